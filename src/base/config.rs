@@ -1,0 +1,80 @@
+//! Reading a TOML file so that every mistake is reported with its line.
+
+use std::ops::Range;
+use std::path::Path;
+
+use anyhow::{Error, Result};
+use serde::de::DeserializeOwned;
+use toml::Spanned;
+
+use super::error::usage;
+use super::{decode, escape, files, units, words};
+
+const VERSION: u32 = 1;
+
+pub struct ConfigFile {
+    name: String,
+    text: String,
+}
+
+impl ConfigFile {
+    pub fn read(path: &Path) -> Result<Self> {
+        Ok(Self::new(escape::path(path), &files::read(path, units::MIB)?))
+    }
+
+    pub fn new(name: String, bytes: &[u8]) -> Self {
+        Self { name, text: decode::text(bytes) }
+    }
+
+    pub fn parse<T: DeserializeOwned>(&self) -> Result<T> {
+        #[derive(serde::Deserialize)]
+        struct Versioned {
+            version: Option<Spanned<u32>>,
+        }
+        // The version comes first: a later format's keys are not mistakes.
+        let Versioned { version } = self.deserialize()?;
+        match version.filter(|version| *version.get_ref() != VERSION) {
+            Some(version) => Err(self.mistake(
+                version.span(),
+                format!("this hardcase reads version {VERSION} of the format; upgrade it"),
+            )),
+            None => self.deserialize(),
+        }
+    }
+
+    fn deserialize<T: DeserializeOwned>(&self) -> Result<T> {
+        toml::from_str(&self.text).map_err(|error: toml::de::Error| {
+            self.mistake(error.span().unwrap_or_default(), reword(error.message()))
+        })
+    }
+
+    pub fn mistake(&self, span: Range<usize>, message: impl AsRef<str>) -> Error {
+        let line = self.text.bytes().take(span.start).filter(|&byte| byte == b'\n').count();
+        let quoted = escape::clip(self.text.lines().nth(line).unwrap_or_default(), 100);
+        usage!("{}, line {}: {}\n| {quoted}", self.name, line + 1, message.as_ref())
+    }
+
+    /// Converts an optional setting, blaming its line for a bad value.
+    pub fn convert<T>(
+        &self,
+        setting: Option<&Spanned<String>>,
+        convert: impl Fn(&str) -> Result<T, String>,
+    ) -> Result<Option<T>> {
+        let convert = |value: &Spanned<String>| {
+            convert(value.get_ref()).map_err(|message| self.mistake(value.span(), message))
+        };
+        setting.map(convert).transpose()
+    }
+}
+
+/// Serde says "unknown field `x`, expected one of `a`, `b`". A TOML author knows these as keys.
+fn reword(message: &str) -> String {
+    let quoted: Vec<&str> = message.split('`').skip(1).step_by(2).collect();
+    match quoted.split_first() {
+        Some((key, known)) if message.starts_with("unknown field") => {
+            let nearest = words::suggestion(key, known.iter().copied());
+            format!("unknown key `{key}`{nearest}\nthe keys here are {}", known.join(", "))
+        }
+        _ => message.replace("missing field", "missing key"),
+    }
+}

@@ -1,0 +1,245 @@
+use std::ffi::OsString;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+
+use super::Exit;
+use super::options::{Jobs, Judging, Setting};
+use super::session::{self, Session};
+use crate::base::error::usage;
+use crate::base::{console, escape, files, interrupt, parallel, words};
+use crate::corpus::{Case, Filter, Shard};
+use crate::judge::baseline::Baseline;
+use crate::judge::check::Check;
+use crate::judge::{Judge, Results, SolutionResult, expected_verdicts};
+use crate::problem::{DEFAULT_SEED, Problem};
+use crate::report::progress::Progress;
+use crate::report::{self, Report};
+use crate::run::Runner;
+
+/// Judge solutions on the corpus, and show where they fail
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  hardcase check Main.java
+  hardcase check solutions/ --skip blocked-goal --html report.html
+  hardcase check --tests my-cases -- ruby solve.rb")]
+pub struct Args {
+    /// Source files, executables, or folders of them
+    #[arg(value_name = "SOLUTION", required_unless_present = "command")]
+    solutions: Vec<PathBuf>,
+    /// A command line to judge instead; it runs unconfined
+    #[arg(last = true, conflicts_with_all = ["solutions", "language", "expect"])]
+    command: Vec<OsString>,
+    /// A folder of .in files with .out or .ans answers (repeatable) [default: the problem's corpus]
+    #[arg(long, value_name = "DIR")]
+    tests: Vec<PathBuf>,
+    /// The seed of the problem's corpus
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_SEED, conflicts_with = "tests")]
+    seed: u64,
+    #[command(flatten)]
+    filter: Filter,
+    /// Judge only part K of N of the cases
+    #[arg(long, value_name = "K/N")]
+    shard: Option<Shard>,
+    /// Stop each solution at its first failing case
+    #[arg(long)]
+    fail_fast: bool,
+    /// Expect of each solution the verdict that its folder names: accepted, wrong_answer, ...
+    #[arg(long)]
+    expect: bool,
+    /// Fail only on what got worse since this JSON report
+    #[arg(long, value_name = "REPORT", conflicts_with_all = ["expect", "fail_fast"])]
+    baseline: Option<PathBuf>,
+    #[command(flatten)]
+    jobs: Jobs,
+    #[command(flatten)]
+    reports: Reports,
+    #[command(flatten)]
+    judging: Judging,
+    #[command(flatten)]
+    setting: Setting,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Reports (- is standard output)")]
+struct Reports {
+    /// Write every result as JSON
+    #[arg(long, value_name = "FILE")]
+    json: Option<PathBuf>,
+    /// Write JUnit XML
+    #[arg(long, value_name = "FILE")]
+    junit: Option<PathBuf>,
+    /// Write a Markdown summary
+    #[arg(long, value_name = "FILE")]
+    markdown: Option<PathBuf>,
+    /// Write one self-contained HTML page
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+}
+
+type Writer = fn(&Report, &mut dyn Write) -> io::Result<()>;
+
+impl Args {
+    pub fn run(self) -> Result<Exit> {
+        if self.expect && self.shard.is_some() {
+            return Err(usage!(
+                "--expect needs every case, since a wrong solution may pass a whole shard"
+            ));
+        }
+        self.reports.check_paths(&self.solutions)?;
+        interrupt::catch()?;
+        self.setting.open(&self.tests, |session| self.check(session))
+    }
+
+    fn check(&self, session: Session) -> Result<Exit> {
+        let solutions = self.judging.solutions(session.builder, &self.solutions, &self.command)?;
+        let expected = self.expect.then(|| expected_verdicts(&solutions)).transpose()?;
+        let baseline = self.baseline.as_deref().map(Baseline::read).transpose()?;
+
+        let runners = &mut self.jobs.runners();
+        let corpus = session.corpus(&self.tests, self.seed, &self.filter, runners)?;
+        let cases = match self.shard {
+            Some(shard) => shard.apply(corpus.cases)?,
+            None => corpus.cases,
+        };
+        if !self.tests.is_empty() {
+            check_cases(session.problem, &cases, runners)?;
+        }
+        if let Some(baseline) = &baseline {
+            baseline.check_fits(&solutions, corpus.seed)?;
+            let missing = baseline.missing_from(&solutions);
+            if !missing.is_empty() {
+                console::note(&format!("only in the baseline: {}", words::list(&missing, 5)));
+            }
+        }
+
+        // Asked now, so that a warning does not cross the progress bar.
+        if self.command.is_empty() {
+            session.builder.sandbox.is_active()?;
+        }
+        let judge =
+            &Judge::new(session.problem, session.builder, self.judging.overrides(), runners.len());
+        let check = Check { judge, cases: &cases, fail_fast: self.fail_fast };
+        let mut results = {
+            let progress = Progress::start("building");
+            check.run(runners, &solutions, &|event| progress.show(event))?
+        };
+        expected.into_iter().for_each(|verdicts| results.expect(verdicts));
+        baseline.into_iter().for_each(|baseline| baseline.compare(&mut results));
+
+        let commands = &self.judging.commands(&self.setting, self.corpus_flags());
+        let report =
+            Report { problem: session.problem, results: &results, seed: corpus.seed, commands };
+        let has_errors = report_errors(&results);
+        self.reports.write(&report)?;
+        match results.stopped_by {
+            Some(error) => Err(error),
+            None if has_errors => Ok(Exit::CannotJudge),
+            None => Ok(Exit::failed_if(results.solutions.iter().any(SolutionResult::is_failed))),
+        }
+    }
+
+    fn corpus_flags(&self) -> Vec<OsString> {
+        let seed =
+            (self.seed != DEFAULT_SEED).then(|| ["--seed".into(), self.seed.to_string().into()]);
+        self.tests
+            .iter()
+            .map(|folder| ["--tests".into(), folder.into()])
+            .chain(seed)
+            .flatten()
+            .collect()
+    }
+}
+
+/// Says why solutions went unjudged, once for each reason. Returns whether any did.
+pub fn report_errors(results: &Results) -> bool {
+    let mut reasons: Vec<(&str, Vec<String>)> = Vec::new();
+    for result in &results.solutions {
+        let Some(error) = result.error() else { continue };
+        match reasons.iter_mut().find(|(reason, _)| *reason == error) {
+            Some((_, names)) => names.push(result.solution.name()),
+            None => reasons.push((error, vec![result.solution.name()])),
+        }
+    }
+    for (reason, names) in &reasons {
+        console::error(&format!("cannot judge {}: {reason}", words::list(names, 3)));
+    }
+    !reasons.is_empty()
+}
+
+/// A damaged or invalid case would get a right solution blamed.
+fn check_cases(problem: &dyn Problem, cases: &[Case], runners: &mut [Runner]) -> Result<()> {
+    let objections = parallel::map(runners, cases, |_, case| match case.damage() {
+        Some(damage) => Err(usage!(
+            "{damage}; `hardcase generate` restores a missing case, and --skip leaves it out"
+        )),
+        None if case.entry.is_some() => Ok(None),
+        None => Ok(problem
+            .tidy(&case.read_input()?)
+            .err()
+            .map(|why| format!("{}, {why}", escape::path(&case.input)))),
+    })?;
+    let invalid: Vec<String> = objections.into_iter().flatten().collect();
+    match invalid.first() {
+        Some(first) if invalid.len() < cases.len() => Err(usage!("{first}")),
+        Some(first) => {
+            let name = problem.name();
+            console::note(&format!(
+                "judging these cases as they are, though none is an input of {name} ({first})"
+            ));
+            Ok(())
+        }
+        None => Ok(()),
+    }
+}
+
+impl Reports {
+    fn wanted(&self) -> Vec<(&Path, Writer)> {
+        let all: [(_, Writer); 4] = [
+            (&self.json, report::json::write),
+            (&self.junit, report::junit::write),
+            (&self.markdown, report::markdown::write),
+            (&self.html, report::html::write),
+        ];
+        all.into_iter().filter_map(|(path, writer)| Some((path.as_deref()?, writer))).collect()
+    }
+
+    /// Before the run, so that its results are not lost to a slip.
+    fn check_paths(&self, solutions: &[PathBuf]) -> Result<()> {
+        let real = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
+        let mut taken: Vec<_> = solutions.iter().map(|path| real(path)).collect();
+        for (path, _) in self.wanted() {
+            let name = escape::path(path);
+            if path.is_dir() {
+                return Err(usage!("{name} is a folder; a report needs a file name"));
+            }
+            if taken.contains(&real(path)) && path != "/dev/null" {
+                return Err(usage!("{name} is named twice; each report needs a file of its own"));
+            }
+            taken.push(real(path));
+            files::create_folder(files::parent(path))?;
+        }
+        Ok(())
+    }
+
+    /// One report that cannot be written does not cost the others.
+    fn write(&self, report: &Report) -> Result<()> {
+        let wanted = self.wanted();
+        let text = report::terminal::render(report, session::columns());
+        let mut outcome = Ok(());
+        if wanted.iter().any(|(path, _)| *path == "-") {
+            console::print_aside(&text);
+        } else {
+            outcome = console::print(&text);
+        }
+        for (path, writer) in wanted {
+            outcome = outcome.and(match path.to_str() {
+                Some("-") => console::print_raw(|out| writer(report, out)),
+                _ => files::write_whole(path, |out| writer(report, out)),
+            });
+        }
+        outcome
+    }
+}

@@ -1,0 +1,99 @@
+use std::net::{Ipv4Addr, TcpListener};
+
+use anyhow::{Result, bail};
+
+use super::Exit;
+use super::options::{Jobs, Machine};
+use crate::base::console::{self, GREEN, RED, YELLOW, paint};
+use crate::base::{escape, interrupt, parallel, units};
+use crate::report::{progress::Progress, table};
+use crate::run::{self, Builder, Language, MissingTool, Runner};
+
+/// Try each toolchain and the confinement, and say what works here
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  hardcase doctor")]
+pub struct Args {
+    #[command(flatten)]
+    jobs: Jobs,
+    #[command(flatten)]
+    machine: Machine,
+}
+
+impl Args {
+    pub fn run(self) -> Result<Exit> {
+        interrupt::catch()?;
+        let builder = &self.machine.builder(&[])?;
+        let runners = &mut self.jobs.runners();
+        let confinement = confinement(builder, &mut runners[0]);
+        let progress = Progress::start("trying the toolchains");
+        let languages = parallel::map(runners, builder.languages.all(), |runner, language| {
+            let row = toolchain(builder, runner, language);
+            interrupt::check().map(|()| row)
+        })?;
+        drop(progress);
+
+        let (place, limit) =
+            (escape::path(builder.cache.folder()?), units::size(builder.cache.limit()));
+        let cache = ("cache".to_owned(), Ok((true, format!("{place}, at most {limit}"))));
+        let mut is_broken = false;
+        let mut rows = Vec::new();
+        for (subject, state) in
+            languages.into_iter().chain([("confinement".to_owned(), confinement), cache])
+        {
+            is_broken |= state.is_err();
+            let (mark, text) = match state {
+                Ok((true, text)) => (paint(GREEN, "ok"), text),
+                Ok((false, text)) => (paint(YELLOW, "missing"), text),
+                Err(error) => (paint(RED, "broken"), format!("{error:#}")),
+            };
+            let mut labels = vec![escape::inert(&subject), mark];
+            for line in text.lines() {
+                rows.push(
+                    [
+                        std::mem::replace(&mut labels, vec![String::new(); 2]),
+                        vec![escape::inert(line)],
+                    ]
+                    .concat(),
+                );
+            }
+        }
+        console::print_line(&table(&rows, &[]).join("\n"))?;
+        Ok(if is_broken { Exit::CannotJudge } else { Exit::Passed })
+    }
+}
+
+/// Whether a thing is present, and what to say of it. An error if it is present but broken.
+type State = Result<(bool, String)>;
+
+fn toolchain(builder: &Builder, runner: &mut Runner, language: &Language) -> (String, State) {
+    let tried = builder.check_health(runner, language).and_then(|()| builder.programs(language));
+    let state = match tried {
+        Ok(programs) => {
+            let paths: Vec<_> = programs.iter().map(|path| escape::path(path)).collect();
+            let untried =
+                if language.has_probe() { "" } else { " (found; it has no `probe` to try)" };
+            Ok((true, paths.join(", ") + untried))
+        }
+        Err(error) if error.is::<MissingTool>() => Ok((false, error.to_string())),
+        Err(error) => Err(error),
+    };
+    (language.id.clone(), state)
+}
+
+/// Runs this binary as a solution that tries to escape, at targets made for the purpose.
+fn confinement(builder: &Builder, runner: &mut Runner) -> State {
+    if !builder.sandbox.is_active()? {
+        let why = run::confinement_support().err().unwrap_or_else(|| "--sandbox off".to_owned());
+        return Ok((false, format!("{why}; programs run with limits only")));
+    }
+    let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?;
+    let escapes = run::try_escapes(builder, runner, listener.local_addr()?)?;
+    if !escapes.is_empty() {
+        bail!("a confined program could {}", escapes.join(", "));
+    }
+    let means = run::confinement_support().unwrap_or_default();
+    Ok((
+        true,
+        format!("{means}: files, network, signals, processes and environment were all denied"),
+    ))
+}

@@ -1,0 +1,70 @@
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use super::Exit;
+use super::options::{Jobs, Setting};
+use crate::base::{console, escape, interrupt, words};
+use crate::corpus::Filter;
+use crate::export::{self, Contents, Format, Materials};
+use crate::problem::DEFAULT_SEED;
+
+/// Package the problem for a contest system
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  hardcase export --format icpc --out escape
+  hardcase export --format icpc-legacy --out escape.zip")]
+pub struct Args {
+    /// The layout of the package
+    #[arg(long)]
+    format: Format,
+    /// A new folder, or a file that ends in .zip
+    #[arg(long, value_name = "PATH")]
+    out: PathBuf,
+    /// The seed of the corpus
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_SEED)]
+    seed: u64,
+    #[command(flatten)]
+    filter: Filter,
+    #[command(flatten)]
+    jobs: Jobs,
+    #[command(flatten)]
+    setting: Setting,
+}
+
+impl Args {
+    pub fn run(self) -> Result<Exit> {
+        interrupt::catch()?;
+        self.setting.open(&[], |session| {
+            let cases =
+                &session.corpus(&[], self.seed, &self.filter, &mut self.jobs.runners())?.cases;
+            let (problem, languages) = (session.problem, &session.builder.languages);
+            let solutions = &session.known_solutions(None)?;
+            let contents =
+                Contents::of(self.format, &Materials { problem, cases, solutions, languages })?;
+            export::write(&contents, &self.out)?;
+            contents.notes.iter().for_each(|note| console::warn(note));
+            if self.format != Format::Numbered {
+                self.warn_of_trouble(cases.len() < problem.plan().len());
+            }
+            let count = words::count(cases.len(), "case");
+            console::print_line(&format!("Exported {count} to {}", escape::path(&self.out)))
+        })?;
+        Ok(Exit::Passed)
+    }
+
+    fn warn_of_trouble(&self, is_partial: bool) {
+        let name = self.out.file_stem().unwrap_or_default().as_encoded_bytes();
+        if !export::is_zip(&self.out)
+            && !name.iter().all(|c| c.is_ascii_lowercase() || c.is_ascii_digit())
+        {
+            console::warn("package tools want a folder name of lower-case letters and digits only");
+        }
+        if is_partial {
+            console::note(
+                "with cases left out, a wrong solution may pass; `verify` with the same flags tells",
+            );
+        }
+    }
+}

@@ -1,0 +1,42 @@
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use super::Exit;
+use super::options::{Jobs, Setting};
+use crate::base::{console, escape, interrupt, units, words};
+use crate::corpus;
+use crate::problem::DEFAULT_SEED;
+use crate::report::progress::Progress;
+
+/// Write the corpus: inputs, answers and a manifest
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  hardcase generate --seed 7 --out tests")]
+pub struct Args {
+    /// The same seed gives the same bytes on every machine
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_SEED)]
+    seed: u64,
+    /// The folder to write; only files from an earlier run are replaced
+    #[arg(long, value_name = "DIR", default_value = "corpus")]
+    out: PathBuf,
+    #[command(flatten)]
+    jobs: Jobs,
+    #[command(flatten)]
+    setting: Setting,
+}
+
+impl Args {
+    pub fn run(self) -> Result<Exit> {
+        interrupt::catch()?;
+        let manifest = self.setting.open(&[], |session| {
+            let progress = Progress::start("generating");
+            let made = |total| progress.made_case(total);
+            corpus::generate(session.problem, self.seed, &self.out, &mut self.jobs.runners(), &made)
+        })?;
+        let cases = words::count(manifest.cases.len(), "case");
+        let size = units::size(manifest.cases.iter().map(|case| case.input_bytes).sum());
+        let folder = escape::path(&self.out);
+        console::print_line(&format!("Wrote {cases} ({size}, seed {}) to {folder}", self.seed))?;
+        Ok(Exit::Passed)
+    }
+}

@@ -1,0 +1,48 @@
+use std::path::PathBuf;
+
+use anyhow::Result;
+use include_dir::{Dir, File};
+
+use super::Exit;
+use super::options::program_name;
+use crate::base::error::usage;
+use crate::base::{console, escape, files};
+use crate::problem::external::TEMPLATE;
+
+/// Start a problem of your own, from a small working one
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  hardcase init sum && hardcase verify --problem sum")]
+pub struct Args {
+    /// The folder to write; no file in it is overwritten
+    #[arg(value_name = "DIR")]
+    folder: PathBuf,
+}
+
+impl Args {
+    pub fn run(self) -> Result<Exit> {
+        let template = files_in(&TEMPLATE);
+        let targets = || template.iter().map(|file| self.folder.join(file.path()));
+        let is_in_the_way = |path: &PathBuf| {
+            path.symlink_metadata().is_ok() || path.ancestors().any(|up| up.is_file())
+        };
+        if let Some(path) = targets().find(is_in_the_way) {
+            return Err(usage!(
+                "refusing to overwrite {}; choose another folder",
+                escape::path(&path)
+            ));
+        }
+        let mut lines = Vec::new();
+        for (path, file) in targets().zip(&template) {
+            files::write(&path, file.contents())?;
+            lines.push(format!("Wrote {}", escape::path(&path)));
+        }
+        let next = [program_name(), "verify".into(), "--problem".into(), self.folder.into()];
+        lines.push(format!("Next: {}", escape::shell_line(next)));
+        console::print_line(&lines.join("\n"))?;
+        Ok(Exit::Passed)
+    }
+}
+
+fn files_in(folder: &'static Dir) -> Vec<&'static File<'static>> {
+    folder.files().chain(folder.dirs().flat_map(files_in)).collect()
+}

@@ -1,0 +1,136 @@
+//! The command line: arguments, exit codes, and one file for each command.
+
+mod check;
+mod counterexample;
+mod doctor;
+mod export;
+mod generate;
+mod init;
+mod options;
+mod session;
+mod show;
+mod shrink;
+mod solve;
+mod stress;
+mod validate;
+mod verify;
+
+use std::path::Path;
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::{CommandFactory, Parser, Subcommand};
+
+use crate::base::console;
+use crate::base::error::{Interrupted, UsageError};
+use crate::run::{self, HELPER_ARGUMENT, SELF_TEST_ARGUMENT};
+
+/// A test-data generator and local judge for contest problems.
+///
+/// The built-in problem is Rectangle Escape (BOJ 16973). With --problem, or with a hardcase.toml
+/// in the current folder, the commands work on a problem of your own.
+#[derive(Parser)]
+#[command(
+    name = "hardcase",
+    version,
+    max_term_width = 100,
+    after_help = "\
+Examples:
+  hardcase check Main.java     Judge a solution on the whole corpus
+  hardcase stress Main.java    Find a small input on which it fails
+
+Exit codes: 0 passed, 1 failed, 2 wrong call or file, 3 could not judge, 130 interrupted"
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Check(check::Args),
+    Stress(stress::Args),
+    Shrink(shrink::Args),
+    Show(show::Args),
+    Solve(solve::Args),
+    Validate(validate::Args),
+    Generate(generate::Args),
+    Verify(verify::Args),
+    Export(export::Args),
+    Init(init::Args),
+    Doctor(doctor::Args),
+    /// Print a completion script for a shell
+    #[command(
+        after_help = "Example:\n  hardcase completions fish > ~/.config/fish/completions/hardcase.fish"
+    )]
+    Completions {
+        shell: clap_complete::Shell,
+    },
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Exit {
+    Passed = 0,
+    Failed = 1,
+    Usage = 2,
+    CannotJudge = 3,
+    Interrupted = 130,
+}
+
+impl Exit {
+    fn failed_if(has_failed: bool) -> Self {
+        if has_failed { Self::Failed } else { Self::Passed }
+    }
+
+    fn report(error: &anyhow::Error) -> Self {
+        if error.is::<Interrupted>() {
+            console::print_aside("interrupted\n");
+            return Self::Interrupted;
+        }
+        console::error(&format!("{error:#}"));
+        if error.is::<UsageError>() { Self::Usage } else { Self::CannotJudge }
+    }
+}
+
+/// Runs the command that the process's arguments name.
+///
+/// Call it from `main` and nowhere else: to run programs, it executes the current binary again.
+pub fn main() -> ExitCode {
+    let arguments: Vec<_> = std::env::args_os().collect();
+    let outcome = match &arguments[..] {
+        // A helper's judge may be gone, and there is no one else to tell.
+        [_, first, folder] if first == HELPER_ARGUMENT => {
+            Ok(run::serve(Path::new(folder)).map_or(Exit::CannotJudge, |()| Exit::Passed))
+        }
+        [_, first, outside, listener] if first == SELF_TEST_ARGUMENT => {
+            run::attempt_escapes(Path::new(outside), &listener.to_string_lossy());
+            Ok(Exit::Passed)
+        }
+        _ => Cli::parse_from(arguments).command.run(),
+    };
+    ExitCode::from(outcome.unwrap_or_else(|error| Exit::report(&error)) as u8)
+}
+
+impl Command {
+    fn run(self) -> Result<Exit> {
+        match self {
+            Self::Check(args) => args.run(),
+            Self::Stress(args) => args.run(),
+            Self::Shrink(args) => args.run(),
+            Self::Show(args) => args.run(),
+            Self::Solve(args) => args.run(),
+            Self::Validate(args) => args.run(),
+            Self::Generate(args) => args.run(),
+            Self::Verify(args) => args.run(),
+            Self::Export(args) => args.run(),
+            Self::Init(args) => args.run(),
+            Self::Doctor(args) => args.run(),
+            Self::Completions { shell } => {
+                // The generator panics if a write fails, so it gets a buffer.
+                let mut script = Vec::new();
+                clap_complete::generate(shell, &mut Cli::command(), "hardcase", &mut script);
+                console::print_raw(|out| out.write_all(&script)).map(|()| Exit::Passed)
+            }
+        }
+    }
+}

@@ -1,0 +1,164 @@
+//! Flags that several commands share.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::Result;
+use clap::ValueEnum;
+
+use crate::base::error::usage;
+use crate::base::units::{self, parse_duration, parse_size};
+use crate::base::{console, words};
+use crate::compare::Comparison;
+use crate::judge::{Overrides, Solution, discover};
+use crate::report::Commands;
+use crate::run::{Builder, Runner, SandboxMode};
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Problem and machine")]
+pub struct Setting {
+    /// The folder of a hardcase.toml [default: the current folder if it has one, else the built-in problem]
+    #[arg(long, value_name = "DIR")]
+    pub problem: Option<PathBuf>,
+    #[command(flatten)]
+    pub machine: Machine,
+}
+
+#[derive(clap::Args)]
+pub struct Machine {
+    /// Whether programs are confined
+    #[arg(long, value_name = "MODE", default_value = "auto")]
+    pub sandbox: SandboxMode,
+    /// Multiply every time limit, for a slow machine
+    #[arg(long, value_name = "FACTOR", default_value = "1", value_parser = parse_scale)]
+    pub time_scale: f64,
+    /// A file that changes or adds languages [default: ~/.config/hardcase/config.toml]
+    #[arg(long, value_name = "FILE", env = "HARDCASE_CONFIG")]
+    pub config: Option<PathBuf>,
+}
+
+fn parse_scale(text: &str) -> Result<f64, String> {
+    let scale = text.parse().ok().filter(|scale| (0.01..=1000.0).contains(scale));
+    scale.ok_or_else(|| "give a number from 0.01 to 1000".to_owned())
+}
+
+#[derive(clap::Args)]
+pub struct Jobs {
+    /// How many things to do at once [default: the number of cores]
+    #[arg(long, short, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256))]
+    jobs: Option<u16>,
+}
+
+impl Jobs {
+    pub fn runners(&self) -> Vec<Runner> {
+        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
+        (0..self.jobs.map_or_else(cores, usize::from)).map(|_| Runner::default()).collect()
+    }
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Compare {
+    /// Words must match; the white space between them need not
+    Tokens,
+    /// Every byte must match
+    Exact,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Judging")]
+pub struct Judging {
+    /// CPU time for a case, such as 2s [default: the problem's, with the language's allowance]
+    #[arg(long, value_name = "TIME", value_parser = parse_duration)]
+    time_limit: Option<Duration>,
+    /// Peak resident memory, such as 512MiB [default: the problem's, with the language's allowance]
+    #[arg(long, value_name = "SIZE", value_parser = parse_size)]
+    memory_limit: Option<u64>,
+    /// The most that a solution may print [default: the problem's, usually 64MiB]
+    #[arg(long, value_name = "SIZE", value_parser = parse_size)]
+    output_limit: Option<u64>,
+    /// How to compare an output with the answer [default: the problem's way]
+    #[arg(long, value_name = "HOW")]
+    compare: Option<Compare>,
+    /// c, cpp, rust, go, java, kotlin, python, pypy, javascript, or one of your own [default: detected]
+    #[arg(long, value_name = "NAME")]
+    language: Option<String>,
+}
+
+impl Judging {
+    pub fn overrides(&self) -> Overrides {
+        Overrides {
+            time: self.time_limit,
+            memory: self.memory_limit,
+            output: self.output_limit,
+            comparison: self.compare.map(|compare| match compare {
+                Compare::Tokens => Comparison::Tokens,
+                Compare::Exact => Comparison::Exact,
+            }),
+        }
+    }
+
+    /// The solutions at `paths`, or else the one command line.
+    pub fn solutions<'a>(
+        &self,
+        builder: &'a Builder,
+        paths: &[PathBuf],
+        command: &[OsString],
+    ) -> Result<Vec<Solution<'a>>> {
+        if !command.is_empty() {
+            if builder.sandbox.mode() == SandboxMode::Required {
+                return Err(usage!(
+                    "--sandbox required, but a command line cannot be confined; name a file"
+                ));
+            }
+            console::note(
+                "a command line runs unconfined, with the limits on its whole process tree",
+            );
+            return Ok(vec![Solution::command(command)]);
+        }
+        let chosen =
+            self.language.as_ref().map(|name| builder.languages.named(name)).transpose()?;
+        let found = discover(paths, &builder.languages, chosen)?;
+        if !found.passed_over.is_empty() {
+            console::warn(&format!("passed over {}", words::list(&found.passed_over, 5)));
+        }
+        if found.solutions.is_empty() {
+            return Err(usage!(
+                "found no solutions; a folder is searched for source files and executables"
+            ));
+        }
+        Ok(found.solutions)
+    }
+
+    /// Commands that judge as this one does, on the corpus that `corpus` flags choose.
+    pub fn commands(&self, setting: &Setting, corpus: Vec<OsString>) -> Commands {
+        fn name(choice: impl ValueEnum) -> Option<OsString> {
+            choice.to_possible_value().map(|value| value.get_name().into())
+        }
+        let size = |bytes: u64| match bytes % units::MIB {
+            0 => format!("{}MiB", bytes / units::MIB).into(),
+            _ => format!("{bytes}B").into(),
+        };
+        let Machine { sandbox, time_scale, config } = &setting.machine;
+        let flags: [(&str, Option<OsString>); 8] = [
+            ("--problem", setting.problem.as_ref().map(Into::into)),
+            (
+                "--time-limit",
+                self.time_limit.map(|time| humantime::format_duration(time).to_string().into()),
+            ),
+            ("--memory-limit", self.memory_limit.map(size)),
+            ("--output-limit", self.output_limit.map(size)),
+            ("--compare", self.compare.and_then(name)),
+            ("--sandbox", name(*sandbox).filter(|_| *sandbox != SandboxMode::Auto)),
+            ("--time-scale", (*time_scale != 1.0).then(|| time_scale.to_string().into())),
+            ("--config", config.as_ref().map(Into::into)),
+        ];
+        let given = flags.into_iter().filter_map(|(flag, value)| Some([flag.into(), value?]));
+        Commands { program: program_name(), judging: given.flatten().collect(), corpus }
+    }
+}
+
+/// As the user typed it, so that a printed command works where this one did.
+pub fn program_name() -> OsString {
+    std::env::args_os().next().unwrap_or_else(|| "hardcase".into())
+}

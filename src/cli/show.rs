@@ -1,0 +1,64 @@
+use std::io::Write;
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use super::Exit;
+use super::options::Setting;
+use super::session::InputFile;
+use crate::base::error::usage;
+use crate::base::{console, escape, files};
+use crate::report::{image, picture};
+
+/// Lines kept free for the caption, the legend and the prompt.
+const SPARE_ROWS: usize = 5;
+const PNG_PIXELS: usize = 2000;
+const PNG_LARGEST_CELL: usize = 48;
+
+/// Draw an input with a shortest route, or with the region that can be reached
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  hardcase show case.in\n  hardcase show case.in --out case.png"
+)]
+pub struct Args {
+    /// The input; - is standard input
+    file: PathBuf,
+    /// Write a PNG, with every cell, instead
+    #[arg(long, value_name = "PICTURE")]
+    out: Option<PathBuf>,
+    #[command(flatten)]
+    setting: Setting,
+}
+
+impl Args {
+    pub fn run(self) -> Result<Exit> {
+        if let Some(path) = self.out.as_ref().filter(|path| files::extension(path) != "png") {
+            return Err(usage!("{} must end in .png, the one format written", escape::path(path)));
+        }
+        let (rows, columns) = match (&self.out, console::size().unwrap_or((100, 55))) {
+            (Some(_), _) => (usize::MAX, usize::MAX),
+            (None, (columns, rows)) => (
+                rows.saturating_sub(SPARE_ROWS).max(4),
+                (columns / picture::COLUMNS_PER_CELL).max(4),
+            ),
+        };
+        let drawn = self.setting.open(&[], |session| {
+            let structure = session.structure("`show`")?;
+            let input = InputFile::read(&self.file)?;
+            structure.picture(&input.bytes, rows, columns).map_err(|invalid| input.blame(invalid))
+        })?;
+        let lines = match &self.out {
+            Some(path) => {
+                let png = image::png(&drawn, PNG_PIXELS, PNG_LARGEST_CELL)?;
+                files::write_whole(path, |out| out.write_all(&png))?;
+                vec![format!("Wrote {}: {}", escape::path(path), drawn.caption)]
+            }
+            None => {
+                [picture::cells(&drawn), vec![picture::caption(&drawn), picture::legend(&drawn)]]
+                    .concat()
+            }
+        };
+        console::print_line(&lines.join("\n"))?;
+        Ok(Exit::Passed)
+    }
+}

@@ -1,0 +1,76 @@
+//! Splits a stream at white space. A long token comes in pieces, so memory stays bounded.
+
+use std::io::{self, BufRead};
+
+use super::Position;
+
+pub const PIECE_BYTES: usize = 4096;
+
+#[derive(Default)]
+pub struct Piece {
+    pub bytes: Vec<u8>,
+    pub start: Position,
+    /// The token goes on in the next piece.
+    pub continues: bool,
+    is_continuation: bool,
+}
+
+impl Piece {
+    pub fn is_end(&self) -> bool {
+        self.bytes.is_empty()
+    }
+
+    pub fn number(&self) -> Option<f64> {
+        let number: f64 = std::str::from_utf8(&self.bytes).ok()?.parse().ok()?;
+        (number.is_finite() && !self.continues && !self.is_continuation).then_some(number)
+    }
+}
+
+pub struct Tokens<R> {
+    reader: R,
+    at: Position,
+    piece: Piece,
+}
+
+impl<R: BufRead> Tokens<R> {
+    pub fn new(reader: R) -> Self {
+        Self { reader, at: Position::default(), piece: Piece::default() }
+    }
+
+    pub fn next_piece(&mut self) -> io::Result<&Piece> {
+        self.skip_space()?;
+        let piece = &mut self.piece;
+        piece.is_continuation = piece.continues;
+        piece.start = self.at;
+        piece.bytes.clear();
+        loop {
+            let buffer = self.reader.fill_buf()?;
+            piece.continues = buffer.first().is_some_and(|&byte| !is_space(byte));
+            let room = PIECE_BYTES - piece.bytes.len();
+            let length = buffer.iter().take(room).take_while(|&&byte| !is_space(byte)).count();
+            if length == 0 {
+                return Ok(piece);
+            }
+            piece.bytes.extend_from_slice(&buffer[..length]);
+            self.at.offset += length as u64;
+            self.reader.consume(length);
+        }
+    }
+
+    fn skip_space(&mut self) -> io::Result<()> {
+        loop {
+            let buffer = self.reader.fill_buf()?;
+            let length = buffer.iter().take_while(|&&byte| is_space(byte)).count();
+            if length == 0 {
+                return Ok(());
+            }
+            self.at.advance(&buffer[..length]);
+            self.reader.consume(length);
+        }
+    }
+}
+
+/// C's `isspace`, which contest judges use.
+fn is_space(byte: u8) -> bool {
+    matches!(byte, b' ' | b'\t'..=b'\r')
+}

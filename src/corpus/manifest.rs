@@ -1,0 +1,84 @@
+//! manifest.json: what a generated corpus holds.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use serde::{Deserialize, Serialize};
+
+use crate::base::error::usage;
+use crate::base::{escape, files, hash, json};
+use crate::problem::{CasePlan, TestData};
+
+pub const FILE_NAME: &str = "manifest.json";
+const VERSION: u64 = 1;
+
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+pub struct Manifest {
+    version: u64,
+    pub problem: String,
+    pub seed: u64,
+    pub cases: Vec<Entry>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Entry {
+    pub name: String,
+    pub purpose: String,
+    pub input_bytes: u64,
+    pub input_sha256: String,
+    pub answer_sha256: String,
+}
+
+impl Manifest {
+    pub fn new(problem: &str, seed: u64, cases: Vec<Entry>) -> Self {
+        Self { version: VERSION, problem: problem.to_owned(), seed, cases }
+    }
+
+    /// `None` if the folder has no manifest, or has some other tool's file of that name.
+    pub fn read_if_ours(folder: &Path) -> Result<Option<Self>> {
+        let path = folder.join(FILE_NAME);
+        if !path.exists() {
+            return Ok(None);
+        }
+        let bytes = files::read(&path, files::MAX_DATA_BYTES)?;
+        let is_foreign = serde_json::from_slice::<serde_json::Map<_, _>>(&bytes)
+            .is_ok_and(|fields| !fields.contains_key("seed") && !fields.contains_key("cases"));
+        if is_foreign {
+            return Ok(None);
+        }
+        let advice = "remove it to use the cases without it";
+        let parsed = Self::parse(&bytes);
+        parsed.map(Some).map_err(|why| usage!("{}: {why}; {advice}", escape::path(&path)))
+    }
+
+    pub fn parse(bytes: &[u8]) -> Result<Self, String> {
+        let manifest: Self = json::parse_versioned(bytes, VERSION)?;
+        let mut names = HashSet::new();
+        // Files are replaced and removed by these names, so none may lead out of the folder.
+        let is_safe =
+            |name: &str| name.split('/').all(|part| !part.is_empty() && !part.starts_with('.'));
+        match manifest.cases.iter().find(|one| !is_safe(&one.name) || !names.insert(&one.name)) {
+            Some(bad) => Err(format!("`{}` is repeated or is not a case's name", bad.name)),
+            None => Ok(manifest),
+        }
+    }
+}
+
+impl Entry {
+    pub fn new(plan: &CasePlan, data: &TestData) -> Self {
+        Self {
+            name: plan.name.clone(),
+            purpose: plan.purpose.clone(),
+            input_bytes: data.input.len() as u64,
+            input_sha256: hash::of_bytes(&data.input),
+            answer_sha256: hash::of_bytes(&data.answer),
+        }
+    }
+
+    /// The input and the answer under `folder`, each with its hash.
+    pub fn files(&self, folder: &Path) -> [(PathBuf, &str); 2] {
+        let path = |extension| folder.join(format!("{}.{extension}", self.name));
+        [(path("in"), &self.input_sha256), (path("out"), &self.answer_sha256)]
+    }
+}

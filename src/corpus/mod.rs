@@ -1,0 +1,129 @@
+//! Cases on disk: writing a corpus, finding one, and choosing cases from it.
+
+mod manifest;
+mod select;
+mod write;
+
+use std::collections::HashSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+pub use manifest::{Entry, Manifest};
+pub use select::{Filter, Shard};
+pub use write::{cached, generate};
+
+use crate::base::error::usage;
+use crate::base::{decode, escape, files, hash, pairs, words};
+
+#[derive(Clone, Debug)]
+pub struct Case {
+    pub name: String,
+    pub input: PathBuf,
+    pub answer: PathBuf,
+    pub input_bytes: u64,
+    /// What the manifest says of it, if it was generated.
+    pub entry: Option<Entry>,
+}
+
+pub struct Corpus {
+    /// In judging order.
+    pub cases: Vec<Case>,
+    pub seed: Option<u64>,
+}
+
+impl Corpus {
+    /// The cases of several folders. With more than one, each name starts with its folder's.
+    pub fn open_all(folders: &[PathBuf]) -> Result<Self> {
+        if let [only] = folders {
+            return Self::open(only);
+        }
+        let mut all = Self { cases: Vec::new(), seed: None };
+        let (mut seen, mut labels) = (HashSet::new(), HashSet::new());
+        for folder in folders {
+            let Self { cases, seed } = Self::open(folder)?;
+            let real = folder.canonicalize()?;
+            let mut label = real.file_name().unwrap_or_default().to_string_lossy().into_owned();
+            if !seen.insert(real) {
+                continue;
+            }
+            while !labels.insert(label.clone()) {
+                label.push('+');
+            }
+            let relabel = |case: Case| Case { name: format!("{label}/{}", case.name), ..case };
+            all.cases.extend(cases.into_iter().map(relabel));
+            all.seed = all.seed.or(seed);
+        }
+        Ok(all)
+    }
+
+    /// The manifest's cases in its order, then any others.
+    pub fn open(folder: &Path) -> Result<Self> {
+        let name = escape::path(folder);
+        if write::is_half_written(folder) {
+            return Err(usage!("{name} was left half written; run `generate` on it again"));
+        }
+        let found = pairs::find(folder)?;
+        let manifest = Manifest::read_if_ours(folder)?;
+        let seed = manifest.as_ref().map(|manifest| manifest.seed);
+        let mut cases = manifest.map_or_else(Vec::new, |manifest| listed(folder, manifest));
+
+        let known: HashSet<String> = cases.iter().map(|case| case.name.clone()).collect();
+        let mut unanswered = Vec::new();
+        for pair in found.into_iter().filter(|pair| !known.contains(&pair.name)) {
+            let pairs::Pair { name, input, answer } = pair;
+            let input_bytes = fs::metadata(&input).map_or(0, |file| file.len());
+            match answer {
+                Some(answer) => cases.push(Case { name, input, answer, input_bytes, entry: None }),
+                None => unanswered.push(escape::path(&input)),
+            }
+        }
+        if !unanswered.is_empty() {
+            return Err(usage!(
+                "no .out or .ans file holds the answer to {}; `hardcase solve FILE` prints one",
+                words::list(&unanswered, 3)
+            ));
+        }
+        if cases.is_empty() {
+            return Err(usage!("{name} holds no cases; they are .in files with .out or .ans"));
+        }
+        Ok(Self { cases, seed })
+    }
+}
+
+fn listed(folder: &Path, manifest: Manifest) -> Vec<Case> {
+    let case = |entry: Entry| {
+        let [(input, _), (answer, _)] = entry.files(folder);
+        let (name, input_bytes) = (entry.name.clone(), entry.input_bytes);
+        Case { name, input, answer, input_bytes, entry: Some(entry) }
+    };
+    manifest.cases.into_iter().map(case).collect()
+}
+
+impl Case {
+    pub fn purpose(&self) -> Option<&str> {
+        self.entry.as_ref().map(|entry| entry.purpose.as_str())
+    }
+
+    pub fn read_input(&self) -> Result<Vec<u8>> {
+        files::read(&self.input, files::MAX_DATA_BYTES)
+    }
+
+    /// How the files differ from what the manifest promises, if they do.
+    pub fn damage(&self) -> Option<String> {
+        let entry = self.entry.as_ref()?;
+        let both = [(&self.input, &entry.input_sha256), (&self.answer, &entry.answer_sha256)];
+        both.into_iter().find_map(|(path, promised)| {
+            // Git may have changed the line ends on the way, which judging undoes.
+            let is_converted = || {
+                files::read(path, files::MAX_DATA_BYTES)
+                    .is_ok_and(|saved| hash::of_bytes(&decode::data(&saved)) == *promised)
+            };
+            match hash::of_file(path) {
+                Ok(found) if found == *promised || is_converted() => None,
+                Ok(_) => Some(format!("{} does not match the manifest", escape::path(path))),
+                Err(error) => Some(format!("cannot read {}: {error}", escape::path(path))),
+            }
+        })
+    }
+}

@@ -1,0 +1,182 @@
+//! Writes a corpus so that a failure at any point leaves the old one or the new one.
+//!
+//! Cases are made in a hidden folder, whose own manifest is written last. Only then are files
+//! moved into place. While that manifest exists the corpus refuses to open, and the next run
+//! finishes the move.
+
+use std::collections::{HashMap, HashSet};
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+
+use super::Corpus;
+use super::manifest::{Entry, FILE_NAME, Manifest};
+use crate::base::cache::Cache;
+use crate::base::error::usage;
+use crate::base::{escape, files, hash, json, parallel, words};
+use crate::problem::{Problem, Reuse};
+use crate::run::Runner;
+
+const STAGING: &str = ".hardcase-staging";
+
+/// Told of each case made, with the number of cases in all.
+pub type Progress<'a> = &'a (dyn Fn(usize) + Sync);
+
+pub fn is_half_written(folder: &Path) -> bool {
+    folder.join(STAGING).join(FILE_NAME).exists()
+}
+
+/// Writes the corpus into a folder of the user's, touching only files that an earlier run wrote.
+pub fn generate(
+    problem: &dyn Problem,
+    seed: u64,
+    folder: &Path,
+    runners: &mut [Runner],
+    progress: Progress,
+) -> Result<Manifest> {
+    let is_new = !folder.exists();
+    files::create_folder(folder)?;
+    let lock = File::open(folder).with_context(files::cannot_write(folder))?;
+    // Some network file systems have no locks; one run at a time is then up to the user.
+    let _ = lock.lock();
+    if is_half_written(folder) {
+        commit(folder)?;
+    }
+    let staging = folder.join(STAGING);
+    files::remove_tree(&staging).with_context(files::cannot_write(&staging))?;
+
+    let old = Manifest::read_if_ours(folder)?;
+    let staged = make_cases(problem, seed, &staging, runners, progress).and_then(|new| {
+        refuse_to_overwrite(folder, old.as_ref(), &new)?;
+        write_manifest(&staging, &new).map(|()| new)
+    });
+    if staged.is_ok() {
+        commit(folder)?;
+    } else {
+        // The failure itself is the thing to report.
+        let _ = files::remove_tree(&staging);
+        let _ = is_new && fs::remove_dir(folder).is_ok();
+    }
+    staged
+}
+
+/// The problem's corpus from the cache, made if it is missing and mended if it is damaged.
+/// Only the cases that `is_wanted` picks by name are checked.
+pub fn cached(
+    problem: &dyn Problem,
+    seed: u64,
+    cache: &Cache,
+    is_wanted: impl Fn(&str) -> bool,
+    runners: &mut [Runner],
+    progress: Progress,
+) -> Result<Corpus> {
+    let name = format!("corpus-{}", problem.fingerprint()?.with(seed.to_le_bytes()).name());
+    let existing = cache.find(&name)?;
+    if let Some(folder) = &existing
+        && let Ok(corpus @ Corpus { seed: Some(_), .. }) = Corpus::open(folder)
+    {
+        let wanted: Vec<_> = corpus.cases.iter().filter(|case| is_wanted(&case.name)).collect();
+        let is_sound =
+            |_: &mut _, case: &&super::Case| Ok(case.entry.is_some() && case.damage().is_none());
+        if parallel::map(runners, &wanted, is_sound)?.into_iter().all(|sound| sound) {
+            return Ok(corpus);
+        }
+    }
+    let draft = cache.draft()?;
+    let manifest = make_cases(problem, seed, draft.path(), runners, progress)?;
+    write_manifest(draft.path(), &manifest)?;
+    let folder = match existing {
+        // File by file, because another run may be reading the sound cases.
+        Some(folder) => move_cases(draft.path(), &folder, &manifest).map(|()| folder)?,
+        None => cache.publish(draft, &name)?,
+    };
+    Ok(Corpus { cases: super::listed(&folder, manifest), seed: Some(seed) })
+}
+
+fn make_cases(
+    problem: &dyn Problem,
+    seed: u64,
+    folder: &Path,
+    runners: &mut [Runner],
+    progress: Progress,
+) -> Result<Manifest> {
+    let plan = problem.plan();
+    let cases = parallel::map(runners, &plan, |runner, case| {
+        let data = problem.make(runner, case, seed, Reuse::Allowed)?;
+        let entry = Entry::new(case, &data);
+        let [(input, _), (answer, _)] = entry.files(folder);
+        files::write(&input, &data.input)?;
+        files::write(&answer, &data.answer)?;
+        progress(plan.len());
+        Ok(entry)
+    })?;
+    Ok(Manifest::new(problem.name(), seed, cases))
+}
+
+fn write_manifest(folder: &Path, manifest: &Manifest) -> Result<()> {
+    files::write_whole(&folder.join(FILE_NAME), |out| json::write(out, manifest))
+}
+
+fn has_hash(path: &Path, promised: &str) -> bool {
+    !path.is_symlink() && hash::of_file(path).is_ok_and(|found| found == promised)
+}
+
+fn refuse_to_overwrite(folder: &Path, old: Option<&Manifest>, new: &Manifest) -> Result<()> {
+    let old_cases = old.iter().flat_map(|old| &old.cases);
+    let written: HashMap<PathBuf, &str> = old_cases.flat_map(|one| one.files(folder)).collect();
+    let is_taken = |path: &Path| path.symlink_metadata().is_ok();
+    let mut foreign = Vec::new();
+    for (path, new_hash) in new.cases.iter().flat_map(|one| one.files(folder)) {
+        let is_ours = || written.get(&path).is_some_and(|old_hash| has_hash(&path, old_hash));
+        if is_taken(&path) && !is_ours() && !has_hash(&path, new_hash) {
+            foreign.push(path);
+        } else {
+            foreign.extend(path.ancestors().skip(1).find(|up| up.is_file()).map(PathBuf::from));
+        }
+    }
+    foreign.extend(Some(folder.join(FILE_NAME)).filter(|path| old.is_none() && is_taken(path)));
+    foreign.dedup();
+    if foreign.is_empty() {
+        return Ok(());
+    }
+    let names: Vec<_> = foreign.iter().map(|path| escape::path(path)).collect();
+    Err(usage!(
+        "refusing to overwrite {}, which hardcase did not write or which has changed since; move \
+         such files away, or choose another --out",
+        words::list(&names, 3)
+    ))
+}
+
+/// Safe to repeat after an interruption.
+fn commit(folder: &Path) -> Result<()> {
+    let staging = folder.join(STAGING);
+    let new = Manifest::read_if_ours(&staging)?.context("the staged manifest has gone")?;
+    let kept: HashSet<&str> = new.cases.iter().map(|case| case.name.as_str()).collect();
+    let old = Manifest::read_if_ours(folder)?.map(|old| old.cases).unwrap_or_default();
+    for stale in old.iter().filter(|case| !kept.contains(case.name.as_str())) {
+        let both = stale.files(folder);
+        // A pair that the user has edited is theirs now.
+        if both.iter().all(|(path, promised)| !path.exists() || has_hash(path, promised)) {
+            for (path, _) in both.iter().filter(|(path, _)| path.exists()) {
+                fs::remove_file(path).with_context(files::cannot_write(path))?;
+            }
+            let _ = fs::remove_dir(files::parent(&both[0].0));
+        }
+    }
+    move_cases(&staging, folder, &new)?;
+    files::remove_tree(&staging).with_context(files::cannot_write(&staging))
+}
+
+/// The manifest goes last.
+fn move_cases(from: &Path, to: &Path, manifest: &Manifest) -> Result<()> {
+    let cases = manifest.cases.iter().flat_map(|case| case.files(Path::new("")));
+    for name in cases.map(|(name, _)| name).chain([PathBuf::from(FILE_NAME)]) {
+        let (source, target) = (from.join(&name), to.join(&name));
+        if source.exists() {
+            files::create_folder(files::parent(&target))?;
+            fs::rename(&source, &target).with_context(files::cannot_write(&target))?;
+        }
+    }
+    Ok(())
+}

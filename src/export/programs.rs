@@ -1,0 +1,136 @@
+//! The programs in an ICPC package: submissions, validators and the checker.
+
+use std::collections::HashSet;
+use std::path::Path;
+
+use anyhow::Result;
+
+use super::{Content, Contents, Materials, portable};
+use crate::base::units::MIB;
+use crate::base::{escape, files};
+use crate::judge::Verdict;
+use crate::problem::{Convention, PackagedProgram};
+use crate::run::{Source, with_memory};
+
+/// Accepts any text. The format demands validators even of a problem that has none.
+const TEXT_VALIDATOR: &str = include_str!("text_validator.py");
+/// Languages that every package tool builds by itself as validators.
+const NATIVE_VALIDATORS: [&str; 2] = ["cpp", "py"];
+
+pub fn add_submissions(
+    contents: &mut Contents,
+    materials: &Materials,
+    reference: Option<&Source>,
+) -> Result<()> {
+    let mut taken = HashSet::new();
+    let mut add = |contents: &mut Contents, folder: &str, stem: &str, source: &Source| {
+        let mut stem = format!("submissions/{folder}/{}", portable(stem));
+        let extension = files::extension(Path::new(&source.file_name)).replace("cjs", "js");
+        while !taken.insert(format!("{stem}.{extension}")) {
+            stem.push('x');
+        }
+        // The JVM languages take a class's name from its file's, which a folder preserves.
+        if source.files.len() > 1 || ["java", "kt"].contains(&extension.as_str()) {
+            add_files(contents, &format!("{stem}-{extension}"), source);
+        } else {
+            contents
+                .add_text(format!("{stem}.{extension}"), source.files[&source.file_name].clone());
+        }
+    };
+    if let Some(reference) = reference {
+        add(contents, "accepted", "reference", reference);
+    }
+    for solution in materials.solutions {
+        let Some(path) = solution.path() else { continue };
+        let source =
+            Source::read(path, materials.languages, None, materials.problem.include_for(path))?;
+        // The format counts running out of memory as a crash.
+        let folder = match Verdict::declared_for(path).filter(|_| source.language.is_some()) {
+            Some(Verdict::Accepted) => "accepted",
+            Some(Verdict::WrongAnswer) => "wrong_answer",
+            Some(Verdict::TimeLimit) => "time_limit_exceeded",
+            Some(Verdict::RuntimeError | Verdict::MemoryLimit) => "run_time_error",
+            _ => {
+                contents.notes.push(format!("the format has no place for {}", solution.name()));
+                continue;
+            }
+        };
+        add(contents, folder, &path.file_stem().unwrap_or_default().to_string_lossy(), &source);
+    }
+    Ok(())
+}
+
+pub fn add_input_validator(contents: &mut Contents, validator: Option<&PackagedProgram>) {
+    let Some(validator) = validator else {
+        contents
+            .notes
+            .push("the problem has no validator, so the package's accepts any text".into());
+        return contents.add_text("input_validators/text.py", TEXT_VALIDATOR);
+    };
+    add_program(contents, "input_validators/validator", validator, |command| {
+        format!("if {command}; then exit 42; fi\nexit 43")
+    });
+}
+
+pub fn add_answer_validator(contents: &mut Contents) {
+    contents.add_text("answer_validators/text.py", TEXT_VALIDATOR);
+}
+
+pub fn add_checker(contents: &mut Contents, folder: &str, checker: &PackagedProgram) {
+    add_program(contents, folder, checker, |command| {
+        // The output goes to a file first, since a testlib checker may open it by name twice.
+        format!(
+            "output=\"$3/contestant-output\"\ncat > \"$output\"\n\
+             {command} \"$1\" \"$output\" \"$2\" 2> \"$3/judgemessage.txt\"\n\
+             status=$?\nrm \"$output\"\n\
+             if grep -q -e '^Traceback (most' -e '^Exception in thread' \"$3/judgemessage.txt\"; then exit 1; fi\n\
+             case $status in\n0) exit 42 ;;\n1 | 2 | 4 | 8) exit 43 ;;\n*) exit 1 ;;\nesac"
+        )
+    });
+}
+
+/// A testlib program stays unchanged, behind a `run` script that `adapt` writes round its command.
+fn add_program(
+    contents: &mut Contents,
+    folder: &str,
+    program: &PackagedProgram,
+    adapt: fn(&str) -> String,
+) {
+    let PackagedProgram { source, convention } = program;
+    add_files(contents, folder, source);
+    let extension = files::extension(Path::new(&source.file_name));
+    if *convention == Convention::Icpc && NATIVE_VALIDATORS.contains(&extension.as_str()) {
+        return;
+    }
+    let (build, run) = match source.language {
+        Some(language) => (shell(source, &language.build), shell(source, &language.run)),
+        None => ("chmod +x main".to_owned(), "\"$here/main\"".to_owned()),
+    };
+    let run = match convention {
+        Convention::Testlib => adapt(&run),
+        Convention::Icpc => format!("exec {run} \"$@\""),
+    };
+    let script = |body: String| {
+        Content::Script(format!("#!/bin/sh\nhere=$(cd \"$(dirname \"$0\")\" && pwd)\n{body}\n"))
+    };
+    contents.add(format!("{folder}/build"), script(format!("cd \"$here\" || exit 1\n{build}")));
+    contents.add(format!("{folder}/run"), script(run));
+}
+
+fn add_files(contents: &mut Contents, folder: &str, source: &Source) {
+    for (name, bytes) in &source.files {
+        contents.add_text(format!("{folder}/{name}"), bytes.clone());
+    }
+}
+
+/// A language's command for a script in which `$here` is the program's folder.
+fn shell(source: &Source, template: &[String]) -> String {
+    let word = |word: &String| {
+        let quote = |part: &str| match with_memory(&source.expand(part, ""), 1024 * MIB) {
+            text if text.is_empty() => text,
+            text => escape::shell_word(text),
+        };
+        word.split("{dir}").map(quote).collect::<Vec<_>>().join("\"$here\"")
+    };
+    template.iter().map(word).collect::<Vec<_>>().join(" ")
+}

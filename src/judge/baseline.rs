@@ -1,0 +1,135 @@
+//! Compares results with an earlier JSON report, so that only what got worse fails.
+
+use std::collections::HashMap;
+use std::path::{Component, Path, PathBuf};
+
+use anyhow::Result;
+use serde::Deserialize;
+
+use super::{Results, Solution, SolutionResult, Verdict};
+use crate::base::error::usage;
+use crate::base::{escape, files, json, words};
+use crate::corpus::Case;
+
+pub const REPORT_VERSION: u64 = 1;
+
+/// The part of a report that a comparison needs.
+#[derive(Deserialize)]
+pub struct Baseline {
+    seed: Option<u64>,
+    solutions: Vec<Earlier>,
+}
+
+#[derive(Deserialize)]
+struct Earlier {
+    path: String,
+    verdict: Option<Verdict>,
+    cases: Vec<EarlierCase>,
+}
+
+#[derive(Deserialize)]
+struct EarlierCase {
+    name: String,
+    verdict: Verdict,
+}
+
+/// The lists hold positions in the corpus, in order.
+#[derive(Default)]
+pub struct Change {
+    pub is_worse: bool,
+    /// The baseline has no result for this solution.
+    pub is_new: bool,
+    pub earlier_verdict: Option<Verdict>,
+    pub worse: Vec<usize>,
+    pub fixed: Vec<usize>,
+    pub new_cases: Vec<usize>,
+}
+
+impl Baseline {
+    pub fn read(path: &Path) -> Result<Self> {
+        json::parse_versioned(&files::read(path, files::MAX_DATA_BYTES)?, REPORT_VERSION).map_err(
+            |why| {
+                usage!(
+                    "cannot use {} as a baseline: {why}; make one with --json",
+                    escape::path(path)
+                )
+            },
+        )
+    }
+
+    /// Refuses a baseline against which nothing could get worse, or everything could seem to.
+    pub fn check_fits(&self, solutions: &[Solution], seed: Option<u64>) -> Result<()> {
+        if let Some((then, now)) = self.seed.zip(seed).filter(|(then, now)| then != now) {
+            return Err(usage!(
+                "the baseline has the cases of seed {then}, not {now}; use --seed {then}"
+            ));
+        }
+        let earlier = self.by_path();
+        if !solutions.iter().any(|solution| earlier.contains_key(&key(&solution.label))) {
+            let paths: Vec<_> = self.solutions.iter().map(|one| escape::inert(&one.path)).collect();
+            return Err(usage!(
+                "the baseline has none of these solutions; they are matched by path, and it has: {}",
+                words::list(&paths, 3)
+            ));
+        }
+        Ok(())
+    }
+
+    pub fn compare(&self, results: &mut Results) {
+        let earlier = self.by_path();
+        for result in &mut results.solutions {
+            let before = earlier.get(&key(&result.solution.label));
+            result.change =
+                Some(match before.filter(|one| one.verdict.is_some() || !one.cases.is_empty()) {
+                    Some(before) => before.change_to(result, results.cases),
+                    None => Change { is_new: true, ..Change::default() },
+                });
+        }
+    }
+
+    /// Solutions of the baseline that this run did not judge.
+    pub fn missing_from(&self, solutions: &[Solution]) -> Vec<String> {
+        let mut earlier = self.by_path();
+        for solution in solutions {
+            earlier.remove(&key(&solution.label));
+        }
+        let mut missing: Vec<_> = earlier.values().map(|one| escape::inert(&one.path)).collect();
+        missing.sort();
+        missing
+    }
+
+    fn by_path(&self) -> HashMap<PathBuf, &Earlier> {
+        self.solutions.iter().map(|one| (key(&one.path), one)).collect()
+    }
+}
+
+/// `./a.py`, `a.py` and its absolute path are one solution.
+fn key(label: &str) -> PathBuf {
+    let path = std::path::absolute(label).unwrap_or_else(|_| label.into());
+    path.components().filter(|part| *part != Component::CurDir).collect()
+}
+
+impl Earlier {
+    fn change_to(&self, result: &SolutionResult, cases: &[Case]) -> Change {
+        let before: HashMap<&str, Verdict> =
+            self.cases.iter().map(|case| (case.name.as_str(), case.verdict)).collect();
+        let mut change = Change { earlier_verdict: self.verdict, ..Change::default() };
+        for (position, outcome) in result.outcomes.iter().enumerate() {
+            let passes = outcome.failure.is_none();
+            let passed =
+                before.get(cases[position].name.as_str()).map(|&was| was == Verdict::Accepted);
+            // An accepted solution that fails a new case is accepted no more.
+            if !passes && passed.unwrap_or(self.verdict == Some(Verdict::Accepted)) {
+                change.worse.push(position);
+            } else if passes && passed == Some(false) {
+                change.fixed.push(position);
+            } else if passed.is_none() {
+                change.new_cases.push(position);
+            }
+        }
+        let compiles = |verdict| verdict != Some(Verdict::CompileError);
+        change.is_worse =
+            !change.worse.is_empty() || (compiles(self.verdict) && !compiles(result.verdict()));
+        change
+    }
+}

@@ -1,0 +1,232 @@
+//! Decides verdicts. A contestant's failure is a [`Verdict`]; only our own is an `Err`.
+//! Nothing here prints.
+
+pub mod audit;
+pub mod baseline;
+mod cause;
+pub mod check;
+mod results;
+pub mod shrink;
+mod solution;
+pub mod stress;
+mod verdict;
+
+use std::path::Path;
+use std::sync::RwLock;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail};
+pub use results::{Failure, Outcome, Results, SolutionResult, Status};
+pub use solution::{Origin, Solution, discover, expected_verdicts};
+pub use verdict::Verdict;
+
+use crate::base::{decode, interrupt};
+use crate::compare::Comparison;
+use crate::corpus::Case;
+use crate::problem::{Attempt, Problem, TestData};
+use crate::run::{Builder, Built, Call, Cutoff, Exit, Limits, Program, Run, Runner, Source};
+
+/// A run may go this far past its time limit. One that ends between `CLOSE` and here is retimed.
+const OVERRUN: f64 = 0.5;
+const CLOSE: f64 = 0.85;
+const STDERR_LINES: usize = 8;
+
+/// What the user set in place of the problem's own rules.
+#[derive(Clone, Copy, Default)]
+pub struct Overrides {
+    pub time: Option<Duration>,
+    pub memory: Option<u64>,
+    pub output: Option<u64>,
+    pub comparison: Option<Comparison>,
+}
+
+pub struct Judge<'a> {
+    pub problem: &'a dyn Problem,
+    pub builder: &'a Builder,
+    overrides: Overrides,
+    is_parallel: bool,
+    /// Shared by ordinary runs, and held alone by a run that is being retimed.
+    machine: RwLock<()>,
+}
+
+pub enum Prepared<'a> {
+    Ready(Contestant<'a>),
+    CompileError(Vec<String>),
+}
+
+pub struct Contestant<'a> {
+    pub program: Box<Program<'a>>,
+    pub limits: Limits,
+    opens_a_file: bool,
+    has_timed_out_alone: AtomicBool,
+}
+
+/// Marks an error that concerns one solution, so that the others can still be judged.
+#[derive(Debug, thiserror::Error)]
+#[error("cannot run it")]
+struct CannotRun;
+
+impl<'a> Judge<'a> {
+    pub fn new(
+        problem: &'a dyn Problem,
+        builder: &'a Builder,
+        overrides: Overrides,
+        jobs: usize,
+    ) -> Self {
+        Self { problem, builder, overrides, is_parallel: jobs > 1, machine: RwLock::default() }
+    }
+
+    pub fn prepare(&self, runner: &mut Runner, solution: &Solution<'a>) -> Result<Prepared<'a>> {
+        let (program, opens_a_file) = match &solution.origin {
+            Origin::Command(words) => (Box::new(Program::command_line(words)?), false),
+            Origin::File { path, language } => {
+                let include = self.problem.include_for(path);
+                let source = Source::read(path, &self.builder.languages, *language, include)?;
+                match self.builder.build(runner, &source)? {
+                    Built::Ready(program) => (program, cause::opens_a_file(&source)),
+                    Built::Rejected(message) => return Ok(Prepared::CompileError(message)),
+                }
+            }
+        };
+        let usual = program.with_allowance(self.problem.limits());
+        let limits = Limits {
+            time: self.builder.scale(self.overrides.time.unwrap_or(usual.time)),
+            memory: self.overrides.memory.unwrap_or(usual.memory),
+            output: self.overrides.output.unwrap_or(usual.output),
+        };
+        let has_timed_out_alone = AtomicBool::new(false);
+        Ok(Prepared::Ready(Contestant { program, limits, opens_a_file, has_timed_out_alone }))
+    }
+
+    pub fn on_case(
+        &self,
+        runner: &mut Runner,
+        contestant: &Contestant,
+        case: &Case,
+    ) -> Result<Outcome> {
+        let saved = case.read_input()?;
+        let is_as_written =
+            case.entry.as_ref().is_some_and(|one| one.input_bytes == saved.len() as u64);
+        let input = if is_as_written || self.overrides.comparison == Some(Comparison::Exact) {
+            saved
+        } else {
+            // The solution is not to blame for the editor that saved a case.
+            self.problem.tidy(&saved).unwrap_or_else(|_| decode::data(&saved))
+        };
+        // A copy, so that the solution cannot tell where the answers are.
+        let input = runner.stage("input", &input)?;
+        self.on_files(runner, contestant, &input, &case.answer)
+    }
+
+    pub fn on_data(
+        &self,
+        runner: &mut Runner,
+        contestant: &Contestant,
+        data: &TestData,
+    ) -> Result<Outcome> {
+        let (input, answer) =
+            (runner.stage("input", &data.input)?, runner.stage("answer", &data.answer)?);
+        self.on_files(runner, contestant, &input, &answer)
+    }
+
+    fn on_files(
+        &self,
+        runner: &mut Runner,
+        contestant: &Contestant,
+        input: &Path,
+        answer: &Path,
+    ) -> Result<Outcome> {
+        let mut limits = contestant.limits;
+        if self.overrides.output.is_none() {
+            limits.output = limits.output.max(2 * answer.metadata().map_or(0, |file| file.len()));
+        }
+        let (run, was_retimed) = self.timed_run(runner, contestant, input, limits)?;
+        let Run { measured, exceeded, stdout } = &run;
+
+        let fault = match (exceeded, measured.exit) {
+            (Some(cutoff), _) => {
+                Some((Verdict::for_cutoff(*cutoff), cutoff.describe(limits), None))
+            }
+            (None, Exit::Code(0)) => {
+                let comparison = self.overrides.comparison;
+                let attempt = Attempt { input, answer, output: stdout, comparison };
+                let mismatch = self.problem.grade(runner, &attempt)?;
+                mismatch.map(|found| (Verdict::WrongAnswer, found.message, Some(found.diff)))
+            }
+            (None, exit) => Some((Verdict::RuntimeError, exit.to_string(), None)),
+        };
+        if let Some((verdict, ..)) = &fault {
+            runner.check_disk_space()?;
+            if *verdict == Verdict::RuntimeError {
+                self.rule_out_the_machine(runner, contestant, &run).context(CannotRun)?;
+            }
+        }
+        Ok(Outcome {
+            cpu: measured.cpu,
+            wall: measured.wall,
+            memory: measured.peak_memory,
+            was_retimed,
+            failure: fault.map(|(verdict, message, diff)| {
+                let (cause, stderr) =
+                    (cause::likely(contestant, &run), measured.stderr_tail(STDERR_LINES));
+                Box::new(Failure { verdict, message, cause, diff, stderr })
+            }),
+        })
+    }
+
+    /// Runs once, and again with the machine to itself if the timing could have gone either way.
+    fn timed_run(
+        &self,
+        runner: &mut Runner,
+        contestant: &Contestant,
+        input: &Path,
+        limits: Limits,
+    ) -> Result<(Run, bool)> {
+        let overrun = limits.time.mul_f64(OVERRUN);
+        let mut run = |overrun| {
+            let call = Call { stdin: Some(input), overrun, ..Call::new("output", limits) };
+            let run = contestant.program.run(runner, &call).context(CannotRun);
+            interrupt::check().and(run)
+        };
+        let is_late = |run: &Run| matches!(run.exceeded, Some(Cutoff::Cpu | Cutoff::Wall));
+
+        let first = {
+            let _shared = self.machine.read();
+            run(overrun)?
+        };
+        let is_close = first.measured.stopped_by.is_none()
+            && (limits.time.mul_f64(CLOSE)..limits.time + overrun).contains(&first.measured.cpu);
+        // Neighbours can slow a run by more than the overrun, so one time-out must stand alone.
+        let is_doubtful =
+            || self.is_parallel && is_late(&first) && !contestant.has_timed_out_alone.load(Relaxed);
+        if is_close || is_doubtful() {
+            let _alone = self.machine.write();
+            if is_close || is_doubtful() {
+                let second = run(Duration::ZERO)?;
+                contestant.has_timed_out_alone.fetch_or(is_late(&second), Relaxed);
+                return Ok((second, true));
+            }
+        }
+        Ok((first, false))
+    }
+
+    /// A crash is the solution's only if its runtime can start at all.
+    fn rule_out_the_machine(
+        &self,
+        runner: &mut Runner,
+        contestant: &Contestant,
+        run: &Run,
+    ) -> Result<()> {
+        if let Some(language) = contestant.program.language {
+            return self.builder.check_health(runner, language);
+        }
+        if run.measured.exit == Exit::Code(127)
+            && run.measured.stderr_text().contains("error while loading shared libraries")
+        {
+            let said = run.measured.stderr_tail(1).concat();
+            bail!("{said}; link it statically, or give it after `--` to run it where it lies");
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,150 @@
+//! What there is to judge, and finding it in folders.
+
+use std::collections::HashSet;
+use std::ffi::OsString;
+use std::fs::File;
+use std::io::Read;
+use std::os::unix::ffi::OsStrExt;
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use walkdir::{DirEntry, WalkDir};
+
+use super::Verdict;
+use crate::base::error::usage;
+use crate::base::{escape, files};
+use crate::run::{Language, Languages, is_native_executable};
+
+const BUILD_FOLDERS: [&str; 9] =
+    ["target", "build", "out", "obj", "dist", "node_modules", "__pycache__", "venv", "CMakeFiles"];
+/// Solutions that a user would be surprised to see passed over in silence.
+const OTHER_LANGUAGES: [&str; 14] = [
+    "cs", "swift", "rb", "ts", "php", "scala", "hs", "ml", "lua", "pas", "d", "zig", "dart", "nim",
+];
+
+pub struct Solution<'a> {
+    /// Its name in reports. Not escaped.
+    pub label: String,
+    pub origin: Origin<'a>,
+}
+
+pub enum Origin<'a> {
+    File { path: PathBuf, language: Option<&'a Language> },
+    Command(Vec<OsString>),
+}
+
+impl<'a> Solution<'a> {
+    pub fn file(path: &Path, language: Option<&'a Language>) -> Self {
+        let label = escape::spell_invalid(path.as_os_str().as_bytes());
+        Self { label, origin: Origin::File { path: path.to_owned(), language } }
+    }
+
+    pub fn command(words: &[OsString]) -> Self {
+        Self { label: escape::shell_line(words), origin: Origin::Command(words.to_vec()) }
+    }
+
+    pub fn path(&self) -> Option<&Path> {
+        match &self.origin {
+            Origin::File { path, .. } => Some(path),
+            Origin::Command(_) => None,
+        }
+    }
+
+    pub fn name(&self) -> String {
+        escape::inert(&self.label)
+    }
+}
+
+/// The verdict that each solution's folder declares.
+pub fn expected_verdicts(solutions: &[Solution]) -> Result<Vec<Verdict>> {
+    let declared = |solution: &Solution| {
+        solution.path().and_then(Verdict::declared_for).ok_or_else(|| {
+            let folders = Verdict::FOLDERS.map(|(name, _)| name).join(", ");
+            usage!(
+                "{} is in no folder that names a verdict; move it to one of {folders}",
+                solution.name()
+            )
+        })
+    };
+    solutions.iter().map(declared).collect()
+}
+
+#[derive(Default)]
+pub struct Discovered<'a> {
+    pub solutions: Vec<Solution<'a>>,
+    /// Files that may be solutions but cannot be judged, each with the reason.
+    pub passed_over: Vec<String>,
+}
+
+/// Files that are named are always taken. In a folder, `chosen` applies only to its own kind.
+pub fn discover<'a>(
+    paths: &[PathBuf],
+    languages: &'a Languages,
+    chosen: Option<&'a Language>,
+) -> Result<Discovered<'a>> {
+    let mut found = Discovered::default();
+    for path in paths {
+        let kind = path
+            .metadata()
+            .map_err(|error| usage!("cannot read {}: {error}", escape::path(path)))?;
+        if kind.is_dir() {
+            search(path, languages, chosen, &mut found);
+        } else {
+            found.solutions.push(Solution::file(path, chosen));
+        }
+    }
+    let mut seen = HashSet::new();
+    found
+        .solutions
+        .retain(|one| seen.insert(one.path().and_then(|path| std::path::absolute(path).ok())));
+    Ok(found)
+}
+
+fn search<'a>(
+    folder: &Path,
+    languages: &'a Languages,
+    chosen: Option<&'a Language>,
+    found: &mut Discovered<'a>,
+) {
+    let mut candidates = Vec::new();
+    let walk = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter();
+    for entry in walk.filter_entry(|entry| !files::is_hidden(entry) && !is_build_folder(entry)) {
+        match entry {
+            Ok(entry) if entry.file_type().is_file() => candidates.push(entry.into_path()),
+            Ok(_) => {}
+            Err(error) => found.passed_over.push(error.to_string()),
+        }
+    }
+    let is_source = |path: &Path| languages.for_extension(&files::extension(path)).is_some();
+    let sources = || candidates.iter().filter(|path| is_source(path));
+    // A compiler's output beside its source is the same solution again.
+    let built: HashSet<PathBuf> =
+        sources().flat_map(|path| [path.with_extension(""), path.with_file_name("a")]).collect();
+    for path in &candidates {
+        let extension = files::extension(path);
+        if is_source(path) {
+            found.solutions.push(Solution::file(path, chosen.filter(|one| one.takes(&extension))));
+        } else if OTHER_LANGUAGES.contains(&extension.as_str()) {
+            let advice = "add its language to the config file";
+            found.passed_over.push(format!("{} ({advice})", escape::path(path)));
+        } else if !built.contains(&path.with_extension("")) && is_program(path, &extension) {
+            found.solutions.push(Solution::file(path, None));
+        }
+    }
+}
+
+fn is_build_folder(entry: &DirEntry) -> bool {
+    let name = entry.file_name().to_string_lossy();
+    entry.depth() > 0
+        && entry.file_type().is_dir()
+        && (BUILD_FOLDERS.contains(&name.as_ref()) || name.starts_with("cmake-build"))
+}
+
+fn is_program(path: &Path, extension: &str) -> bool {
+    let mut head = [0; 4];
+    !["so", "o", "dylib"].contains(&extension)
+        && path.metadata().is_ok_and(|file| file.permissions().mode() & 0o111 != 0)
+        && File::open(path).and_then(|mut file| file.read_exact(&mut head)).is_ok()
+        && is_native_executable(&head)
+}

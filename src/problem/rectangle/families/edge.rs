@@ -1,0 +1,173 @@
+//! The groups `sample`, `edge`, `small` and `blocked-goal`.
+
+use super::shapes::{self, slalom_columns, with_walls};
+use super::{Dice, Family, heading, random};
+use crate::problem::rectangle::grid::Size;
+use crate::problem::rectangle::instance::Instance;
+
+pub const FAMILIES: &[Family] = &[
+    Family {
+        name: "sample/statement",
+        purpose: "A sample from the statement",
+        count: 2,
+        build: |_, index| match index {
+            0 => with_walls((4, 5), &[(1, 2)], (2, 2), ((0, 0), (0, 3))),
+            _ => with_walls((6, 7), &[(1, 3), (3, 6), (4, 2)], (2, 3), ((0, 0), (4, 4))),
+        },
+    },
+    Family {
+        name: "edge/start-is-goal",
+        purpose: "No move is needed, whether or not one is possible",
+        count: 4,
+        build: |_, index| match index {
+            0 => with_walls((2, 2), &[], (1, 1), ((0, 0), (0, 0))),
+            1 => shapes::open((2, 2), (2, 2)),
+            2 => with_walls((2, 3), &[(0, 2), (1, 1)], (1, 1), ((1, 2), (1, 2))),
+            _ => with_walls((4, 4), &[], (2, 1), ((1, 2), (1, 2))),
+        },
+    },
+    Family {
+        name: "edge/one-step",
+        purpose: "One move, by a rectangle that spans the board",
+        count: 4,
+        build: |_, index| heading(shapes::open((2, 2), (2, 1)), index),
+    },
+    Family {
+        name: "edge/diagonal",
+        purpose: "Two walls that touch at a corner cannot be passed",
+        count: 4,
+        build: |_, index| shapes::sealed((2, 2), (1, 1)).oriented(index),
+    },
+    Family {
+        name: "edge/round-corner",
+        purpose: "The only route passes through a corner of the board",
+        count: 4,
+        build: |_, index| heading(with_walls((2, 2), &[(1, 1)], (1, 1), ((0, 1), (1, 0))), index),
+    },
+    Family {
+        name: "edge/border-wall",
+        purpose: "One wall in a border row or column stops the rectangle",
+        count: 4,
+        build: |_, index| heading(with_walls((2, 3), &[(1, 1)], (2, 1), ((0, 0), (0, 2))), index),
+    },
+    Family {
+        name: "edge/split",
+        purpose: "The only way past a wall is off the board, or round to the next row",
+        count: 4,
+        build: |_, index| heading(shapes::split((2, 3), (1, 1)), index),
+    },
+    Family {
+        name: "edge/open",
+        purpose: "No walls, and a goal in each diagonal direction, away from the borders",
+        count: 4,
+        build: |_, index| heading(with_walls((7, 10), &[], (2, 3), ((1, 2), (4, 6))), index),
+    },
+    Family {
+        name: "edge/near-tie",
+        purpose: "Two routes two moves apart, so any slip in the order of the search shows",
+        count: 8,
+        build: |_, index| match index {
+            0..4 => heading(shapes::near_tie((3, 5), (1, 1)), index),
+            _ => heading(shapes::near_tie((9, 14), (2, 2)).oriented(2), index),
+        },
+    },
+    Family {
+        name: "edge/corner",
+        purpose: "One corner of the rectangle meets one corner of the board, forcing a detour",
+        count: 8,
+        build: |_, index| shapes::corner_detour((5, 8), (2, 3)).oriented(index),
+    },
+    Family {
+        name: "edge/lure",
+        purpose: "The route that heads for the goal is two moves longer than the other",
+        count: 4,
+        build: |_, index| heading(shapes::lure([(1, 1), (2, 1), (1, 2), (2, 2)][index]), index),
+    },
+    Family {
+        name: "edge/slalom",
+        purpose: "Exact gaps in fences; each cell of the entering edge alone stops a shortcut",
+        count: 12,
+        build: |_, index| heading(small_slalom([(1, 2), (3, 1), (5, 3)][index / 4]), index),
+    },
+    Family {
+        name: "edge/spiral",
+        purpose: "A corridor with no room to spare, along every border and in every direction",
+        count: 4,
+        build: |_, index| {
+            let spiral = shapes::spiral((14, 23), (2, 3));
+            heading(if index % 2 == 0 { spiral } else { spiral.reversed() }, index)
+        },
+    },
+    Family {
+        name: "edge/wall-count",
+        purpose: "Exactly 256 walls under the rectangle, which one byte counts as none",
+        count: 2,
+        build: |_, index| shapes::split((256, 3), (256, 1)).oriented(4 * index),
+    },
+    Family {
+        name: "edge/word-size",
+        purpose: "A slalom for a rectangle just longer than a 32-bit or 64-bit mask",
+        count: 4,
+        build: |_, index| heading(small_slalom([(33, 2), (65, 1)][index % 2]), index),
+    },
+    Family {
+        name: "small/detour",
+        purpose: "Random walls, with the goal where they cost the most moves",
+        count: 10,
+        build: |dice, index| {
+            let (board, rectangle) = random_sizes(dice, index);
+            random::detour(dice, board, rectangle, 30)
+        },
+    },
+    Family {
+        name: "small/cut-off",
+        purpose: "Random walls, where the last one added closed the last route",
+        count: 4,
+        build: |dice, index| {
+            let (board, rectangle) = random_sizes(dice, index);
+            let solvable = random::detour(dice, board, rectangle, 30);
+            random::cut_off(dice, solvable)
+        },
+    },
+    Family {
+        name: "small/maze",
+        purpose: "A random maze with loops, where a single wall closes each door",
+        count: 6,
+        build: |dice, index| {
+            let rectangle = [(1, 1), (2, 2), (1, 3), (3, 1), (3, 4), (5, 2)][index];
+            let [rows, columns] =
+                [rectangle.0, rectangle.1].map(|side| dice.within(6..=9) * (side + 1) - 1);
+            random::maze(dice, (rows, columns), rectangle, 6)
+        },
+    },
+    Family {
+        name: "blocked-goal/next-door",
+        purpose: "The goal is a wall beside the start",
+        count: 2,
+        build: |_, index| {
+            with_walls((2, 2), &[(0, 1)], (1, 1), ((0, 0), (0, 1))).oriented(7 * index)
+        },
+    },
+    Family {
+        name: "blocked-goal/one-wall",
+        purpose: "One wall under the goal, at each corner and in the middle",
+        count: 5,
+        build: |_, index| {
+            let wall = [(4, 5), (4, 8), (6, 5), (6, 8), (5, 6)][index];
+            with_walls((8, 10), &[wall], (3, 4), ((0, 0), (4, 5)))
+        },
+    },
+];
+
+/// Four fences show every kind at both borders; three heights show every cell of the edge.
+fn small_slalom(rectangle: Size) -> Instance {
+    shapes::slalom((3 * rectangle.0 + 1, slalom_columns(rectangle.1, 4)), rectangle)
+}
+
+/// Wide and tall boards take turns, and grow with the index.
+fn random_sizes(dice: &mut Dice, index: usize) -> (Size, Size) {
+    let rectangle = [(1, 1), (2, 2), (2, 1), (1, 2), (3, 2), (2, 3)][index % 6];
+    let short = dice.within(7..=9) + index;
+    let long = short + dice.within(2..=8);
+    (if index.is_multiple_of(2) { (short, long) } else { (long, short) }, rectangle)
+}

@@ -1,0 +1,125 @@
+//! The group `max`: boards with a side of exactly 1000. Thin ones come first; they are cheap.
+//! The worst cases for slow approaches follow, so that a slow solution is told why it is slow.
+
+use super::shapes::{self, slalom_columns, with_walls};
+use super::{Family, heading, random};
+use crate::problem::rectangle::grid::{Grid, Size};
+use crate::problem::rectangle::instance::MAX_SIDE;
+
+const FULL: Size = (MAX_SIDE, MAX_SIDE);
+const LAST: usize = MAX_SIDE - 1;
+
+pub const FAMILIES: &[Family] = &[
+    Family {
+        name: "max/full-length",
+        purpose: "A rectangle 1000 long: free to move, or stopped by a wall at its very end",
+        count: 6,
+        build: |_, index| {
+            let walls: &[_] = [&[][..], &[(0, 1)], &[(LAST, 1)]][index / 2];
+            with_walls((MAX_SIDE, 3), walls, (MAX_SIDE, 1), ((0, 0), (0, 2)))
+                .oriented(index % 2 * 5)
+        },
+    },
+    Family {
+        name: "max/long-slalom",
+        purpose: "A slalom along a thin board, from line 1 to line 1000",
+        count: 4,
+        build: |_, index| heading(shapes::slalom((3, MAX_SIDE), (1, 1)), index),
+    },
+    Family {
+        name: "max/cross-slalom",
+        purpose: "A slalom across a thin board, where lines 1 and 1000 each stop a shortcut",
+        count: 8,
+        build: |_, index| {
+            let rectangle = [(1, 1), (333, 2)][index / 4];
+            heading(shapes::slalom((MAX_SIDE, slalom_columns(rectangle.1, 4)), rectangle), index)
+        },
+    },
+    Family {
+        name: "max/whole-board",
+        purpose: "The rectangle is the whole board",
+        count: 1,
+        build: |_, _| shapes::open(FULL, FULL),
+    },
+    Family {
+        name: "max/open",
+        purpose: "No walls: the worst case for testing a placement by its cells, edges or rows",
+        count: 5,
+        build: |_, index| {
+            let rectangle = [(500, 500), (333, 333), (500, 1), (1, 500), (1, 1)][index];
+            shapes::open(FULL, rectangle).oriented([0, 2, 0, 1, 3][index])
+        },
+    },
+    Family {
+        name: "max/half-walls",
+        purpose: "Half walls, half open: the worst case for looping over a list of walls",
+        count: 2,
+        build: |_, index| shapes::half_walls(FULL).oriented([2, 4][index]),
+    },
+    Family {
+        name: "max/walled-in",
+        purpose: "Walls all round a 500x500 rectangle: the worst case for marking what each blocks",
+        count: 3,
+        build: |_, index| {
+            let mut instance = shapes::carved(FULL, (500, 500), &[&[(0, 0), (0, 1)]]);
+            if index == 2 {
+                // No two walls touch, so none can be skipped for lying behind another.
+                let solid = instance.walls;
+                instance.walls = Grid::from_fn(FULL, |at| solid.get(at) && (at.0 + at.1) % 2 == 1);
+            }
+            instance.oriented([0, 7, 3][index])
+        },
+    },
+    Family {
+        name: "max/staircase",
+        purpose: "The longest answer: overflows narrow integers, small sentinels and stacks",
+        count: 2,
+        build: |_, index| shapes::staircase(FULL).oriented([0, 6][index]),
+    },
+    Family {
+        name: "max/h-tree",
+        purpose: "The widest search: overflows small queues",
+        count: 2,
+        build: |_, index| shapes::h_tree(MAX_SIDE).oriented([0, 7][index]),
+    },
+    Family {
+        name: "max/sealed-goal",
+        purpose: "The whole board is searched, and the goal is free but shut in",
+        count: 2,
+        build: |_, index| shapes::sealed(FULL, [(1, 1), (250, 200)][index]).oriented(index),
+    },
+    Family {
+        name: "max/corner",
+        purpose: "A solid board but for its rim, where only the corner cells close the way",
+        count: 4,
+        build: |_, index| {
+            shapes::corner_block(FULL, [(1, 1), (2, 3), (260, 130), (7, 1)][index]).oriented(index)
+        },
+    },
+    Family {
+        name: "max/slalom",
+        purpose: "A long winding route for a rectangle, past thousands of one-wall shortcuts",
+        count: 4,
+        build: |_, index| {
+            heading(shapes::slalom(FULL, [(2, 1), (3, 4), (12, 2), (70, 40)][index]), index)
+        },
+    },
+    Family {
+        name: "max/spiral",
+        purpose: "A corridor with no room to spare, from the middle out",
+        count: 1,
+        build: |_, _| shapes::spiral(FULL, (2, 2)).reversed(),
+    },
+    Family {
+        name: "max/detour",
+        purpose: "Random walls, with the goal where they cost the most moves",
+        count: 2,
+        build: |dice, index| random::detour(dice, FULL, [(5, 3), (1, 1)][index], 3),
+    },
+    Family {
+        name: "max/maze",
+        purpose: "A random maze with loops, where a single wall closes each door",
+        count: 2,
+        build: |dice, index| random::maze(dice, FULL, [(3, 6), (45, 20)][index], 60),
+    },
+];

@@ -1,0 +1,114 @@
+//! One self-contained page: solutions by cases, with each failure a click away.
+//!
+//! The page holds the results as data, and its script builds the elements with `textContent`,
+//! so no name or output is ever parsed as markup.
+
+use std::collections::BTreeSet;
+use std::io::{self, Write};
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD as BASE64;
+use serde_json::{Value, json};
+
+use super::detail::Input;
+use super::diff::{self, Side};
+use super::{Report, image, layout, picture, summary};
+use crate::base::escape;
+use crate::corpus::Case;
+use crate::judge::{Failure, SolutionResult, Status};
+
+const PICTURE_CELLS: usize = 250;
+const PICTURE_PIXELS: usize = 500;
+
+pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
+    let results = report.results;
+    let (head, tail) = include_str!("page.html").split_once("DATA").expect("the page has a slot");
+    out.write_all(head.replace("STYLE", include_str!("page.css")).as_bytes())?;
+
+    let stopped = results.stopped_by.as_ref().map(|why| escape::inert(&format!("{why:#}")));
+    let run = json!({
+        "problem": escape::inert(report.problem.name()),
+        "conclusion": summary::conclusion(results),
+        "stopped": stopped,
+        "changes": summary::changes(results),
+        "headings": summary::HEADINGS,
+    });
+    // One record a line, so that a large run is never in memory whole.
+    write_record(out, "run", run)?;
+    let failures = results.solutions.iter().flat_map(SolutionResult::failures);
+    let failed_cases: BTreeSet<usize> = failures.map(|(position, _)| position).collect();
+    for (position, case) in results.cases.iter().enumerate() {
+        write_record(out, "case", case_record(report, case, failed_cases.contains(&position))?)?;
+    }
+    for result in &results.solutions {
+        write_record(out, "solution", solution_record(report, result))?;
+        for (position, failure) in result.failures() {
+            let repeat = report.commands.repeat(result.solution, &results.cases[position]);
+            write_record(out, "failure", failure_record(position, failure, repeat))?;
+        }
+    }
+    out.write_all(tail.replace("SCRIPT", include_str!("page.js")).as_bytes())
+}
+
+fn write_record(out: &mut dyn Write, kind: &str, record: Value) -> io::Result<()> {
+    // Without a `<`, nothing in the data can end its element.
+    writeln!(out, "{}", json!([kind, record]).to_string().replace('<', "\\u003c"))
+}
+
+fn case_record(report: &Report, case: &Case, is_failed: bool) -> io::Result<Value> {
+    let mut record =
+        json!({"name": escape::inert(&case.name), "purpose": case.purpose().map(escape::inert)});
+    if !is_failed {
+        return Ok(record);
+    }
+    match Input::of(case) {
+        Input::Shown(lines) => record["input"] = json!(lines.join("\n")),
+        Input::Named(place) => record["place"] = json!(place),
+    }
+    let structure = report.problem.structure();
+    let drawn = structure
+        .and_then(|one| one.picture(&case.read_input().ok()?, PICTURE_CELLS, PICTURE_CELLS).ok());
+    if let Some(drawn) = drawn {
+        let mut legend: Vec<_> = drawn.inks().iter().map(|ink| (ink.label, ink.rgb)).collect();
+        legend.extend((drawn.path.len() > 1).then_some((drawn.path_label, image::PATH_RGB)));
+        let png = BASE64.encode(image::png(&drawn, PICTURE_PIXELS, 32)?);
+        record["picture"] =
+            json!({"png": png, "caption": picture::caption(&drawn), "legend": legend});
+    }
+    Ok(record)
+}
+
+fn solution_record(report: &Report, result: &SolutionResult) -> Value {
+    let runs =
+        result.outcomes.iter().map(|run| (run.verdict(), run.cpu.as_millis(), run.memory / 1024));
+    json!({
+        "row": summary::row(report.results, result).map(|cell| layout::plain(&cell)),
+        "verdict": result.verdict(),
+        "failed": result.is_failed(),
+        "conditions": summary::conditions(result),
+        "limit": result.setup.as_ref().map(|setup| setup.limits.time.as_millis()),
+        "runs": runs.collect::<Vec<_>>(),
+        "message": match &result.status {
+            Status::CompileError(lines) => Some(lines.join("\n")),
+            Status::Error(error) => Some(error.lines().map(escape::inert).collect::<Vec<_>>().join("\n")),
+            _ => None,
+        },
+    })
+}
+
+fn failure_record(position: usize, failure: &Failure, repeat: String) -> Value {
+    let class = |side| match side {
+        Side::Both => "same",
+        Side::Expected => "expected",
+        Side::Found => "found",
+    };
+    let lines = failure.diff.iter().flat_map(diff::lines).map(|(side, line)| (class(side), line));
+    json!({
+        "position": position,
+        "message": failure.message,
+        "cause": failure.cause,
+        "diff": lines.collect::<Vec<_>>(),
+        "stderr": failure.stderr.join("\n"),
+        "repeat": repeat,
+    })
+}

@@ -1,0 +1,128 @@
+"use strict";
+
+const byId = (id) => document.getElementById(id);
+
+// Strings among the children become text nodes, never markup.
+function element(tag, className, ...children) {
+  const node = document.createElement(tag);
+  node.className = className;
+  node.append(...children.filter(Boolean));
+  return node;
+}
+
+function readRecords() {
+  const data = { cases: [], solutions: [] };
+  for (const line of byId("data").textContent.trim().split("\n")) {
+    const [kind, record] = JSON.parse(line);
+    if (kind === "run") data.run = record;
+    if (kind === "case") data.cases.push(record);
+    if (kind === "solution") data.solutions.push({ ...record, failures: new Map() });
+    if (kind === "failure") data.solutions.at(-1).failures.set(record.position, record);
+  }
+  return data;
+}
+
+const { run, cases, solutions } = readRecords();
+
+function withShare(node, milliseconds, limit) {
+  node.style.setProperty("--used", `${Math.min(100, (100 * milliseconds) / limit)}%`);
+  return node;
+}
+
+function section(title, ...content) {
+  return element("div", "", element("h3", "", title), ...content);
+}
+
+function openDetail(...content) {
+  byId("detail").lastElementChild.replaceChildren(...content.filter(Boolean));
+  byId("detail").showModal();
+}
+
+function pictureSection({ png, caption, legend }) {
+  const image = element("img", "");
+  image.src = `data:image/png;base64,${png}`;
+  image.alt = caption;
+  const entries = legend.flatMap(([label, rgb]) => {
+    const swatch = element("i", "swatch");
+    swatch.style.background = `rgb(${rgb})`;
+    return [swatch, label];
+  });
+  return section("picture", image, element("p", "", caption), element("p", "faint", ...entries));
+}
+
+function showCase(solution, position) {
+  const { name, purpose, input, place, picture } = cases[position];
+  const [verdict, milliseconds, kib] = solution.runs[position];
+  const failure = solution.failures.get(position);
+  const used = `${milliseconds} ms of ${solution.limit} ms, ${(kib / 1024).toFixed(1)} MiB`;
+  const heading = [
+    element("h2", "", element("span", `verdict ${verdict}`, verdict), ` on ${name}`),
+    element("p", "faint", `${solution.row[1]} (${solution.conditions}): ${used}`),
+    purpose && element("p", "", purpose),
+  ];
+  if (!failure) return openDetail(...heading);
+  const diff = failure.diff.map(([side, line]) => element("div", side, line));
+  openDetail(
+    ...heading,
+    element("p", "", element("b", "", failure.message)),
+    failure.cause && element("p", "", `Likely cause: ${failure.cause}`),
+    element(
+      "div",
+      "blocks",
+      diff.length && section("diff (- expected, + output)", element("pre", "", ...diff)),
+      input !== undefined && section("input", element("pre", "", input)),
+      picture && pictureSection(picture),
+    ),
+    place && section("input", place),
+    failure.stderr && section("end of standard error", element("pre", "", failure.stderr)),
+    section("repeat", element("pre", "command", failure.repeat)),
+  );
+}
+
+function link(text, action) {
+  const button = element("button", "link", text);
+  button.onclick = action;
+  return button;
+}
+
+function marks(solution) {
+  const strip = element("div", "marks");
+  solution.runs.forEach(([verdict, milliseconds], position) => {
+    const mark = withShare(element("button", `mark ${verdict}`), milliseconds, solution.limit);
+    mark.title = `${cases[position].name}: ${verdict}, ${milliseconds} ms`;
+    mark.onclick = () => showCase(solution, position);
+    strip.append(mark);
+  });
+  return strip;
+}
+
+function solutionRow(solution) {
+  const [verdict, name, passed, firstFailure, slowest, memory] = solution.row;
+  const [first] = solution.failures.keys();
+  const longest = solution.runs.reduce((most, [, milliseconds]) => Math.max(most, milliseconds), 0);
+  const showMessage = () => openDetail(element("h2", "", name), element("pre", "", solution.message));
+  const cell = (...content) => element("td", "", ...content);
+  return element(
+    "tr",
+    solution.failed || !solution.verdict ? "failed" : "",
+    cell(element("span", `verdict ${solution.verdict}`, verdict)),
+    cell(name),
+    cell(passed),
+    cell(solution.message ? link("see why", showMessage) : firstFailure && link(firstFailure, () => showCase(solution, first))),
+    slowest ? cell(slowest, withShare(element("div", "gauge"), longest, solution.limit)) : cell(),
+    cell(memory),
+    cell(marks(solution)),
+  );
+}
+
+document.title = `${run.problem}: hardcase report`;
+byId("problem").textContent = run.problem;
+byId("conclusion").textContent = run.conclusion + (run.stopped ? `. The run stopped early: ${run.stopped}` : "");
+for (const change of run.changes) byId("changes").append(element("li", "", change.join(": ")));
+
+const table = byId("solutions");
+table.style.setProperty("--width", `${cases.length > 60 ? 4 : 12}px`);
+table.tHead.rows[0].append(...[...run.headings, "cases"].map((heading) => element("th", "", heading)));
+for (const solution of solutions) table.tBodies[0].append(solutionRow(solution));
+
+byId("only-failed").onchange = (event) => table.classList.toggle("only-failed", event.target.checked);

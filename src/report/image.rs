@@ -1,0 +1,71 @@
+//! A picture as a PNG.
+
+use std::io;
+use std::ops::Range;
+
+use crate::problem::Picture;
+
+pub const PATH_RGB: [u8; 3] = [225, 45, 130];
+const GRID_RGB: [u8; 3] = [205, 207, 212];
+/// Palette entries; the inks follow.
+const GRID: u8 = 0;
+const PATH: u8 = 1;
+const MIN_SIDE_PIXELS: usize = 48;
+
+/// About `longest` pixels along the longer side, with cells of at most `largest_cell`.
+pub fn png(picture: &Picture, longest: usize, largest_cell: usize) -> io::Result<Vec<u8>> {
+    let (rows, columns) = (picture.rows(), picture.columns);
+    let square = (longest / rows.max(columns)).clamp(1, largest_cell);
+    // A thin board is stretched across, or it would be a hairline.
+    let [high, wide] =
+        [rows, columns].map(|side| square.max((MIN_SIDE_PIXELS / side).min(largest_cell)));
+    let line = usize::from(square >= 8);
+    let mut canvas = Canvas::new(rows * high + line, columns * wide + line);
+
+    let inks = picture.inks();
+    for (at, ink) in picture.cells.iter().enumerate() {
+        let colour = inks.iter().position(|known| known.glyph == ink.glyph).unwrap_or(0) as u8 + 2;
+        let (top, left) = (at / columns * high, at % columns * wide);
+        canvas.fill(top + line..top + high, left + line..left + wide, colour);
+    }
+    let pen = square.div_ceil(6);
+    let span = |a: usize, b: usize, size: usize| {
+        let inset = (size + line - pen) / 2;
+        a.min(b) * size + inset..a.max(b) * size + inset + pen
+    };
+    for step in picture.path.windows(2) {
+        canvas.fill(span(step[0].0, step[1].0, high), span(step[0].1, step[1].1, wide), PATH);
+    }
+
+    let mut bytes = Vec::new();
+    let mut encoder = png::Encoder::new(&mut bytes, canvas.width as u32, canvas.height() as u32);
+    encoder.set_color(png::ColorType::Indexed);
+    let palette = [GRID_RGB, PATH_RGB].into_iter().chain(inks.iter().map(|ink| ink.rgb));
+    encoder.set_palette(palette.flatten().collect::<Vec<u8>>());
+    encoder.set_filter(png::Filter::Up);
+    let mut writer = encoder.write_header()?;
+    writer.write_image_data(&canvas.pixels)?;
+    writer.finish()?;
+    Ok(bytes)
+}
+
+struct Canvas {
+    width: usize,
+    pixels: Vec<u8>,
+}
+
+impl Canvas {
+    fn new(height: usize, width: usize) -> Self {
+        Self { width, pixels: vec![GRID; height * width] }
+    }
+
+    fn height(&self) -> usize {
+        self.pixels.len() / self.width
+    }
+
+    fn fill(&mut self, rows: Range<usize>, columns: Range<usize>, colour: u8) {
+        for row in rows {
+            self.pixels[row * self.width..][columns.clone()].fill(colour);
+        }
+    }
+}

@@ -1,0 +1,141 @@
+//! The JSON report. docs/formats.md describes it; fields may be added but never changed.
+
+use std::io::{self, Write};
+
+use serde::{Serialize, Serializer};
+
+use super::Report;
+use crate::base::json;
+use crate::compare::Excerpt;
+use crate::corpus::Case;
+use crate::judge::baseline::REPORT_VERSION;
+use crate::judge::{Outcome, SolutionResult, Status, Verdict};
+
+#[derive(Serialize)]
+struct Document<'a> {
+    version: u64,
+    problem: &'a str,
+    seed: Option<u64>,
+    complete: bool,
+    solutions: Vec<SolutionEntry<'a>>,
+}
+
+#[derive(Serialize)]
+struct SolutionEntry<'a> {
+    path: &'a str,
+    verdict: Option<Verdict>,
+    failed: bool,
+    #[serde(flatten)]
+    setup: Option<SetupEntry<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    expected: Option<Verdict>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    error: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    compiler_message: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    baseline: Option<ChangeEntry<'a>>,
+    #[serde(serialize_with = "case_entries")]
+    cases: (&'a [Case], &'a [Outcome]),
+}
+
+#[derive(Serialize)]
+struct SetupEntry<'a> {
+    language: Option<&'a str>,
+    confined: bool,
+    time_limit_ms: u128,
+    memory_limit_kib: u64,
+}
+
+#[derive(Serialize)]
+struct ChangeEntry<'a> {
+    new: bool,
+    worse: Vec<&'a str>,
+    fixed: Vec<&'a str>,
+    new_cases: Vec<&'a str>,
+}
+
+#[derive(Serialize)]
+struct CaseEntry<'a> {
+    name: &'a str,
+    verdict: Verdict,
+    cpu_ms: u128,
+    wall_ms: u128,
+    memory_kib: u64,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    retimed: bool,
+    #[serde(flatten)]
+    failure: Option<FailureEntry<'a>>,
+}
+
+#[derive(Serialize)]
+struct FailureEntry<'a> {
+    message: &'a str,
+    cause: Option<&'a str>,
+    expected: Option<String>,
+    output: Option<String>,
+    stderr: String,
+}
+
+pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
+    let results = report.results;
+    let document = Document {
+        version: REPORT_VERSION,
+        problem: report.problem.name(),
+        seed: report.seed,
+        complete: results.stopped_by.is_none(),
+        solutions: results.solutions.iter().map(|one| solution_entry(one, results.cases)).collect(),
+    };
+    json::write(out, &document)
+}
+
+fn solution_entry<'a>(result: &'a SolutionResult, cases: &'a [Case]) -> SolutionEntry<'a> {
+    let names = |positions: &[usize]| positions.iter().map(|&at| cases[at].name.as_str()).collect();
+    SolutionEntry {
+        path: &result.solution.label,
+        verdict: result.verdict(),
+        failed: result.is_failed(),
+        setup: result.setup.as_ref().map(|setup| SetupEntry {
+            language: setup.language.as_deref(),
+            confined: setup.is_confined,
+            time_limit_ms: setup.limits.time.as_millis(),
+            memory_limit_kib: setup.limits.memory / 1024,
+        }),
+        expected: result.expected,
+        error: result.error(),
+        compiler_message: match &result.status {
+            Status::CompileError(lines) => Some(lines.join("\n")),
+            _ => None,
+        },
+        baseline: result.change.as_ref().map(|change| ChangeEntry {
+            new: change.is_new,
+            worse: names(&change.worse),
+            fixed: names(&change.fixed),
+            new_cases: names(&change.new_cases),
+        }),
+        cases: (cases, &result.outcomes),
+    }
+}
+
+/// Streamed, so that a large run is not held in memory twice.
+fn case_entries<S: Serializer>(
+    (cases, outcomes): &(&[Case], &[Outcome]),
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    let text = |excerpt: &Excerpt| excerpt.lines.join("\n");
+    serializer.collect_seq(cases.iter().zip(*outcomes).map(|(case, outcome)| CaseEntry {
+        name: &case.name,
+        verdict: outcome.verdict(),
+        cpu_ms: outcome.cpu.as_millis(),
+        wall_ms: outcome.wall.as_millis(),
+        memory_kib: outcome.memory / 1024,
+        retimed: outcome.was_retimed,
+        failure: outcome.failure.as_ref().map(|failure| FailureEntry {
+            message: &failure.message,
+            cause: failure.cause,
+            expected: failure.diff.as_ref().map(|diff| text(&diff.expected)),
+            output: failure.diff.as_ref().map(|diff| text(&diff.found)),
+            stderr: failure.stderr.join("\n"),
+        }),
+    }))
+}

@@ -1,0 +1,84 @@
+//! JUnit XML: a suite for each solution. A `failure` is the solution's, an `error` the judge's.
+
+use std::io::{self, Write};
+
+use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
+
+use super::Report;
+use crate::base::escape;
+use crate::judge::{SolutionResult, Status, Verdict};
+
+pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
+    let mut document = quick_junit::Report::new(escape::inert(report.problem.name()));
+    document.add_test_suites(report.results.solutions.iter().map(|result| suite(report, result)));
+    document.serialize(out).map_err(io::Error::other)
+}
+
+fn suite(report: &Report, result: &SolutionResult) -> TestSuite {
+    let name = result.solution.name();
+    let mut suite = TestSuite::new(&name);
+    let mut offences = result.offences().peekable();
+    for (position, outcome) in result.outcomes.iter().enumerate() {
+        let status = match (offences.next_if(|(at, _)| *at == position), &outcome.failure) {
+            (Some((_, failure)), _) => {
+                let text = report.detail(result.solution, position, failure).plain();
+                failed(failure.verdict, &failure.message, text)
+            }
+            (None, Some(failure)) => tolerated(failure.verdict),
+            (None, None) => TestCaseStatus::success(),
+        };
+        let mut case = TestCase::new(escape::inert(&report.results.cases[position].name), status);
+        case.set_classname(&name).set_time(outcome.cpu);
+        suite.add_test_case(case);
+    }
+    if let Some((step, status)) = whole_solution(report, result) {
+        let mut case = TestCase::new(step, status);
+        case.set_classname(&name);
+        suite.add_test_case(case);
+    }
+    suite
+}
+
+/// What is to be said that belongs to no one case.
+fn whole_solution(
+    report: &Report,
+    result: &SolutionResult,
+) -> Option<(&'static str, TestCaseStatus)> {
+    let error = |message: &str| {
+        let mut status = TestCaseStatus::non_success(NonSuccessKind::Error);
+        status.set_message(escape::inert(message));
+        ("(judge)", status)
+    };
+    match &result.status {
+        Status::Error(message) => Some(error(message)),
+        Status::Unfinished => {
+            report.results.stopped_by.as_ref().map(|why| error(&format!("{why:#}")))
+        }
+        Status::CompileError(lines) if result.is_failed() => Some((
+            "(build)",
+            failed(Verdict::CompileError, "it does not compile", lines.join("\n")),
+        )),
+        Status::CompileError(_) => Some(("(build)", tolerated(Verdict::CompileError))),
+        Status::Finished => {
+            let has_survived = result.is_failed() && result.verdict() == Some(Verdict::Accepted);
+            let message = format!("expected {}, but it passed every case", result.expected?);
+            has_survived.then(|| ("(verdict)", failed(Verdict::Accepted, &message, String::new())))
+        }
+    }
+}
+
+fn failed(verdict: Verdict, message: &str, text: String) -> TestCaseStatus {
+    let mut status = TestCaseStatus::non_success(NonSuccessKind::Failure);
+    status
+        .set_type(verdict.to_string())
+        .set_message(format!("{verdict}: {message}"))
+        .set_description(text);
+    status
+}
+
+/// A failure that `--expect` or `--baseline` allows must not turn the CI page red.
+fn tolerated(verdict: Verdict) -> TestCaseStatus {
+    let mut status = TestCaseStatus::skipped();
+    status.set_message(format!("{verdict}, which is expected or not a regression"));
+    status
+}

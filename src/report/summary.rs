@@ -1,0 +1,120 @@
+//! The figures and sentences that every report of a run shares.
+
+use std::collections::BTreeMap;
+
+use crate::base::console::{GREEN, RED, YELLOW, paint};
+use crate::base::words::{count, list};
+use crate::base::{escape, units};
+use crate::judge::{Results, SolutionResult, Status, Verdict};
+
+pub const HEADINGS: [&str; 6] =
+    ["verdict", "solution", "passed", "first failure", "slowest", "memory"];
+pub const NUMERIC_COLUMNS: [usize; 3] = [2, 4, 5];
+
+pub fn styled_verdict(verdict: Option<Verdict>) -> String {
+    match verdict {
+        Some(Verdict::Accepted) => paint(GREEN.bold(), Verdict::Accepted),
+        Some(other) => paint(RED.bold(), other),
+        None => paint(YELLOW.bold(), "--"),
+    }
+}
+
+/// Why the verdict does or does not count, where that is not plain from the verdict.
+pub fn remark(result: &SolutionResult) -> Option<String> {
+    match (&result.status, result.expected, &result.change) {
+        (Status::Error(_), ..) => Some("not judged".to_owned()),
+        (Status::Unfinished, ..) => Some("unfinished".to_owned()),
+        (_, Some(expected), _) if result.is_failed() => Some(format!("expected {expected}")),
+        (_, _, Some(change)) if change.is_worse => Some("worse".to_owned()),
+        (_, _, Some(change)) if change.is_new => Some("new".to_owned()),
+        _ => None,
+    }
+}
+
+/// One cell for each of [`HEADINGS`]. Only the first is styled.
+pub fn row(results: &Results, result: &SolutionResult) -> [String; 6] {
+    let remark = remark(result).map(|remark| format!(" ({remark})")).unwrap_or_default();
+    let first_failure =
+        result.failures().next().map(|(at, _)| escape::inert(&results.cases[at].name));
+    [
+        styled_verdict(result.verdict()) + &remark,
+        result.solution.name(),
+        format!("{}/{}", result.passed_count(), results.cases.len()),
+        first_failure.unwrap_or_default(),
+        result.slowest().map(units::duration).unwrap_or_default(),
+        result.peak_memory().map(units::size).unwrap_or_default(),
+    ]
+}
+
+/// The language and limits that a solution ran under.
+pub fn conditions(result: &SolutionResult) -> Option<String> {
+    let setup = result.setup.as_ref()?;
+    let language =
+        setup.language.as_ref().map(|name| escape::inert(name) + ", ").unwrap_or_default();
+    let (time, memory) = (units::duration(setup.limits.time), units::size(setup.limits.memory));
+    let confinement = if setup.is_confined { "confined" } else { "unconfined" };
+    Some(format!("{language}{time}, {memory}, {confinement}"))
+}
+
+/// As in "3 WA, 1 TLE".
+pub fn tally(verdicts: impl Iterator<Item = Verdict>) -> String {
+    let mut counts = BTreeMap::new();
+    verdicts.for_each(|verdict| *counts.entry(verdict).or_insert(0) += 1);
+    counts
+        .iter()
+        .map(|(verdict, number)| format!("{number} {verdict}"))
+        .collect::<Vec<_>>()
+        .join(", ")
+}
+
+/// The whole run in one sentence.
+pub fn conclusion(results: &Results) -> String {
+    let solutions = &results.solutions;
+    let unjudged = solutions.iter().filter(|result| result.verdict().is_none()).count();
+    let mut parts = vec![tally(solutions.iter().filter_map(SolutionResult::verdict))];
+    parts.extend((unjudged > 0).then(|| format!("{unjudged} not judged")));
+    parts.retain(|part| !part.is_empty());
+
+    let failed = solutions.iter().filter(|result| result.is_failed()).count();
+    let standard = match solutions.first() {
+        Some(first) if first.change.is_some() => format!("; {failed} worse than the baseline"),
+        Some(first) if first.expected.is_some() => format!("; {failed} not as expected"),
+        _ => String::new(),
+    };
+    let (solutions, cases) =
+        (count(solutions.len(), "solution"), count(results.cases.len(), "case"));
+    format!("{solutions} on {cases}: {}{standard}", parts.join(", "))
+}
+
+/// What differs from the baseline: a kind of change, a solution's name, and the particulars.
+pub fn changes(results: &Results) -> Vec<[String; 3]> {
+    let names = |positions: &[usize]| {
+        let names: Vec<_> =
+            positions.iter().map(|&at| escape::inert(&results.cases[at].name)).collect();
+        (!names.is_empty()).then(|| list(&names, 4))
+    };
+    let mut rows = Vec::new();
+    for result in results.solutions.iter().filter(|result| result.error().is_none()) {
+        let Some(change) = &result.change else { continue };
+        let now = result.verdict().map(|verdict| verdict.to_string());
+        let compiles_again = change.earlier_verdict == Some(Verdict::CompileError)
+            && result.verdict() != change.earlier_verdict;
+        let failing =
+            change.new_cases.iter().filter(|&&at| result.outcomes[at].failure.is_some()).count();
+        let new_cases = names(&change.new_cases).filter(|_| !compiles_again);
+        let kinds = [
+            (
+                "worse",
+                names(&change.worse).or(change.is_worse.then(|| "it no longer compiles".into())),
+            ),
+            ("fixed", names(&change.fixed).or(compiles_again.then(|| "it compiles again".into()))),
+            ("new", now.filter(|_| change.is_new).map(|now| format!("a new solution: {now}"))),
+            ("new", new_cases.map(|cases| format!("{cases} ({failing} failing)"))),
+        ];
+        let row = |(kind, what): (&str, Option<String>)| {
+            Some([kind.into(), result.solution.name(), what?])
+        };
+        rows.extend(kinds.into_iter().filter_map(row));
+    }
+    rows
+}

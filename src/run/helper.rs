@@ -1,0 +1,203 @@
+//! The helper process, which starts programs and watches them.
+//!
+//! The judge does not start programs itself, because a child inherits its parent's peak memory
+//! figure, forking a large process is slow, and a killed judge could not clean up. So each
+//! worker re-executes this binary as a small single-threaded helper. The helper adopts the
+//! program's orphans, samples the whole tree every few milliseconds, and stops it at a cutoff.
+//! The only thing that ends a helper is the closing of its input, which the kernel does however
+//! the judge dies. It then kills what is running and removes its folder.
+
+use std::fs::File;
+use std::io::{self, BufRead, PipeReader, Read, Write};
+use std::os::unix::net::UnixStream;
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, bail};
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use signal_hook::consts::{SIGCHLD, SIGHUP, SIGINT, SIGTERM};
+
+use super::measurement::{Cutoff, Measurement};
+use super::meter::Meter;
+use super::os;
+use super::protocol::{Reply, Request};
+use crate::base::files;
+
+const SAMPLE_INTERVAL: Duration = Duration::from_millis(10);
+/// How much of each end of standard error is kept.
+const STDERR_END_BYTES: usize = 8192;
+
+pub fn serve(folder: &Path) -> Result<()> {
+    let served = answer_requests();
+    files::remove_tree(folder)?;
+    served
+}
+
+fn answer_requests() -> Result<()> {
+    os::become_helper()?;
+    for signal in [SIGHUP, SIGINT, SIGTERM] {
+        // Caught rather than ignored, because programs would inherit the ignoring.
+        signal_hook::flag::register(signal, Arc::default())?;
+    }
+    let (child_signals, sender) = UnixStream::pair()?;
+    signal_hook::low_level::pipe::register(SIGCHLD, sender)?;
+
+    for line in io::stdin().lock().lines() {
+        let request: Request = serde_json::from_str(&line?)?;
+        let reply: Reply = run(&request, &child_signals).map_err(|error| format!("{error:#}"));
+        let mut line = serde_json::to_vec(&reply)?;
+        line.push(b'\n');
+        io::stdout().write_all(&line)?;
+    }
+    Ok(())
+}
+
+fn run(request: &Request, child_signals: &UnixStream) -> Result<Measurement> {
+    let (stderr, stderr_writer) = io::pipe()?;
+    // Files, not pipes: programs map their input, and Node.js drops piped output on exit.
+    let stdout = request.stdout.as_ref().map(File::create).transpose()?;
+    let stdin = request.stdin.as_ref().map(File::open).transpose()?;
+
+    let (program, arguments) = request.command.split_first().context("the command is empty")?;
+    let mut command = Command::new(program);
+    command.args(arguments).stdin(stdin.map_or_else(Stdio::null, Stdio::from));
+    match &stdout {
+        Some(file) => command.stdout(file.try_clone()?),
+        None => command.stdout(stderr_writer.try_clone()?),
+    };
+    command.stderr(stderr_writer);
+    if !request.inherit_environment {
+        command.env_clear();
+    }
+    command.envs(request.environment.iter().map(|(name, value)| (name, value)));
+    if let Some(scratch) = &request.scratch {
+        command.current_dir(scratch);
+    }
+
+    let started = Instant::now();
+    let tree = os::Tree::start(command, request)
+        .with_context(|| format!("cannot start {}", program.display()))?;
+    let stderr = StderrEnds::new(stderr)?;
+    Watch { request, tree, started, stdout, stderr, meter: Meter::default() }.finish(child_signals)
+}
+
+struct Watch<'a> {
+    request: &'a Request,
+    tree: os::Tree,
+    started: Instant,
+    stdout: Option<File>,
+    stderr: StderrEnds,
+    meter: Meter,
+}
+
+impl Watch<'_> {
+    fn finish(mut self, child_signals: &UnixStream) -> Result<Measurement> {
+        let mut next_sample = SAMPLE_INTERVAL;
+        let mut stopped_by = None;
+        // The end of the first process is the end of the run: a pipe may stay open for ever.
+        while stopped_by.is_none() && !self.tree.reap() {
+            self.wait(next_sample.saturating_sub(self.started.elapsed()), child_signals)?;
+            if self.started.elapsed() >= next_sample {
+                stopped_by = self.sample();
+                next_sample = self.started.elapsed() + SAMPLE_INTERVAL;
+            }
+        }
+        let wall = self.started.elapsed();
+        let ended = self.tree.end();
+        while self.stderr.read_some() {}
+        Ok(Measurement {
+            exit: ended.exit.context("the program was lost")?,
+            stopped_by,
+            cpu: ended.cpu.max(self.meter.cpu()),
+            wall,
+            peak_memory: ended.peak_memory.max(self.meter.peak_memory()),
+            output_bytes: self.output_bytes(),
+            stderr: self.stderr.into_bytes(),
+        })
+    }
+
+    fn wait(&mut self, at_most: Duration, mut child_signals: &UnixStream) -> Result<()> {
+        let judge = io::stdin();
+        let mut watched =
+            vec![PollFd::new(&judge, PollFlags::IN), PollFd::new(child_signals, PollFlags::IN)];
+        watched.extend(self.stderr.pipe.iter().map(|pipe| PollFd::new(pipe, PollFlags::IN)));
+        match poll(&mut watched, Some(&Timespec::try_from(at_most)?)) {
+            Ok(_) | Err(rustix::io::Errno::INTR) => {}
+            Err(error) => return Err(error.into()),
+        }
+        let [judge_left, child_changed, stderr_ready] =
+            [0, 1, 2].map(|index| watched.get(index).is_some_and(|fd| !fd.revents().is_empty()));
+        if judge_left {
+            bail!("the judge has gone");
+        }
+        if child_changed {
+            let _ = child_signals.read(&mut [0; 256])?;
+        }
+        if stderr_ready {
+            self.stderr.read_some();
+        }
+        Ok(())
+    }
+
+    fn sample(&mut self) -> Option<Cutoff> {
+        let cutoffs = &self.request.cutoffs;
+        let wall = self.started.elapsed();
+        let sample = self.tree.sample(cutoffs.memory, wall > cutoffs.wall);
+        self.meter.record(&sample);
+        if self.output_bytes() > cutoffs.output {
+            return Some(Cutoff::Output);
+        }
+        let scratch = self.request.scratch.as_deref();
+        if scratch
+            .is_some_and(|scratch| files::tree_size(scratch) > 2 * cutoffs.output.max(1 << 25))
+        {
+            return Some(Cutoff::Scratch);
+        }
+        self.meter.cutoff(cutoffs, wall)
+    }
+
+    fn output_bytes(&self) -> u64 {
+        self.stdout.as_ref().and_then(|file| file.metadata().ok()).map_or(0, |file| file.len())
+    }
+}
+
+/// Drains standard error, so that no amount of debug output blocks or fails a program.
+struct StderrEnds {
+    pipe: Option<PipeReader>,
+    kept: Vec<u8>,
+    is_cut: bool,
+}
+
+impl StderrEnds {
+    fn new(pipe: PipeReader) -> io::Result<Self> {
+        rustix::io::ioctl_fionbio(&pipe, true)?;
+        Ok(Self { pipe: Some(pipe), kept: Vec::new(), is_cut: false })
+    }
+
+    /// Returns whether there was anything to read.
+    fn read_some(&mut self) -> bool {
+        let mut buffer = [0; 4 * STDERR_END_BYTES];
+        match self.pipe.as_mut().map(|pipe| pipe.read(&mut buffer)) {
+            Some(Ok(0)) => self.pipe = None,
+            Some(Ok(count)) => {
+                self.kept.extend_from_slice(&buffer[..count]);
+                if self.kept.len() > 2 * STDERR_END_BYTES {
+                    self.kept.drain(STDERR_END_BYTES..self.kept.len() - STDERR_END_BYTES);
+                    self.is_cut = true;
+                }
+                return true;
+            }
+            _ => {}
+        }
+        false
+    }
+
+    fn into_bytes(mut self) -> Vec<u8> {
+        if self.is_cut {
+            self.kept.splice(STDERR_END_BYTES..STDERR_END_BYTES, *b"\n[...]\n");
+        }
+        self.kept
+    }
+}

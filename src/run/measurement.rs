@@ -1,0 +1,114 @@
+//! What a run used, how it ended, and the words for that.
+
+use std::borrow::Cow;
+use std::fmt;
+use std::path::Path;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::limits::Limits;
+use super::meter::MAX_TASKS;
+use crate::base::{escape, units};
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Measurement {
+    pub exit: Exit,
+    pub stopped_by: Option<Cutoff>,
+    pub cpu: Duration,
+    pub wall: Duration,
+    pub peak_memory: u64,
+    pub output_bytes: u64,
+    /// The beginning and the end of standard error.
+    pub stderr: Vec<u8>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Exit {
+    Code(i32),
+    Signal(i32),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Cutoff {
+    Cpu,
+    Wall,
+    Memory,
+    Output,
+    Scratch,
+    Tasks,
+}
+
+impl Measurement {
+    /// Goes by the final figures, since a short run may end between two samples, and since
+    /// runtimes that are refused a write may still exit with success.
+    pub(super) fn exceeded(&self, limits: Limits) -> Option<Cutoff> {
+        [
+            (self.output_bytes > limits.output, Cutoff::Output),
+            (self.peak_memory > limits.memory, Cutoff::Memory),
+            (self.cpu > limits.time, Cutoff::Cpu),
+            (self.exit == Exit::Signal(libc::SIGXFSZ), Cutoff::Scratch),
+        ]
+        .into_iter()
+        .find_map(|(is_past, cutoff)| is_past.then_some(cutoff))
+        .or(self.stopped_by)
+    }
+
+    /// The one thing that confinement kills a program for.
+    pub fn tried_to_fork(&self) -> bool {
+        self.exit == Exit::Signal(libc::SIGSYS)
+    }
+
+    pub fn stderr_text(&self) -> Cow<'_, str> {
+        String::from_utf8_lossy(&self.stderr)
+    }
+
+    /// The last `most` lines of standard error, escaped.
+    pub fn stderr_tail(&self, most: usize) -> Vec<String> {
+        let mut lines: Vec<_> = self.stderr_lines().rev().take(most).collect();
+        lines.reverse();
+        lines
+    }
+
+    pub fn stderr_lines(&self) -> impl DoubleEndedIterator<Item = String> {
+        self.stderr.trim_ascii_end().split_inclusive(|&byte| byte == b'\n').map(|line| {
+            let indent = line.iter().take_while(|&&byte| byte == b'\t').count().min(16);
+            let text = escape::visible(line[indent..].trim_ascii_end());
+            escape::clip(&("    ".repeat(indent) + &text), 200)
+        })
+    }
+
+    /// A path into the cache tells the reader of a traceback nothing.
+    pub(super) fn hide_folder(&mut self, folder: &Path) {
+        if let Ok(text) = std::str::from_utf8(&self.stderr) {
+            self.stderr = text.replace(&format!("{}/", folder.display()), "").into_bytes();
+        }
+    }
+}
+
+impl Cutoff {
+    /// Completes "the program ...".
+    pub fn describe(self, limits: Limits) -> String {
+        match self {
+            Self::Cpu => format!("used more than {} of CPU time", units::duration(limits.time)),
+            Self::Wall => format!("was still waiting after {}", units::duration(limits.wall())),
+            Self::Memory => format!("needed more than {} of memory", units::size(limits.memory)),
+            Self::Output => format!("printed more than {}", units::size(limits.output)),
+            Self::Scratch => "wrote too much to files".to_owned(),
+            Self::Tasks => format!("started more than {MAX_TASKS} threads or processes"),
+        }
+    }
+}
+
+/// Completes "the program ...".
+impl fmt::Display for Exit {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::Code(code) => write!(out, "exited with code {code}"),
+            Self::Signal(number) => match signal_hook::low_level::signal_name(number) {
+                Some(name) => write!(out, "was killed by {name}"),
+                None => write!(out, "was killed by signal {number}"),
+            },
+        }
+    }
+}

@@ -1,0 +1,59 @@
+//! Linux: confinement by Landlock for files and seccomp for everything else.
+
+mod bpf;
+mod paths;
+mod procfs;
+mod syscalls;
+
+use std::io;
+
+use anyhow::Result;
+pub use procfs::{members, sample};
+use rustix::process::{Signal, getpid};
+use rustix::thread::{CapabilitySet, CapabilitySets};
+
+use crate::run::protocol::Request;
+
+pub const MAXRSS_UNIT: u64 = 1024;
+
+/// What this kernel confines with, or why it cannot.
+pub fn confinement_support() -> Result<String, String> {
+    const QUERY_VERSION: u32 = 1;
+    // SAFETY: the landlock crate does not expose the version. This form of the call reads no
+    // memory and creates nothing.
+    let version = unsafe {
+        libc::syscall(libc::SYS_landlock_create_ruleset, 0_usize, 0_usize, QUERY_VERSION)
+    };
+    if version < 1 {
+        return Err("this kernel offers no Landlock, which came with Linux 5.13".to_owned());
+    }
+    if !bpf::is_supported() {
+        return Err("this kernel offers no seccomp filters".to_owned());
+    }
+    Ok(format!("Landlock ABI {version} and seccomp"))
+}
+
+pub fn adopt_orphans() -> io::Result<()> {
+    Ok(rustix::process::set_child_subreaper(Some(getpid()))?)
+}
+
+/// Prepares what the child does to itself between fork and exec.
+pub fn restriction(request: &Request) -> Result<impl FnMut() -> io::Result<()> + use<>> {
+    let mut confinement = match &request.confinement {
+        Some(allowed) => {
+            Some((paths::ruleset(request, allowed)?, syscalls::filter(allowed.is_compiler)))
+        }
+        None => None,
+    };
+    Ok(move || {
+        // For the one case that the helper cannot handle: its own SIGKILL.
+        rustix::process::set_parent_process_death_signal(Some(Signal::KILL))?;
+        let Some((ruleset, filter)) = &mut confinement else { return Ok(()) };
+        // This also sets no_new_privs, without which root would regain its powers on exec.
+        paths::enforce(ruleset.try_clone()?)?;
+        let none = CapabilitySet::empty();
+        let powerless = CapabilitySets { effective: none, permitted: none, inheritable: none };
+        rustix::thread::set_capabilities(None, powerless)?;
+        filter.install(getpid())
+    })
+}

@@ -1,0 +1,108 @@
+//! The helper's descendants, as /proc shows them. Any of them may vanish while it is read.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use rustix::process::{Pid, getpid};
+
+use crate::run::meter::{ProcessSample, Sample};
+
+/// The helper runs one program at a time and adopts its orphans, so they are all its own.
+pub fn members(_root: Pid) -> Vec<i32> {
+    let has_lists = Path::new("/proc/thread-self/children").exists();
+    let parents = if has_lists { Vec::new() } else { all_parents() };
+    let mut found = vec![getpid().as_raw_pid()];
+    let mut next = 0;
+    while let Some(&pid) = found.get(next) {
+        if has_lists {
+            found.extend(threads(pid).flat_map(|thread| numbers::<i32>(&thread.join("children"))));
+        }
+        found.extend(parents.iter().filter(|pair| pair.1 == pid).map(|pair| pair.0));
+        next += 1;
+    }
+    found.split_off(1)
+}
+
+/// Every process and its parent, for kernels built without lists of children.
+fn all_parents() -> Vec<(i32, i32)> {
+    let entries = fs::read_dir("/proc").into_iter().flatten().flatten();
+    let pids = entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok());
+    pids.filter_map(|pid| Some((pid, Stat::read(&folder(pid))?.parent))).collect()
+}
+
+pub fn sample(root: Pid, memory_limit: u64, is_overdue: bool) -> Sample {
+    let pids = members(root);
+    let mut processes: Vec<_> = pids.iter().filter_map(|&pid| sample_process(pid)).collect();
+    if processes.len() > 1 && processes.iter().map(|one| one.memory).sum::<u64>() > memory_limit {
+        // Forked processes share pages, which their resident sizes count once each.
+        for process in &mut processes {
+            process.memory = proportional_size(process.pid).unwrap_or(process.memory);
+        }
+    }
+    let waits = pids.iter().filter(|_| is_overdue).flat_map(|&pid| threads(pid));
+    let waits = waits.filter_map(|thread| numbers(&thread.join("schedstat")).get(1).copied());
+    let queued = Duration::from_nanos(waits.max().unwrap_or(0));
+    Sample { processes, queued, ..Sample::default() }
+}
+
+fn sample_process(pid: i32) -> Option<ProcessSample> {
+    let stat = Stat::read(&folder(pid))?;
+    // Once the main thread has exited, only the other threads show the memory.
+    let pages = Some(stat.resident_pages).filter(|&pages| pages > 0).or_else(|| {
+        threads(pid).filter_map(|thread| Some(Stat::read(&thread)?.resident_pages)).max()
+    });
+    let ticks_a_second = rustix::param::clock_ticks_per_second() as u32;
+    Some(ProcessSample {
+        pid,
+        own_cpu: Duration::from_secs(stat.own_ticks) / ticks_a_second,
+        children_cpu: Duration::from_secs(stat.children_ticks) / ticks_a_second,
+        memory: pages.unwrap_or(0) * rustix::param::page_size() as u64,
+        threads: stat.threads,
+    })
+}
+
+fn proportional_size(pid: i32) -> Option<u64> {
+    let text = fs::read_to_string(folder(pid).join("smaps_rollup")).ok()?;
+    let line = text.lines().find_map(|line| line.strip_prefix("Pss:"))?;
+    Some(line.split_whitespace().next()?.parse::<u64>().ok()? * 1024)
+}
+
+struct Stat {
+    parent: i32,
+    own_ticks: u64,
+    children_ticks: u64,
+    threads: usize,
+    resident_pages: u64,
+}
+
+impl Stat {
+    fn read(folder: &Path) -> Option<Self> {
+        // The second field is the program's own name, which may hold any bytes.
+        let bytes = fs::read(folder.join("stat")).ok()?;
+        let after_name = bytes.rsplit(|&byte| byte == b')').next()?;
+        let fields: Vec<&str> = std::str::from_utf8(after_name).ok()?.split_whitespace().collect();
+        // Numbered as in proc_pid_stat(5).
+        let field = |number: usize| fields.get(number - 3)?.parse::<u64>().ok();
+        Some(Self {
+            parent: field(4)? as i32,
+            own_ticks: field(14)? + field(15)?,
+            children_ticks: field(16)? + field(17)?,
+            threads: field(20)? as usize,
+            resident_pages: field(24)?,
+        })
+    }
+}
+
+fn folder(pid: i32) -> PathBuf {
+    PathBuf::from(format!("/proc/{pid}"))
+}
+
+fn threads(pid: i32) -> impl Iterator<Item = PathBuf> {
+    fs::read_dir(folder(pid).join("task")).into_iter().flatten().flatten().map(|entry| entry.path())
+}
+
+fn numbers<T: std::str::FromStr>(path: &Path) -> Vec<T> {
+    let text = fs::read_to_string(path).unwrap_or_default();
+    text.split_whitespace().filter_map(|word| word.parse().ok()).collect()
+}

@@ -1,0 +1,46 @@
+//! What the judge and its helper say to each other, one JSON line at a time.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::measurement::Measurement;
+
+/// The hidden first argument that makes the binary a helper.
+pub const HELPER_ARGUMENT: &str = "__helper";
+
+#[derive(Serialize, Deserialize)]
+pub struct Request {
+    pub command: Vec<OsString>,
+    pub inherit_environment: bool,
+    pub environment: Vec<(String, OsString)>,
+    /// The working folder, whose growth counts as output. Without one, the judge's own.
+    pub scratch: Option<PathBuf>,
+    pub stdin: Option<PathBuf>,
+    /// Without a file, standard output joins standard error.
+    pub stdout: Option<PathBuf>,
+    pub cutoffs: Cutoffs,
+    pub confinement: Option<Confinement>,
+}
+
+/// The points at which a run is stopped.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Cutoffs {
+    pub cpu: Duration,
+    pub wall: Duration,
+    pub memory: u64,
+    pub output: u64,
+}
+
+/// What a program may touch besides the system's libraries, its streams and its scratch folder.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Confinement {
+    pub readable: Vec<PathBuf>,
+    pub writable: Vec<PathBuf>,
+    /// Compilers start their passes as processes.
+    pub is_compiler: bool,
+}
+
+pub type Reply = Result<Measurement, String>;

@@ -1,0 +1,120 @@
+//! A user's file as the toolchain needs it: in UTF-8, under a name that it accepts.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+
+use super::language::{Language, Languages};
+use super::{companions, java};
+use crate::base::error::usage;
+use crate::base::hash::Key;
+use crate::base::{decode, escape, files, units};
+
+const MAX_SOURCE_BYTES: usize = 16 * units::MIB as usize;
+
+pub struct Source<'a> {
+    /// `None` for a ready executable.
+    pub language: Option<&'a Language>,
+    pub file_name: String,
+    /// The main file, and any headers or modules that go with it.
+    pub files: BTreeMap<String, Vec<u8>>,
+    /// What `{main}` stands for; `None` for a Java file that cannot be started.
+    pub(super) main_class: Option<String>,
+}
+
+impl<'a> Source<'a> {
+    /// With `include`, the program may use headers and modules from its own folder and those.
+    /// Without, it is alone, as a contestant's file is.
+    pub fn read(
+        path: &Path,
+        languages: &'a Languages,
+        chosen: Option<&'a Language>,
+        include: Option<&[PathBuf]>,
+    ) -> Result<Self> {
+        let name = escape::path(path);
+        let bytes = files::read(path, files::MAX_DATA_BYTES)?;
+        if is_native_executable(&bytes) {
+            return Ok(Self::executable(bytes));
+        }
+        if bytes.len() > MAX_SOURCE_BYTES {
+            return Err(usage!("{name} is larger than 16 MiB, the limit for a source file"));
+        }
+        let text = decode::text(&bytes);
+        let Some(language) = chosen.or_else(|| languages.detect(path, &text)) else {
+            if bytes.starts_with(b"#!") {
+                return Ok(Self::executable(text.into_bytes()));
+            }
+            return Err(usage!(
+                "cannot tell the language of {name}; name it with --language, add it to the \
+                 config file, or give a command line after `--`"
+            ));
+        };
+        let mut source = Self::from_text(language, &text, &files::extension(path));
+        if let Some(include) = include {
+            companions::gather(&mut source, path, include)?;
+        }
+        Ok(source)
+    }
+
+    pub fn from_text(language: &'a Language, text: &str, extension: &str) -> Self {
+        // DOS editors end a file with Ctrl-Z.
+        let mut text = text.trim_end_matches('\x1a').to_owned();
+        let mut file_name =
+            language.source.clone().unwrap_or_else(|| format!("main.{}", language.extensions[0]));
+        let mut main_class = Some("Main".to_owned());
+        match files::extension(Path::new(&file_name)).as_str() {
+            "java" => {
+                // The JVM keeps packages under `java.` for itself, though javac accepts them.
+                text = text.replacen("package java.", "package java_.", 1);
+                java::Entry { file_name, main_class } = java::entry(&text);
+            }
+            "py" => text = without_coding_line(&text),
+            "cjs" if extension == "mjs" || has_import_statement(&text) => {
+                "main.mjs".clone_into(&mut file_name);
+            }
+            _ => {}
+        }
+        let files = BTreeMap::from([(file_name.clone(), text.into_bytes())]);
+        Self { language: Some(language), file_name, files, main_class }
+    }
+
+    fn executable(bytes: Vec<u8>) -> Self {
+        let file_name = "main".to_owned();
+        let files = BTreeMap::from([(file_name.clone(), bytes)]);
+        Self { language: None, file_name, files, main_class: Some(String::new()) }
+    }
+
+    /// Adds everything but the toolchain that decides how the built program behaves.
+    pub fn fingerprint(&self, mut key: Key) -> Key {
+        if let Some(language) = self.language {
+            let variables = language.environment.iter().flat_map(|(name, value)| [name, value]);
+            key = key.with_all(&language.build).with_all(&language.run).with_all(variables);
+        }
+        key.with(&self.file_name).with_all(self.files.keys()).with_all(self.files.values())
+    }
+
+    /// Fills in a language's command for this source, built in `folder`.
+    pub fn expand(&self, word: &str, folder: &str) -> String {
+        word.replace("{source}", &self.file_name)
+            .replace("{main}", self.main_class.as_deref().unwrap_or_default())
+            .replace("{dir}", folder)
+    }
+}
+
+pub fn is_native_executable(head: &[u8]) -> bool {
+    head.starts_with(b"\x7fELF")
+        || (cfg!(target_os = "macos")
+            && matches!(head, [0xcf, 0xfa, 0xed, 0xfe, ..] | [0xca, 0xfe, 0xba, 0xbe, ..]))
+}
+
+/// The text is UTF-8 now, whatever its first two lines declare.
+pub(super) fn without_coding_line(text: &str) -> String {
+    let declares = |line: &str| line.trim_start().starts_with('#') && line.contains("coding");
+    let lines = text.split_inclusive('\n').enumerate();
+    lines.map(|(index, line)| if index < 2 && declares(line) { "#\n" } else { line }).collect()
+}
+
+fn has_import_statement(text: &str) -> bool {
+    text.lines().any(|line| ["import ", "import{", "export "].iter().any(|s| line.starts_with(s)))
+}

@@ -1,0 +1,2 @@
+count = int(input())
+print(f"{sum(int(word) / count for word in input().split()):.8e}")

@@ -1,0 +1,3 @@
+# Wrong: the halves of an even sum are equal.
+total = int(input())
+print(total // 2, total - total // 2)

@@ -1,0 +1,39 @@
+// Right: 2D prefix sums and a queue, as most contestants write it.
+#include <iostream>
+#include <queue>
+using namespace std;
+
+int sum[1001][1001], dist[1001][1001];
+int dr[4] = {-1, 1, 0, 0}, dc[4] = {0, 0, -1, 1};
+
+int main() {
+    ios::sync_with_stdio(false);
+    cin.tie(nullptr);
+    int n, m, h, w, sr, sc, fr, fc;
+    cin >> n >> m;
+    for (int r = 1; r <= n; r++)
+        for (int c = 1; c <= m; c++) {
+            int cell;
+            cin >> cell;
+            sum[r][c] = cell + sum[r - 1][c] + sum[r][c - 1] - sum[r - 1][c - 1];
+            dist[r][c] = -1;
+        }
+    cin >> h >> w >> sr >> sc >> fr >> fc;
+    queue<pair<int, int>> q;
+    q.push({sr, sc});
+    dist[sr][sc] = 0;
+    while (!q.empty()) {
+        auto [r, c] = q.front();
+        q.pop();
+        if (r == fr && c == fc) break;
+        for (int d = 0; d < 4; d++) {
+            int nr = r + dr[d], nc = c + dc[d];
+            int br = nr + h - 1, bc = nc + w - 1;
+            if (nr < 1 || nc < 1 || br > n || bc > m || dist[nr][nc] != -1) continue;
+            if (sum[br][bc] - sum[nr - 1][bc] - sum[br][nc - 1] + sum[nr - 1][nc - 1] > 0) continue;
+            dist[nr][nc] = dist[r][c] + 1;
+            q.push({nr, nc});
+        }
+    }
+    cout << dist[fr][fc] << '\n';
+}

@@ -1,0 +1,98 @@
+//! `export`. scripts/check-packages.sh gives the packages to the real validators.
+
+use std::fs::{self, File};
+use std::io::Read;
+
+use crate::support::{Output, SAMPLE, Workspace, files_under};
+
+#[test]
+fn numbered_is_flat_and_has_no_gaps() {
+    let here = Workspace::new();
+    here.run("export --format numbered --only sample,corner --skip max --out n")
+        .exits(0)
+        .prints("10 cases");
+    let mut expected: Vec<_> =
+        (1..=10).flat_map(|at| [format!("{at}.in"), format!("{at}.out")]).collect();
+    expected.sort();
+    let names: Vec<_> =
+        files_under(&here.path("n")).into_iter().map(|file| file.0.display().to_string()).collect();
+    assert_eq!(names, expected);
+    assert_eq!([here.read("n/1.in"), here.read("n/1.out")], [SAMPLE, "7\n"]);
+}
+
+#[test]
+fn each_icpc_version_has_its_own_layout() {
+    let here = Workspace::new();
+    here.run("export --format icpc --skip max --out new").exits(0);
+    here.run("export --format icpc-legacy --skip max --out old").exits(0);
+    assert!(here.read("new/problem.yaml").contains("problem_format_version: 2025-09\n"));
+    assert!(here.read("new/problem.yaml").contains("time_limit: 2.0\n"));
+    assert!(
+        here.read("new/statement/problem.en.tex").starts_with("\\problemname{Rectangle Escape}")
+    );
+    assert!(!here.read("old/problem.yaml").contains("time"));
+    assert_eq!(here.read("old/.timelimit"), "2\n");
+    for package in ["new", "old"] {
+        assert_eq!(here.read(format!("{package}/data/sample/01-statement-01.ans")), "7\n");
+        assert!(here.path(format!("{package}/submissions/wrong_answer/last_row.rs")).exists());
+    }
+}
+
+#[test]
+fn a_zip_repeats_and_holds_what_the_folder_does() {
+    let here = Workspace::new();
+    for out in ["a.zip", "b.zip", "b.zip", "folder"] {
+        here.run(&format!("export --format icpc-legacy --skip max --out {out}")).exits(0);
+    }
+    assert!(fs::read(here.path("a.zip")).unwrap() == fs::read(here.path("b.zip")).unwrap());
+    let mut archive = zip::ZipArchive::new(File::open(here.path("a.zip")).unwrap()).unwrap();
+    let files = files_under(&here.path("folder"));
+    assert_eq!(archive.len(), files.len());
+    for (name, bytes) in files {
+        let mut unpacked = Vec::new();
+        archive.by_name(name.to_str().unwrap()).unwrap().read_to_end(&mut unpacked).unwrap();
+        assert_eq!(unpacked, bytes);
+    }
+}
+
+#[test]
+fn export_overwrites_nothing_of_the_users() {
+    let here = Workspace::new();
+    here.write("mine/notes", "mine").write("mine.zip", "mine");
+    for out in ["mine", "mine.zip", "mine/notes"] {
+        here.run(&format!("export --format numbered --only sample --out {out}"))
+            .exits(2)
+            .says("already exists");
+    }
+    assert_eq!([here.read("mine/notes"), here.read("mine.zip")], ["mine"; 2]);
+}
+
+#[test]
+fn the_packaged_validator_agrees_with_validate() {
+    needs!("g++");
+    let here = Workspace::new();
+    here.run("export --format icpc --only sample --out p").exits(0);
+    Output::of(here.program("g++").args([
+        "p/input_validators/validator/main.cpp",
+        "-o",
+        "validator",
+    ]))
+    .exits(0);
+    let mut inputs = Vec::new();
+    for at in 0..SAMPLE.len() {
+        for (removed, added) in [(1, ""), (1, "1"), (1, "4"), (0, "0"), (0, " "), (1, "\r\n")] {
+            let name = format!("inputs/{}.in", inputs.len());
+            here.write(&name, format!("{}{added}{}", &SAMPLE[..at], &SAMPLE[at + removed..]));
+            inputs.push(name);
+        }
+    }
+    let ours = here.run("validate inputs").exits(1).stdout;
+    let mut valid = 0;
+    for name in inputs {
+        let code = if ours.contains(&format!(" {name},")) { 43 } else { 42 };
+        Output::of(here.program("./validator").stdin(File::open(here.path(&name)).unwrap()))
+            .exits(code);
+        valid += 43 - code;
+    }
+    assert!(valid > 10);
+}

@@ -1,0 +1,103 @@
+//! `generate`, and the corpus that `check` makes on demand.
+
+use std::fs;
+use std::path::Path;
+
+use rustix::process::Signal;
+
+use crate::support::{Output, Workspace, files_under, signal, testdata, wait_until};
+
+#[test]
+fn the_corpus_is_the_committed_one_with_any_number_of_jobs() {
+    let here = Workspace::new();
+    let outside_max = |folder: &Path| {
+        let mut files = files_under(folder);
+        files.retain(|(name, _)| !name.starts_with("max"));
+        files
+    };
+    for jobs in [1, 5] {
+        here.run(&format!("generate --out c{jobs} --jobs {jobs}")).exits(0);
+        let is_same =
+            outside_max(&here.path(format!("c{jobs}"))) == outside_max(testdata("corpus").as_ref());
+        assert!(
+            is_same,
+            "if the change is meant, run `cargo run -- generate --out testdata/corpus`"
+        );
+    }
+    assert!(files_under(&here.path("c1")) == files_under(&here.path("c5")));
+    here.run("validate c1").exits(0);
+}
+
+#[test]
+fn a_new_seed_replaces_only_files_that_were_generated() {
+    let here = Workspace::new();
+    here.write("corpus/notes.txt", "mine")
+        .write("corpus/edge/mine.in", "mine")
+        .run("generate")
+        .exits(0);
+    let before = here.read("corpus/small/detour-01.in");
+    here.run("generate --seed 2").exits(0);
+    assert_ne!(here.read("corpus/small/detour-01.in"), before);
+    assert_eq!([here.read("corpus/notes.txt"), here.read("corpus/edge/mine.in")], ["mine"; 2]);
+
+    let manifest = here.read("corpus/manifest.json");
+    here.write("corpus/edge/open-01.in", "edited").run("generate").exits(2).says("edge/open-01.in");
+    assert_eq!(
+        [here.read("corpus/edge/open-01.in"), here.read("corpus/manifest.json")],
+        ["edited", &manifest]
+    );
+}
+
+#[test]
+fn other_peoples_files_in_the_way_stop_the_run() {
+    for name in ["manifest.json", "edge/open-01.out", "edge"] {
+        let here = Workspace::new();
+        here.write(format!("corpus/{name}"), "{}").run("generate").exits(2).says(name);
+        assert_eq!(files_under(&here.path("corpus")), [(name.into(), b"{}".to_vec())]);
+    }
+}
+
+#[test]
+fn a_stopped_run_leaves_nothing_that_looks_whole() {
+    for (stop, code) in [(Signal::INT, Some(130)), (Signal::KILL, None)] {
+        let here = Workspace::new();
+        let child = here.command("generate --jobs 1").spawn().unwrap();
+        wait_until("cases appear", || here.path("corpus/.hardcase-staging/edge").exists());
+        signal(&child, stop);
+        assert_eq!(Output::wait(child).code, code);
+        here.run("check --tests corpus -- true").exits(2);
+        here.run("generate").exits(0);
+        assert!(!here.path("corpus/.hardcase-staging").exists());
+    }
+}
+
+#[test]
+fn a_run_killed_while_moving_files_is_refused_and_then_finished() {
+    let here = Workspace::new();
+    here.run("generate").exits(0);
+    here.run("generate --seed 2 --out next").exits(0);
+    fs::rename(here.path("next/small/maze-01.in"), here.path("corpus/small/maze-01.in")).unwrap();
+    fs::rename(here.path("next"), here.path("corpus/.hardcase-staging")).unwrap();
+    here.run("check --tests corpus -- true").exits(2).says("half written");
+    here.run("generate").exits(0);
+    assert_eq!(here.read("corpus/manifest.json"), here.read(testdata("corpus/manifest.json")));
+}
+
+#[test]
+fn the_cached_corpus_serves_two_runs_at_once_and_mends_itself() {
+    let here = Workspace::with_own_cache();
+    let check = || {
+        here.command("check --only sample --only spiral --")
+            .arg(crate::support::binary())
+            .arg("solve")
+            .spawn()
+            .unwrap()
+    };
+    for run in [check(), check(), check()] {
+        Output::wait(run).exits(0);
+    }
+    let [corpus] = &here.cached("corpus-")[..] else { panic!("expected one corpus") };
+    here.write(corpus.join("sample/statement-01.out"), "6\n");
+    fs::remove_file(corpus.join("max/spiral-01.in")).unwrap();
+    Output::wait(check()).exits(0).prints("7 of 7 cases passed");
+}

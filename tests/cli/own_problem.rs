@@ -1,0 +1,194 @@
+//! Problems described by hardcase.toml.
+
+use std::fs;
+
+use crate::support::{Workspace, files_under};
+
+fn started() -> Workspace {
+    let here = Workspace::with_own_cache();
+    here.run("init .").exits(0);
+    here
+}
+
+fn split_sum() -> Workspace {
+    let here = Workspace::new();
+    here.copy("problems/split-sum", ".");
+    here
+}
+
+#[test]
+fn init_writes_a_problem_that_verifies_and_never_overwrites() {
+    needs!("python3");
+    let here = Workspace::new();
+    let next = here.run("init sum").exits(0);
+    here.paste(next.after("Next:")).exits(0).prints("wrong_answer/floats.py  max/huge-");
+    here.write("sum/generate.py", "mine").run("init sum").exits(2).says("refusing to overwrite");
+    assert_eq!(here.read("sum/generate.py"), "mine");
+}
+
+#[test]
+fn every_command_works_on_a_problem_with_a_checker() {
+    needs!("g++", "python3");
+    let here = split_sum();
+    here.run("verify").exits(0);
+    here.run("generate").exits(0).prints("9 cases");
+    assert_eq!(here.read("corpus/sample/1.out"), "3 7\n");
+    assert_eq!(here.read("corpus/written/least.out"), "1 2\n");
+    here.run("validate corpus").exits(0);
+    here.write("bad.in", "2\n").run("validate bad.in").exits(1).prints("a sum from 3");
+    here.run("solve bad.in").exits(2).says("a sum from 3");
+    assert_eq!(here.write("saved.in", "\u{feff}9\r\n").run("solve saved.in").stdout, "1 8\n");
+    here.run("check solutions --expect").exits(0);
+    here.run("check solutions/wrong_answer/halves.py")
+        .exits(1)
+        .prints("WA on sample/1: the parts are equal");
+    here.run("export --format icpc --out p").exits(0);
+    assert!(here.path("p/output_validator/bounds.h").exists());
+}
+
+#[test]
+fn floats_pass_within_the_tolerance_and_only_with_it() {
+    needs!("python3");
+    let here = Workspace::new();
+    here.copy("problems/mean", "mean").run("verify --problem mean").exits(0);
+    here.edit("mean/hardcase.toml", "tolerance = 1e-6", "compare = 'exact'");
+    here.run("generate --problem mean").exits(3).says("samples/1.ans disagrees with the reference");
+}
+
+#[test]
+fn an_icpc_checker_gets_the_output_on_standard_input_and_a_feedback_folder() {
+    needs!("python3");
+    let here = started();
+    here.write(
+        "check.py",
+        "import sys\nif input().lstrip('+') == open(sys.argv[2]).read().strip(): sys.exit(42)\n\
+        open(sys.argv[3] + 'judgemessage.txt', 'w').write('not the sum')\nsys.exit(43)",
+    );
+    here.edit("hardcase.toml", "validator = \"validate.py\"", "checker = 'check.py'");
+    here.run("generate").exits(3).says("the checker `check.py`");
+    here.edit("hardcase.toml", "checker = 'check.py'", "checker = 'check.py'\nconvention = 'icpc'");
+    here.run("check --only sample -- echo +5").exits(0);
+    here.run("check --only sample -- echo 6").exits(1).prints("not the sum");
+}
+
+#[test]
+fn stress_reports_the_smallest_failure_and_other_commands_say_what_they_lack() {
+    needs!("g++", "python3");
+    let here = split_sum();
+    here.run("stress solutions/wrong_answer/halves.py --seed 1 --iterations 150")
+        .exits(1)
+        .prints("smallest failing input");
+    assert_eq!(here.read("counterexamples/counterexample-01.in").len(), 2);
+    for line in
+        ["show samples/1.in", "shrink check.cpp samples/1.in", "solve --explain samples/1.in"]
+    {
+        here.run(line).exits(2).says("only on the built-in problem");
+    }
+}
+
+#[test]
+fn a_change_rebuilds_only_the_cases_that_it_affects() {
+    needs!("python3");
+    let here = started();
+    // A generator that never repeats shows each time that it is run.
+    here.write(
+        "noise.py",
+        "import random\nfrom size import MOST\nprint(random.randrange(MOST), 1)",
+    )
+    .write("size.py", "MOST = 10**15");
+    here.write(
+        "hardcase.toml",
+        here.read("hardcase.toml") + "[[family]]\nname = 'noise'\ngenerator = 'noise.py'\n",
+    );
+    let generate = |name: &str| {
+        here.run("generate").exits(0);
+        here.read(format!("corpus/{name}"))
+    };
+    let noise = generate("tests/noise-01.in");
+    here.edit("hardcase.toml", "\"-10\", \"10\"", "\"7\", \"7\"");
+    assert_eq!(generate("small/random-01.in"), "7 7\n");
+    here.edit("solutions/accepted/sum.py", "a + b", "a + b + (a == 7)");
+    assert_eq!(generate("small/random-01.out"), "15\n");
+    here.run("check --only random -- echo 15").exits(0);
+    assert_eq!(generate("tests/noise-01.in"), noise);
+    here.edit("size.py", "15", "14");
+    assert_ne!(generate("tests/noise-01.in"), noise);
+
+    here.edit("hardcase.toml", "count = 5", "count = 4").run("generate").exits(0);
+    assert!(!here.path("corpus/small/random-05.in").exists());
+    here.run("verify").exits(1).prints("tests/noise-01 (--seed 1): the input differs");
+}
+
+#[test]
+fn a_changed_header_is_noticed() {
+    needs!("g++");
+    let here = split_sum();
+    here.run("check --only sample -- echo 4 6").exits(0);
+    here.edit("include/bounds.h", "LEAST_SUM = 3", "LEAST_SUM = 4");
+    here.run("check --only sample -- echo 4 6").exits(3).says("written/least").says("a sum from 4");
+}
+
+#[test]
+fn the_setters_faults_stop_the_run_and_leave_the_last_good_corpus() {
+    needs!("python3");
+    let here = started();
+    here.run("generate").exits(0);
+    let good = files_under(&here.path("corpus"));
+    for (file, fault, message) in [
+        ("generate.py", "print('1  2')", "it is invalid"),
+        ("generate.py", "raise SystemExit(4)", "exited with code 4"),
+        ("generate.py", "(", "does not compile"),
+        ("solutions/accepted/sum.py", "assert input() == '2 3'; print(5)", "AssertionError"),
+    ] {
+        let original = here.read(file);
+        here.write(file, fault)
+            .run("generate --seed 8")
+            .exits(3)
+            .says("small/random-01 (--seed 8)")
+            .says(file)
+            .says(message);
+        here.run("check -- echo 5").exits(3).omits("WA");
+        assert!(files_under(&here.path("corpus")) == good);
+        here.write(file, original);
+    }
+}
+
+#[test]
+fn a_failing_checker_is_never_a_verdict() {
+    needs!("python3");
+    let here = started();
+    here.edit("hardcase.toml", "# checker = \"check.cpp\"", "checker = 'check.py'");
+    for failure in ["sys.exit(3)", "1 / 0", "os.abort()"] {
+        here.write(
+            "check.py",
+            format!("import os, sys\nif open(sys.argv[2]).read() == 'odd\\n': {failure}"),
+        );
+        here.run("check -- echo odd")
+            .exits(3)
+            .says("cannot judge sample/1: the checker `check.py`")
+            .omits("WA");
+    }
+}
+
+#[test]
+fn a_mistake_in_the_config_is_reported_with_its_line() {
+    let here = started();
+    let original = here.read("hardcase.toml");
+    for (from, to, line, message) in [
+        ("time-limit", "time_limit", 3, "did you mean `time-limit`?"),
+        ("purpose", "porpose", 15, "did you mean `purpose`?"),
+        ("\"1s\"", "\"1\"", 3, "with a unit"),
+        ("\"validate.py\"", "\"valid.py\"", 7, "there is no file `valid.py`"),
+        ("\"small\"", "\"../small\"", 14, "letters, digits"),
+        ("{seed}", "{sead}", 17, "unknown placeholder {sead}"),
+        (", \"{seed}\"", "", 18, "would all be the same"),
+        ("count = 5", "count = 99999999", 18, "from 1 to 10000"),
+        ("count = 5", "count = ", 18, ""),
+        ("version = 1", "version = 2\nlater = true", 1, "reads version 1"),
+    ] {
+        here.write("hardcase.toml", &original).edit("hardcase.toml", from, to);
+        here.run("generate").exits(2).says(&format!("hardcase.toml, line {line}:")).says(message);
+    }
+    fs::remove_file(here.path("hardcase.toml")).unwrap();
+    here.run("generate --problem .").exits(2).says("hardcase init");
+}
