@@ -44,7 +44,7 @@ impl Args {
             let contents =
                 Contents::of(self.format, &Materials { problem, cases, solutions, languages })?;
             export::write(&contents, &self.out)?;
-            contents.notes.iter().for_each(|note| console::warn(note));
+            contents.notes.iter().for_each(|note| console::note(note));
             if self.format != Format::Numbered {
                 self.warn_of_trouble(cases.len() < problem.plan().len());
             }

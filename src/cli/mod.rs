@@ -6,6 +6,7 @@ mod doctor;
 mod export;
 mod generate;
 mod init;
+mod input;
 mod options;
 mod session;
 mod show;

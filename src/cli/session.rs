@@ -1,6 +1,5 @@
 //! What a command works with. This is the only place that chooses a problem.
 
-use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
@@ -8,17 +7,14 @@ use anyhow::Result;
 use super::options::{Machine, Setting};
 use crate::base::cache::Cache;
 use crate::base::error::usage;
-use crate::base::{console, escape, files, units};
+use crate::base::{console, escape};
 use crate::corpus::{self, Corpus, Filter};
 use crate::judge::{Solution, discover};
 use crate::problem::external::{CONFIG_FILE, External};
 use crate::problem::rectangle::Rectangle;
-use crate::problem::{Invalid, Problem, Structure};
+use crate::problem::{Problem, Structure};
 use crate::report::progress::Progress;
 use crate::run::{Builder, Languages, Runner, Sandbox};
-
-/// Far more than any way of saving a valid input takes.
-const MAX_INPUT_BYTES: u64 = 64 * units::MIB;
 
 #[derive(Clone, Copy)]
 pub struct Session<'a> {
@@ -111,38 +107,6 @@ impl<'a> Session<'a> {
             }
         }
         Ok(found.solutions)
-    }
-}
-
-/// An input that the user named, or standard input.
-pub struct InputFile {
-    pub name: String,
-    pub bytes: Vec<u8>,
-}
-
-impl InputFile {
-    pub fn read(path: &Path) -> Result<Self> {
-        if path != "-" {
-            return Ok(Self {
-                name: escape::path(path),
-                bytes: files::read(path, MAX_INPUT_BYTES)?,
-            });
-        }
-        if io::stdin().is_terminal() {
-            console::note("reading standard input; end it with Ctrl-D");
-        }
-        let name = "standard input".to_owned();
-        let size = rustix::fs::fstat(io::stdin()).map_or(0, |file| file.st_size as u64);
-        Ok(Self { bytes: files::read_stream(io::stdin(), &name, size, MAX_INPUT_BYTES)?, name })
-    }
-
-    pub fn describe(&self, invalid: &Invalid) -> String {
-        let separator = if invalid.place.is_some() { "," } else { ":" };
-        format!("{}{separator} {invalid}", self.name)
-    }
-
-    pub fn blame(&self, invalid: Invalid) -> anyhow::Error {
-        usage!("{}", self.describe(&invalid))
     }
 }
 

@@ -4,8 +4,8 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::Exit;
+use super::input::InputFile;
 use super::options::Setting;
-use super::session::InputFile;
 use crate::base::error::usage;
 use crate::base::{console, escape, files};
 use crate::report::{image, picture};
@@ -44,8 +44,8 @@ impl Args {
         };
         let drawn = self.setting.open(&[], |session| {
             let structure = session.structure("`show`")?;
-            let input = InputFile::read(&self.file)?;
-            structure.picture(&input.bytes, rows, columns).map_err(|invalid| input.blame(invalid))
+            let mut input = InputFile::open(&self.file)?;
+            structure.picture(&input.read()?, rows, columns).map_err(|invalid| input.blame(invalid))
         })?;
         let lines = match &self.out {
             Some(path) => {

@@ -5,7 +5,7 @@ use anyhow::Result;
 
 use super::Exit;
 use super::counterexample::Hunt;
-use super::session::InputFile;
+use super::input::InputFile;
 use crate::base::console;
 use crate::base::error::usage;
 use crate::judge::shrink::Counterexample;
@@ -43,8 +43,9 @@ impl Args {
         self.hunt.open(|session| {
             session.structure("`shrink`")?;
             let runners = &mut [Runner::default()];
-            let file = InputFile::read(file)?;
-            let input = session.problem.tidy(&file.bytes).map_err(|invalid| file.blame(invalid))?;
+            let mut file = InputFile::open(file)?;
+            let input =
+                session.problem.tidy(&file.read()?).map_err(|invalid| file.blame(invalid))?;
             let data =
                 TestData { answer: session.problem.answer(&mut runners[0], &input)??, input };
             self.hunt.with_subject(

@@ -4,8 +4,8 @@ use anyhow::Result;
 use clap::builder::PossibleValuesParser;
 
 use super::Exit;
+use super::input::InputFile;
 use super::options::Setting;
-use super::session::InputFile;
 use crate::base::console;
 use crate::problem::rectangle;
 use crate::run::Runner;
@@ -30,15 +30,15 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> Result<Exit> {
         let answer = self.setting.open(&[], |session| {
-            let is_plain = self.method.is_none() && !self.explain;
-            let structure =
-                (!is_plain).then(|| session.structure("--method or --explain")).transpose()?;
-            let input = InputFile::read(&self.file)?;
-            match structure {
+            if self.method.is_some() || self.explain {
+                session.structure("--method or --explain")?;
+            }
+            let mut input = InputFile::open(&self.file)?;
+            match session.problem.structure() {
                 Some(structure) => {
-                    structure.solve(&input.bytes, self.method.as_deref(), self.explain)
+                    structure.solve(&mut input.stream, self.method.as_deref(), self.explain)
                 }
-                None => session.problem.answer(&mut Runner::default(), &input.bytes)?,
+                None => session.problem.answer(&mut Runner::default(), &input.read()?)?,
             }
             .map_err(|invalid| input.blame(invalid))
         })?;

@@ -3,8 +3,8 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::Exit;
+use super::input::InputFile;
 use super::options::{Jobs, Setting};
-use super::session::InputFile;
 use crate::base::console::{self, GREEN, RED, paint};
 use crate::base::error::usage;
 use crate::base::{escape, pairs, parallel, words};
@@ -27,8 +27,8 @@ impl Args {
         let inputs = self.inputs()?;
         let faults = self.setting.open(&[], |session| {
             parallel::map(&mut self.jobs.runners(), &inputs, |runner, path| {
-                let input = InputFile::read(path)?;
-                let verdict = session.problem.validate(runner, &input.bytes)?;
+                let mut input = InputFile::open(path)?;
+                let verdict = session.problem.validate(runner, &input.read()?)?;
                 Ok(verdict.err().map(|invalid| input.describe(&invalid)))
             })
         })?;

@@ -18,7 +18,7 @@ pub fn add_package(contents: &mut Contents, materials: &Materials, version: Vers
     let problem = materials.problem;
     let package = problem.package()?;
     add_data(contents, materials);
-    programs::add_submissions(contents, materials, package.reference.as_ref())?;
+    programs::add_submissions(contents, materials, &package)?;
     programs::add_input_validator(contents, package.validator.as_ref());
 
     let (statement_folder, checker_folder) = match version {

@@ -7,9 +7,9 @@ use anyhow::Result;
 
 use super::{Content, Contents, Materials, portable};
 use crate::base::units::MIB;
-use crate::base::{escape, files};
+use crate::base::{escape, files, words};
 use crate::judge::Verdict;
-use crate::problem::{Convention, PackagedProgram};
+use crate::problem::{Convention, Package, PackagedProgram};
 use crate::run::{Source, with_memory};
 
 /// Accepts any text. The format demands validators even of a problem that has none.
@@ -20,7 +20,7 @@ const NATIVE_VALIDATORS: [&str; 2] = ["cpp", "py"];
 pub fn add_submissions(
     contents: &mut Contents,
     materials: &Materials,
-    reference: Option<&Source>,
+    package: &Package,
 ) -> Result<()> {
     let mut taken = HashSet::new();
     let mut add = |contents: &mut Contents, folder: &str, stem: &str, source: &Source| {
@@ -37,25 +37,34 @@ pub fn add_submissions(
                 .add_text(format!("{stem}.{extension}"), source.files[&source.file_name].clone());
         }
     };
-    if let Some(reference) = reference {
+    if let Some(reference) = &package.reference {
         add(contents, "accepted", "reference", reference);
     }
+    let mut left_out = Vec::new();
     for solution in materials.solutions {
         let Some(path) = solution.path() else { continue };
         let source =
             Source::read(path, materials.languages, None, materials.problem.include_for(path))?;
         // The format counts running out of memory as a crash.
-        let folder = match Verdict::declared_for(path).filter(|_| source.language.is_some()) {
+        let folder = match Verdict::declared_for(path)
+            .filter(|_| source.language.is_some() && (package.is_portable)(path))
+        {
             Some(Verdict::Accepted) => "accepted",
             Some(Verdict::WrongAnswer) => "wrong_answer",
             Some(Verdict::TimeLimit) => "time_limit_exceeded",
             Some(Verdict::RuntimeError | Verdict::MemoryLimit) => "run_time_error",
             _ => {
-                contents.notes.push(format!("the format has no place for {}", solution.name()));
+                left_out.push(solution.name());
                 continue;
             }
         };
         add(contents, folder, &path.file_stem().unwrap_or_default().to_string_lossy(), &source);
+    }
+    if !left_out.is_empty() {
+        let names = words::list(&left_out, 9);
+        contents
+            .notes
+            .push(format!("left out, as contest systems would judge them otherwise: {names}"));
     }
     Ok(())
 }

@@ -6,6 +6,7 @@ mod picture;
 pub mod rectangle;
 
 use std::fmt;
+use std::io::BufRead;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
@@ -82,7 +83,12 @@ pub trait Problem: Sync {
 /// What can be done with an input by knowing what it means.
 pub trait Structure: Sync {
     /// The answer by the named method, after the working if `explain` is set.
-    fn solve(&self, saved: &[u8], method: Option<&str>, explain: bool) -> Result<Vec<u8>, Invalid>;
+    fn solve(
+        &self,
+        saved: &mut dyn BufRead,
+        method: Option<&str>,
+        explain: bool,
+    ) -> Result<Vec<u8>, Invalid>;
 
     /// The answer by a method that shares no code with the reference.
     fn second_answer(&self, input: &[u8]) -> Result<Vec<u8>, Invalid>;

@@ -1,5 +1,7 @@
 //! The parts of a problem that a contest system needs besides its data.
 
+use std::path::Path;
+
 use crate::compare::Comparison;
 use crate::run::Source;
 
@@ -12,6 +14,8 @@ pub struct Package<'a> {
     pub comparison: Comparison,
     /// The program that wrote the answers, if it is not among the known solutions.
     pub reference: Option<Source<'a>>,
+    /// Whether a known solution would get its declared verdict from a contest system too.
+    pub is_portable: fn(&Path) -> bool,
 }
 
 pub struct PackagedProgram<'a> {

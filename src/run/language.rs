@@ -1,20 +1,16 @@
-//! The table of languages: the built-in ones, changed or extended by the user's config file.
+//! The languages that can be judged, and telling which one a file is in.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::sync::OnceLock;
 
 use anyhow::Result;
-use serde::Deserialize;
-use toml::Spanned;
 
+use super::language_config::{built_in, configure};
 use super::limits::{Allowance, Limits};
 use crate::base::config::ConfigFile;
 use crate::base::error::usage;
-use crate::base::units::{MIB, parse_duration, parse_size};
 use crate::base::{cache, files, words};
-
-const PLACEHOLDERS: [&str; 6] = ["source", "dir", "main", "cache", "memory_mib", "heap_mib"];
 
 #[derive(Clone, Debug)]
 pub struct Language {
@@ -39,82 +35,28 @@ pub struct Language {
     pub(super) probe: Option<String>,
 }
 
-pub struct Languages(Vec<Language>);
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Settings {
-    #[serde(rename = "version")]
-    _version: Option<u32>,
-    #[serde(default)]
-    language: BTreeMap<Spanned<String>, Changes>,
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields, rename_all = "kebab-case")]
-struct Changes {
-    name: Option<String>,
-    extensions: Option<Vec<String>>,
-    interpreters: Option<Vec<String>>,
-    source: Option<Spanned<String>>,
-    build: Option<Vec<Spanned<String>>>,
-    run: Option<Vec<Spanned<String>>>,
-    needs: Option<Vec<String>>,
-    environment: Option<BTreeMap<String, String>>,
-    readable: Option<Vec<PathBuf>>,
-    time_factor: Option<Spanned<f64>>,
-    extra_time: Option<Spanned<String>>,
-    memory_factor: Option<Spanned<f64>>,
-    extra_memory: Option<Spanned<String>>,
-    build_time_limit: Option<Spanned<String>>,
-    build_memory_limit: Option<Spanned<String>>,
-    out_of_memory: Option<Vec<String>>,
-    install: Option<String>,
-    probe: Option<String>,
-}
+/// The built-in table is parsed on first use, which spares `solve` a tenth of its time.
+#[derive(Default)]
+pub struct Languages(OnceLock<Vec<Language>>);
 
 impl Languages {
     /// Reads `config`, or else the user's own config file if there is one.
     pub fn load(config: Option<&Path>) -> Result<Self> {
-        let mut languages = Self::built_in()?;
         let usual = cache::user_folder("XDG_CONFIG_HOME", ".config")
             .map(|folder| folder.join("config.toml"))
             .filter(|path| path.exists());
-        if let Some(path) = config.or(usual.as_deref()) {
-            languages.apply(&ConfigFile::read(path)?)?;
+        match config.or(usual.as_deref()) {
+            Some(path) => Ok(Self(configure(built_in(), &ConfigFile::read(path)?)?.into())),
+            None => Ok(Self::default()),
         }
-        Ok(languages)
-    }
-
-    pub fn built_in() -> Result<Self> {
-        let mut languages = Self(Vec::new());
-        let table = include_bytes!("languages.toml");
-        languages.apply(&ConfigFile::new("the built-in languages".to_owned(), table))?;
-        Ok(languages)
-    }
-
-    pub fn apply(&mut self, file: &ConfigFile) -> Result<()> {
-        for (id, changes) in file.parse::<Settings>()?.language {
-            let known = self.0.iter().position(|language| language.id == *id.get_ref());
-            let mut language =
-                known.map_or_else(|| Language::new(id.get_ref()), |at| self.0.remove(at));
-            language.change(changes, file)?;
-            if language.extensions.is_empty() || language.run.is_empty() {
-                let nearest = words::suggestion(id.get_ref(), self.ids());
-                let message = format!("the language `{id}` needs `extensions` and `run`{nearest}");
-                return Err(file.mistake(id.span(), message));
-            }
-            self.0.push(language);
-        }
-        Ok(())
     }
 
     pub fn all(&self) -> &[Language] {
-        &self.0
+        self.0.get_or_init(built_in)
     }
 
     fn ids(&self) -> impl Iterator<Item = &str> {
-        self.0.iter().map(|language| language.id.as_str())
+        self.all().iter().map(|language| language.id.as_str())
     }
 
     /// Finds a language by its id, its name or an extension.
@@ -123,7 +65,7 @@ impl Languages {
         let is_named = |language: &&Language| {
             language.id.to_lowercase() == lower || language.name.to_lowercase() == lower
         };
-        let found = self.0.iter().find(is_named);
+        let found = self.all().iter().find(is_named);
         found
             .or_else(|| self.for_extension(&lower))
             .or_else(|| self.for_interpreter(&lower))
@@ -136,7 +78,7 @@ impl Languages {
 
     /// The user's languages come last, and so win.
     pub fn for_extension(&self, extension: &str) -> Option<&Language> {
-        let latest_first = || self.0.iter().rev();
+        let latest_first = || self.all().iter().rev();
         latest_first()
             .find(|language| language.extensions[0] == extension)
             .or_else(|| latest_first().find(|language| language.takes(extension)))
@@ -144,7 +86,10 @@ impl Languages {
 
     fn for_interpreter(&self, program: &str) -> Option<&Language> {
         let program = program.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
-        self.0.iter().rev().find(|language| language.interpreters.iter().any(|one| one == program))
+        self.all()
+            .iter()
+            .rev()
+            .find(|language| language.interpreters.iter().any(|one| one == program))
     }
 
     pub fn detect(&self, path: &Path, text: &str) -> Option<&Language> {
@@ -164,30 +109,6 @@ impl Languages {
 }
 
 impl Language {
-    fn new(id: &str) -> Self {
-        Self {
-            id: id.to_owned(),
-            name: id.to_owned(),
-            extensions: Vec::new(),
-            interpreters: Vec::new(),
-            source: None,
-            build: Vec::new(),
-            run: Vec::new(),
-            needs: Vec::new(),
-            environment: BTreeMap::new(),
-            readable: Vec::new(),
-            allowance: Allowance::NONE,
-            build_limits: Limits {
-                time: Duration::from_secs(60),
-                memory: 2048 * MIB,
-                output: 256 * MIB,
-            },
-            out_of_memory: Vec::new(),
-            install: None,
-            probe: None,
-        }
-    }
-
     pub fn has_probe(&self) -> bool {
         self.probe.is_some()
     }
@@ -195,67 +116,6 @@ impl Language {
     pub fn takes(&self, extension: &str) -> bool {
         self.extensions.iter().any(|one| one == extension)
     }
-
-    fn change(&mut self, changes: Changes, file: &ConfigFile) -> Result<()> {
-        fn set<T>(field: &mut T, change: Option<T>) {
-            if let Some(value) = change {
-                *field = value;
-            }
-        }
-        let command = |words: Option<Vec<Spanned<String>>>| {
-            let check = |word: Spanned<String>| match unknown_placeholder(word.get_ref()) {
-                Some(message) => Err(file.mistake(word.span(), message)),
-                None => Ok(word.into_inner()),
-            };
-            words.map(|words| words.into_iter().map(check).collect::<Result<_>>()).transpose()
-        };
-        let factor = |factor: Option<Spanned<f64>>| match factor {
-            Some(factor) if !(0.01..=100.0).contains(factor.get_ref()) => {
-                Err(file.mistake(factor.span(), "a factor must be between 0.01 and 100"))
-            }
-            _ => Ok(factor.map(Spanned::into_inner)),
-        };
-        let duration = |text: Option<Spanned<String>>| file.convert(text.as_ref(), parse_duration);
-        let size = |text: Option<Spanned<String>>| file.convert(text.as_ref(), parse_size);
-        let bare = |list: Vec<String>| {
-            list.iter().map(|extension| extension.trim_start_matches('.').to_lowercase()).collect()
-        };
-
-        set(&mut self.name, changes.name);
-        set(&mut self.extensions, changes.extensions.map(bare));
-        set(&mut self.interpreters, changes.interpreters);
-        set(&mut self.source, file.convert(changes.source.as_ref(), file_name)?.map(Some));
-        set(&mut self.build, command(changes.build)?);
-        set(&mut self.run, command(changes.run)?);
-        set(&mut self.needs, changes.needs);
-        self.environment.extend(changes.environment.unwrap_or_default());
-        set(&mut self.readable, changes.readable);
-        set(&mut self.allowance.time_factor, factor(changes.time_factor)?);
-        set(&mut self.allowance.extra_time, duration(changes.extra_time)?);
-        set(&mut self.allowance.memory_factor, factor(changes.memory_factor)?);
-        set(&mut self.allowance.extra_memory, size(changes.extra_memory)?);
-        set(&mut self.build_limits.time, duration(changes.build_time_limit)?);
-        set(&mut self.build_limits.memory, size(changes.build_memory_limit)?);
-        set(&mut self.out_of_memory, changes.out_of_memory);
-        set(&mut self.install, changes.install.map(Some));
-        set(&mut self.probe, changes.probe.map(Some));
-        Ok(())
-    }
-}
-
-fn file_name(name: &str) -> Result<String, String> {
-    if Path::new(name).file_name().is_some_and(|last| last == name) {
-        return Ok(name.to_owned());
-    }
-    Err("`source` must be a file name without a folder".to_owned())
-}
-
-fn unknown_placeholder(word: &str) -> Option<String> {
-    let names = word.split('{').skip(1).filter_map(|rest| Some(rest.split_once('}')?.0));
-    let is_word = |name: &&str| name.chars().all(|c| c.is_ascii_lowercase() || c == '_');
-    let name =
-        names.filter(is_word).find(|name| !name.is_empty() && !PLACEHOLDERS.contains(name))?;
-    Some(format!("unknown placeholder {{{name}}}; the known ones are {}", PLACEHOLDERS.join(", ")))
 }
 
 #[cfg(test)]
@@ -264,7 +124,7 @@ mod tests {
 
     #[test]
     fn languages_are_detected_by_extension_then_by_content() {
-        let languages = Languages::built_in().unwrap();
+        let languages = Languages::default();
         for (name, text, id) in [
             ("a.py", "", Some("python")),
             ("A.PY3", "", Some("python")),

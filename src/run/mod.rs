@@ -5,6 +5,7 @@ mod companions;
 mod helper;
 mod java;
 mod language;
+mod language_config;
 mod limits;
 mod measurement;
 mod meter;

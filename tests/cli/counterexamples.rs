@@ -52,9 +52,13 @@ fn a_fault_at_size_1000_keeps_that_side_and_little_else() {
     needs!("gcc");
     let here = Workspace::new();
     here.copy("solutions/wrong_answer/large_ignores_row_1000.c", "a.c");
-    here.run("stress a.c --seed 1 --iterations 20000 --shrink-time 10m").exits(1);
-    let (rows, columns, walls) = shape(&here.read("counterexamples/counterexample-01.in"));
-    assert!(rows == 1000 && columns <= 3 && walls <= 3, "{rows}x{columns} with {walls} walls");
+    for seed in 1..=5 {
+        here.run(&format!("stress a.c --seed {seed} --iterations 20000 --shrink-time 10m"))
+            .exits(1);
+        let (rows, columns, walls) =
+            shape(&here.read(format!("counterexamples/counterexample-0{seed}.in")));
+        assert!((rows, columns) == (1000, 2) && walls <= 2, "{rows}x{columns} with {walls} walls");
+    }
 }
 
 /// Solutions whose fault needs a large board have names that start with `large_`.
@@ -63,12 +67,15 @@ fn every_small_fault_shrinks_from_full_size_to_16_cells_in_300_runs() {
     needs!("gcc", "g++", "rustc");
     let here = Workspace::new();
     here.run("generate").exits(0);
-    // Two faults that no full-size case of the corpus is built to show.
-    let open = format!("1000 1000\n{}", ("0 ".repeat(999) + "0\n").repeat(1000));
+    // For three faults that the corpus shows only on small boards; the last needs unequal sides.
+    let row = "0 ".repeat(999) + "0\n";
+    let open = format!("1000 1000\n{}", row.repeat(1000));
     here.write("corpus/max/stay.in", format!("{open}7 9 400 500 400 500\n"))
         .write("corpus/max/stay.out", "0");
     let blocked = open.replacen("0 0", "1 0", 1) + "3 2 900 800 1 1\n";
     here.write("corpus/max/blocked.in", blocked).write("corpus/max/blocked.out", "-1");
+    let wide = format!("999 1000\n{}1 1 1 1 1 1000\n", row.repeat(999));
+    here.write("corpus/max/wide.in", wide).write("corpus/max/wide.out", "999");
     let cases =
         "--only max --skip full-length,long-slalom,cross-slalom,whole-board --time-limit 20s";
 
@@ -86,7 +93,7 @@ fn every_small_fault_shrinks_from_full_size_to_16_cells_in_300_runs() {
             "corpus/{}.in",
             column(&report["solutions"][0]["cases"], "name").pop().unwrap()
         );
-        assert!(here.read(&failing).starts_with("1000 1000\n"));
+        assert!(matches!(shape(&here.read(&failing)), (999 | 1000, 1000, _)));
 
         let run = here.run(&format!(
             "shrink {name} {failing} --time-limit 20s --shrink-time 10m --out {name}.d"

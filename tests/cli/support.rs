@@ -32,7 +32,8 @@ pub fn skip(why: &str) -> bool {
     assert!(env::var_os("HARDCASE_TEST_EVERYTHING").is_none(), "{why}");
     let test = std::thread::current();
     // Unlike eprintln, this is not swallowed when the test passes.
-    writeln!(std::io::stderr(), "SKIPPED in {}: {why}", test.name().unwrap_or("a test")).unwrap();
+    let line = format!("SKIPPED in {}: {why}\n", test.name().unwrap_or("a test"));
+    std::io::stderr().write_all(line.as_bytes()).unwrap();
     false
 }
 

@@ -212,6 +212,7 @@ impl Problem for External<'_> {
             validator: self.packaged(self.validator.as_ref())?,
             checker: self.packaged(self.checker.as_ref())?,
             comparison: self.config.comparison,
+            is_portable: |_| true,
             reference: (!is_packaged).then(|| self.reference.source()).transpose()?,
         })
     }

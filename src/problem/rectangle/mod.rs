@@ -12,7 +12,8 @@ mod solve;
 #[cfg(test)]
 mod tests;
 
-use std::path::PathBuf;
+use std::io::BufRead;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use include_dir::{Dir, include_dir};
@@ -21,6 +22,7 @@ use super::{
     Attempt, CasePlan, Convention, Invalid, Package, PackagedProgram, Picture, Problem, Reuse,
     Structure, TestData,
 };
+use crate::base::files;
 use crate::base::hash::Key;
 use crate::compare::{Comparison, Mismatch};
 use crate::run::{Builder, Limits, Runner, Source};
@@ -44,6 +46,16 @@ fn test_data(instance: &Instance) -> Result<TestData> {
     let input = instance.to_bytes();
     let validated = parse::strict(&input).context("a built-in generator made an invalid input")?;
     Ok(TestData { answer: answer_by(solve::REFERENCE, &validated), input })
+}
+
+/// Contest systems run Python with PyPy, which makes the slow programs fast, and they disagree on
+/// the compilers for Java, Kotlin, Go and JavaScript.
+fn is_portable(solution: &Path) -> bool {
+    match files::extension(solution).as_str() {
+        "c" | "cpp" | "rs" => true,
+        "py" => !files::parent(solution).ends_with("time_limit_exceeded"),
+        _ => false,
+    }
 }
 
 impl Problem for Rectangle<'_> {
@@ -118,6 +130,7 @@ impl Problem for Rectangle<'_> {
             checker: None,
             comparison: Comparison::Tokens,
             reference: None,
+            is_portable,
         })
     }
 
@@ -127,7 +140,12 @@ impl Problem for Rectangle<'_> {
 }
 
 impl Structure for Rectangle<'_> {
-    fn solve(&self, saved: &[u8], method: Option<&str>, explain: bool) -> Result<Vec<u8>, Invalid> {
+    fn solve(
+        &self,
+        saved: &mut dyn BufRead,
+        method: Option<&str>,
+        explain: bool,
+    ) -> Result<Vec<u8>, Invalid> {
         let named = solve::METHODS.iter().find(|(name, _)| Some(*name) == method);
         let instance = parse::lenient(saved)?;
         let working = if explain { solve::explain(&instance) } else { String::new() };

@@ -1,35 +1,76 @@
 //! Reads an input, strictly or as people save it. One grammar serves both, so they cannot
 //! disagree on a value; they differ only in the white space that they take.
 
+use std::io::{self, BufRead, Read};
+
 use super::grid::{self, Grid, WORD_BITS};
 use super::instance::{Instance, MAX_SIDE, MIN_SIDE, placements};
-use crate::base::{decode, escape};
+use crate::base::{decode, escape, units};
 use crate::problem::Invalid;
 
+/// Far more than any way of saving a valid input takes.
+const MAX_BYTES: u64 = 64 * units::MIB;
+
 pub fn strict(bytes: &[u8]) -> Result<Instance, Invalid> {
-    let mut reader = Reader::new(bytes, true);
     if let Some((encoding, _)) = decode::announced(bytes) {
-        let found = format!("a {} byte-order mark or encoding", encoding.name());
-        return Err(reader.error(format!("expected plain ASCII, found {found}")));
+        let message =
+            format!("expected plain ASCII, found {} with a mark or zero bytes", encoding.name());
+        return Err(Invalid { place: Some((1, 1)), message });
     }
-    reader.instance()
+    read(bytes, true)
 }
 
-pub fn lenient(bytes: &[u8]) -> Result<Instance, Invalid> {
-    Reader::new(&decode::unmarked(bytes), false).instance()
+/// A stream, so that a large input is never in memory as text.
+pub fn lenient(mut saved: impl BufRead) -> Result<Instance, Invalid> {
+    let mut head = Vec::new();
+    saved.by_ref().take(4).read_to_end(&mut head).map_err(unreadable)?;
+    if decode::announced(&head).is_none() {
+        return read(head.chain(saved), false);
+    }
+    saved.take(2 * MAX_BYTES).read_to_end(&mut head).map_err(unreadable)?;
+    read(&decode::unmarked(&head)[..], false)
+}
+
+fn read(source: impl BufRead, is_strict: bool) -> Result<Instance, Invalid> {
+    let source = &mut source.take(MAX_BYTES);
+    let (text, failure) = (Vec::new(), None);
+    let mut reader = Reader { source, text, failure, is_strict, at: 0, line: 1, line_start: 0 };
+    reader.refill();
+    let instance = reader.instance();
+    match reader.failure {
+        Some(error) => Err(unreadable(error)),
+        None if source.limit() == 0 => Err(Invalid {
+            place: None,
+            message: format!("it is larger than the limit of {}", units::size(MAX_BYTES)),
+        }),
+        None => instance,
+    }
+}
+
+fn unreadable(error: io::Error) -> Invalid {
+    Invalid { place: None, message: format!("cannot read it: {error}") }
 }
 
 struct Reader<'a> {
-    text: &'a [u8],
+    source: &'a mut dyn BufRead,
+    /// The source up to its next `\n`. It is used up only when the source is.
+    text: Vec<u8>,
+    failure: Option<io::Error>,
     is_strict: bool,
     at: usize,
     line: usize,
     line_start: usize,
 }
 
-impl<'a> Reader<'a> {
-    fn new(text: &'a [u8], is_strict: bool) -> Self {
-        Self { text, is_strict, at: 0, line: 1, line_start: 0 }
+impl Reader<'_> {
+    fn refill(&mut self) {
+        if self.at == self.text.len() {
+            self.text.clear();
+            self.at = 0;
+            if let Err(error) = self.source.read_until(b'\n', &mut self.text) {
+                self.failure = Some(error);
+            }
+        }
     }
 
     fn instance(&mut self) -> Result<Instance, Invalid> {
@@ -112,7 +153,8 @@ impl<'a> Reader<'a> {
         for column in 0..columns {
             let wanted =
                 || format!("cell {} of {columns} in row {} of {rows}, 0 or 1", column + 1, row + 1);
-            match self.word(&wanted)? {
+            self.reach_word(&wanted)?;
+            match self.word_here() {
                 b"0" => {}
                 b"1" => walls.set((row, column), true),
                 _ => return Err(self.unexpected(&wanted())),
@@ -124,7 +166,8 @@ impl<'a> Reader<'a> {
 
     fn number(&mut self, name: &str, least: usize, most: usize) -> Result<usize, Invalid> {
         let wanted = || format!("{name}, from {least} to {most}");
-        let word = self.word(&wanted)?;
+        self.reach_word(&wanted)?;
+        let word = self.word_here();
         let is_plain = word.iter().all(u8::is_ascii_digit)
             && !(self.is_strict && word.len() > 1 && word[0] == b'0');
         let value = std::str::from_utf8(word).ok().and_then(|digits| digits.parse().ok());
@@ -134,8 +177,8 @@ impl<'a> Reader<'a> {
         Ok(value)
     }
 
-    /// Moves to the line's next word and returns it, untaken. It is empty if there is none.
-    fn word(&mut self, wanted: &dyn Fn() -> String) -> Result<&'a [u8], Invalid> {
+    /// Moves past the white space before the line's next word.
+    fn reach_word(&mut self, wanted: &dyn Fn() -> String) -> Result<(), Invalid> {
         if !self.is_strict {
             self.skip_blanks();
         } else if self.at > self.line_start {
@@ -144,10 +187,10 @@ impl<'a> Reader<'a> {
             }
             self.at += 1;
         }
-        Ok(self.word_here())
+        Ok(())
     }
 
-    fn word_here(&self) -> &'a [u8] {
+    fn word_here(&self) -> &[u8] {
         let rest = &self.text[self.at..];
         let ends = |at: usize| matches!(rest[at], b'\n' | b'\r') || blank_length(&rest[at..]) > 0;
         &rest[..(0..rest.len()).find(|&at| ends(at)).unwrap_or(rest.len())]
@@ -171,6 +214,7 @@ impl<'a> Reader<'a> {
             [b'\r', ..] if !self.is_strict => 1,
             _ => return false,
         };
+        self.refill();
         self.line += 1;
         self.line_start = self.at;
         true

@@ -45,9 +45,10 @@ pub fn reduce(
     reducer.cut_until_stuck()?;
     reducer.allowance = usize::MAX;
     if reducer.best.cell_count() > TINY_CELLS {
-        let mut boards: Vec<_> = trials::tiny_boards(TINY_CELLS).collect();
-        boards.sort_by_key(complexity);
-        reducer.first_of(boards)?;
+        reducer.first_of(simplest_first(trials::tiny_boards(TINY_CELLS)))?;
+    }
+    for axis in [Axis::Rows, Axis::Columns] {
+        reducer.first_of(simplest_first(long_and_bare(&reducer.best, axis)))?;
     }
     reducer.cut_until_stuck()
 }
@@ -64,6 +65,23 @@ struct Reducer<'a> {
 enum Axis {
     Rows,
     Columns,
+}
+
+impl Axis {
+    fn length(self, instance: &Instance) -> usize {
+        match self {
+            Self::Rows => instance.walls.rows,
+            Self::Columns => instance.walls.columns,
+        }
+    }
+
+    /// Turns this axis into the rows, or back.
+    fn as_rows(self, instance: Instance) -> Instance {
+        match self {
+            Self::Rows => instance,
+            Self::Columns => instance.transposed(),
+        }
+    }
 }
 
 impl Reducer<'_> {
@@ -101,15 +119,9 @@ impl Reducer<'_> {
     }
 
     fn drop_lines(&mut self, axis: Axis) -> Result<()> {
-        let turn = move |instance: Instance| match axis {
-            Axis::Rows => instance,
-            Axis::Columns => instance.transposed(),
-        };
+        let turn = |instance| axis.as_rows(instance);
         self.remove_in_pieces(
-            |best| match axis {
-                Axis::Rows => (best.walls.rows, best.walls.rows - MIN_SIDE),
-                Axis::Columns => (best.walls.columns, best.walls.columns - MIN_SIDE),
-            },
+            |best| (axis.length(best), axis.length(best) - MIN_SIDE),
             |best, first, count| without_rows(&turn(best.clone()), first, count).map(turn).into(),
         )
     }
@@ -248,4 +260,35 @@ fn shorter_trips(instance: &Instance) -> Vec<Instance> {
         .chain(towards(start, goal).map(|start| (start, goal)))
         .chain([(shifted(start), shifted(goal))]);
     trips.map(|(start, goal)| Instance { start, goal, ..instance.clone() }).collect()
+}
+
+fn simplest_first(instances: impl IntoIterator<Item = Instance>) -> Vec<Instance> {
+    let mut instances: Vec<_> = instances.into_iter().collect();
+    instances.sort_by_key(complexity);
+    instances
+}
+
+/// For a fault that needs a long side: that side, empty but for a tiny board at one end.
+fn long_and_bare(instance: &Instance, axis: Axis) -> Vec<Instance> {
+    let rows = axis.length(instance);
+    if rows <= TINY_CELLS {
+        return Vec::new();
+    }
+    let padded = |tiny: &Instance, above: usize| {
+        let (size, (height, width)) = (tiny.walls.size(), tiny.rectangle);
+        let is_wall = |(row, column): Cell| {
+            grid::covers((above, 0), size, (row, column)) && tiny.walls.get((row - above, column))
+        };
+        // A rectangle that spanned the tiny board spans the long one.
+        let (height, shift) = if height == size.0 { (rows, 0) } else { (height, above) };
+        axis.as_rows(Instance {
+            walls: Grid::from_fn((rows, size.1), is_wall),
+            rectangle: (height, width),
+            start: (tiny.start.0 + shift, tiny.start.1),
+            goal: (tiny.goal.0 + shift, tiny.goal.1),
+        })
+    };
+    let at_both_ends =
+        |tiny: Instance| [0, rows - tiny.walls.rows].map(|above| padded(&tiny, above));
+    trials::tiny_boards(6).flat_map(at_both_ends).collect()
 }

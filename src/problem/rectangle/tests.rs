@@ -205,9 +205,9 @@ fn damaged_inputs_are_refused_or_read_alike_by_both_readers() {
         }
         if let Ok(instance) = parse::strict(&bytes) {
             assert_eq!(instance.to_bytes(), bytes);
-            assert_eq!(parse::lenient(&bytes), Ok(instance));
+            assert_eq!(parse::lenient(&bytes[..]), Ok(instance));
             strict += 1;
-        } else if let Ok(instance) = parse::lenient(&bytes) {
+        } else if let Ok(instance) = parse::lenient(&bytes[..]) {
             let numbers = |bytes: &[u8]| -> Vec<usize> {
                 let text = String::from_utf8_lossy(bytes).into_owned();
                 text.split(|c: char| !c.is_ascii_graphic())

@@ -41,7 +41,7 @@ pub fn instance(family: &str, seed: u64, number: usize) -> Instance {
 
 /// Small boards that between them expose most mistakes, for a reducer that is stuck.
 pub fn tiny_boards(most_cells: usize) -> impl Iterator<Item = Instance> {
-    let designed = super::all().filter(|family| !family.name.contains("max/") && family.count > 1);
+    let designed = super::all().filter(|family| family.name.starts_with("edge/"));
     let designed = designed.flat_map(|family| (0..family.count).map(|at| family.instance(0, at)));
     let shapes = [
         shapes::open((2, 2), (1, 1)),

@@ -1,0 +1,174 @@
+"""The measurements behind benchmark.sh. Arguments: the binary, and optionally sections to run."""
+
+import json
+import os
+import resource
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+PAIRS = 5
+TINY_CASES = 500
+STRESS_ITERATIONS = 500
+
+GENERATOR = r"""
+#include <stdio.h>
+#include <unistd.h>
+int main(void) {
+    printf("2 12\n0");
+    for (int bit = 0, bits = getpid(); bit < 23; bit++) printf(" %d", bits >> bit & 1);
+    puts("\n1 1 1 1 2 12");
+}
+"""
+
+Command = Sequence[str | Path]
+
+
+@dataclass(frozen=True)
+class Cost:
+    wall: float
+    cpu: float
+
+
+def run(command: Command, stdin: Path | None = None, allowed: Sequence[int] = (0,)) -> Cost:
+    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    with open(stdin or os.devnull, "rb") as source, open("log", "wb") as log:
+        started = time.perf_counter()
+        code = subprocess.call(command, stdin=source, stdout=log, stderr=log)
+        wall = time.perf_counter() - started
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    if code not in allowed:
+        sys.exit(f"{command} exited with {code}:\n{Path('log').read_text()[-2000:]}")
+    return Cost(wall, after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime)
+
+
+def paired(work: str, ours: Callable[[], float], peer: str, theirs: Callable[[], float]) -> str:
+    """The two sides take turns after a warm-up, so that a drift in load falls on both."""
+    pairs = [(ours(), theirs()) for _ in range(PAIRS + 1)][1:]
+    mine, other = (statistics.median(side) * 1000 for side in zip(*pairs, strict=True))
+    ratio = statistics.median(b / a for a, b in pairs)
+    return f"| {work} | {mine:,.1f} ms | {peer}: {other:,.0f} ms | {ratio:.1f}× |"
+
+
+def peak(work: str, commands: Sequence[Command]) -> str:
+    """GNU time is small, so the figure that its child inherits from it is too."""
+    peaks = []
+    for command in commands:
+        run(["/usr/bin/time", "-qf%M", "-opeak", *command])
+        peaks.append(int(Path("peak").read_text()))
+    return f"| {work} | {max(peaks) * 1024 / 1e6:.1f} MB | | |"
+
+
+def tiny_cases(folder: Path, count: int) -> None:
+    """Distinct, because the package tools skip a case that they have seen."""
+    folder.mkdir(parents=True)
+    for number in range(count):
+        cells = " ".join(f"{number:013b}")
+        (folder / f"{number}.in").write_text(f"2 13\n{'0 ' * 12}0\n{cells}\n1 1 1 1 1 13\n")
+        (folder / f"{number}.out").write_text("12\n")
+
+
+def solving(hardcase: str) -> Iterator[str]:
+    manifest = json.loads(Path("corpus/manifest.json").read_text())
+    every = [Path(f"corpus/{case['name']}.in") for case in manifest["cases"]]
+    full = [path for path in every if path.read_bytes().startswith(b"1000 1000\n")]
+
+    def total(command: Command, inputs: list[Path]) -> Callable[[], float]:
+        return lambda: sum(run(command, path).cpu for path in inputs)
+
+    def generate() -> float:
+        shutil.rmtree("fresh", ignore_errors=True)
+        return run([hardcase, "generate", "--out", "fresh"]).cpu
+
+    work = f"`solve` on the {len(full)} cases of 1000×1000, CPU"
+    yield paired(work, total([hardcase, "solve"], full), "plain C++", total(["./plain"], full))
+    yield peak("`solve`, peak memory", [[hardcase, "solve", path] for path in full])
+    work = "`generate`, whole corpus, CPU"
+    yield paired(work, generate, "plain C++ only solving it", total(["./plain"], every))
+
+
+def checking(hardcase: str) -> Iterator[str]:
+    tiny_cases(Path("tiny"), TINY_CASES)
+    tiny_cases(Path("one"), 1)
+    run([hardcase, "export", "--format=icpc", "--only=statement-01", "--out=package"])
+    shutil.rmtree("package/submissions")
+    Path("package/submissions/accepted").mkdir(parents=True)
+    shutil.copy("plain.cpp", "package/submissions/accepted")
+    for path in Path("tiny").iterdir():
+        shutil.copy(path, Path("package/data/secret", path.name.replace(".out", ".ans")))
+
+    def wall(*command: str) -> Callable[[], float]:
+        return lambda: run(command).wall
+
+    def check(tests: str, jobs: int = 1) -> Callable[[], float]:
+        flags = [f"--tests={tests}", f"--jobs={jobs}", "--sandbox=required"]
+        return wall(hardcase, "check", "plain", *flags)
+
+    loop = 'for f in tiny/*.in; do ./plain < "$f" > got && cmp -s got "${f%.in}.out" || exit; done'
+    work = f"`check` on {TINY_CASES} tiny cases, one job, confined"
+    yield paired(work, check("tiny"), "shell loop with `cmp`", wall("bash", "-c", loop))
+    yield paired("the same", check("tiny"), "`oj test`", wall("oj", "t", "-c./plain", "-dtiny"))
+    bt = wall("bt", "run", "--problem=package", "--jobs=1", "--no-generate", "--no-bar")
+    yield paired("the same", check("tiny"), "`bt run`", bt)
+    work = "`check` on one case with a built executable"
+    yield paired(work, check("one"), "`oj test`", wall("oj", "t", "-c./plain", "-done"))
+    yield paired("`check` on the corpus, two jobs", check("corpus", 2), "one job", check("corpus"))
+    yield paired("`check` on tiny cases, two jobs", check("tiny", 2), "one job", check("tiny"))
+
+
+def stressing(hardcase: str) -> Iterator[str]:
+    ours = [hardcase, "stress", "plain", "--only=tiny", "--jobs=1", "--sandbox=required"]
+    ours.append(f"--iterations={STRESS_ITERATIONS}")
+    Path("generator.c").write_text(GENERATOR)
+    run(["gcc", "-O2", "generator.c", "-o", "generator"])
+
+    def theirs() -> float:
+        """oj ends only at a failure, so it is stopped when it has made as many attempts."""
+        hack = ["--hack-actual=./plain", "--hack-expected=./plain", "./generator"]
+        started = time.perf_counter()
+        with subprocess.Popen(["oj", "generate-input", *hack], stdout=subprocess.PIPE) as oj:
+            last = f" {STRESS_ITERATIONS + 1}-th attempt".encode()
+            if not any(last in line for line in oj.stdout or []):
+                sys.exit("oj ended early")
+            oj.kill()
+        return time.perf_counter() - started
+
+    work = f"`stress`, {STRESS_ITERATIONS} tiny inputs, one job, confined"
+    yield paired(work, lambda: run(ours).wall, "`oj generate-input --hack`", theirs)
+
+
+def judging_memory(hardcase: str) -> Iterator[str]:
+    tiny_cases(Path("many"), 5000)
+    reports = ["--json=r.json", "--junit=r.xml", "--markdown=r.md", "--html=r.html"]
+    many: Command = [hardcase, "check", "plain", "--tests=many", *reports]
+    yield peak("The judge's memory, 5,000 cases, all reports", [many])
+    Path("huge").mkdir()
+    Path("huge/1.in").write_text("")
+    subprocess.run("yes 1234567 | head -c 256M > huge/1.out", shell=True, check=True)
+    flood = ["--tests=huge", "--time-limit=20s", "--", "sh", "-c", "echo; cat huge/1.out"]
+    yield peak("The judge's memory, 256 MB of output", [[hardcase, "check", *flood]])
+
+
+def main() -> None:
+    hardcase, *wanted = sys.argv[1:]
+    with tempfile.TemporaryDirectory() as folder:
+        os.chdir(folder)
+        os.environ["HARDCASE_CACHE_DIR"] = f"{folder}/cache"
+        shutil.copy(ROOT / "testdata/solutions/accepted/prefix_sum.cpp", "plain.cpp")
+        run(["g++", "-O2", "plain.cpp", "-o", "plain"])
+        run([hardcase, "generate"])
+        print("| Work | hardcase | Peer | Faster by |\n|---|--:|---|--:|")
+        for section in solving, checking, stressing, judging_memory:
+            for row in section(hardcase) if section.__name__ in wanted or not wanted else []:
+                print(row, flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,11 @@
+#!/usr/bin/env bash
+# Measures hardcase beside its peers and prints the table of docs/performance.md.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+# shellcheck source=scripts/tools.sh
+. scripts/tools.sh
+
+peer_tools
+system_packages g++ time
+cargo build --release --locked
+python3 scripts/benchmark.py "$PWD/target/release/hardcase" "$@"
