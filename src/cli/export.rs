@@ -48,7 +48,7 @@ impl Args {
             if self.format != Format::Numbered {
                 self.warn_of_trouble(cases.len() < problem.plan().len());
             }
-            let count = words::count(cases.len(), "case");
+            let count = words::count(contents.case_count, "case");
             console::print_line(&format!("Exported {count} to {}", escape::path(&self.out)))
         })?;
         Ok(Exit::Passed)

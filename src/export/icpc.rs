@@ -1,11 +1,15 @@
 //! The two versions of the ICPC problem package. No one layout passes both their validators.
 
+use std::collections::HashSet;
+
 use anyhow::Result;
 
 use super::{Contents, Materials, portable, programs};
 use crate::base::hash::Key;
 use crate::base::units::MIB;
+use crate::base::words;
 use crate::compare::Comparison;
+use crate::corpus::Case;
 use crate::problem::{Package, Problem, SAMPLE_GROUP};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -19,7 +23,17 @@ pub fn add_package(contents: &mut Contents, materials: &Materials, version: Vers
     let package = problem.package()?;
     add_data(contents, materials);
     programs::add_submissions(contents, materials, &package)?;
-    programs::add_input_validator(contents, package.validator.as_ref());
+    let entries = || materials.cases.iter().filter_map(|case| case.entry.as_ref());
+    match &package.validator {
+        Some(validator) => programs::add_input_validator(contents, validator),
+        None => {
+            contents
+                .notes
+                .push("with no validator, the package accepts only its own inputs".into());
+            let digests = entries().map(|entry| entry.input_sha256.as_str());
+            programs::add_digest_validator(contents, "input_validators", digests);
+        }
+    }
 
     let (statement_folder, checker_folder) = match version {
         Version::Legacy => {
@@ -28,7 +42,8 @@ pub fn add_package(contents: &mut Contents, materials: &Materials, version: Vers
         }
         Version::Current => {
             add_current_settings(contents, problem, &package);
-            programs::add_answer_validator(contents);
+            let digests = entries().map(|entry| entry.answer_sha256.as_str());
+            programs::add_digest_validator(contents, "answer_validators", digests);
             ("statement", "output_validator")
         }
     };
@@ -51,7 +66,19 @@ pub fn add_package(contents: &mut Contents, materials: &Materials, version: Vers
 /// Contest systems sort cases as text, so a running number keeps the judging order.
 fn add_data(contents: &mut Contents, materials: &Materials) {
     let digits = materials.cases.len().to_string().len();
-    for (number, case) in (1..).zip(materials.cases) {
+    let mut seen = HashSet::new();
+    let is_first = |case: &&Case| {
+        case.entry.as_ref().is_none_or(|entry| seen.insert(entry.input_sha256.clone()))
+    };
+    let (cases, repeats): (Vec<_>, Vec<_>) = materials.cases.iter().partition(is_first);
+    if !repeats.is_empty() {
+        let names: Vec<_> = repeats.iter().map(|case| &case.name).collect();
+        contents.notes.push(format!(
+            "left out, as the format forbids repeated inputs: {}",
+            words::list(&names, 5)
+        ));
+    }
+    for (number, case) in (1..).zip(cases) {
         let sample = case.name.strip_prefix(SAMPLE_GROUP).and_then(|rest| rest.strip_prefix('/'));
         let (folder, name) = sample.map_or(("secret", case.name.as_str()), |name| ("sample", name));
         contents.add_case(
@@ -67,8 +94,8 @@ fn add_legacy_settings(contents: &mut Contents, problem: &dyn Problem, package: 
         Some(_) => "validation: custom".to_owned(),
         None => format!("validator_flags: {}", comparison_flags(package.comparison).join(" ")),
     };
-    let (name, sizes) = (quoted(problem.name()), size_limits(problem));
-    contents.add_text("problem.yaml", format!("name: {name}\n{validation}\nlimits:\n{sizes}"));
+    let (name, sizes) = (identity(problem), size_limits(problem));
+    contents.add_text("problem.yaml", format!("{name}{validation}\nlimits:\n{sizes}"));
     let seconds = problem.limits().time.as_secs_f64();
     contents.add_text(".timelimit", format!("{seconds}\n"));
     contents.add_text("domjudge-problem.ini", format!("timelimit='{seconds}'\n"));
@@ -79,9 +106,8 @@ fn add_current_settings(contents: &mut Contents, problem: &dyn Problem, package:
     // The limit must be a multiple of the resolution, which is otherwise a second.
     let resolution = if time.subsec_millis() == 0 { "" } else { "  time_resolution: 0.001\n" };
     let settings = format!(
-        "problem_format_version: 2025-09\nname: {}\nuuid: {}\nlimits:\n  time_limit: {:?}\n{resolution}{}",
-        quoted(problem.name()),
-        uuid(problem.name()),
+        "problem_format_version: 2025-09\n{}limits:\n  time_limit: {:?}\n{resolution}{}",
+        identity(problem),
         time.as_secs_f64(),
         size_limits(problem),
     );
@@ -94,6 +120,17 @@ fn add_current_settings(contents: &mut Contents, problem: &dyn Problem, package:
             contents.add_text(format!("data/{group}/test_group.yaml"), text);
         }
     }
+}
+
+/// The validators want a licence. `permission` is the one that grants nothing on anyone's behalf.
+fn identity(problem: &dyn Problem) -> String {
+    let name = problem.name();
+    let owner = quoted(&format!("The authors of {name}"));
+    format!(
+        "name: {}\nuuid: {}\nlicense: permission\nrights_owner: {owner}\n",
+        quoted(name),
+        uuid(name)
+    )
 }
 
 fn size_limits(problem: &dyn Problem) -> String {

@@ -34,6 +34,7 @@ pub struct Materials<'a> {
 #[derive(Default)]
 pub struct Contents {
     entries: Vec<Entry>,
+    pub case_count: usize,
     /// What the user should know is missing or changed.
     pub notes: Vec<String>,
 }
@@ -80,6 +81,7 @@ impl Contents {
     }
 
     fn add_case(&mut self, stem: &str, answer_extension: &str, case: &Case) {
+        self.case_count += 1;
         self.add(format!("{stem}.in"), Content::CopyOf(case.input.clone()));
         self.add(format!("{stem}.{answer_extension}"), Content::CopyOf(case.answer.clone()));
     }

@@ -1,6 +1,6 @@
 //! The programs in an ICPC package: submissions, validators and the checker.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::path::Path;
 
 use anyhow::Result;
@@ -12,8 +12,6 @@ use crate::judge::Verdict;
 use crate::problem::{Convention, Package, PackagedProgram};
 use crate::run::{Source, with_memory};
 
-/// Accepts any text. The format demands validators even of a problem that has none.
-const TEXT_VALIDATOR: &str = include_str!("text_validator.py");
 /// Languages that every package tool builds by itself as validators.
 const NATIVE_VALIDATORS: [&str; 2] = ["cpp", "py"];
 
@@ -69,20 +67,21 @@ pub fn add_submissions(
     Ok(())
 }
 
-pub fn add_input_validator(contents: &mut Contents, validator: Option<&PackagedProgram>) {
-    let Some(validator) = validator else {
-        contents
-            .notes
-            .push("the problem has no validator, so the package's accepts any text".into());
-        return contents.add_text("input_validators/text.py", TEXT_VALIDATOR);
-    };
+pub fn add_input_validator(contents: &mut Contents, validator: &PackagedProgram) {
     add_program(contents, "input_validators/validator", validator, |command| {
         format!("if {command}; then exit 42; fi\nexit 43")
     });
 }
 
-pub fn add_answer_validator(contents: &mut Contents) {
-    contents.add_text("answer_validators/text.py", TEXT_VALIDATOR);
+/// The formats demand strict validators. Where we have none, we do know the files themselves.
+pub fn add_digest_validator<'a>(
+    contents: &mut Contents,
+    folder: &str,
+    digests: impl Iterator<Item = &'a str>,
+) {
+    let digests: Vec<_> = digests.collect::<BTreeSet<_>>().into_iter().collect();
+    let script = include_str!("unchanged.py").replace("DIGESTS", &digests.join("\n"));
+    contents.add_text(format!("{folder}/unchanged.py"), script);
 }
 
 pub fn add_checker(contents: &mut Contents, folder: &str, checker: &PackagedProgram) {

@@ -1,0 +1,45 @@
+#!/usr/bin/env bash
+# Gives exported packages and a generated group to the real contest tools.
+# Usage: scripts/check-packages.sh [BINARY]
+set -euo pipefail
+root=$(cd "$(dirname "$0")/.." && pwd)
+hardcase=$(realpath "${1:-$root/target/release/hardcase}")
+# shellcheck source=scripts/tools.sh
+. "$root/scripts/tools.sh"
+
+peer_tools
+system_packages gcc g++ pypy3
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+cd "$work"
+export HARDCASE_CACHE_DIR=$work/cache
+
+# check_problem NAME [FLAG...]
+check_problem() {
+    local name=$1
+    shift
+    "$hardcase" export --format icpc-legacy --out "$name.zip" "$@"
+    python3 -m zipfile --extract "$name.zip" "${name}legacy"
+    # Python's extraction drops the modes that the zip records.
+    find "${name}legacy" -type f \( -name build -o -name run \) -exec chmod +x {} +
+    # The statement is left out, because checking it needs LaTeX.
+    verifyproblem "${name}legacy" -e -j 2 -p config data validators submissions
+
+    "$hardcase" export --format icpc --out "$name" "$@"
+    bt validate --no-bar --problem "$name"
+    bt run --no-bar --problem "$name" --jobs 2
+}
+
+"$hardcase" init template
+check_problem sum --problem template
+check_problem splitsum --problem "$root/testdata/problems/split-sum"
+check_problem mean --problem "$root/testdata/problems/mean"
+check_problem escape
+
+"$hardcase" generate
+g++ -O2 "$root/testdata/solutions/accepted/prefix_sum.cpp" -o right
+gcc -O2 -w "$root/testdata/solutions/wrong_answer/goal_after_move.c" -o wrong
+oj test --command ./right --directory corpus/edge | tail -n 1
+oj test --command ./wrong --directory corpus/edge > wrong.log || true
+grep 'test failed' wrong.log
+echo "The contest tools accept every package."
