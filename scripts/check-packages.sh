@@ -12,7 +12,8 @@ system_packages gcc g++ pypy3
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cd "$work"
-export HARDCASE_CACHE_DIR=$work/cache
+# bt remembers where it has seen a problem, and objects to meeting it elsewhere.
+export HARDCASE_CACHE_DIR=$work/cache XDG_CONFIG_HOME=$work/config
 
 # check_problem NAME [FLAG...]
 check_problem() {

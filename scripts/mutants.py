@@ -1,5 +1,6 @@
 """Every single mechanical change to a C or C++ program that the mutation run draws from."""
 
+import itertools
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -77,7 +78,7 @@ def variables(source: str, tokens: list[re.Match[str]]) -> Iterator[Edit]:
     """Swaps a name for one that is used alike on the same line, or moves a value by one."""
     names = [
         (token, source.count("\n", 0, token.start()), following[0] == "[")
-        for token, following in zip(tokens, tokens[1:], strict=False)
+        for token, following in itertools.pairwise(tokens)
         if token[0].isidentifier() and token[0] not in RESERVED and following[0] != "("
     ]
     for token, line, is_array in names:

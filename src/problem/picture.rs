@@ -18,8 +18,8 @@ pub struct Ink {
     pub label: &'static str,
     pub style: anstyle::Style,
     pub rgb: [u8; 3],
-    /// Plain ground, which the path may hide.
-    pub is_background: bool,
+    /// A place that must stay visible, as opposed to ground that the path may hide.
+    pub is_landmark: bool,
 }
 
 impl Picture {

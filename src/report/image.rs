@@ -11,6 +11,8 @@ const GRID_RGB: [u8; 3] = [205, 207, 212];
 const GRID: u8 = 0;
 const PATH: u8 = 1;
 const MIN_SIDE_PIXELS: usize = 48;
+/// A landmark of fewer pixels gets a frame round it, or no one would find it.
+const MIN_LANDMARK_AREA: usize = 100;
 
 /// About `longest` pixels along the longer side, with cells of at most `largest_cell`.
 pub fn png(picture: &Picture, longest: usize, largest_cell: usize) -> io::Result<Vec<u8>> {
@@ -28,13 +30,24 @@ pub fn png(picture: &Picture, longest: usize, largest_cell: usize) -> io::Result
         let (top, left) = (at / columns * high, at % columns * wide);
         canvas.fill(top + line..top + high, left + line..left + wide, colour);
     }
-    let pen = square.div_ceil(6);
+    let pen = square.div_ceil(6).max(2).min(square);
     let span = |a: usize, b: usize, size: usize| {
         let inset = (size + line - pen) / 2;
         a.min(b) * size + inset..a.max(b) * size + inset + pen
     };
     for step in picture.path.windows(2) {
         canvas.fill(span(step[0].0, step[1].0, high), span(step[0].1, step[1].1, wide), PATH);
+    }
+
+    for (colour, ink) in (2..).zip(&inks).filter(|(_, ink)| ink.is_landmark) {
+        let mut cells = (0..picture.cells.len()).filter(|&at| picture.cells[at].glyph == ink.glyph);
+        let first = cells.next().unwrap_or(0);
+        if (1 + cells.count()) * high * wide < MIN_LANDMARK_AREA {
+            canvas.frame(
+                (first / columns * high + high / 2, first % columns * wide + wide / 2),
+                colour,
+            );
+        }
     }
 
     let mut bytes = Vec::new();
@@ -61,6 +74,18 @@ impl Canvas {
 
     fn height(&self) -> usize {
         self.pixels.len() / self.width
+    }
+
+    fn frame(&mut self, (row, column): (usize, usize), colour: u8) {
+        let outer = (self.width.max(self.height()) / 80).max(8);
+        let ring = outer * 2 / 3..=outer;
+        for y in row.saturating_sub(outer)..self.height().min(row + outer + 1) {
+            for x in column.saturating_sub(outer)..self.width.min(column + outer + 1) {
+                if ring.contains(&y.abs_diff(row).max(x.abs_diff(column))) {
+                    self.pixels[y * self.width + x] = colour;
+                }
+            }
+        }
     }
 
     fn fill(&mut self, rows: Range<usize>, columns: Range<usize>, colour: u8) {

@@ -22,7 +22,7 @@ pub fn cells(picture: &Picture) -> Vec<String> {
     }
     let cells: Vec<String> = (picture.cells.iter().zip(arrows))
         .map(|(ink, arrow)| match arrow {
-            Some(arrow) if ink.is_background => paint(PATH, arrow) + " ",
+            Some(arrow) if !ink.is_landmark => paint(PATH, arrow) + " ",
             Some(arrow) => paint(ink.style, ink.glyph) + &paint(PATH, arrow),
             None => paint(ink.style, ink.glyph) + " ",
         })

@@ -9,7 +9,7 @@ use crate::base::words::count;
 use crate::problem::{Ink, Picture};
 
 const fn ink(glyph: char, label: &'static str, style: Style, rgb: [u8; 3]) -> Ink {
-    Ink { glyph, label, style, rgb, is_background: matches!(glyph, '.' | '+' | '#') }
+    Ink { glyph, label, style, rgb, is_landmark: glyph.is_ascii_uppercase() }
 }
 
 const fn bold(colour: AnsiColor) -> Style {

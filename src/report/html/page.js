@@ -121,8 +121,17 @@ byId("conclusion").textContent = run.conclusion + (run.stopped ? `. The run stop
 for (const change of run.changes) byId("changes").append(element("li", "", change.join(": ")));
 
 const table = byId("solutions");
-table.style.setProperty("--width", `${cases.length > 60 ? 4 : 12}px`);
+table.style.setProperty("--width", `${Math.max(3, Math.min(12, Math.floor(480 / cases.length)))}px`);
 table.tHead.rows[0].append(...[...run.headings, "cases"].map((heading) => element("th", "", heading)));
 for (const solution of solutions) table.tBodies[0].append(solutionRow(solution));
+
+// A lone solution leaves room to list its failures.
+if (solutions.length === 1) {
+  const [solution] = solutions;
+  for (const [position, { message }] of solution.failures) {
+    const title = `${solution.runs[position][0]} on ${cases[position].name}`;
+    byId("failures").append(element("li", "", link(title, () => showCase(solution, position)), `: ${message}`));
+  }
+}
 
 byId("only-failed").onchange = (event) => table.classList.toggle("only-failed", event.target.checked);
