@@ -161,6 +161,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
         os.environ["HARDCASE_CACHE_DIR"] = f"{folder}/cache"
+        os.environ["XDG_CONFIG_HOME"] = f"{folder}/config"
         shutil.copy(ROOT / "testdata/solutions/accepted/prefix_sum.cpp", "plain.cpp")
         run(["g++", "-O2", "plain.cpp", "-o", "plain"])
         run([hardcase, "generate"])

@@ -12,10 +12,10 @@ use crate::base::words;
 #[derive(Clone, Debug, Default, clap::Args)]
 pub struct Filter {
     /// Use only this group, family or case (repeatable)
-    #[arg(long, value_name = "NAME", value_delimiter = ',')]
+    #[arg(long, value_name = "NAME")]
     only: Vec<String>,
     /// Leave out this group, family or case (repeatable)
-    #[arg(long, value_name = "NAME", value_delimiter = ',')]
+    #[arg(long, value_name = "NAME")]
     skip: Vec<String>,
 }
 

@@ -55,7 +55,9 @@ pub fn gather(source: &mut Source, path: &Path, include: &[PathBuf]) -> Result<(
 
 fn included_header(line: &str) -> Option<&str> {
     let rest = line.trim_start().strip_prefix('#')?.trim_start().strip_prefix("include")?;
-    rest.trim_start().strip_prefix(['"', '<'])?.split(['"', '>']).next()
+    let name = rest.trim_start().strip_prefix(['"', '<'])?.split(['"', '>']).next();
+    // `<random>` is the library's, even beside a compiled generator of that name.
+    name.filter(|name| name.contains('.'))
 }
 
 /// A comment after the directive may go on over the next lines.

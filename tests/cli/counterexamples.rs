@@ -76,8 +76,7 @@ fn every_small_fault_shrinks_from_full_size_to_16_cells_in_300_runs() {
     here.write("corpus/max/blocked.in", blocked).write("corpus/max/blocked.out", "-1");
     let wide = format!("999 1000\n{}1 1 1 1 1 1000\n", row.repeat(999));
     here.write("corpus/max/wide.in", wide).write("corpus/max/wide.out", "999");
-    let cases =
-        "--only max --skip full-length,long-slalom,cross-slalom,whole-board --time-limit 20s";
+    let cases = "--only max --skip full-length --skip long-slalom --skip cross-slalom --skip whole-board --time-limit 20s";
 
     for entry in fs::read_dir(testdata("solutions/wrong_answer")).unwrap().flatten() {
         let name = entry.file_name().into_string().unwrap();

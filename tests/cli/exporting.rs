@@ -8,7 +8,7 @@ use crate::support::{Output, SAMPLE, Workspace, files_under};
 #[test]
 fn numbered_is_flat_and_has_no_gaps() {
     let here = Workspace::new();
-    here.run("export --format numbered --only sample,corner --skip max --out n")
+    here.run("export --format numbered --only sample --only corner --skip max --out n")
         .exits(0)
         .prints("10 cases");
     let mut expected: Vec<_> =

@@ -30,7 +30,7 @@ fn init_writes_a_problem_that_verifies_and_never_overwrites() {
 fn every_command_works_on_a_problem_with_a_checker() {
     needs!("g++", "python3");
     let here = split_sum();
-    here.run("verify").exits(0);
+    here.write("random", "a compiled program, not the header <random>").run("verify").exits(0);
     here.run("generate").exits(0).prints("9 cases");
     assert_eq!(here.read("corpus/sample/1.out"), "3 7\n");
     assert_eq!(here.read("corpus/written/least.out"), "1 2\n");

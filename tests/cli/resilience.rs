@@ -1,7 +1,5 @@
 //! Bad surroundings and damaged files end cleanly.
 
-use std::fs::File;
-
 use rand::{Rng, SeedableRng};
 
 use crate::support::{Output, SAMPLE, Workspace};
@@ -47,7 +45,7 @@ fn a_closed_pipe_changes_neither_the_exit_code_nor_the_reports() {
 fn a_full_disk_is_the_judges_error() {
     let here = Workspace::new();
     here.write("a.in", SAMPLE);
-    let full = File::options().write(true).open("/dev/full").unwrap();
+    let full = std::fs::File::options().write(true).open("/dev/full").unwrap();
     Output::of(here.command("solve a.in").stdout(full)).exits(3).says("No space left");
     here.run("check --only sample --json /dev/full --junit r.xml -- true")
         .exits(3)

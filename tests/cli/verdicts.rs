@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::support::{Workspace, assert_holds, column};
+use crate::support::{Workspace, assert_holds};
 
 /// The result of one misbehaviour, confined.
 fn outcome(action: &str, flags: &str) -> Value {
@@ -118,6 +118,8 @@ fn each_case_starts_in_an_empty_folder() {
 #[cfg(target_os = "linux")]
 #[test]
 fn the_limits_cover_a_commands_whole_tree() {
+    use crate::support::column;
+
     needs!("gcc");
     let here = Workspace::new();
     here.compile("programs/misbehave.c", "a").script("wrapper", "./a; exit");

@@ -152,7 +152,7 @@ fn set_limits(cutoffs: &Cutoffs) -> io::Result<()> {
         setrlimit(resource, Rlimit { current, maximum })
     };
     // A little past the memory limit, so that endless recursion is always MLE, never a crash.
-    set(Resource::Stack, cutoffs.memory + 16 * MIB, true)?;
+    set(Resource::Stack, cutoffs.memory.next_multiple_of(MIB) + 16 * MIB, true)?;
     set(Resource::Fsize, cutoffs.output + 1, false)?;
     // Only a backstop: it counts whole seconds, and can fire early.
     set(Resource::Cpu, 2 * cutoffs.cpu.as_secs() + 5, false)?;
