@@ -17,6 +17,13 @@ const DEFAULT_LIMIT: u64 = 2048 * units::MIB;
 /// Named for the version of the layout, so that releases can share a cache folder.
 const ENTRIES: &str = "entries-v1";
 
+/// Whether a cached result may stand in for doing the work.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Reuse {
+    Allowed,
+    Never,
+}
+
 /// Opened on first use: many commands never need it.
 pub struct Cache {
     limit: u64,

@@ -3,7 +3,7 @@
 use std::fs::{self, File, Permissions};
 use std::io::{self, BufWriter, ErrorKind, Read, Write};
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
-use std::path::Path;
+use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, Result};
 
@@ -44,10 +44,32 @@ pub fn parent(path: &Path) -> &Path {
     path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
-pub fn create_folder(path: &Path) -> Result<()> {
-    if path.exists() && !path.is_dir() {
-        return Err(usage!("{} is a file, but a folder is needed", escape::path(path)));
+/// The absolute path without `.` or `..`. Links are kept, since their names may carry meaning.
+pub fn normalised(path: &Path) -> PathBuf {
+    let mut plain = PathBuf::new();
+    for part in std::path::absolute(path).as_deref().unwrap_or(path).components() {
+        match part {
+            Component::ParentDir => drop(plain.pop()),
+            other => plain.push(other),
+        }
     }
+    plain
+}
+
+/// The file that stands where `path`, or a folder above it, would have to be a folder.
+pub fn file_in_the_way(path: &Path) -> Option<&Path> {
+    path.ancestors().find(|above| above.is_file())
+}
+
+pub fn check_folder(path: &Path) -> Result<()> {
+    match file_in_the_way(path).filter(|_| !path.is_dir()) {
+        Some(file) => Err(usage!("{} is a file, but a folder is needed", escape::path(file))),
+        None => Ok(()),
+    }
+}
+
+pub fn create_folder(path: &Path) -> Result<()> {
+    check_folder(path)?;
     fs::create_dir_all(path).with_context(cannot_write(path))
 }
 

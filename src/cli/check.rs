@@ -16,7 +16,7 @@ use crate::judge::{Judge, Results, SolutionResult, expected_verdicts};
 use crate::problem::{DEFAULT_SEED, Problem};
 use crate::report::progress::Progress;
 use crate::report::{self, Report};
-use crate::run::Runner;
+use crate::run::{Languages, Runner};
 
 /// Judge solutions on the corpus, and show where they fail
 #[derive(clap::Args)]
@@ -88,31 +88,33 @@ impl Args {
                 "--expect needs every case, since a wrong solution may pass a whole shard"
             ));
         }
-        self.reports.check_paths(&self.solutions)?;
+
         interrupt::catch()?;
         self.setting.open(&self.tests, |session| self.check(session))
     }
 
     fn check(&self, session: Session) -> Result<Exit> {
         let solutions = self.judging.solutions(session.builder, &self.solutions, &self.command)?;
+        self.reports
+            .check_paths(self.solutions.iter().chain(&self.baseline), &session.builder.languages)?;
         let expected = self.expect.then(|| expected_verdicts(&solutions)).transpose()?;
         let baseline = self.baseline.as_deref().map(Baseline::read).transpose()?;
 
         let runners = &mut self.jobs.runners();
         let corpus = session.corpus(&self.tests, self.seed, &self.filter, runners)?;
+        if let Some(baseline) = &baseline {
+            baseline.check_fits(&solutions, &corpus)?;
+            let missing = baseline.missing_from(&solutions);
+            if !missing.is_empty() {
+                console::note(&format!("only in the baseline: {}", words::list(&missing, 5)));
+            }
+        }
         let cases = match self.shard {
             Some(shard) => shard.apply(corpus.cases)?,
             None => corpus.cases,
         };
         if !self.tests.is_empty() {
             check_cases(session.problem, &cases, runners)?;
-        }
-        if let Some(baseline) = &baseline {
-            baseline.check_fits(&solutions, corpus.seed)?;
-            let missing = baseline.missing_from(&solutions);
-            if !missing.is_empty() {
-                console::note(&format!("only in the baseline: {}", words::list(&missing, 5)));
-            }
         }
 
         // Asked now, so that a warning does not cross the progress bar.
@@ -171,19 +173,22 @@ pub fn report_errors(results: &Results) -> bool {
 
 /// A damaged or invalid case would get a right solution blamed.
 fn check_cases(problem: &dyn Problem, cases: &[Case], runners: &mut [Runner]) -> Result<()> {
-    let objections = parallel::map(runners, cases, |_, case| match case.damage() {
+    let objections = parallel::map(runners, cases, |runner, case| match case.damage() {
         Some(damage) => Err(usage!(
             "{damage}; `hardcase generate` restores a missing case, and --skip leaves it out"
         )),
         None if case.entry.is_some() => Ok(None),
         None => Ok(problem
-            .tidy(&case.read_input()?)
+            .vet(runner, &case.read_input()?)?
             .err()
-            .map(|why| format!("{}, {why}", escape::path(&case.input)))),
+            .map(|why| why.in_file(&escape::path(&case.input)))),
     })?;
     let invalid: Vec<String> = objections.into_iter().flatten().collect();
     match invalid.first() {
-        Some(first) if invalid.len() < cases.len() => Err(usage!("{first}")),
+        // The built-in problem is only a default, so these may be the cases of some other.
+        Some(first) if invalid.len() < cases.len() || problem.structure().is_none() => {
+            Err(usage!("{first}"))
+        }
         Some(first) => {
             let name = problem.name();
             console::note(&format!(
@@ -207,13 +212,28 @@ impl Reports {
     }
 
     /// Before the run, so that its results are not lost to a slip.
-    fn check_paths(&self, solutions: &[PathBuf]) -> Result<()> {
-        let real = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
-        let mut taken: Vec<_> = solutions.iter().map(|path| real(path)).collect();
+    fn check_paths<'a>(
+        &self,
+        inputs: impl Iterator<Item = &'a PathBuf>,
+        languages: &Languages,
+    ) -> Result<()> {
+        let real = |path: &Path| path.canonicalize().unwrap_or_else(|_| files::normalised(path));
+        let mut taken: Vec<_> = inputs.map(|path| real(path)).collect();
         for (path, _) in self.wanted() {
             let name = escape::path(path);
             if path.is_dir() {
                 return Err(usage!("{name} is a folder; a report needs a file name"));
+            }
+            // `--json *.py` takes the first solution for the report's name.
+            let extension = files::extension(path);
+            if path.exists()
+                && (["in", "ans", "toml"].contains(&&*extension)
+                    || path.with_extension("in").exists() && extension == "out"
+                    || languages.for_extension(&extension).is_some())
+            {
+                return Err(usage!(
+                    "refusing to overwrite {name} with a report; was its file name left out?"
+                ));
             }
             if taken.contains(&real(path)) && path != "/dev/null" {
                 return Err(usage!("{name} is named twice; each report needs a file of its own"));

@@ -51,9 +51,7 @@ pub struct Subject<'a> {
 
 impl Hunt {
     pub fn open(&self, work: impl FnOnce(Session) -> Result<Exit>) -> Result<Exit> {
-        if self.out.is_file() {
-            return Err(usage!("{} is a file, but --out needs a folder", escape::path(&self.out)));
-        }
+        files::check_folder(&self.out)?;
         self.setting.open(std::slice::from_ref(&self.out), work)
     }
 

@@ -4,6 +4,7 @@ use anyhow::{Result, bail};
 
 use super::Exit;
 use super::options::{Jobs, Machine};
+use crate::base::cache::Reuse;
 use crate::base::console::{self, GREEN, RED, YELLOW, paint};
 use crate::base::{escape, interrupt, parallel, units};
 use crate::report::{progress::Progress, table};
@@ -66,7 +67,9 @@ impl Args {
 type State = Result<(bool, String)>;
 
 fn toolchain(builder: &Builder, runner: &mut Runner, language: &Language) -> (String, State) {
-    let tried = builder.check_health(runner, language).and_then(|()| builder.programs(language));
+    let tried = builder
+        .check_health(runner, language, Reuse::Never)
+        .and_then(|()| builder.programs(language));
     let state = match tried {
         Ok(programs) => {
             let paths: Vec<_> = programs.iter().map(|path| escape::path(path)).collect();

@@ -23,7 +23,7 @@ impl Args {
         let template = files_in(&TEMPLATE);
         let targets = || template.iter().map(|file| self.folder.join(file.path()));
         let is_in_the_way = |path: &PathBuf| {
-            path.symlink_metadata().is_ok() || path.ancestors().any(|up| up.is_file())
+            path.symlink_metadata().is_ok() || files::file_in_the_way(path).is_some()
         };
         if let Some(path) = targets().find(is_in_the_way) {
             return Err(usage!(

@@ -34,12 +34,7 @@ impl InputFile {
         files::read_stream(&mut self.stream, &self.name, 0, files::MAX_DATA_BYTES)
     }
 
-    pub fn describe(&self, invalid: &Invalid) -> String {
-        let separator = if invalid.place.is_some() { "," } else { ":" };
-        format!("{}{separator} {invalid}", self.name)
-    }
-
     pub fn blame(&self, invalid: Invalid) -> anyhow::Error {
-        usage!("{}", self.describe(&invalid))
+        usage!("{}", invalid.in_file(&self.name))
     }
 }

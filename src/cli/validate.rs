@@ -29,7 +29,7 @@ impl Args {
             parallel::map(&mut self.jobs.runners(), &inputs, |runner, path| {
                 let mut input = InputFile::open(path)?;
                 let verdict = session.problem.validate(runner, &input.read()?)?;
-                Ok(verdict.err().map(|invalid| input.describe(&invalid)))
+                Ok(verdict.err().map(|invalid| invalid.in_file(&input.name)))
             })
         })?;
         let faults: Vec<String> = faults.into_iter().flatten().collect();

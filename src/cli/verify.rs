@@ -7,14 +7,15 @@ use super::Exit;
 use super::check::report_errors;
 use super::options::{Jobs, Setting};
 use super::session::Session;
-use crate::base::{console, interrupt, words};
+use crate::base::error::usage;
+use crate::base::{console, escape, interrupt, words};
 use crate::corpus::{Case, Corpus, Filter};
 use crate::judge::audit::{self, Finding};
 use crate::judge::check::Check;
 use crate::judge::{Judge, Overrides, Solution, Verdict, expected_verdicts};
 use crate::problem::DEFAULT_SEED;
 use crate::report::{self, progress::Progress};
-use crate::run::{MissingTool, Runner, Source};
+use crate::run::{MissingTool, Reach, Runner, Source};
 
 /// A generator that seeds itself from the clock repeats within the same second.
 const CLOCK_TICK: Duration = Duration::from_millis(1050);
@@ -52,6 +53,9 @@ impl Args {
     fn verify(&self, session: Session) -> Result<Exit> {
         let runners = &mut self.jobs.runners();
         let solutions = session.known_solutions(self.solutions.as_deref())?;
+        if let Some(folder) = self.solutions.as_ref().filter(|_| solutions.is_empty()) {
+            return Err(usage!("found no solutions in {}", escape::path(folder)));
+        }
         let Corpus { mut cases, seed } =
             session.corpus(self.tests.as_slice(), self.seed, &self.filter, runners)?;
         let made = Instant::now();
@@ -105,7 +109,8 @@ fn leave_out_spare_languages(session: Session, solutions: &mut Vec<Solution>) {
         let path = solution
             .path()
             .filter(|path| Verdict::declared_for(path) == Some(Verdict::Accepted))?;
-        let language = Source::read(path, &session.builder.languages, None, None).ok()?.language?;
+        let language =
+            Source::read(path, &session.builder.languages, None, Reach::ALONE).ok()?.language?;
         session.builder.programs(language).err().filter(anyhow::Error::is::<MissingTool>)
     };
     let spare: Vec<_> = solutions.extract_if(.., |one| lacks_toolchain(one).is_some()).collect();

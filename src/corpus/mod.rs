@@ -33,25 +33,23 @@ pub struct Corpus {
 }
 
 impl Corpus {
-    /// The cases of several folders. With more than one, each name starts with its folder's.
+    /// The cases of several folders. A folder whose names clash with an earlier one's gets its own
+    /// name in front of them; the others keep theirs, and so still match a baseline.
     pub fn open_all(folders: &[PathBuf]) -> Result<Self> {
-        if let [only] = folders {
-            return Self::open(only);
-        }
         let mut all = Self { cases: Vec::new(), seed: None };
-        let (mut seen, mut labels) = (HashSet::new(), HashSet::new());
+        let (mut seen, mut names) = (HashSet::new(), HashSet::new());
         for folder in folders {
-            let Self { cases, seed } = Self::open(folder)?;
+            let Self { mut cases, seed } = Self::open(folder)?;
             let real = folder.canonicalize()?;
-            let mut label = real.file_name().unwrap_or_default().to_string_lossy().into_owned();
+            let label = real.file_name().unwrap_or_default().to_string_lossy().into_owned();
             if !seen.insert(real) {
                 continue;
             }
-            while !labels.insert(label.clone()) {
-                label.push('+');
+            while cases.iter().any(|case| names.contains(&case.name)) {
+                cases.iter_mut().for_each(|case| case.name = format!("{label}/{}", case.name));
             }
-            let relabel = |case: Case| Case { name: format!("{label}/{}", case.name), ..case };
-            all.cases.extend(cases.into_iter().map(relabel));
+            names.extend(cases.iter().map(|case| case.name.clone()));
+            all.cases.extend(cases);
             all.seed = all.seed.or(seed);
         }
         Ok(all)

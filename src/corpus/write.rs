@@ -12,10 +12,10 @@ use anyhow::{Context, Result};
 
 use super::Corpus;
 use super::manifest::{Entry, FILE_NAME, Manifest};
-use crate::base::cache::Cache;
+use crate::base::cache::{Cache, Reuse};
 use crate::base::error::usage;
 use crate::base::{escape, files, hash, json, parallel, words};
-use crate::problem::{Problem, Reuse};
+use crate::problem::Problem;
 use crate::run::Runner;
 
 const STAGING: &str = ".hardcase-staging";
@@ -127,12 +127,12 @@ fn refuse_to_overwrite(folder: &Path, old: Option<&Manifest>, new: &Manifest) ->
     let written: HashMap<PathBuf, &str> = old_cases.flat_map(|one| one.files(folder)).collect();
     let is_taken = |path: &Path| path.symlink_metadata().is_ok();
     let mut foreign = Vec::new();
-    for (path, new_hash) in new.cases.iter().flat_map(|one| one.files(folder)) {
+    for (path, _) in new.cases.iter().flat_map(|one| one.files(folder)) {
         let is_ours = || written.get(&path).is_some_and(|old_hash| has_hash(&path, old_hash));
-        if is_taken(&path) && !is_ours() && !has_hash(&path, new_hash) {
+        if is_taken(&path) && !is_ours() {
             foreign.push(path);
         } else {
-            foreign.extend(path.ancestors().skip(1).find(|up| up.is_file()).map(PathBuf::from));
+            foreign.extend(files::file_in_the_way(files::parent(&path)).map(PathBuf::from));
         }
     }
     foreign.extend(Some(folder.join(FILE_NAME)).filter(|path| old.is_none() && is_taken(path)));

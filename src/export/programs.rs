@@ -42,7 +42,7 @@ pub fn add_submissions(
     for solution in materials.solutions {
         let Some(path) = solution.path() else { continue };
         let source =
-            Source::read(path, materials.languages, None, materials.problem.include_for(path))?;
+            Source::read(path, materials.languages, None, materials.problem.reach_of(path))?;
         // The format counts running out of memory as a crash.
         let folder = match Verdict::declared_for(path)
             .filter(|_| source.language.is_some() && (package.is_portable)(path))

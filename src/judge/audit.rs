@@ -1,14 +1,15 @@
 //! The checks of `verify` that concern the cases themselves.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
-use anyhow::{Result, anyhow};
+use anyhow::{Context, Result, anyhow};
 
 use super::{Failure, Results, SolutionResult, Status};
+use crate::base::cache::Reuse;
 use crate::base::words::count;
 use crate::base::{decode, files, interrupt, parallel};
 use crate::corpus::{Case, Entry, Manifest};
-use crate::problem::{DEFAULT_SEED, Problem, Reuse, Structure};
+use crate::problem::{Attempt, DEFAULT_SEED, Problem, Structure};
 use crate::run::Runner;
 
 pub struct Finding {
@@ -48,8 +49,13 @@ pub fn contents(
     const AGREES: &str = "a second method agrees on every answer";
     const REACHES: &str = "every constraint's minimum and maximum is reached";
     let Some(structure) = problem.structure() else {
+        let faults =
+            parallel::map(runners, cases, |runner, case| objection(problem, runner, case))?;
         return Ok([
-            Finding::skipped(AGREES, "the accepted solutions stand in for one"),
+            Finding::new(
+                "every input is valid, and the reference agrees on its answer",
+                faults.into_iter().flatten(),
+            ),
             Finding::skipped(REACHES, "only the built-in problem's constraints are known"),
         ]);
     };
@@ -69,6 +75,19 @@ pub fn contents(
     let missed = reached.iter().filter(|(_, is_reached)| !**is_reached);
     let missed = missed.map(|(extreme, _)| format!("no case has {extreme}"));
     Ok([Finding::new(AGREES, disagreements), Finding::new(REACHES, missed)])
+}
+
+fn objection(problem: &dyn Problem, runner: &mut Runner, case: &Case) -> Result<Option<String>> {
+    let saved = case.read_input()?;
+    let fresh = match problem.answer(runner, &saved).context(case.name.clone())? {
+        Ok(answer) => answer,
+        Err(invalid) => return Ok(Some(invalid.in_file(&case.name))),
+    };
+    let input = &runner.stage("input", &problem.tidy(&saved)?)?;
+    let output = &runner.stage("output", &fresh)?;
+    let mismatch = problem
+        .grade(runner, &Attempt { input, answer: &case.answer, output, comparison: None })?;
+    Ok(mismatch.map(|mismatch| format!("{}: {}", case.name, mismatch.message)))
 }
 
 fn inspect(structure: &dyn Structure, case: &Case) -> Result<Vec<(String, bool)>> {
@@ -141,5 +160,9 @@ pub fn repeatability(
         };
         Ok(Some(format!("{} (--seed {seed}): {fault}", case.name)))
     })?;
-    Ok(Finding::new(REPEATS, faults.into_iter().flatten()))
+    let planned: HashSet<&str> = plan.iter().map(|case| case.name.as_str()).collect();
+    let orphans =
+        cases.iter().filter(|case| case.entry.is_some() && !planned.contains(&*case.name));
+    let orphans = orphans.map(|case| format!("{}: the problem no longer makes it", case.name));
+    Ok(Finding::new(REPEATS, faults.into_iter().flatten().chain(orphans)))
 }

@@ -1,7 +1,7 @@
 //! Compares results with an earlier JSON report, so that only what got worse fails.
 
-use std::collections::HashMap;
-use std::path::{Component, Path, PathBuf};
+use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use serde::Deserialize;
@@ -9,7 +9,7 @@ use serde::Deserialize;
 use super::{Results, Solution, SolutionResult, Verdict};
 use crate::base::error::usage;
 use crate::base::{escape, files, json, words};
-use crate::corpus::Case;
+use crate::corpus::{Case, Corpus};
 
 pub const REPORT_VERSION: u64 = 1;
 
@@ -17,6 +17,8 @@ pub const REPORT_VERSION: u64 = 1;
 #[derive(Deserialize)]
 pub struct Baseline {
     seed: Option<u64>,
+    /// How many cases the run had, if its report says.
+    case_count: Option<usize>,
     solutions: Vec<Earlier>,
 }
 
@@ -58,8 +60,21 @@ impl Baseline {
     }
 
     /// Refuses a baseline against which nothing could get worse, or everything could seem to.
-    pub fn check_fits(&self, solutions: &[Solution], seed: Option<u64>) -> Result<()> {
-        if let Some((then, now)) = self.seed.zip(seed).filter(|(then, now)| then != now) {
+    pub fn check_fits(&self, solutions: &[Solution], corpus: &Corpus) -> Result<()> {
+        let is_cut_short =
+            |one: &&Earlier| !one.cases.is_empty() && Some(one.cases.len()) < self.case_count;
+        if let Some(partial) = self.solutions.iter().find(is_cut_short) {
+            let name = escape::inert(&partial.path);
+            return Err(usage!(
+                "the baseline stops early for {name}; make it from a whole run, without --fail-fast"
+            ));
+        }
+        let names: HashSet<&str> =
+            self.solutions.iter().flat_map(|one| &one.cases).map(|case| &*case.name).collect();
+        if !names.is_empty() && !corpus.cases.iter().any(|case| names.contains(&*case.name)) {
+            return Err(usage!("the baseline has none of these cases; they are matched by name"));
+        }
+        if let Some((then, now)) = self.seed.zip(corpus.seed).filter(|(then, now)| then != now) {
             return Err(usage!(
                 "the baseline has the cases of seed {then}, not {now}; use --seed {then}"
             ));
@@ -105,8 +120,7 @@ impl Baseline {
 
 /// `./a.py`, `a.py` and its absolute path are one solution.
 fn key(label: &str) -> PathBuf {
-    let path = std::path::absolute(label).unwrap_or_else(|_| label.into());
-    path.components().filter(|part| *part != Component::CurDir).collect()
+    files::normalised(Path::new(label))
 }
 
 impl Earlier {

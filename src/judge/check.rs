@@ -77,8 +77,9 @@ impl<'a> Check<'a> {
 
         let work = |runner: &mut Runner, index: usize| {
             let (solution, case) = (index / count, index % count);
-            let outcome = (case <= last[solution].load(Relaxed))
-                .then(|| self.judge.on_case(runner, &contestants[solution], &self.cases[case]));
+            let outcome = (case <= last[solution].load(Relaxed)).then(|| {
+                self.judge.on_case(runner, &contestants[solution], &self.cases[case], case)
+            });
             let has_failed = matches!(outcome, Some(Ok(Outcome { failure: Some(_), .. })));
             on_event(Event::Judged { has_failed });
             if (has_failed && self.fail_fast) || matches!(outcome, Some(Err(_))) {

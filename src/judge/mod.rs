@@ -13,7 +13,7 @@ mod verdict;
 
 use std::path::Path;
 use std::sync::RwLock;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
@@ -21,7 +21,8 @@ pub use results::{Failure, Outcome, Results, SolutionResult, Status};
 pub use solution::{Origin, Solution, discover, expected_verdicts};
 pub use verdict::Verdict;
 
-use crate::base::{decode, interrupt};
+use crate::base::cache::Reuse;
+use crate::base::{decode, files, interrupt};
 use crate::compare::Comparison;
 use crate::corpus::Case;
 use crate::problem::{Attempt, Problem, TestData};
@@ -59,7 +60,8 @@ pub struct Contestant<'a> {
     pub program: Box<Program<'a>>,
     pub limits: Limits,
     opens_a_file: bool,
-    has_timed_out_alone: AtomicBool,
+    /// The earliest case on which it has timed out with the machine to itself.
+    first_timeout: AtomicUsize,
 }
 
 /// Marks an error that concerns one solution, so that the others can still be judged.
@@ -81,8 +83,8 @@ impl<'a> Judge<'a> {
         let (program, opens_a_file) = match &solution.origin {
             Origin::Command(words) => (Box::new(Program::command_line(words)?), false),
             Origin::File { path, language } => {
-                let include = self.problem.include_for(path);
-                let source = Source::read(path, &self.builder.languages, *language, include)?;
+                let reach = self.problem.reach_of(path);
+                let source = Source::read(path, &self.builder.languages, *language, reach)?;
                 match self.builder.build(runner, &source)? {
                     Built::Ready(program) => (program, cause::opens_a_file(&source)),
                     Built::Rejected(message) => return Ok(Prepared::CompileError(message)),
@@ -95,28 +97,36 @@ impl<'a> Judge<'a> {
             memory: self.overrides.memory.unwrap_or(usual.memory),
             output: self.overrides.output.unwrap_or(usual.output),
         };
-        let has_timed_out_alone = AtomicBool::new(false);
-        Ok(Prepared::Ready(Contestant { program, limits, opens_a_file, has_timed_out_alone }))
+        let first_timeout = AtomicUsize::new(usize::MAX);
+        Ok(Prepared::Ready(Contestant { program, limits, opens_a_file, first_timeout }))
     }
 
+    /// `position` is the case's place in the judging order.
     pub fn on_case(
         &self,
         runner: &mut Runner,
         contestant: &Contestant,
         case: &Case,
+        position: usize,
     ) -> Result<Outcome> {
-        let saved = case.read_input()?;
-        let is_as_written =
-            case.entry.as_ref().is_some_and(|one| one.input_bytes == saved.len() as u64);
-        let input = if is_as_written || self.overrides.comparison == Some(Comparison::Exact) {
-            saved
-        } else {
-            // The solution is not to blame for the editor that saved a case.
-            self.problem.tidy(&saved).unwrap_or_else(|_| decode::data(&saved))
-        };
+        let (mut input, mut answer) = (case.read_input()?, case.answer.clone());
+        // The solution is not to blame for the editor, or the checkout, that saved a case.
+        match &case.entry {
+            Some(entry) if entry.input_bytes != input.len() as u64 => {
+                input = decode::data(&input);
+                answer = runner.stage(
+                    "answer",
+                    &decode::data(&files::read(&answer, files::MAX_DATA_BYTES)?),
+                )?;
+            }
+            None if self.overrides.comparison != Some(Comparison::Exact) => {
+                input = self.problem.tidy(&input).unwrap_or_else(|_| decode::data(&input));
+            }
+            _ => {}
+        }
         // A copy, so that the solution cannot tell where the answers are.
         let input = runner.stage("input", &input)?;
-        self.on_files(runner, contestant, &input, &case.answer)
+        self.on_files(runner, contestant, &input, &answer, position)
     }
 
     pub fn on_data(
@@ -127,7 +137,7 @@ impl<'a> Judge<'a> {
     ) -> Result<Outcome> {
         let (input, answer) =
             (runner.stage("input", &data.input)?, runner.stage("answer", &data.answer)?);
-        self.on_files(runner, contestant, &input, &answer)
+        self.on_files(runner, contestant, &input, &answer, 0)
     }
 
     fn on_files(
@@ -136,12 +146,13 @@ impl<'a> Judge<'a> {
         contestant: &Contestant,
         input: &Path,
         answer: &Path,
+        position: usize,
     ) -> Result<Outcome> {
         let mut limits = contestant.limits;
         if self.overrides.output.is_none() {
             limits.output = limits.output.max(2 * answer.metadata().map_or(0, |file| file.len()));
         }
-        let (run, was_retimed) = self.timed_run(runner, contestant, input, limits)?;
+        let (run, was_retimed) = self.timed_run(runner, contestant, input, limits, position)?;
         let Run { measured, exceeded, stdout } = &run;
 
         let fault = match (exceeded, measured.exit) {
@@ -151,6 +162,7 @@ impl<'a> Judge<'a> {
             (None, Exit::Code(0)) => {
                 let comparison = self.overrides.comparison;
                 let attempt = Attempt { input, answer, output: stdout, comparison };
+                let _shared = self.machine.read();
                 let mismatch = self.problem.grade(runner, &attempt)?;
                 mismatch.map(|found| (Verdict::WrongAnswer, found.message, Some(found.diff)))
             }
@@ -182,6 +194,7 @@ impl<'a> Judge<'a> {
         contestant: &Contestant,
         input: &Path,
         limits: Limits,
+        position: usize,
     ) -> Result<(Run, bool)> {
         let overrun = limits.time.mul_f64(OVERRUN);
         let mut run = |overrun| {
@@ -197,14 +210,17 @@ impl<'a> Judge<'a> {
         };
         let is_close = first.measured.stopped_by.is_none()
             && (limits.time.mul_f64(CLOSE)..limits.time + overrun).contains(&first.measured.cpu);
-        // Neighbours can slow a run by more than the overrun, so one time-out must stand alone.
-        let is_doubtful =
-            || self.is_parallel && is_late(&first) && !contestant.has_timed_out_alone.load(Relaxed);
+        // Neighbours can slow a run by more than the overrun, so a verdict needs one alone.
+        let is_doubtful = || {
+            self.is_parallel && is_late(&first) && position < contestant.first_timeout.load(Relaxed)
+        };
         if is_close || is_doubtful() {
             let _alone = self.machine.write();
             if is_close || is_doubtful() {
                 let second = run(Duration::ZERO)?;
-                contestant.has_timed_out_alone.fetch_or(is_late(&second), Relaxed);
+                if is_late(&second) {
+                    contestant.first_timeout.fetch_min(position, Relaxed);
+                }
                 return Ok((second, true));
             }
         }
@@ -219,7 +235,7 @@ impl<'a> Judge<'a> {
         run: &Run,
     ) -> Result<()> {
         if let Some(language) = contestant.program.language {
-            return self.builder.check_health(runner, language);
+            return self.builder.check_health(runner, language, Reuse::Allowed);
         }
         if run.measured.exit == Exit::Code(127)
             && run.measured.stderr_text().contains("error while loading shared libraries")

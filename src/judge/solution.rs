@@ -95,9 +95,7 @@ pub fn discover<'a>(
         }
     }
     let mut seen = HashSet::new();
-    found
-        .solutions
-        .retain(|one| seen.insert(one.path().and_then(|path| std::path::absolute(path).ok())));
+    found.solutions.retain(|one| seen.insert(one.path().map(files::normalised)));
     Ok(found)
 }
 

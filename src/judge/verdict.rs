@@ -5,6 +5,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
+use crate::base::files;
 use crate::run::Cutoff;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -39,7 +40,7 @@ impl Verdict {
     /// The verdict that the nearest such folder above `path` declares.
     pub fn declared_for(path: &Path) -> Option<Self> {
         let letters = |name: &str| name.replace(['_', '-', ' '], "").to_lowercase();
-        std::path::absolute(path).ok()?.ancestors().skip(1).find_map(|folder| {
+        files::normalised(path).ancestors().skip(1).find_map(|folder| {
             let name = letters(folder.file_name()?.to_str()?);
             Self::FOLDERS.iter().find(|(known, _)| letters(known) == name).map(|pair| pair.1)
         })

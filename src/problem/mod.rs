@@ -13,9 +13,10 @@ use anyhow::Result;
 pub use package::{Convention, Package, PackagedProgram};
 pub use picture::{Ink, Picture};
 
+use crate::base::cache::Reuse;
 use crate::base::hash::Key;
 use crate::compare::{Comparison, Mismatch};
-use crate::run::{Limits, Runner};
+use crate::run::{Limits, Reach, Runner};
 
 pub const DEFAULT_SEED: u64 = 1;
 pub const SAMPLE_GROUP: &str = "sample";
@@ -58,6 +59,11 @@ pub trait Problem: Sync {
     /// An input as a person saved it, in the layout that programs are promised.
     fn tidy(&self, saved: &[u8]) -> Result<Vec<u8>, Invalid>;
 
+    /// Checks an input as a person saved it, as far as the problem can.
+    fn vet(&self, _runner: &mut Runner, saved: &[u8]) -> Result<Result<(), Invalid>> {
+        Ok(self.tidy(saved).map(drop))
+    }
+
     /// The reference's answer to an input as a person saved it.
     fn answer(&self, runner: &mut Runner, saved: &[u8]) -> Result<Result<Vec<u8>, Invalid>>;
 
@@ -67,9 +73,9 @@ pub trait Problem: Sync {
     /// A folder of solutions, each in a subfolder named for its verdict.
     fn known_solutions(&self) -> Result<Option<PathBuf>>;
 
-    /// The header folders for `solution`, if it is the setter's own.
-    fn include_for(&self, _solution: &Path) -> Option<&[PathBuf]> {
-        None
+    /// The headers and modules that `solution` may use. Only the setter's own get any.
+    fn reach_of(&self, _solution: &Path) -> Reach<'_> {
+        Reach::ALONE
     }
 
     fn package(&self) -> Result<Package<'_>>;
@@ -127,13 +133,6 @@ impl CasePlan {
     }
 }
 
-/// Whether earlier results of the setter's programs may stand in for running them.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Reuse {
-    Allowed,
-    Never,
-}
-
 #[derive(Clone)]
 pub struct TestData {
     pub input: Vec<u8>,
@@ -155,6 +154,12 @@ pub struct Invalid {
     /// Line and column, from 1.
     pub place: Option<(usize, usize)>,
     pub message: String,
+}
+
+impl Invalid {
+    pub fn in_file(&self, name: &str) -> String {
+        format!("{name}{} {self}", if self.place.is_some() { ',' } else { ':' })
+    }
 }
 
 impl fmt::Display for Invalid {

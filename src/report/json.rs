@@ -17,6 +17,7 @@ struct Document<'a> {
     problem: &'a str,
     seed: Option<u64>,
     complete: bool,
+    case_count: usize,
     solutions: Vec<SolutionEntry<'a>>,
 }
 
@@ -84,6 +85,7 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
         problem: report.problem.name(),
         seed: report.seed,
         complete: results.stopped_by.is_none(),
+        case_count: results.cases.len(),
         solutions: results.solutions.iter().map(|one| solution_entry(one, results.cases)).collect(),
     };
     json::write(out, &document)

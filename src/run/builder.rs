@@ -17,7 +17,7 @@ use super::runner::Runner;
 use super::sandbox::{Sandbox, SandboxMode};
 use super::source::Source;
 use super::toolchain::{MissingTool, Toolchain};
-use crate::base::cache::Cache;
+use crate::base::cache::{Cache, Reuse};
 use crate::base::hash::Key;
 use crate::base::{files, interrupt};
 
@@ -41,7 +41,8 @@ pub struct Builder {
 #[derive(Default)]
 struct Installation {
     toolchain: OnceLock<Result<Arc<Toolchain>, MissingTool>>,
-    health: OnceLock<Result<(), String>>,
+    /// By whether the probe was built afresh.
+    health: [OnceLock<Result<(), String>>; 2],
 }
 
 impl Builder {
@@ -54,19 +55,25 @@ impl Builder {
     }
 
     pub fn build<'a>(&self, runner: &mut Runner, source: &Source<'a>) -> Result<Built<'a>> {
-        let built = self.build_trusting_toolchain(runner, source)?;
+        let built = self.build_trusting_toolchain(runner, source, Reuse::Allowed)?;
         if let (Built::Rejected(_), Some(language)) = (&built, source.language) {
-            self.check_health(runner, language)?;
+            self.check_health(runner, language, Reuse::Never)?;
         }
         Ok(built)
     }
 
     /// Fails if a trivial program cannot be built and run, for then no failure is a verdict.
-    pub fn check_health(&self, runner: &mut Runner, language: &Language) -> Result<()> {
+    pub fn check_health(
+        &self,
+        runner: &mut Runner,
+        language: &Language,
+        reuse: Reuse,
+    ) -> Result<()> {
         self.toolchain(language)?;
         let installation = self.installation(language);
-        let try_probe = || self.run_probe(runner, language).map_err(|error| format!("{error:#}"));
-        let health = installation.health.get_or_init(try_probe);
+        let try_probe =
+            || self.run_probe(runner, language, reuse).map_err(|error| format!("{error:#}"));
+        let health = installation.health[usize::from(reuse == Reuse::Never)].get_or_init(try_probe);
         interrupt::check()?;
         health.clone().map_err(|why| {
             let advice = match self.sandbox.is_active() {
@@ -98,10 +105,10 @@ impl Builder {
         Ok(located?)
     }
 
-    fn run_probe(&self, runner: &mut Runner, language: &Language) -> Result<()> {
+    fn run_probe(&self, runner: &mut Runner, language: &Language, reuse: Reuse) -> Result<()> {
         let Some(probe) = &language.probe else { return Ok(()) };
         let source = Source::from_text(language, probe, "");
-        let program = match self.build_trusting_toolchain(runner, &source)? {
+        let program = match self.build_trusting_toolchain(runner, &source, reuse)? {
             Built::Ready(program) => program,
             Built::Rejected(message) => bail!("it does not build\n| {}", message.join("\n| ")),
         };
@@ -117,6 +124,7 @@ impl Builder {
         &self,
         runner: &mut Runner,
         source: &Source<'a>,
+        reuse: Reuse,
     ) -> Result<Built<'a>> {
         let toolchain = source.language.map(|language| self.toolchain(language)).transpose()?;
         let toolchain = toolchain.unwrap_or_default();
@@ -125,7 +133,7 @@ impl Builder {
             self.sandbox.confinement(toolchain.programs(), extra, self.cache.folder()?)?;
 
         let name = entry_name(source, &toolchain, confinement.is_some());
-        let folder = match self.cache.find(&name)? {
+        let folder = match self.cache.find(&name)?.filter(|_| reuse == Reuse::Allowed) {
             Some(folder) => folder,
             None => {
                 let draft = self.cache.draft()?;

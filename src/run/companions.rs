@@ -11,8 +11,36 @@ use anyhow::Result;
 use super::source::{Source, without_coding_line};
 use crate::base::{decode, files};
 
-pub fn gather(source: &mut Source, path: &Path, include: &[PathBuf]) -> Result<()> {
+/// Where a source may find other files. They are read here, outside any confinement.
+#[derive(Clone, Copy)]
+pub enum Reach<'a> {
+    /// Inside these folders and nowhere else.
+    Only(&'a [PathBuf]),
+    /// Wherever it points, starting from its own folder and then from these.
+    Anywhere(&'a [PathBuf]),
+}
+
+impl Reach<'_> {
+    /// As a contestant's file is.
+    pub const ALONE: Self = Self::Only(&[]);
+
+    fn find(self, wanted: &str, beside: &Path) -> Option<PathBuf> {
+        let (Self::Only(folders) | Self::Anywhere(folders)) = self;
+        let is_allowed = |file: &PathBuf| {
+            matches!(self, Self::Anywhere(_))
+                || folders
+                    .iter()
+                    .any(|one| one.canonicalize().is_ok_and(|one| file.starts_with(one)))
+        };
+        let starts = [beside].into_iter().chain(folders.iter().map(AsRef::as_ref));
+        let found = starts.filter_map(|folder| folder.join(wanted).canonicalize().ok());
+        found.filter(|file| file.is_file()).find(is_allowed)
+    }
+}
+
+pub fn gather(source: &mut Source, path: &Path, reach: Reach) -> Result<()> {
     let is_python = match files::extension(Path::new(&source.file_name)).as_str() {
+        _ if matches!(reach, Reach::Only([])) => return Ok(()),
         "py" => true,
         "c" | "cpp" => false,
         _ => return Ok(()),
@@ -22,10 +50,7 @@ pub fn gather(source: &mut Source, path: &Path, include: &[PathBuf]) -> Result<(
     while let Some((path, name)) = pending.pop() {
         let text = decode::text(&files::read(&path, files::MAX_DATA_BYTES)?);
         let mut adopt = |wanted: &str| -> Option<String> {
-            let folders =
-                [files::parent(&path)].into_iter().chain(include.iter().map(AsRef::as_ref));
-            let found = folders.map(|folder| folder.join(wanted)).find(|file| file.is_file())?;
-            let found = found.canonicalize().ok()?;
+            let found = reach.find(wanted, files::parent(&path))?;
             if !names.contains_key(&found) {
                 let mut name = Path::new(wanted).file_name()?.to_string_lossy().into_owned();
                 while names.values().any(|taken| *taken == name) {
@@ -37,7 +62,7 @@ pub fn gather(source: &mut Source, path: &Path, include: &[PathBuf]) -> Result<(
             names.get(&found).cloned()
         };
         let text = if is_python {
-            for module in text.lines().flat_map(imported_modules) {
+            for module in text.split(['\n', ';']).flat_map(imported_modules) {
                 adopt(&format!("{module}.py"));
             }
             without_coding_line(&text)

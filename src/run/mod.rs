@@ -19,6 +19,7 @@ mod source;
 mod toolchain;
 
 pub use builder::{Builder, Built};
+pub use companions::Reach;
 pub use helper::serve;
 pub use language::{Language, Languages};
 pub use limits::Limits;

@@ -9,7 +9,7 @@ use std::{env, fs};
 use anyhow::{Result, bail};
 use rustix::process::{getppid, test_kill_process};
 
-use super::{Builder, Built, Call, Limits, Runner, Source};
+use super::{Builder, Built, Call, Limits, Reach, Runner, Source};
 
 /// The hidden first argument that makes the binary try to escape.
 pub const SELF_TEST_ARGUMENT: &str = "__self-test";
@@ -21,7 +21,7 @@ pub fn try_escapes(
     runner: &mut Runner,
     listener: SocketAddr,
 ) -> Result<Vec<String>> {
-    let source = Source::read(&env::current_exe()?, &builder.languages, None, None)?;
+    let source = Source::read(&env::current_exe()?, &builder.languages, None, Reach::ALONE)?;
     let Built::Ready(program) = builder.build(runner, &source)? else {
         bail!("cannot copy the binary")
     };

@@ -1,12 +1,13 @@
 //! A user's file as the toolchain needs it: in UTF-8, under a name that it accepts.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::Result;
 
+use super::companions::{self, Reach};
+use super::java;
 use super::language::{Language, Languages};
-use super::{companions, java};
 use crate::base::error::usage;
 use crate::base::hash::Key;
 use crate::base::{decode, escape, files, units};
@@ -24,13 +25,11 @@ pub struct Source<'a> {
 }
 
 impl<'a> Source<'a> {
-    /// With `include`, the program may use headers and modules from its own folder and those.
-    /// Without, it is alone, as a contestant's file is.
     pub fn read(
         path: &Path,
         languages: &'a Languages,
         chosen: Option<&'a Language>,
-        include: Option<&[PathBuf]>,
+        reach: Reach,
     ) -> Result<Self> {
         let name = escape::path(path);
         let bytes = files::read(path, files::MAX_DATA_BYTES)?;
@@ -51,9 +50,7 @@ impl<'a> Source<'a> {
             ));
         };
         let mut source = Self::from_text(language, &text, &files::extension(path));
-        if let Some(include) = include {
-            companions::gather(&mut source, path, include)?;
-        }
+        companions::gather(&mut source, path, reach)?;
         Ok(source)
     }
 
@@ -66,7 +63,13 @@ impl<'a> Source<'a> {
         match files::extension(Path::new(&file_name)).as_str() {
             "java" => {
                 // The JVM keeps packages under `java.` for itself, though javac accepts them.
-                text = text.replacen("package java.", "package java_.", 1);
+                for end in ['.', ';'] {
+                    text = text.replacen(
+                        &format!("package java{end}"),
+                        &format!("package java_{end}"),
+                        1,
+                    );
+                }
                 java::Entry { file_name, main_class } = java::entry(&text);
             }
             "py" => text = without_coding_line(&text),
@@ -115,6 +118,8 @@ pub(super) fn without_coding_line(text: &str) -> String {
     lines.map(|(index, line)| if index < 2 && declares(line) { "#\n" } else { line }).collect()
 }
 
+/// A module has no `require` unless it makes one, so a file that uses it is no module.
 fn has_import_statement(text: &str) -> bool {
-    text.lines().any(|line| ["import ", "import{", "export "].iter().any(|s| line.starts_with(s)))
+    let imports = |line: &str| line.starts_with("import ") || line.starts_with("import{");
+    text.lines().any(imports) && (!text.contains("require(") || text.contains("createRequire"))
 }

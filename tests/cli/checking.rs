@@ -80,7 +80,7 @@ fn any_folder_of_cases_is_read_in_natural_order() {
         .write("u/2.out", "e");
     assert_eq!(column(&here.judge("-- cat")["cases"], "name"), ["2", "10", "deep/er/x"]);
     let both = here.judge("--tests u -- cat");
-    assert_eq!(column(&both["cases"], "name"), ["t/2", "t/10", "t/deep/er/x", "u/2"]);
+    assert_eq!(column(&both["cases"], "name"), ["2", "10", "deep/er/x", "u/2"]);
     assert_eq!(both["verdict"], "AC");
 }
 
@@ -108,7 +108,8 @@ fn a_case_that_differs_from_its_manifest_is_refused() {
         Output::of(here.command(&format!("check --tests c {flags} --")).arg(binary()).arg("solve"))
     };
     here.copy("corpus", "c").edit("c/edge/open-01.in", "\n", "\r\n");
-    check("--skip max").exits(0);
+    here.edit("c/edge/open-01.out", "\n", "\r\n");
+    check("--skip max --compare exact").exits(0);
     here.write("c/edge/open-02.out", "1\n");
     check("--skip max").exits(2).says("open-02.out does not match the manifest");
     here.edit("c/manifest.json", "\"version\": 1", "\"version\": 2");

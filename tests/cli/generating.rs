@@ -58,6 +58,12 @@ fn other_peoples_files_in_the_way_stop_the_run() {
 }
 
 #[test]
+fn a_file_is_not_adopted_for_having_the_right_contents() {
+    let here = Workspace::new();
+    here.copy("corpus/sample", "corpus/sample").run("generate").exits(2).says("statement-01.in");
+}
+
+#[test]
 fn a_stopped_run_leaves_nothing_that_looks_whole() {
     for (stop, code) in [(Signal::INT, Some(130)), (Signal::KILL, None)] {
         let here = Workspace::new();

@@ -75,6 +75,9 @@ fn expect_takes_each_verdict_from_the_folders_name() {
         .exits(1)
         .prints("WA (expected RE)");
     here.run("check s --tests t --expect --shard 1/2").exits(2);
+    here.write("s/loose.sh", "")
+        .run("check s/wrong_answer/../loose.sh --tests t --expect")
+        .exits(2);
     here.write("s/loose.sh", RIGHT)
         .run("check s --tests t --expect")
         .exits(2)
@@ -114,6 +117,12 @@ fn a_baseline_that_could_never_fail_is_refused() {
     here.run("check a.sh --only sample --seed 2 --baseline base.json")
         .exits(2)
         .says("use --seed 1");
+    here.run("check a.sh --tests t --baseline base.json").exits(2).says("none of these cases");
+    here.run("check a.sh --only sample --baseline base.json --json base.json")
+        .exits(2)
+        .says("named twice");
+    here.run("check a.sh --only sample --fail-fast --json base.json").exits(1);
+    here.run("check a.sh --only sample --baseline base.json").exits(2).says("stops early");
     here.run("check a.sh --baseline a.sh").exits(2).says("cannot use a.sh as a baseline");
 }
 

@@ -192,3 +192,70 @@ fn a_mistake_in_the_config_is_reported_with_its_line() {
     fs::remove_file(here.path("hardcase.toml")).unwrap();
     here.run("generate --problem .").exits(2).says("hardcase init");
 }
+
+#[test]
+fn a_solution_in_the_problems_folder_sees_only_the_include_folders() {
+    needs!("python3", "gcc");
+    let here = started();
+    here.edit("hardcase.toml", "# tolerance = 1e-6", "include = ['common']")
+        .write("common/five.h", "5");
+    let including = |path: &str| {
+        format!("#include <stdio.h>\nint main() {{ printf(\"%d\",\n#include \"{path}\"\n); }}")
+    };
+    here.write("solutions/a.c", including("five.h"))
+        .run("check solutions/a.c --only sample")
+        .exits(0);
+    here.write("solutions/a.c", including("../samples/1.out"))
+        .run("check solutions/a.c --only sample")
+        .exits(1)
+        .prints("CE");
+    here.write("solutions/heapq.py", "raise SystemExit(9)")
+        .write("solutions/a.py", "import heapq; print(5)");
+    here.run("check solutions/a.py --only sample").exits(0);
+}
+
+#[test]
+fn stored_cases_are_held_to_the_validator_and_the_reference() {
+    needs!("python3");
+    let here = started();
+    here.case("1", "1 x", "1")
+        .run("check --tests t -- true")
+        .exits(2)
+        .says("t/1.in")
+        .says("two integers");
+    here.case("2", "1 1", "3")
+        .run("verify --tests t")
+        .exits(1)
+        .prints("two integers")
+        .prints("2: expected 3, found 2");
+    here.run("generate").exits(0);
+    here.edit("hardcase.toml", "\"huge\"", "\"vast\"")
+        .run("verify --tests corpus")
+        .exits(1)
+        .prints("no longer makes it");
+    here.write("validate.py", "import absent").run("validate t").exits(3).says("crashed");
+}
+
+#[test]
+fn a_checker_may_quote_a_contestants_stack_trace() {
+    needs!("python3");
+    let here = started();
+    here.edit("hardcase.toml", "# checker = \"check.cpp\"", "checker = 'check.py'");
+    here.write("check.py", "import sys\ngot, wanted = (open(name).read() for name in sys.argv[2:])\nsys.exit(got if got != wanted else 0)");
+    here.write(
+        "a.py",
+        "import traceback\ntry: 1 / 0\nexcept Exception: print(traceback.format_exc())",
+    );
+    here.run("check a.py --only sample").exits(1).prints("WA on sample/1");
+}
+
+#[test]
+fn an_exact_sample_may_lack_its_final_newline() {
+    needs!("python3");
+    let here = started();
+    here.edit("hardcase.toml", "# tolerance = 1e-6", "compare = 'exact'")
+        .write("samples/1.out", "5");
+    here.edit("solutions/accepted/sum.py", "a + b", "a + b, end=''")
+        .run("check solutions/accepted")
+        .exits(0);
+}

@@ -93,7 +93,15 @@ fn junit_fails_only_what_the_exit_code_does() {
 fn a_report_never_lands_on_a_solution_or_another_report() {
     let here = Workspace::new();
     here.case("1", "", "7").script("a.sh", "echo 7");
-    for flags in ["--json a.sh", "--json r --html ./r", "--json - --junit -", "--json t"] {
+    here.write("b.py", "");
+    for flags in [
+        "--json a.sh",
+        "--json b.py",
+        "--json t/1.out",
+        "--json r --html ./r",
+        "--json - --junit -",
+        "--json t",
+    ] {
         here.run(&format!("check --tests t a.sh {flags}")).exits(2);
     }
     here.run("check --tests t a.sh --json new/folder/r.json").exits(0);

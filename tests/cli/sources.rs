@@ -80,6 +80,7 @@ fn java_runs_whatever_its_package_class_and_file_are_called() {
     assert_verdict("BOJ 16973.java", &korean, "", "AC");
     assert_verdict("a.java", encoding_rs::EUC_KR.encode(&korean).0, "", "AC");
     assert_verdict("Main.java", java("\u{feff}class Node {} class Solver", JAVA_ECHO), "", "AC");
+    assert_verdict("a.java", java("package java; public class B", JAVA_ECHO), "", "AC");
     assert_verdict("a.java", java("package java.study; public class B", JAVA_ECHO), "", "AC");
     assert_holds(
         &assert_verdict("a.java", "class Solution {}", "", "CE")["compiler_message"],
@@ -131,6 +132,7 @@ fn runtimes_that_swallow_write_errors_still_get_ole() {
 #[test]
 fn node_keeps_all_its_output_on_exit_and_takes_both_module_kinds() {
     needs!("node");
+    assert_verdict("a.js", "/*\nimport nothing\n*/ require('fs'); console.log(7)", "", "AC");
     assert_verdict("a.js", "console.log(' '.repeat(5e6) + 7); process.exit()", "", "AC");
     assert_verdict(
         "a.js",
@@ -248,6 +250,19 @@ fn a_missing_or_broken_toolchain_is_no_verdict_and_spares_the_others() {
     let run =
         run.says("install the Kotlin compiler").says("the C toolchain fails on a trivial program");
     assert_eq!(column(&run.json()["solutions"], "verdict"), ["null", "null", "AC"]);
+}
+
+#[test]
+fn a_toolchain_that_breaks_after_it_has_worked_gives_no_ce() {
+    needs!("gcc");
+    let here = Workspace::new();
+    let folder = here.path("headers").display().to_string();
+    let config = format!(
+        "[language.c]\nreadable = ['{folder}']\nbuild = ['gcc', '-include{folder}/a.h', '-omain', '{{source}}']"
+    );
+    here.case("1", "", "").write("headers/a.h", "").write("c.toml", config).write("a.c", "(");
+    assert_eq!(here.judge("a.c --config c.toml")["verdict"], "CE");
+    here.write("headers/a.h", "#error").run("check --tests t a.c --config c.toml").exits(3);
 }
 
 #[test]

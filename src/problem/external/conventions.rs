@@ -27,6 +27,7 @@ impl Convention {
             (Self::Testlib, Exit::Code(ICPC_ACCEPTED)) | (Self::Icpc, Exit::Code(0)) => {
                 Err(self.misunderstood(validator, &run))
             }
+            _ if is_broken(&run) => Err(validator.fault(&[], &run, "crashed")),
             // Validators often reject by a failed assertion, so even a crash means "invalid".
             (_, exit) => {
                 let said = last_words(&run).map(|words| format!(": {words}")).unwrap_or_default();
@@ -64,7 +65,7 @@ impl Convention {
             (Self::Testlib, Exit::Code(0)) | (Self::Icpc, Exit::Code(ICPC_ACCEPTED)) => {
                 return Ok(None);
             }
-            (Self::Testlib, Exit::Code(1 | 2)) if has_crashed(&run) => {
+            (Self::Testlib, Exit::Code(1 | 2)) if has_crashed(checker, &run)? => {
                 return Err(checker.fault(&[], &run, "crashed"));
             }
             // Wrong answer, presentation error, extra output, and output that ends too soon.
@@ -91,14 +92,23 @@ impl Convention {
 }
 
 /// Several runtimes end an uncaught error with the very code that testlib uses for "wrong".
-fn has_crashed(run: &Run) -> bool {
-    let signs = [
-        "Traceback (most recent call last)",
-        "Exception in thread \"",
-        "\nNode.js v",
-        "\ngoroutine ",
-    ];
-    signs.iter().any(|sign| run.measured.stderr_text().contains(sign))
+/// The signs are narrow, since a checker may quote a contestant who printed a stack trace.
+fn has_crashed(checker: &Tool, run: &Run) -> Result<bool> {
+    let sign = match checker.source()?.language.map(|language| language.id.as_str()) {
+        Some("python" | "pypy") => "\nTraceback (most recent call last):\n  File \"main.py\"",
+        Some("java" | "kotlin") => "\nException in thread \"",
+        Some("javascript") => "\nNode.js v",
+        Some("go") => "\ngoroutine ",
+        _ => return Ok(false),
+    };
+    Ok(format!("\n{}", run.measured.stderr_text()).contains(sign))
+}
+
+/// An ending that no input could have caused.
+fn is_broken(run: &Run) -> bool {
+    let signs = ["ModuleNotFoundError:", "ImportError:", "NameError:"];
+    run.measured.tried_to_fork()
+        || last_words(run).is_some_and(|line| signs.iter().any(|sign| line.starts_with(sign)))
 }
 
 fn last_words(run: &Run) -> Option<String> {

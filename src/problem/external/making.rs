@@ -8,9 +8,10 @@ use anyhow::{Context, Result, bail};
 
 use super::External;
 use super::written::WrittenCase;
+use crate::base::cache::Reuse;
 use crate::base::hash::{self, Key};
 use crate::base::{decode, escape, files};
-use crate::problem::{Attempt, Problem, Reuse, TestData, case_seed};
+use crate::problem::{Attempt, Problem, TestData, case_seed};
 use crate::run::{Call, Runner};
 
 impl External<'_> {
@@ -54,6 +55,10 @@ impl External<'_> {
         let made = made.with_context(|| format!("on {}", escape::path(&case.input)))?;
         let Some(path) = &case.answer else { return Ok(made) };
         let given = read(path)?;
+        // A given answer's line ends are its editor's doing, which even an exact comparison forgives.
+        if given == decode::data(&made.answer) {
+            return Ok(made);
+        }
         if let Some(why) = self.objection(runner, &made, &given)? {
             bail!("the answer in {} disagrees with the reference: {why}", escape::path(path));
         }

@@ -16,14 +16,15 @@ use tool::Tool;
 use written::WrittenCase;
 
 use super::{
-    Attempt, CasePlan, Invalid, Package, PackagedProgram, Problem, Reuse, SAMPLE_GROUP, TestData,
+    Attempt, CasePlan, Invalid, Package, PackagedProgram, Problem, SAMPLE_GROUP, TestData,
 };
+use crate::base::cache::Reuse;
 use crate::base::config::ConfigFile;
 use crate::base::error::usage;
 use crate::base::hash::Key;
 use crate::base::{decode, files, units};
 use crate::compare::Mismatch;
-use crate::run::{Builder, Limits, Runner};
+use crate::run::{Builder, Limits, Reach, Runner};
 
 pub const CONFIG_FILE: &str = "hardcase.toml";
 /// The small working problem that `init` writes.
@@ -172,14 +173,18 @@ impl Problem for External<'_> {
         Ok(decode::data(saved))
     }
 
-    fn answer(&self, runner: &mut Runner, saved: &[u8]) -> Result<Result<Vec<u8>, Invalid>> {
-        let input = decode::data(saved);
-        if self.validator.is_some()
-            && let Err(invalid) = self.validate(runner, &input)?
-        {
-            return Ok(Err(invalid));
+    fn vet(&self, runner: &mut Runner, saved: &[u8]) -> Result<Result<(), Invalid>> {
+        match self.validator {
+            Some(_) => self.validate(runner, &decode::data(saved)),
+            None => Ok(Ok(())),
         }
-        self.run_reference(runner, &input).map(Ok)
+    }
+
+    fn answer(&self, runner: &mut Runner, saved: &[u8]) -> Result<Result<Vec<u8>, Invalid>> {
+        match self.vet(runner, saved)? {
+            Ok(()) => self.run_reference(runner, &decode::data(saved)).map(Ok),
+            Err(invalid) => Ok(Err(invalid)),
+        }
     }
 
     fn grade(&self, runner: &mut Runner, attempt: &Attempt) -> Result<Option<Mismatch>> {
@@ -195,9 +200,14 @@ impl Problem for External<'_> {
         Ok(self.config.solutions.clone())
     }
 
-    fn include_for(&self, solution: &Path) -> Option<&[PathBuf]> {
-        let is_reference = solution.canonicalize().ok() == self.reference.path.canonicalize().ok();
-        (is_reference || self.is_known_solution(solution)).then_some(&self.config.include)
+    fn reach_of(&self, solution: &Path) -> Reach<'_> {
+        if solution.canonicalize().ok() == self.reference.path.canonicalize().ok() {
+            Reach::Anywhere(&self.config.include)
+        } else if self.is_known_solution(solution) {
+            Reach::Only(&self.config.include)
+        } else {
+            Reach::ALONE
+        }
     }
 
     fn package(&self) -> Result<Package<'_>> {

@@ -11,7 +11,7 @@ use anyhow::{Error, Result, anyhow, bail};
 use crate::base::hash::Key;
 use crate::base::units::MIB;
 use crate::base::{escape, files, interrupt};
-use crate::run::{Builder, Built, Call, Exit, Limits, Program, Run, Runner, Source};
+use crate::run::{Builder, Built, Call, Exit, Limits, Program, Reach, Run, Runner, Source};
 
 pub struct Tool<'a> {
     role: &'static str,
@@ -50,7 +50,7 @@ impl<'a> Tool<'a> {
     }
 
     pub fn source(&self) -> Result<Source<'a>> {
-        Source::read(&self.path, &self.builder.languages, None, Some(&self.include))
+        Source::read(&self.path, &self.builder.languages, None, Reach::Anywhere(&self.include))
     }
 
     /// Adds this program's text, headers and commands to `key`. It needs no toolchain.

@@ -19,9 +19,10 @@ use anyhow::{Context, Result};
 use include_dir::{Dir, include_dir};
 
 use super::{
-    Attempt, CasePlan, Convention, Invalid, Package, PackagedProgram, Picture, Problem, Reuse,
-    Structure, TestData,
+    Attempt, CasePlan, Convention, Invalid, Package, PackagedProgram, Picture, Problem, Structure,
+    TestData,
 };
+use crate::base::cache::Reuse;
 use crate::base::files;
 use crate::base::hash::Key;
 use crate::compare::{Comparison, Mismatch};
