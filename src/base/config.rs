@@ -73,7 +73,17 @@ fn reword(message: &str) -> String {
     match quoted.split_first() {
         Some((key, known)) if message.starts_with("unknown field") => {
             let nearest = words::suggestion(key, known.iter().copied());
-            format!("unknown key `{key}`{nearest}\nthe keys here are {}", known.join(", "))
+            let placing = if nearest.is_empty() {
+                " (a key belongs to the last [heading] above it)"
+            } else {
+                ""
+            };
+            format!("unknown key `{key}`{nearest}{placing}\nthe keys here are {}", known.join(", "))
+        }
+        _ if message.ends_with("expected a string") => {
+            format!(
+                "{message}; write it in quotes, and a limit with its unit, as \"2s\" or \"256MiB\""
+            )
         }
         _ => message.replace("missing field", "missing key"),
     }

@@ -20,7 +20,7 @@ pub struct Pair {
 /// Searches at any depth. Numbers in names sort by value, so 2 comes before 10.
 pub fn find(folder: &Path) -> Result<Vec<Pair>> {
     if !folder.is_dir() {
-        return Err(usage!("{} is not a folder", escape::path(folder)));
+        return Err(usage!("there is no folder {}", escape::path(folder)));
     }
     // `.ans` is last, so it wins: beside one, a `.out` is usually some program's output.
     const KINDS: [&str; 3] = ["in", "out", "ans"];

@@ -94,7 +94,7 @@ impl Args {
     }
 
     fn check(&self, session: Session) -> Result<Exit> {
-        let solutions = self.judging.solutions(session.builder, &self.solutions, &self.command)?;
+        let solutions = self.judging.solutions(session, &self.solutions, &self.command)?;
         self.reports
             .check_paths(self.solutions.iter().chain(&self.baseline), &session.builder.languages)?;
         let expected = self.expect.then(|| expected_verdicts(&solutions)).transpose()?;

@@ -65,7 +65,7 @@ impl Hunt {
     ) -> Result<Exit> {
         interrupt::catch()?;
         let paths: Vec<PathBuf> = path.cloned().into_iter().collect();
-        let solutions = self.judging.solutions(session.builder, &paths, command)?;
+        let solutions = self.judging.solutions(session, &paths, command)?;
         let [solution] = &solutions[..] else {
             return Err(usage!("found {}; name one of them", count(solutions.len(), "solution")));
         };

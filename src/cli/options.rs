@@ -7,13 +7,14 @@ use std::time::Duration;
 use anyhow::Result;
 use clap::ValueEnum;
 
+use super::session::Session;
 use crate::base::error::usage;
 use crate::base::units::{self, parse_duration, parse_size};
 use crate::base::{console, words};
 use crate::compare::Comparison;
 use crate::judge::{Overrides, Solution, discover};
 use crate::report::Commands;
-use crate::run::{Builder, Runner, SandboxMode};
+use crate::run::{Runner, SandboxMode};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Problem and machine")]
@@ -101,10 +102,11 @@ impl Judging {
     /// The solutions at `paths`, or else the one command line.
     pub fn solutions<'a>(
         &self,
-        builder: &'a Builder,
+        session: Session<'a>,
         paths: &[PathBuf],
         command: &[OsString],
     ) -> Result<Vec<Solution<'a>>> {
+        let builder = session.builder;
         if !command.is_empty() {
             if builder.sandbox.mode() == SandboxMode::Required {
                 return Err(usage!(
@@ -116,6 +118,7 @@ impl Judging {
             );
             return Ok(vec![Solution::command(command)]);
         }
+        session.warn_of_other_problem(paths);
         let chosen =
             self.language.as_ref().map(|name| builder.languages.named(name)).transpose()?;
         let found = discover(paths, &builder.languages, chosen)?;

@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::options::{Machine, Setting};
 use crate::base::cache::Cache;
 use crate::base::error::usage;
-use crate::base::{console, escape};
+use crate::base::{console, escape, files};
 use crate::corpus::{self, Corpus, Filter};
 use crate::judge::{Solution, discover};
 use crate::problem::external::{CONFIG_FILE, External};
@@ -68,6 +68,22 @@ impl<'a> Session<'a> {
             let name = self.problem.name();
             usage!("{what} works only on the built-in problem; the inputs of \"{name}\" are just text to hardcase")
         })
+    }
+
+    /// Without --problem, a solution to the user's own problem would quietly fail the built-in one.
+    pub fn warn_of_other_problem(self, solutions: &[PathBuf]) {
+        let owner = |path: &PathBuf| {
+            files::normalised(path)
+                .ancestors()
+                .find(|above| above.join(CONFIG_FILE).exists())
+                .map(escape::shell_word)
+        };
+        if let Some(folder) =
+            solutions.iter().filter(|_| self.problem.structure().is_some()).find_map(owner)
+        {
+            let name = self.problem.name();
+            console::warn(&format!("judging on {name}; did you mean --problem {folder}?"));
+        }
     }
 
     /// The chosen cases of `tests`, or of the problem's own corpus if that is empty.

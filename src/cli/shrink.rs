@@ -6,8 +6,8 @@ use anyhow::Result;
 use super::Exit;
 use super::counterexample::Hunt;
 use super::input::InputFile;
-use crate::base::console;
 use crate::base::error::usage;
+use crate::base::{console, files};
 use crate::judge::shrink::Counterexample;
 use crate::problem::TestData;
 use crate::run::Runner;
@@ -32,11 +32,13 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> Result<Exit> {
         let (solution, file) = match (&self.paths[..], self.command.is_empty()) {
-            ([solution, file], true) => (Some(solution), file),
+            ([solution, file], true) if files::extension(solution) != "in" => {
+                (Some(solution), file)
+            }
             ([file], false) => (None, file),
             _ => {
                 return Err(usage!(
-                    "give a solution and an input, as in `hardcase shrink a.cpp case.in`"
+                    "give a solution and then an input, as in `hardcase shrink a.cpp case.in`"
                 ));
             }
         };

@@ -32,7 +32,12 @@ impl Filter {
                 let known: BTreeSet<_> =
                     items.iter().flat_map(|item| aliases(name(item))).collect();
                 let nearest = words::suggestion(pattern, known);
-                return Err(usage!("no group, family or case is called `{pattern}`{nearest}"));
+                let groups: BTreeSet<_> =
+                    items.iter().filter_map(|item| name(item).split('/').next()).collect();
+                let groups = words::list(&Vec::from_iter(groups), 8);
+                return Err(usage!(
+                    "no group, family or case is called `{pattern}`{nearest}\nthere are {groups}"
+                ));
             }
         }
         // A case's whole name means that case, even if it is also part of another's.

@@ -3,7 +3,7 @@
 use super::Contestant;
 use crate::run::{Cutoff, Exit, Run, Source};
 
-const STARTS_A_PROCESS: &str = "it tried to start a process, which a confined solution may not; \
+const STARTS_A_PROCESS: &str = "it tried to start a process, as system(\"pause\") does, which is not allowed; \
     to judge a wrapper script, give it after `--`, as in `hardcase check -- ./run.sh`";
 const OPENS_A_FILE: &str = "it opens a local input file; a solution must read standard input";
 

@@ -104,6 +104,12 @@ impl Languages {
             && ["namespace std", "std::", "#include <c", "stream>"]
                 .iter()
                 .any(|sign| text.lines().any(|line| line.contains(sign) && !line.contains(".h>")));
+        let needs_pypy = extension == "py"
+            && text.lines().any(|line| {
+                line.starts_with("from __pypy__") || line.starts_with("import __pypy__")
+            });
+        let by_first_line =
+            by_first_line.or_else(|| self.for_interpreter("pypy").filter(|_| needs_pypy));
         by_first_line.or(if is_old_cpp { self.for_extension("cpp") } else { by_extension })
     }
 }
@@ -130,6 +136,7 @@ mod tests {
             ("A.PY3", "", Some("python")),
             ("a.py", "#!/usr/bin/env pypy3\n", Some("pypy")),
             ("script", "#!/usr/bin/python3.11 -u\n", Some("python")),
+            ("a.py", "import os\nfrom __pypy__ import builders", Some("pypy")),
             ("MAIN.C", "#include <ctype.h>", Some("c")),
             ("main.C", "#include <cstdio>", Some("cpp")),
             ("a.js", "#!/usr/bin/env python3\n", Some("javascript")),

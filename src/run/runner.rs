@@ -56,9 +56,15 @@ impl Runner {
     /// The folder that programs run in, emptied of what the last one left.
     pub(super) fn empty_scratch(&mut self) -> Result<PathBuf> {
         let scratch = self.scratch()?;
-        if !fs::read_dir(&scratch).is_ok_and(|mut entries| entries.next().is_none()) {
+        let is_link = |entry: fs::DirEntry| {
+            entry.file_name() == "dev" && entry.file_type().is_ok_and(|kind| kind.is_symlink())
+        };
+        let entries = fs::read_dir(&scratch).into_iter().flatten().flatten();
+        if !entries.map(is_link).eq([true]) {
             files::remove_tree(&scratch)
                 .and_then(|()| fs::create_dir(&scratch))
+                // Contestants write `./dev/stdin`, which works on judges that run them in `/`.
+                .and_then(|()| std::os::unix::fs::symlink("/dev", scratch.join("dev")))
                 .with_context(files::cannot_write(&scratch))?;
         }
         Ok(scratch)

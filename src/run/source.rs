@@ -72,6 +72,8 @@ impl<'a> Source<'a> {
                 }
                 java::Entry { file_name, main_class } = java::entry(&text);
             }
+            // kotlinc names the jar's main class without regard to this annotation.
+            "kt" => text = text.replacen("@file:JvmName(", "@file:Suppress(", 1),
             "py" => text = without_coding_line(&text),
             "cjs" if extension == "mjs" || has_import_statement(&text) => {
                 "main.mjs".clone_into(&mut file_name);

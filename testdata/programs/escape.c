@@ -50,7 +50,6 @@ static int attempt(void) {
     if (is("prlimit")) return prlimit(number, RLIMIT_NOFILE, &files, NULL) == 0;
     if (is("environment")) return getenv(target) != NULL;
     if (is("memfd")) return memfd_create("hidden", 0) >= 0;
-    if (is("share")) return mmap(NULL, 4096, PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0) != MAP_FAILED;
     if (is("system")) return system("true") == 0;
     if (is("fork")) return fork() == 0 ? (_exit(0), 0) : wait(NULL) > 0;
     abort();

@@ -58,6 +58,13 @@ int main(void) {
     if (is("recurse")) recurse(amount << 10);
     if (is("touch")) touch(amount);
     if (is("reserve")) reserve(amount)[0] = 1;
+    if (is("share") || is("share-and-drop")) {
+        char *shared = mmap(NULL, amount << 20, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANON, -1, 0);
+        for (char *part = shared; amount--; part += 1 << 20) {
+            memset(part, 1, 1 << 20);
+            if (is("share-and-drop")) madvise(part, 1 << 20, MADV_DONTNEED);
+        }
+    }
     if (is("print")) while (amount--) fwrite(block, 1, sizeof block, stdout);
     if (is("print-deaf")) for (signal(SIGXFSZ, SIG_IGN);;) fwrite(block, 1, sizeof block, stdout);
     if (is("debug")) while (amount--) fwrite(block, 1, sizeof block, stderr);

@@ -56,7 +56,7 @@ fn tokens_are_compared_unless_exact_is_asked_for() {
 fn nothing_to_judge_is_an_error_and_never_a_pass() {
     let here = Workspace::new();
     here.write("t/README.md", "").run("check --tests t -- true").exits(2).says("holds no cases");
-    here.run("check --tests absent -- true").exits(2).says("not a folder");
+    here.run("check --tests absent -- true").exits(2).says("there is no folder");
     here.run("check t").exits(2).says("no solutions");
     here.run("check absent.cpp").exits(2).says("absent.cpp");
     here.run("check t/README.md --only sample").exits(2).says("cannot tell the language");

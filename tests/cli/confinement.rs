@@ -4,7 +4,7 @@
 use std::net::{TcpListener, UdpSocket};
 use std::os::unix::net::UnixDatagram;
 
-use crate::support::{Output, Workspace, assert_holds, binary, has, skip};
+use crate::support::{Output, Workspace, assert_holds, binary, column, has, skip};
 
 /// A workspace with the escape program, or `None` where nothing can be confined.
 fn prepared() -> Option<Workspace> {
@@ -88,7 +88,13 @@ fn other_processes_and_the_environment_are_out_of_reach() {
 fn memory_cannot_be_hidden_from_the_resident_size() {
     let Some(here) = prepared() else { return };
     assert_denied(&here, "escape.c", "memfd 0");
-    assert_denied(&here, "escape.c", "share 0");
+    here.copy("programs/misbehave.c", "a.c").case("1", "share 100", "ok").case(
+        "2",
+        "share-and-drop 400",
+        "ok",
+    );
+    let judged = here.judge("a.c --memory-limit 150MiB --time-limit 20s");
+    assert_eq!(column(&judged["cases"], "verdict"), ["AC", "MLE"]);
 }
 
 #[test]

@@ -22,6 +22,12 @@ fn init_writes_a_problem_that_verifies_and_never_overwrites() {
     let here = Workspace::new();
     let next = here.run("init sum").exits(0);
     here.paste(next.after("Next:")).exits(0).prints("wrong_answer/floats.py  max/huge-");
+    here.run("check sum/solutions/accepted --only sample").exits(1).says("did you mean --problem");
+    here.write("sum/inputs/kept.in", "1 1").write("sum/samples/2.txt", "");
+    here.run("generate --problem sum")
+        .exits(0)
+        .prints("12 cases")
+        .says("passed over sum/samples/2.txt");
     here.write("sum/generate.py", "mine").run("init sum").exits(2).says("refusing to overwrite");
     assert_eq!(here.read("sum/generate.py"), "mine");
 }

@@ -87,7 +87,8 @@ fn the_cache_drops_what_was_used_longest_ago_to_stay_within_its_bound() {
 #[test]
 fn damaged_manifests_reports_and_configs_are_refused_without_a_panic() {
     let here = Workspace::new();
-    here.run("init p").exits(0);
+    here.write("u/1.in", "").write("u/1.out", "7").run("init p").exits(0);
+    here.edit("p/hardcase.toml", "validator =", "# validator =");
     here.copy("corpus/sample", "t/sample").copy("formats/manifest-v1.json", "t/manifest.json");
     here.copy("formats/report-v1.json", "report.json")
         .copy("formats/config-v1.toml", "config.toml")
@@ -112,7 +113,7 @@ fn damaged_manifests_reports_and_configs_are_refused_without_a_panic() {
     let mut below = |bound: usize| random.next_u64() as usize % bound;
     for (file, line, intact_code) in [
         ("t/manifest.json", "check --tests t --only statement-01 -- echo 7", 0),
-        ("report.json", "check --tests t/sample --baseline report.json half.sh", 0),
+        ("report.json", "check --tests u --baseline report.json half.sh", 0),
         ("config.toml", "check --tests t/sample --config config.toml half.sh", 1),
         ("p/hardcase.toml", "check --tests t/sample --problem p half.sh", 1),
     ] {

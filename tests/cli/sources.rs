@@ -89,6 +89,17 @@ fn java_runs_whatever_its_package_class_and_file_are_called() {
 }
 
 #[test]
+fn kotlin_runs_whatever_its_package_and_class_are_called() {
+    needs!("kotlinc");
+    assert_verdict(
+        "풀이.kt",
+        "@file:JvmName(\"Main\")\npackage 백준\nfun main() = print(readln())",
+        "",
+        "AC",
+    );
+}
+
+#[test]
 fn java_can_use_its_library_a_deep_stack_and_much_garbage() {
     needs!("javac");
     let body = "new java.security.SecureRandom().nextInt(); java.nio.channels.Channels.newChannel(System.in).isOpen(); \
@@ -133,6 +144,7 @@ fn runtimes_that_swallow_write_errors_still_get_ole() {
 fn node_keeps_all_its_output_on_exit_and_takes_both_module_kinds() {
     needs!("node");
     assert_verdict("a.js", "/*\nimport nothing\n*/ require('fs'); console.log(7)", "", "AC");
+    assert_verdict("a.js", "console.log('' + require('fs').readFileSync('./dev/stdin'))", "", "AC");
     assert_verdict("a.js", "console.log(' '.repeat(5e6) + 7); process.exit()", "", "AC");
     assert_verdict(
         "a.js",

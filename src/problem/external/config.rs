@@ -121,8 +121,8 @@ impl Config {
             checker: maybe_file(&written.checker)?,
             convention: written.convention,
             comparison: reader.comparison(&written)?,
-            samples: maybe_folder(&written.samples)?,
-            inputs: maybe_folder(&written.inputs)?,
+            samples: maybe_folder(&written.samples)?.or_else(|| usual("samples")),
+            inputs: maybe_folder(&written.inputs)?.or_else(|| usual("inputs")),
             solutions: maybe_folder(&written.solutions)?.or_else(|| usual("solutions")),
             statement: maybe_file(&written.statement)?.or_else(|| usual("statement.tex")),
             include: written

@@ -125,7 +125,7 @@ fn every_seed_reaches_the_worst_cases() {
         let count = |test: &dyn Fn(&Figures) -> bool| all.iter().filter(|one| test(one)).count();
         let area = |one: &Figures| one.rectangle.0 * one.rectangle.1;
         assert!(count(&|one| one.answer >= Some(660_000)) >= 2);
-        assert!(count(&|one| one.widest_layer >= 60_000) >= 2);
+        assert!(count(&|one| one.widest_layer >= 90_000) >= 2);
         assert!(count(&|one| one.answer.is_none() && one.searched >= 999_000) >= 1);
         assert!(count(&|one| area(one) > 1 && one.answer >= Some(200_000)) >= 1);
         assert!(count(&|one| one.searched * area(one) >= 60_000_000_000) >= 1);
@@ -137,6 +137,42 @@ fn every_seed_reaches_the_worst_cases() {
             count(&|one| one.searched * (one.rectangle.0 + one.rectangle.1) >= 295_000_000) >= 1
         );
     }
+}
+
+#[test]
+fn a_ring_queue_of_a_usual_size_loses_an_h_tree_goal_in_any_order_of_directions() {
+    fn finds_goal(tree: &Instance, size: usize, order: [usize; 4]) -> bool {
+        let (mut closed, mut ring) = (tree.walls.clone(), vec![tree.start; size]);
+        let (mut head, mut tail) = (0, 1);
+        closed.set(tree.start, true);
+        while head < tail {
+            let (row, column) = ring[head % size];
+            head += 1;
+            let around = [
+                (row.wrapping_sub(1), column),
+                (row + 1, column),
+                (row, column.wrapping_sub(1)),
+                (row, column + 1),
+            ];
+            for next in order.map(|direction| around[direction]) {
+                if grid::covers((0, 0), closed.size(), next) && !closed.get(next) {
+                    closed.set(next, true);
+                    ring[tail % size] = next;
+                    tail += 1;
+                }
+            }
+        }
+        closed.get(tree.goal)
+    }
+    let family = families::all().find(|family| family.name == "max/h-tree").unwrap();
+    let trees = [0, 1].map(|index| family.instance(1, index));
+    let orders = (0..256).map(|bits| [0, 2, 4, 6].map(|shift| bits >> shift & 3));
+    for order in orders.filter(|order| (0..4).all(|direction| order.contains(&direction))) {
+        for size in [4096, 10_000, 16_384, 32_768, 50_000, 65_536] {
+            assert!(!trees.iter().all(|tree| finds_goal(tree, size, order)), "{size} {order:?}");
+        }
+    }
+    assert!(trees.iter().all(|tree| finds_goal(tree, 100_000, [0, 1, 2, 3])));
 }
 
 #[test]

@@ -33,6 +33,12 @@ pub const FAMILIES: &[Family] = &[
         build: |_, index| heading(shapes::open((2, 2), (2, 1)), index),
     },
     Family {
+        name: "edge/cramped",
+        purpose: "One move, and every other cell is a wall",
+        count: 1,
+        build: |_, _| shapes::carved((2, 2), (1, 1), &[&[(0, 0), (0, 1)]]),
+    },
+    Family {
         name: "edge/diagonal",
         purpose: "Two walls that touch at a corner cannot be passed",
         count: 4,
@@ -113,7 +119,7 @@ pub const FAMILIES: &[Family] = &[
     Family {
         name: "small/detour",
         purpose: "Random walls, with the goal where they cost the most moves",
-        count: 10,
+        count: 9,
         build: |dice, index| {
             let (board, rectangle) = random_sizes(dice, index);
             random::detour(dice, board, rectangle, 30)

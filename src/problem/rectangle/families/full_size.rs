@@ -4,7 +4,7 @@
 use super::shapes::{self, slalom_columns, with_walls};
 use super::{Family, heading, random};
 use crate::problem::rectangle::grid::{Grid, Size};
-use crate::problem::rectangle::instance::MAX_SIDE;
+use crate::problem::rectangle::instance::{Instance, MAX_SIDE};
 
 const FULL: Size = (MAX_SIDE, MAX_SIDE);
 const LAST: usize = MAX_SIDE - 1;
@@ -80,7 +80,12 @@ pub const FAMILIES: &[Family] = &[
         name: "max/h-tree",
         purpose: "The widest search: overflows small queues",
         count: 2,
-        build: |_, index| shapes::h_tree(MAX_SIDE).oriented([0, 7][index]),
+        // An overflowing ring loses only some tips. A test shows that it loses one of these two,
+        // whatever the order in which it tries the four directions.
+        build: |_, index| Instance {
+            goal: [(46, 427), (5, 502)][index],
+            ..shapes::h_tree(MAX_SIDE)
+        },
     },
     Family {
         name: "max/sealed-goal",
@@ -95,6 +100,12 @@ pub const FAMILIES: &[Family] = &[
         build: |_, index| {
             shapes::corner_block(FULL, [(1, 1), (2, 3), (260, 130), (7, 1)][index]).oriented(index)
         },
+    },
+    Family {
+        name: "max/round-trip",
+        purpose: "The goal is two cells away, and the only route goes round the far corner",
+        count: 1,
+        build: |_, _| shapes::corner_detour(FULL, (1, 1)),
     },
     Family {
         name: "max/slalom",

@@ -6,7 +6,7 @@
 
 use crate::problem::rectangle::grid::{Cell, Grid, Size};
 use crate::problem::rectangle::instance::{Instance, last_placement};
-use crate::problem::rectangle::solve::Distances;
+use crate::problem::rectangle::solve::{Distances, neighbours};
 
 pub fn with_walls(board: Size, walls: &[Cell], rectangle: Size, trip: (Cell, Cell)) -> Instance {
     let mut grid = Grid::empty(board);
@@ -174,7 +174,18 @@ pub fn h_tree(side: usize) -> Instance {
     // The whole tree is a little larger than the board, which cuts off only its rim.
     carve(&mut walls, (middle as isize, middle as isize), side.next_power_of_two() as isize / 4);
     let start = (middle, middle);
-    let instance = Instance { walls, rectangle: (1, 1), start, goal: start };
-    let farthest = Distances::of(&instance).reached().max_by_key(|&(_, moves)| moves);
-    Instance { goal: farthest.map_or(start, |(cell, _)| cell), ..instance }
+    let mut instance = Instance { walls, rectangle: (1, 1), start, goal: start };
+
+    // Every wall that touches only tips opens, which makes one more layer, wider still.
+    let distances = Distances::of(&instance);
+    let depth = distances.reached().map(|(_, moves)| moves).max();
+    for (tip, _) in distances.reached().filter(|&(_, moves)| Some(moves) == depth) {
+        for bud in neighbours(tip, (side, side)).filter(|&bud| distances.to(bud).is_none()) {
+            if neighbours(bud, (side, side)).all(|at| [None, depth].contains(&distances.to(at))) {
+                instance.walls.set(bud, false);
+                instance.goal = bud;
+            }
+        }
+    }
+    instance
 }

@@ -37,7 +37,8 @@ pub fn sample(root: Pid, memory_limit: u64, is_overdue: bool) -> Sample {
     if processes.len() > 1 && processes.iter().map(|one| one.memory).sum::<u64>() > memory_limit {
         // Forked processes share pages, which their resident sizes count once each.
         for process in &mut processes {
-            process.memory = proportional_size(process.pid).unwrap_or(process.memory);
+            process.memory =
+                size_field(process.pid, "smaps_rollup", "Pss:").unwrap_or(process.memory);
         }
     }
     let waits = pids.iter().filter(|_| is_overdue).flat_map(|&pid| threads(pid));
@@ -57,14 +58,30 @@ fn sample_process(pid: i32) -> Option<ProcessSample> {
         pid,
         own_cpu: Duration::from_secs(stat.own_ticks) / ticks_a_second,
         children_cpu: Duration::from_secs(stat.children_ticks) / ticks_a_second,
-        memory: pages.unwrap_or(0) * rustix::param::page_size() as u64,
+        memory: pages.unwrap_or(0) * rustix::param::page_size() as u64
+            + hidden_shared_size(pid).unwrap_or(0),
         threads: stat.threads,
     })
 }
 
-fn proportional_size(pid: i32) -> Option<u64> {
-    let text = fs::read_to_string(folder(pid).join("smaps_rollup")).ok()?;
-    let line = text.lines().find_map(|line| line.strip_prefix("Pss:"))?;
+/// Shared anonymous pages keep their contents when they are dropped from the resident size, so
+/// such a mapping counts whole. Refusing it would fail a well-known fast-output template.
+fn hidden_shared_size(pid: i32) -> Option<u64> {
+    let maps = fs::read(folder(pid).join("maps")).ok()?;
+    let size = |line: &str| {
+        let (start, end) = line.split(' ').next()?.split_once('-')?;
+        Some(u64::from_str_radix(end, 16).ok()? - u64::from_str_radix(start, 16).ok()?)
+    };
+    let maps = String::from_utf8_lossy(&maps);
+    let shared = maps.lines().filter(|line| line.ends_with(" /dev/zero (deleted)"));
+    let mapped = Some(shared.filter_map(size).sum::<u64>()).filter(|&bytes| bytes > 0)?;
+    Some(mapped.saturating_sub(size_field(pid, "status", "RssShmem:")?))
+}
+
+fn size_field(pid: i32, file: &str, label: &str) -> Option<u64> {
+    let bytes = fs::read(folder(pid).join(file)).ok()?;
+    let text = String::from_utf8_lossy(&bytes);
+    let line = text.lines().find_map(|line| line.strip_prefix(label))?;
     Some(line.split_whitespace().next()?.parse::<u64>().ok()? * 1024)
 }
 

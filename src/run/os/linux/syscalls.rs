@@ -17,8 +17,8 @@ const HARMLESS: &[c_long] = &[
     SYS_newfstatat, SYS_statx, SYS_statfs, SYS_faccessat, SYS_faccessat2, SYS_readlinkat,
     SYS_getcwd, SYS_chdir, SYS_fchdir, SYS_mkdirat, SYS_unlinkat, SYS_renameat2, SYS_umask,
     SYS_execve,
-    // Memory.
-    SYS_brk, SYS_munmap, SYS_mremap, SYS_mprotect, SYS_madvise, SYS_msync, SYS_mincore,
+    // Memory. memfd_create is left out: what is written to it is in no resident size.
+    SYS_brk, SYS_mmap, SYS_munmap, SYS_mremap, SYS_mprotect, SYS_madvise, SYS_msync, SYS_mincore,
     SYS_membarrier, SYS_get_mempolicy, SYS_pkey_alloc, SYS_pkey_free, SYS_pkey_mprotect,
     // Threads and waiting.
     SYS_futex, SYS_set_tid_address, SYS_set_robust_list, SYS_rseq, SYS_sched_yield, SYS_exit,
@@ -56,7 +56,7 @@ const HARMLESS_HERE: &[c_long] = &[38, 71, 163, 164, 223];
 /// Compilers read a stranger's text but never run it, so they are trusted with more.
 #[rustfmt::skip]
 const FOR_COMPILERS: &[c_long] = &[
-    SYS_clone, SYS_tgkill, SYS_mmap, SYS_prctl, SYS_fchmod, SYS_fchmodat, SYS_utimensat, SYS_linkat,
+    SYS_clone, SYS_tgkill,  SYS_prctl, SYS_fchmod, SYS_fchmodat, SYS_utimensat, SYS_linkat,
     SYS_symlinkat, SYS_fallocate, SYS_flock, SYS_setpgid, SYS_sendmsg,
     #[cfg(target_arch = "x86_64")] SYS_fork,
     #[cfg(target_arch = "x86_64")] SYS_vfork,
@@ -81,7 +81,7 @@ const fn open_with_flags_at(index: u32) -> Rule {
 }
 
 const THREAD: u32 = CLONE_THREAD as u32;
-const SHARED_ANONYMOUS: u32 = (MAP_SHARED | MAP_ANONYMOUS) as u32;
+
 const F_SETOWN_EX: u32 = 15;
 const STREAM_IOCTLS: &[u32] = &[FIONREAD as u32, FIONBIO as u32, FIOCLEX as u32, FIONCLEX as u32];
 
@@ -104,8 +104,6 @@ const GUARDED: &[(c_long, Rule)] = &[
     (SYS_openat, open_with_flags_at(2)),
     #[cfg(target_arch = "x86_64")]
     (SYS_open, open_with_flags_at(1)),
-    // Shared anonymous pages can be kept while they are out of the resident size.
-    (SYS_mmap, except(3, SHARED_ANONYMOUS, &[SHARED_ANONYMOUS])),
     (SYS_kill, only(0, ALL_BITS, &[OWN_PID, 0])),
     (SYS_tkill, only(0, ALL_BITS, &[OWN_PID])),
     (SYS_tgkill, only(0, ALL_BITS, &[OWN_PID])),
