@@ -132,7 +132,12 @@ impl Hunt {
 fn narrate(shrunk: &Shrunk, size_before: usize) -> Option<String> {
     let [before, after] =
         [size_before, shrunk.best.data.input.len()].map(|size| units::size(size as u64));
-    let gain = format!("Shrunk from {before} to {after} in {}", count(shrunk.runs, "run"));
+    let runs = count(shrunk.runs, "run");
+    let gain = if before == after {
+        format!("Still {after} after {runs}")
+    } else {
+        format!("Shrunk from {before} to {after} in {runs}")
+    };
     Some(match shrunk.ending {
         Ending::Minimal if shrunk.runs == 0 => return None,
         Ending::Minimal => format!("{gain}."),

@@ -9,11 +9,12 @@ mod results;
 pub mod shrink;
 mod solution;
 pub mod stress;
+mod timing;
 mod verdict;
 
 use std::path::Path;
 use std::sync::RwLock;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::AtomicUsize;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
@@ -22,15 +23,12 @@ pub use solution::{Origin, Solution, discover, expected_verdicts};
 pub use verdict::Verdict;
 
 use crate::base::cache::Reuse;
-use crate::base::{decode, files, interrupt};
+use crate::base::{decode, files};
 use crate::compare::Comparison;
 use crate::corpus::Case;
 use crate::problem::{Attempt, Problem, TestData};
-use crate::run::{Builder, Built, Call, Cutoff, Exit, Limits, Program, Run, Runner, Source};
+use crate::run::{Builder, Built, Exit, Limits, Program, Run, Runner, Source};
 
-/// A run may go this far past its time limit. One that ends between `CLOSE` and here is retimed.
-const OVERRUN: f64 = 0.5;
-const CLOSE: f64 = 0.85;
 const STDERR_LINES: usize = 8;
 
 /// What the user set in place of the problem's own rules.
@@ -185,46 +183,6 @@ impl<'a> Judge<'a> {
                 Box::new(Failure { verdict, message, cause, diff, stderr })
             }),
         })
-    }
-
-    /// Runs once, and again with the machine to itself if the timing could have gone either way.
-    fn timed_run(
-        &self,
-        runner: &mut Runner,
-        contestant: &Contestant,
-        input: &Path,
-        limits: Limits,
-        position: usize,
-    ) -> Result<(Run, bool)> {
-        let overrun = limits.time.mul_f64(OVERRUN);
-        let mut run = |overrun| {
-            let call = Call { stdin: Some(input), overrun, ..Call::new("output", limits) };
-            let run = contestant.program.run(runner, &call).context(CannotRun);
-            interrupt::check().and(run)
-        };
-        let is_late = |run: &Run| matches!(run.exceeded, Some(Cutoff::Cpu | Cutoff::Wall));
-
-        let first = {
-            let _shared = self.machine.read();
-            run(overrun)?
-        };
-        let is_close = first.measured.stopped_by.is_none()
-            && (limits.time.mul_f64(CLOSE)..limits.time + overrun).contains(&first.measured.cpu);
-        // Neighbours can slow a run by more than the overrun, so a verdict needs one alone.
-        let is_doubtful = || {
-            self.is_parallel && is_late(&first) && position < contestant.first_timeout.load(Relaxed)
-        };
-        if is_close || is_doubtful() {
-            let _alone = self.machine.write();
-            if is_close || is_doubtful() {
-                let second = run(Duration::ZERO)?;
-                if is_late(&second) {
-                    contestant.first_timeout.fetch_min(position, Relaxed);
-                }
-                return Ok((second, true));
-            }
-        }
-        Ok((first, false))
     }
 
     /// A crash is the solution's only if its runtime can start at all.

@@ -110,7 +110,7 @@ fn every_seed_reaches_the_worst_cases() {
         let mut all = Vec::new();
         for (_, instance) in corpus(seed).iter().filter(|case| case.1.cell_count() == 1_000_000) {
             let (distances, answer) = (Distances::of(instance), REFERENCE(instance));
-            let mut layers = vec![0; answer.unwrap_or(1_000_000)];
+            let mut layers = vec![0; answer.unwrap_or(1_000_000) + 1];
             for (_, moves) in distances.reached() {
                 layers.get_mut(moves).into_iter().for_each(|layer| *layer += 1);
             }
@@ -118,7 +118,7 @@ fn every_seed_reaches_the_worst_cases() {
                 rectangle: instance.rectangle,
                 walls: instance.wall_count(),
                 answer,
-                searched: layers.iter().sum(),
+                searched: layers.iter().rev().skip(1).sum(),
                 widest_layer: layers.into_iter().max().unwrap_or(0),
             });
         }
