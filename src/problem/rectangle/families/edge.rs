@@ -58,9 +58,23 @@ pub const FAMILIES: &[Family] = &[
     },
     Family {
         name: "edge/split",
-        purpose: "The only way past a wall is off the board, or round to the next row",
+        purpose: "The only ways past are off the board, round to the next row, or through a border wall",
         count: 4,
-        build: |_, index| heading(shapes::split((2, 3), (1, 1)), index),
+        build: |_, index| {
+            // Along each border the way is closed only by the second of two walls in a row.
+            let walls = [(0, 1), (0, 2), (1, 3), (2, 1), (2, 2)];
+            heading(with_walls((3, 5), &walls, (1, 1), ((1, 0), (1, 4))), index)
+        },
+    },
+    Family {
+        name: "edge/hook",
+        purpose: "From a narrow pocket round into an open room: searches from both ends meet unevenly",
+        count: 2,
+        build: |_, index| {
+            let walls = [(1, 2), (1, 3), (2, 0), (2, 1)];
+            let hook = with_walls((4, 6), &walls, (1, 1), ((1, 1), (2, 2)));
+            if index == 0 { hook } else { hook.reversed().transposed() }
+        },
     },
     Family {
         name: "edge/open",

@@ -46,6 +46,7 @@ pub fn tiny_boards(most_cells: usize) -> impl Iterator<Item = Instance> {
     let shapes = [
         shapes::open((2, 2), (1, 1)),
         shapes::open((2, 4), (1, 2)),
+        shapes::split((2, 3), (1, 1)),
         shapes::sealed((3, 3), (2, 2)),
         shapes::with_walls((3, 3), &[(1, 1)], (3, 1), ((0, 0), (0, 2))),
         shapes::with_walls((3, 3), &[(0, 1), (1, 1)], (1, 1), ((0, 0), (0, 2))),
