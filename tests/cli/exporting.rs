@@ -23,8 +23,8 @@ fn numbered_is_flat_and_has_no_gaps() {
 #[test]
 fn each_icpc_version_has_its_own_layout() {
     let here = Workspace::new();
-    here.run("export --format icpc --skip max --out new").exits(0);
-    here.run("export --format icpc-legacy --skip max --out old").exits(0);
+    here.run("export --format icpc --only sample --only small --out new").exits(0);
+    here.run("export --format icpc-legacy --only sample --only small --out old").exits(0);
     assert!(here.read("new/problem.yaml").contains("problem_format_version: 2025-09\n"));
     assert!(here.read("new/problem.yaml").contains("time_limit: 2.0\n"));
     assert!(
