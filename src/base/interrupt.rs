@@ -2,18 +2,36 @@
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, LazyLock};
+use std::time::{Duration, Instant};
+use std::{process, thread};
 
 use anyhow::Result;
 use signal_hook::consts::{SIGINT, SIGTERM};
+use signal_hook::iterator::Signals;
 
 use super::error::Interrupted;
 
+pub const EXIT_CODE: u8 = 130;
+const SIGNALS: [i32; 2] = [SIGINT, SIGTERM];
+/// `timeout` and other wrappers deliver one interruption twice, at once.
+const ECHO: Duration = Duration::from_secs(1);
+
 static REQUESTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 
+/// A second Ctrl-C ends the process, for work that is blocked on a pipe polls nothing.
 pub fn catch() -> Result<()> {
-    for signal in [SIGINT, SIGTERM] {
+    for signal in SIGNALS {
         signal_hook::flag::register(signal, Arc::clone(&REQUESTED))?;
     }
+    let mut signals = Signals::new(SIGNALS)?;
+    thread::Builder::new().spawn(move || {
+        let mut first = None;
+        for _ in signals.forever() {
+            if first.get_or_insert_with(Instant::now).elapsed() > ECHO {
+                process::exit(EXIT_CODE.into());
+            }
+        }
+    })?;
     Ok(())
 }
 

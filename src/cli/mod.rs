@@ -22,8 +22,8 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::base::console;
 use crate::base::error::{Interrupted, UsageError};
+use crate::base::{console, interrupt};
 use crate::run::{self, HELPER_ARGUMENT, SELF_TEST_ARGUMENT};
 
 /// A test-data generator and local judge for contest problems.
@@ -75,7 +75,7 @@ enum Exit {
     Failed = 1,
     Usage = 2,
     CannotJudge = 3,
-    Interrupted = 130,
+    Interrupted = interrupt::EXIT_CODE as isize,
 }
 
 impl Exit {

@@ -121,7 +121,7 @@ impl Judging {
         session.warn_of_other_problem(paths);
         let chosen =
             self.language.as_ref().map(|name| builder.languages.named(name)).transpose()?;
-        let found = discover(paths, &builder.languages, chosen)?;
+        let found = discover(paths, session.problem, &builder.languages, chosen)?;
         if !found.passed_over.is_empty() {
             console::warn(&format!("passed over {}", words::list(&found.passed_over, 5)));
         }

@@ -111,7 +111,7 @@ impl<'a> Session<'a> {
             Some(folder) => Some(folder.to_owned()),
             None => self.problem.known_solutions()?,
         };
-        let mut found = discover(folder.as_slice(), &self.builder.languages, None)?;
+        let mut found = discover(folder.as_slice(), self.problem, &self.builder.languages, None)?;
         found.passed_over.iter().for_each(|why| console::warn(&format!("passed over {why}")));
         for solution in &mut found.solutions {
             let below = solution

@@ -69,9 +69,9 @@ impl Baseline {
                 "the baseline stops early for {name}; make it from a whole run, without --fail-fast"
             ));
         }
-        let names: HashSet<&str> =
-            self.solutions.iter().flat_map(|one| &one.cases).map(|case| &*case.name).collect();
-        if !names.is_empty() && !corpus.cases.iter().any(|case| names.contains(&*case.name)) {
+        let names: HashSet<&str> = corpus.cases.iter().map(|case| &*case.name).collect();
+        let mut cases = self.solutions.iter().flat_map(|one| &one.cases).peekable();
+        if cases.peek().is_some() && !cases.any(|case| names.contains(&*case.name)) {
             return Err(usage!("the baseline has none of these cases; they are matched by name"));
         }
         if let Some((then, now)) = self.seed.zip(corpus.seed).filter(|(then, now)| then != now) {

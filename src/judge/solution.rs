@@ -14,6 +14,7 @@ use walkdir::{DirEntry, WalkDir};
 use super::Verdict;
 use crate::base::error::usage;
 use crate::base::{escape, files};
+use crate::problem::Problem;
 use crate::run::{Language, Languages, is_native_executable};
 
 const BUILD_FOLDERS: [&str; 9] =
@@ -80,6 +81,7 @@ pub struct Discovered<'a> {
 /// Files that are named are always taken. In a folder, `chosen` applies only to its own kind.
 pub fn discover<'a>(
     paths: &[PathBuf],
+    problem: &dyn Problem,
     languages: &'a Languages,
     chosen: Option<&'a Language>,
 ) -> Result<Discovered<'a>> {
@@ -89,7 +91,7 @@ pub fn discover<'a>(
             .metadata()
             .map_err(|error| usage!("cannot read {}: {error}", escape::path(path)))?;
         if kind.is_dir() {
-            search(path, languages, chosen, &mut found);
+            search(path, problem, languages, chosen, &mut found);
         } else {
             found.solutions.push(Solution::file(path, chosen));
         }
@@ -101,6 +103,7 @@ pub fn discover<'a>(
 
 fn search<'a>(
     folder: &Path,
+    problem: &dyn Problem,
     languages: &'a Languages,
     chosen: Option<&'a Language>,
     found: &mut Discovered<'a>,
@@ -119,7 +122,7 @@ fn search<'a>(
     // A compiler's output beside its source is the same solution again.
     let built: HashSet<PathBuf> =
         sources().flat_map(|path| [path.with_extension(""), path.with_file_name("a")]).collect();
-    for path in &candidates {
+    for path in candidates.iter().filter(|path| !problem.is_tool(path)) {
         let extension = files::extension(path);
         if is_source(path) {
             found.solutions.push(Solution::file(path, chosen.filter(|one| one.takes(&extension))));

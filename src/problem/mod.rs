@@ -73,6 +73,11 @@ pub trait Problem: Sync {
     /// A folder of solutions, each in a subfolder named for its verdict.
     fn known_solutions(&self) -> Result<Option<PathBuf>>;
 
+    /// Whether `path` is a generator, a validator or a checker, and so no solution.
+    fn is_tool(&self, _path: &Path) -> bool {
+        false
+    }
+
     /// The headers and modules that `solution` may use. Only the setter's own get any.
     fn reach_of(&self, _solution: &Path) -> Reach<'_> {
         Reach::ALONE

@@ -41,8 +41,10 @@ pub struct Builder {
 #[derive(Default)]
 struct Installation {
     toolchain: OnceLock<Result<Arc<Toolchain>, MissingTool>>,
-    /// By whether the probe was built afresh.
-    health: [OnceLock<Result<(), String>>; 2],
+    /// Whether the probe runs, perhaps from an earlier build.
+    can_run: OnceLock<Result<(), String>>,
+    /// Whether it also builds now.
+    can_build: OnceLock<Result<(), String>>,
 }
 
 impl Builder {
@@ -73,7 +75,10 @@ impl Builder {
         let installation = self.installation(language);
         let try_probe =
             || self.run_probe(runner, language, reuse).map_err(|error| format!("{error:#}"));
-        let health = installation.health[usize::from(reuse == Reuse::Never)].get_or_init(try_probe);
+        let health = match reuse {
+            Reuse::Allowed => installation.can_run.get_or_init(try_probe),
+            Reuse::Never => installation.can_build.get_or_init(try_probe),
+        };
         interrupt::check()?;
         health.clone().map_err(|why| {
             let advice = match self.sandbox.is_active() {

@@ -62,3 +62,17 @@ fn ctrl_c_reports_what_was_judged_and_claims_no_verdict_for_the_rest() {
     assert_eq!(column(&report["solutions"], "verdict"), ["null"]);
     assert_eq!(column(&report["solutions"][0]["cases"], "verdict"), ["AC"]);
 }
+
+#[test]
+fn a_second_ctrl_c_ends_a_judge_that_is_blocked_on_a_pipe() {
+    let here = Workspace::new();
+    here.case("1", "", "").paste("mkfifo a.py").exits(0);
+    let mut judge = here.command("check --tests t a.py").spawn().unwrap();
+    // This returns once the judge has opened the other end.
+    let _writer = fs::File::create(here.path("a.py")).unwrap();
+    wait_until("the judge ends", || {
+        signal(&judge, Signal::INT);
+        judge.try_wait().unwrap().is_some()
+    });
+    Output::wait(judge).exits(130);
+}

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::support::{Workspace, files_under};
+use crate::support::{Workspace, column, files_under};
 
 fn started() -> Workspace {
     let here = Workspace::with_own_cache();
@@ -264,4 +264,25 @@ fn an_exact_sample_may_lack_its_final_newline() {
     here.edit("solutions/accepted/sum.py", "a + b", "a + b, end=''")
         .run("check solutions/accepted")
         .exits(0);
+}
+
+#[test]
+fn a_folder_search_passes_over_the_problems_own_programs() {
+    needs!("python3");
+    let here = started();
+    let found = here.run("check . --only sample --json -").exits(0).json();
+    let paths = ["./solutions/accepted/sum.py", "./solutions/wrong_answer/floats.py"];
+    assert_eq!(column(&found["solutions"], "path"), paths);
+}
+
+#[test]
+fn a_generator_may_import_packages_and_a_change_in_one_is_noticed() {
+    needs!("python3");
+    let here = started();
+    here.write("generate.py", "from lib.pairs import pair\nprint(*pair)")
+        .write("lib/__init__.py", "FIRST = 4")
+        .write("lib/pairs.py", "from . import FIRST, second\npair = FIRST, second.VALUE")
+        .write("lib/second.py", "VALUE = 5");
+    here.run("check --only random -- echo 9").exits(0);
+    here.write("lib/second.py", "VALUE = 6").run("check --only random -- echo 10").exits(0);
 }

@@ -200,8 +200,16 @@ impl Problem for External<'_> {
         Ok(self.config.solutions.clone())
     }
 
+    fn is_tool(&self, path: &Path) -> bool {
+        self.generators
+            .iter()
+            .chain(&self.validator)
+            .chain(&self.checker)
+            .any(|one| one.is_at(path))
+    }
+
     fn reach_of(&self, solution: &Path) -> Reach<'_> {
-        if solution.canonicalize().ok() == self.reference.path.canonicalize().ok() {
+        if self.reference.is_at(solution) {
             Reach::Anywhere(&self.config.include)
         } else if self.is_known_solution(solution) {
             Reach::Only(&self.config.include)

@@ -49,6 +49,10 @@ impl<'a> Tool<'a> {
         }
     }
 
+    pub fn is_at(&self, path: &Path) -> bool {
+        path.canonicalize().is_ok_and(|real| self.path.canonicalize().is_ok_and(|own| own == real))
+    }
+
     pub fn source(&self) -> Result<Source<'a>> {
         Source::read(&self.path, &self.builder.languages, None, Reach::Anywhere(&self.include))
     }
