@@ -85,6 +85,15 @@ fn reword(message: &str) -> String {
                 "{message}; write it in quotes, and a limit with its unit, as \"2s\" or \"256MiB\""
             )
         }
-        _ => message.replace("missing field", "missing key"),
+        _ if message.ends_with("expected a sequence") => {
+            message.replace("a sequence", r#"a list, as in ["first", "second"]"#)
+        }
+        _ => match message.rsplit_once("expected ") {
+            Some((start, "f64")) => format!("{start}expected a number, without quotes"),
+            Some((start, "u32" | "usize")) => {
+                format!("{start}expected a whole number from 0, without quotes")
+            }
+            _ => message.replace("missing field", "missing key"),
+        },
     }
 }

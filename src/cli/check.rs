@@ -1,22 +1,22 @@
 use std::ffi::OsString;
-use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::Result;
 
 use super::Exit;
 use super::options::{Jobs, Judging, Setting};
-use super::session::{self, Session};
+use super::reports::Reports;
+use super::session::Session;
 use crate::base::error::usage;
-use crate::base::{console, escape, files, interrupt, parallel, words};
-use crate::corpus::{Case, Filter, Shard};
+use crate::base::{console, escape, interrupt, parallel, words};
+use crate::corpus::{Case, Corpus, Filter, Shard};
 use crate::judge::baseline::Baseline;
 use crate::judge::check::Check;
 use crate::judge::{Judge, Results, SolutionResult, expected_verdicts};
 use crate::problem::{DEFAULT_SEED, Problem};
+use crate::report::Report;
 use crate::report::progress::Progress;
-use crate::report::{self, Report};
-use crate::run::{Languages, Runner};
+use crate::run::Runner;
 
 /// Judge solutions on the corpus, and show where they fail
 #[derive(clap::Args)]
@@ -62,25 +62,6 @@ pub struct Args {
     setting: Setting,
 }
 
-#[derive(clap::Args)]
-#[command(next_help_heading = "Reports (- is standard output)")]
-struct Reports {
-    /// Write every result as JSON
-    #[arg(long, value_name = "FILE")]
-    json: Option<PathBuf>,
-    /// Write JUnit XML
-    #[arg(long, value_name = "FILE")]
-    junit: Option<PathBuf>,
-    /// Write a Markdown summary
-    #[arg(long, value_name = "FILE")]
-    markdown: Option<PathBuf>,
-    /// Write one self-contained HTML page
-    #[arg(long, value_name = "FILE")]
-    html: Option<PathBuf>,
-}
-
-type Writer = fn(&Report, &mut dyn Write) -> io::Result<()>;
-
 impl Args {
     pub fn run(self) -> Result<Exit> {
         if self.expect && self.shard.is_some() {
@@ -114,7 +95,7 @@ impl Args {
             None => corpus.cases,
         };
         if !self.tests.is_empty() {
-            check_cases(session.problem, &cases, runners)?;
+            check_cases(session.problem, &cases, &self.tests, runners)?;
         }
 
         // Asked now, so that a warning does not cross the progress bar.
@@ -171,8 +152,13 @@ pub fn report_errors(results: &Results) -> bool {
     !reasons.is_empty()
 }
 
-/// A damaged or invalid case would get a right solution blamed.
-fn check_cases(problem: &dyn Problem, cases: &[Case], runners: &mut [Runner]) -> Result<()> {
+/// A damaged or invalid case would get a right solution blamed. `cases` are some of those in `folders`.
+fn check_cases(
+    problem: &dyn Problem,
+    cases: &[Case],
+    folders: &[PathBuf],
+    runners: &mut [Runner],
+) -> Result<()> {
     let objections = parallel::map(runners, cases, |runner, case| match case.damage() {
         Some(damage) => Err(usage!(
             "{damage}; `hardcase generate` restores a missing case, and --skip leaves it out"
@@ -183,83 +169,15 @@ fn check_cases(problem: &dyn Problem, cases: &[Case], runners: &mut [Runner]) ->
             .err()
             .map(|why| why.in_file(&escape::path(&case.input)))),
     })?;
-    let invalid: Vec<String> = objections.into_iter().flatten().collect();
-    match invalid.first() {
-        // The built-in problem is only a default, so these may be the cases of some other.
-        Some(first) if invalid.len() < cases.len() || problem.structure().is_none() => {
-            Err(usage!("{first}"))
-        }
-        Some(first) => {
-            let name = problem.name();
-            console::note(&format!(
-                "judging these cases as they are, though none is an input of {name} ({first})"
-            ));
-            Ok(())
-        }
-        None => Ok(()),
+    let Some(first) = objections.into_iter().flatten().next() else { return Ok(()) };
+    // The built-in problem is only a default, so these may be the cases of some other.
+    let is_valid = |case: &Case| case.read_input().is_ok_and(|input| problem.tidy(&input).is_ok());
+    if problem.structure().is_none() || Corpus::open_all(folders)?.cases.iter().any(is_valid) {
+        return Err(usage!("{first}"));
     }
-}
-
-impl Reports {
-    fn wanted(&self) -> Vec<(&Path, Writer)> {
-        let all: [(_, Writer); 4] = [
-            (&self.json, report::json::write),
-            (&self.junit, report::junit::write),
-            (&self.markdown, report::markdown::write),
-            (&self.html, report::html::write),
-        ];
-        all.into_iter().filter_map(|(path, writer)| Some((path.as_deref()?, writer))).collect()
-    }
-
-    /// Before the run, so that its results are not lost to a slip.
-    fn check_paths<'a>(
-        &self,
-        inputs: impl Iterator<Item = &'a PathBuf>,
-        languages: &Languages,
-    ) -> Result<()> {
-        let real = |path: &Path| path.canonicalize().unwrap_or_else(|_| files::normalised(path));
-        let mut taken: Vec<_> = inputs.map(|path| real(path)).collect();
-        for (path, _) in self.wanted() {
-            let name = escape::path(path);
-            if path.is_dir() {
-                return Err(usage!("{name} is a folder; a report needs a file name"));
-            }
-            // `--json *.py` takes the first solution for the report's name.
-            let extension = files::extension(path);
-            if path.exists()
-                && (["in", "ans", "toml"].contains(&&*extension)
-                    || path.with_extension("in").exists() && extension == "out"
-                    || languages.for_extension(&extension).is_some())
-            {
-                return Err(usage!(
-                    "refusing to overwrite {name} with a report; was its file name left out?"
-                ));
-            }
-            if taken.contains(&real(path)) && path != "/dev/null" {
-                return Err(usage!("{name} is named twice; each report needs a file of its own"));
-            }
-            taken.push(real(path));
-            files::create_folder(files::parent(path))?;
-        }
-        Ok(())
-    }
-
-    /// One report that cannot be written does not cost the others.
-    fn write(&self, report: &Report) -> Result<()> {
-        let wanted = self.wanted();
-        let text = report::terminal::render(report, session::columns());
-        let mut outcome = Ok(());
-        if wanted.iter().any(|(path, _)| *path == "-") {
-            console::print_aside(&text);
-        } else {
-            outcome = console::print(&text);
-        }
-        for (path, writer) in wanted {
-            outcome = outcome.and(match path.to_str() {
-                Some("-") => console::print_raw(|out| writer(report, out)),
-                _ => files::write_whole(path, |out| writer(report, out)),
-            });
-        }
-        outcome
-    }
+    let name = problem.name();
+    console::note(&format!(
+        "judging these cases as they are, though none is an input of {name} ({first})"
+    ));
+    Ok(())
 }

@@ -17,7 +17,7 @@ pub struct Args {
     #[arg(long, value_name = "N", default_value_t = DEFAULT_SEED)]
     seed: u64,
     /// The folder to write; only files from an earlier run are replaced
-    #[arg(long, value_name = "DIR", default_value = "corpus")]
+    #[arg(long, value_name = "DIR", default_value = corpus::USUAL_FOLDER)]
     out: PathBuf,
     #[command(flatten)]
     jobs: Jobs,

@@ -8,6 +8,7 @@ mod generate;
 mod init;
 mod input;
 mod options;
+mod reports;
 mod session;
 mod show;
 mod shrink;

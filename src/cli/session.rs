@@ -44,7 +44,11 @@ impl Setting {
         let builder = &self.machine.builder(&private)?;
         match folder {
             Some(folder) => work(Session { problem: &External::load(&folder, builder)?, builder }),
-            None => work(Session { problem: &Rectangle(builder), builder }),
+            None => {
+                let session = Session { problem: &Rectangle(builder), builder };
+                session.suggest(problem_around(Path::new(".")));
+                work(session)
+            }
         }
     }
 
@@ -72,17 +76,17 @@ impl<'a> Session<'a> {
 
     /// Without --problem, a solution to the user's own problem would quietly fail the built-in one.
     pub fn warn_of_other_problem(self, solutions: &[PathBuf]) {
-        let owner = |path: &PathBuf| {
-            files::normalised(path)
-                .ancestors()
-                .find(|above| above.join(CONFIG_FILE).exists())
-                .map(escape::shell_word)
-        };
-        if let Some(folder) =
-            solutions.iter().filter(|_| self.problem.structure().is_some()).find_map(owner)
-        {
+        let is_built_in = self.problem.structure().is_some();
+        let was_warned = problem_around(Path::new(".")).is_some();
+        if is_built_in && !was_warned {
+            self.suggest(solutions.iter().find_map(|path| problem_around(path)));
+        }
+    }
+
+    fn suggest(self, other_problem: Option<PathBuf>) {
+        if let Some(folder) = other_problem.map(escape::shell_word) {
             let name = self.problem.name();
-            console::warn(&format!("judging on {name}; did you mean --problem {folder}?"));
+            console::warn(&format!("working on {name}; did you mean --problem {folder}?"));
         }
     }
 
@@ -94,7 +98,7 @@ impl<'a> Session<'a> {
         filter: &Filter,
         runners: &mut [Runner],
     ) -> Result<Corpus> {
-        let Corpus { cases, seed } = if tests.is_empty() {
+        let all = if tests.is_empty() {
             let progress = Progress::start("preparing the corpus");
             let (is_wanted, made) =
                 (|name: &str| filter.admits(name), |all| progress.made_case(all));
@@ -102,7 +106,16 @@ impl<'a> Session<'a> {
         } else {
             Corpus::open_all(tests)?
         };
-        Ok(Corpus { cases: filter.apply(cases, |case| &case.name)?, seed })
+        let name = self.problem.name();
+        if let Some(other) = all.made_for.iter().find(|other| *other != name)
+            && !tests.is_empty()
+        {
+            console::warn(&format!(
+                "these cases were made for \"{other}\", but get the limits and comparison of \
+                 \"{name}\"; give their own problem with --problem"
+            ));
+        }
+        Ok(Corpus { cases: filter.apply(all.cases, |case| &case.name)?, ..all })
     }
 
     /// The solutions in `folder`, or else the problem's own, labelled by their path below it.
@@ -124,6 +137,11 @@ impl<'a> Session<'a> {
         }
         Ok(found.solutions)
     }
+}
+
+fn problem_around(path: &Path) -> Option<PathBuf> {
+    let path = files::normalised(path);
+    path.ancestors().find(|above| above.join(CONFIG_FILE).exists()).map(PathBuf::from)
 }
 
 /// The width to lay text out for.

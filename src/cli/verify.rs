@@ -1,4 +1,4 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
@@ -9,7 +9,7 @@ use super::options::{Jobs, Setting};
 use super::session::Session;
 use crate::base::error::usage;
 use crate::base::{console, escape, interrupt, words};
-use crate::corpus::{Case, Corpus, Filter};
+use crate::corpus::{Case, Corpus, Filter, Manifest, USUAL_FOLDER};
 use crate::judge::audit::{self, Finding};
 use crate::judge::check::Check;
 use crate::judge::{Judge, Overrides, Solution, Verdict, expected_verdicts};
@@ -56,12 +56,22 @@ impl Args {
         if let Some(folder) = self.solutions.as_ref().filter(|_| solutions.is_empty()) {
             return Err(usage!("found no solutions in {}", escape::path(folder)));
         }
-        let Corpus { mut cases, seed } =
+        let Corpus { mut cases, seed, .. } =
             session.corpus(self.tests.as_slice(), self.seed, &self.filter, runners)?;
         let made = Instant::now();
 
         let mut findings = vec![audit::hashes(&mut cases)];
+        findings.extend(match &self.tests {
+            Some(folder) => Manifest::read_if_ours(folder)?
+                .map(|manifest| audit::completeness(session.problem, &manifest)),
+            None => self.written_copy(session, &cases),
+        });
         findings.extend(audit::contents(session.problem, &cases, runners)?);
+        if let Some(case) = cases.first()
+            && let Some(doubt) = audit::leniency(session.problem, &mut runners[0], case)?
+        {
+            console::warn(&doubt);
+        }
         let (verdicts, has_errors) = judge_known(session, solutions, &cases, runners)?;
         std::thread::sleep(CLOCK_TICK.saturating_sub(made.elapsed()));
         findings.extend([audit::repeatability(session.problem, &cases, seed, runners)?, verdicts]);
@@ -71,6 +81,25 @@ impl Args {
             _ if has_errors => Exit::CannotJudge,
             has_faults => Exit::failed_if(has_faults),
         })
+    }
+
+    /// What `generate` left in the current folder, for which a passed audit would seem to vouch.
+    fn written_copy(&self, session: Session, audited: &[Case]) -> Option<Finding> {
+        let folder = Path::new(USUAL_FOLDER);
+        Manifest::read_if_ours(folder).ok()?.filter(|one| one.problem == session.problem.name())?;
+        let claim = format!("the files in {USUAL_FOLDER}/ match their manifest");
+        let mut written = match Corpus::open(folder) {
+            Ok(corpus) => self.filter.apply(corpus.cases, |case| &case.name).unwrap_or_default(),
+            Err(error) => return Some(Finding::new(claim, [error.to_string()])),
+        };
+        written.retain(|case| case.entry.is_some());
+        if written.iter().map(|case| &case.entry).ne(audited.iter().map(|case| &case.entry)) {
+            console::warn(&format!(
+                "{USUAL_FOLDER}/ holds other cases than those audited; `hardcase generate` updates \
+                 it, and --tests {USUAL_FOLDER} audits it as it is"
+            ));
+        }
+        Some(Finding { claim, ..audit::hashes(&mut written) })
     }
 }
 

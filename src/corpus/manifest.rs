@@ -1,13 +1,14 @@
 //! manifest.json: what a generated corpus holds.
 
 use std::collections::HashSet;
+use std::io;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
 use crate::base::error::usage;
-use crate::base::{escape, files, hash, json};
+use crate::base::{decode, escape, files, hash, json};
 use crate::problem::{CasePlan, TestData};
 
 pub const FILE_NAME: &str = "manifest.json";
@@ -81,4 +82,11 @@ impl Entry {
         let path = |extension| folder.join(format!("{}.{extension}", self.name));
         [(path("in"), &self.input_sha256), (path("out"), &self.answer_sha256)]
     }
+}
+
+/// Git may have changed the line ends on the way, which judging undoes.
+pub fn is_as_promised(path: &Path, sha256: &str) -> io::Result<bool> {
+    Ok(hash::of_file(path)? == sha256
+        || files::read(path, files::MAX_DATA_BYTES)
+            .is_ok_and(|saved| hash::of_bytes(&decode::data(&saved)) == sha256))
 }

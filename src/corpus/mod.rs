@@ -14,7 +14,10 @@ pub use select::{Filter, Shard};
 pub use write::{cached, generate};
 
 use crate::base::error::usage;
-use crate::base::{decode, escape, files, hash, pairs, words};
+use crate::base::{escape, files, pairs, words};
+
+/// Where `generate` writes unless it is told otherwise.
+pub const USUAL_FOLDER: &str = "corpus";
 
 #[derive(Clone, Debug)]
 pub struct Case {
@@ -26,20 +29,23 @@ pub struct Case {
     pub entry: Option<Entry>,
 }
 
+#[derive(Default)]
 pub struct Corpus {
     /// In judging order.
     pub cases: Vec<Case>,
     pub seed: Option<u64>,
+    /// The problems that its manifests name.
+    pub made_for: Vec<String>,
 }
 
 impl Corpus {
     /// The cases of several folders. A folder whose names clash with an earlier one's gets its own
     /// name in front of them; the others keep theirs, and so still match a baseline.
     pub fn open_all(folders: &[PathBuf]) -> Result<Self> {
-        let mut all = Self { cases: Vec::new(), seed: None };
+        let mut all = Self::default();
         let (mut seen, mut names) = (HashSet::new(), HashSet::new());
         for folder in folders {
-            let Self { mut cases, seed } = Self::open(folder)?;
+            let Self { mut cases, seed, made_for } = Self::open(folder)?;
             let real = folder.canonicalize()?;
             let label = real.file_name().unwrap_or_default().to_string_lossy().into_owned();
             if !seen.insert(real) {
@@ -51,6 +57,7 @@ impl Corpus {
             names.extend(cases.iter().map(|case| case.name.clone()));
             all.cases.extend(cases);
             all.seed = all.seed.or(seed);
+            all.made_for.extend(made_for);
         }
         Ok(all)
     }
@@ -63,8 +70,8 @@ impl Corpus {
         }
         let found = pairs::find(folder)?;
         let manifest = Manifest::read_if_ours(folder)?;
-        let seed = manifest.as_ref().map(|manifest| manifest.seed);
-        let mut cases = manifest.map_or_else(Vec::new, |manifest| listed(folder, manifest));
+        let Self { mut cases, seed, made_for } =
+            manifest.map(|manifest| Self::listed(folder, manifest)).unwrap_or_default();
 
         let known: HashSet<String> = cases.iter().map(|case| case.name.clone()).collect();
         let mut unanswered = Vec::new();
@@ -85,17 +92,18 @@ impl Corpus {
         if cases.is_empty() {
             return Err(usage!("{name} holds no cases; they are .in files with .out or .ans"));
         }
-        Ok(Self { cases, seed })
+        Ok(Self { cases, seed, made_for })
     }
-}
 
-fn listed(folder: &Path, manifest: Manifest) -> Vec<Case> {
-    let case = |entry: Entry| {
-        let [(input, _), (answer, _)] = entry.files(folder);
-        let (name, input_bytes) = (entry.name.clone(), entry.input_bytes);
-        Case { name, input, answer, input_bytes, entry: Some(entry) }
-    };
-    manifest.cases.into_iter().map(case).collect()
+    fn listed(folder: &Path, manifest: Manifest) -> Self {
+        let case = |entry: Entry| {
+            let [(input, _), (answer, _)] = entry.files(folder);
+            let (name, input_bytes) = (entry.name.clone(), entry.input_bytes);
+            Case { name, input, answer, input_bytes, entry: Some(entry) }
+        };
+        let cases = manifest.cases.into_iter().map(case).collect();
+        Self { cases, seed: Some(manifest.seed), made_for: vec![manifest.problem] }
+    }
 }
 
 impl Case {
@@ -112,14 +120,9 @@ impl Case {
         let entry = self.entry.as_ref()?;
         let both = [(&self.input, &entry.input_sha256), (&self.answer, &entry.answer_sha256)];
         both.into_iter().find_map(|(path, promised)| {
-            // Git may have changed the line ends on the way, which judging undoes.
-            let is_converted = || {
-                files::read(path, files::MAX_DATA_BYTES)
-                    .is_ok_and(|saved| hash::of_bytes(&decode::data(&saved)) == *promised)
-            };
-            match hash::of_file(path) {
-                Ok(found) if found == *promised || is_converted() => None,
-                Ok(_) => Some(format!("{} does not match the manifest", escape::path(path))),
+            match manifest::is_as_promised(path, promised) {
+                Ok(true) => None,
+                Ok(false) => Some(format!("{} does not match the manifest", escape::path(path))),
                 Err(error) => Some(format!("cannot read {}: {error}", escape::path(path))),
             }
         })

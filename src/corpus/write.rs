@@ -11,10 +11,10 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 use super::Corpus;
-use super::manifest::{Entry, FILE_NAME, Manifest};
+use super::manifest::{Entry, FILE_NAME, Manifest, is_as_promised};
 use crate::base::cache::{Cache, Reuse};
 use crate::base::error::usage;
-use crate::base::{escape, files, hash, json, parallel, words};
+use crate::base::{escape, files, json, parallel, words};
 use crate::problem::Problem;
 use crate::run::Runner;
 
@@ -91,7 +91,7 @@ pub fn cached(
         Some(folder) => move_cases(draft.path(), &folder, &manifest).map(|()| folder)?,
         None => cache.publish(draft, &name)?,
     };
-    Ok(Corpus { cases: super::listed(&folder, manifest), seed: Some(seed) })
+    Ok(Corpus::listed(&folder, manifest))
 }
 
 fn make_cases(
@@ -119,7 +119,7 @@ fn write_manifest(folder: &Path, manifest: &Manifest) -> Result<()> {
 }
 
 fn has_hash(path: &Path, promised: &str) -> bool {
-    !path.is_symlink() && hash::of_file(path).is_ok_and(|found| found == promised)
+    !path.is_symlink() && is_as_promised(path, promised).unwrap_or(false)
 }
 
 fn refuse_to_overwrite(folder: &Path, old: Option<&Manifest>, new: &Manifest) -> Result<()> {

@@ -38,18 +38,22 @@ pub fn add_submissions(
     if let Some(reference) = &package.reference {
         add(contents, "accepted", "reference", reference);
     }
-    let mut left_out = Vec::new();
+    let (mut left_out, mut undeclared) = (Vec::new(), Vec::new());
     for solution in materials.solutions {
         let Some(path) = solution.path() else { continue };
         let source =
             Source::read(path, materials.languages, None, materials.problem.reach_of(path))?;
-        // The format counts running out of memory as a crash.
-        let folder = match Verdict::declared_for(path)
+        let Some(declared) = Verdict::declared_for(path) else {
+            undeclared.push(solution.name());
+            continue;
+        };
+        let folder = match Some(declared)
             .filter(|_| source.language.is_some() && (package.is_portable)(path))
         {
             Some(Verdict::Accepted) => "accepted",
             Some(Verdict::WrongAnswer) => "wrong_answer",
             Some(Verdict::TimeLimit) => "time_limit_exceeded",
+            // The format counts running out of memory as a crash.
             Some(Verdict::RuntimeError | Verdict::MemoryLimit) => "run_time_error",
             _ => {
                 left_out.push(solution.name());
@@ -58,11 +62,13 @@ pub fn add_submissions(
         };
         add(contents, folder, &path.file_stem().unwrap_or_default().to_string_lossy(), &source);
     }
-    if !left_out.is_empty() {
-        let names = words::list(&left_out, 9);
-        contents
-            .notes
-            .push(format!("left out, as contest systems would judge them otherwise: {names}"));
+    for (names, why) in [
+        (left_out, "contest systems would judge them otherwise"),
+        (undeclared, "no folder above them names a verdict"),
+    ] {
+        if !names.is_empty() {
+            contents.notes.push(format!("left out, as {why}: {}", words::list(&names, 9)));
+        }
     }
     Ok(())
 }

@@ -1,6 +1,6 @@
 //! The checks of `verify` that concern the cases themselves.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use anyhow::{Context, Result, anyhow};
 
@@ -160,9 +160,37 @@ pub fn repeatability(
         };
         Ok(Some(format!("{} (--seed {seed}): {fault}", case.name)))
     })?;
-    let planned: HashSet<&str> = plan.iter().map(|case| case.name.as_str()).collect();
+    Ok(Finding::new(REPEATS, faults.into_iter().flatten()))
+}
+
+pub fn completeness(problem: &dyn Problem, manifest: &Manifest) -> Finding {
+    let plan = problem.plan();
+    let planned: BTreeSet<&str> = plan.iter().map(|case| &*case.name).collect();
+    let listed: BTreeSet<&str> = manifest.cases.iter().map(|case| &*case.name).collect();
+    let missing = planned
+        .difference(&listed)
+        .map(|name| format!("{name}: it is missing; run `hardcase generate`"));
     let orphans =
-        cases.iter().filter(|case| case.entry.is_some() && !planned.contains(&*case.name));
-    let orphans = orphans.map(|case| format!("{}: the problem no longer makes it", case.name));
-    Ok(Finding::new(REPEATS, faults.into_iter().flatten().chain(orphans)))
+        listed.difference(&planned).map(|name| format!("{name}: the problem no longer makes it"));
+    Finding::new("the manifest lists the cases that the problem makes", missing.chain(orphans))
+}
+
+/// What is amiss with the way that nonsense is graded on `case`, if anything.
+pub fn leniency(problem: &dyn Problem, runner: &mut Runner, case: &Case) -> Result<Option<String>> {
+    let input = &runner.stage("input", &decode::data(&case.read_input()?))?;
+    let output = &runner.stage("output", b"?! nonsense\n")?;
+    let graded =
+        problem.grade(runner, &Attempt { input, answer: &case.answer, output, comparison: None });
+    interrupt::check()?;
+    Ok(match graded {
+        Ok(Some(_)) => None,
+        Ok(None) => Some(format!(
+            "the checker accepts nonsense on {}; its exit code is the verdict",
+            case.name
+        )),
+        Err(error) => Some(format!(
+            "a contestant who prints nonsense on {} would stop the run: {error:#}",
+            case.name
+        )),
+    })
 }

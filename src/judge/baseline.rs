@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use serde::Deserialize;
+use unicode_normalization::UnicodeNormalization;
 
 use super::{Results, Solution, SolutionResult, Verdict};
 use crate::base::error::usage;
@@ -69,9 +70,9 @@ impl Baseline {
                 "the baseline stops early for {name}; make it from a whole run, without --fail-fast"
             ));
         }
-        let names: HashSet<&str> = corpus.cases.iter().map(|case| &*case.name).collect();
+        let names: HashSet<String> = corpus.cases.iter().map(|case| composed(&case.name)).collect();
         let mut cases = self.solutions.iter().flat_map(|one| &one.cases).peekable();
-        if cases.peek().is_some() && !cases.any(|case| names.contains(&*case.name)) {
+        if cases.peek().is_some() && !cases.any(|case| names.contains(&composed(&case.name))) {
             return Err(usage!("the baseline has none of these cases; they are matched by name"));
         }
         if let Some((then, now)) = self.seed.zip(corpus.seed).filter(|(then, now)| then != now) {
@@ -120,18 +121,23 @@ impl Baseline {
 
 /// `./a.py`, `a.py` and its absolute path are one solution.
 fn key(label: &str) -> PathBuf {
-    files::normalised(Path::new(label))
+    files::normalised(Path::new(&composed(label)))
+}
+
+/// macOS may store a Korean name as separate letters, which look the same.
+fn composed(name: &str) -> String {
+    name.nfc().collect()
 }
 
 impl Earlier {
     fn change_to(&self, result: &SolutionResult, cases: &[Case]) -> Change {
-        let before: HashMap<&str, Verdict> =
-            self.cases.iter().map(|case| (case.name.as_str(), case.verdict)).collect();
+        let before: HashMap<String, Verdict> =
+            self.cases.iter().map(|case| (composed(&case.name), case.verdict)).collect();
         let mut change = Change { earlier_verdict: self.verdict, ..Change::default() };
         for (position, outcome) in result.outcomes.iter().enumerate() {
             let passes = outcome.failure.is_none();
             let passed =
-                before.get(cases[position].name.as_str()).map(|&was| was == Verdict::Accepted);
+                before.get(&composed(&cases[position].name)).map(|&was| was == Verdict::Accepted);
             // An accepted solution that fails a new case is accepted no more.
             if !passes && passed.unwrap_or(self.verdict == Some(Verdict::Accepted)) {
                 change.worse.push(position);

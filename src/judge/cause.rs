@@ -1,14 +1,19 @@
 //! The likely cause of a failure, where one is clear.
 
-use super::Contestant;
-use crate::run::{Cutoff, Exit, Run, Source};
+use std::path::Path;
 
-const STARTS_A_PROCESS: &str = "it tried to start a process, as system(\"pause\") does, which is not allowed; \
+use super::Contestant;
+use crate::base::files;
+use crate::run::{Cutoff, Exit, Run, Source, tokens};
+
+pub const WRONG_ANSWER_FILE: &str =
+    "the case's answer file is wrong; `hardcase solve` disagrees with it";
+const STARTS_A_PROCESS: &str = "it tried to start a process, which is not allowed; \
     to judge a wrapper script, give it after `--`, as in `hardcase check -- ./run.sh`";
 const OPENS_A_FILE: &str = "it opens a local input file; a solution must read standard input";
 
 /// What runtimes print, and what it means.
-const SIGNS: [(&[&str], &str); 4] = [
+const SIGNS: [(&[&str], &str); 5] = [
     (
         &[
             "FileNotFound",
@@ -29,42 +34,61 @@ const SIGNS: [(&[&str], &str); 4] = [
     ),
     (
         &["ModuleNotFoundError", "Cannot find module"],
-        "it needs a module; a solution is judged as one file",
+        "it needs a module; a solution is one file, with the packages of the system or of the \
+         active virtual environment",
     ),
+    (&[THREAD_CRASH], "an uncaught exception ended one of its threads"),
 ];
+/// Java and Python exit with success after this, unless the thread was the main one.
+const THREAD_CRASH: &str = "Exception in thread ";
+
+/// What a C or C++ source does that its runtime would say nothing about.
+#[derive(Default)]
+pub struct Habits {
+    opens_a_file: bool,
+    has_void_main: bool,
+}
+
+impl Habits {
+    pub fn of(source: &Source) -> Self {
+        if !["c", "cpp"].contains(&&*files::extension(Path::new(&source.file_name))) {
+            return Self::default();
+        }
+        let text = String::from_utf8_lossy(&source.files[&source.file_name]);
+        let tokens = tokens::split(&text);
+        let opens = |statement: &[&str]| {
+            statement.iter().any(|word| ["freopen", "fopen", "ifstream", "open"].contains(word))
+                && !statement.iter().any(|word| word.starts_with("\"/dev/") || *word == "\"w\"")
+                && statement.iter().any(|word| word.starts_with('"'))
+        };
+        Self {
+            opens_a_file: tokens.split(|token| *token == ";").any(opens),
+            has_void_main: tokens.windows(3).any(|words| words == ["void", "main", "("]),
+        }
+    }
+}
 
 pub fn likely(contestant: &Contestant, run: &Run) -> Option<&'static str> {
-    let measured = &run.measured;
-    let stderr = measured.stderr_text();
+    let (measured, habits) = (&run.measured, &contestant.habits);
+    let stderr = measured.stderr_text().replace("Exception in thread \"main\"", "");
     let by_stderr = SIGNS.iter().find(|(signs, _)| signs.iter().any(|sign| stderr.contains(sign)));
+    let has_answered = measured.exit == Exit::Code(0) && measured.output_bytes > 0;
     match (run.exceeded, measured.exit) {
-        _ if measured.tried_to_fork() && contestant.program.is_confined() => Some(STARTS_A_PROCESS),
-        _ if contestant.opens_a_file => Some(OPENS_A_FILE),
+        _ if habits.opens_a_file && !measured.has_read_input => Some(OPENS_A_FILE),
+        _ if run.tried_to_fork && !has_answered => Some(STARTS_A_PROCESS),
         (Some(Cutoff::Wall), _) if measured.cpu < measured.wall / 10 => {
             Some("it sleeps or is blocked")
         }
-        (Some(_), _) | (None, Exit::Code(0)) => None,
+        (Some(_), _) => None,
+        (None, Exit::Code(0)) if !stderr.contains(THREAD_CRASH) => None,
         _ if by_stderr.is_some() => by_stderr.map(|(_, cause)| *cause),
         (None, Exit::Signal(libc::SIGSEGV | libc::SIGBUS)) => {
             Some("an invalid memory access, such as an index out of bounds")
         }
         (None, Exit::Signal(libc::SIGFPE)) => Some("an integer division by zero"),
+        (None, Exit::Code(_)) if habits.has_void_main => {
+            Some("`void main` leaves the exit code to chance; write `int main`")
+        }
         _ => None,
     }
-}
-
-/// C and C++ say nothing when a file is missing, so their source is the only evidence.
-pub fn opens_a_file(source: &Source) -> bool {
-    if source.language.is_none() {
-        return false;
-    }
-    let text = String::from_utf8_lossy(&source.files[&source.file_name]);
-    let code = || text.lines().map(|line| line.split("//").next().unwrap_or_default());
-    let opens = |line: &str| {
-        (line.contains("open(\"") && line.contains("\"r")
-            || line.contains("ifstream") && line.contains('"'))
-            && !line.contains("/dev/")
-    };
-    // Under a condition or in a block comment, the call is probably for local runs only.
-    code().any(opens) && !code().any(|line| line.contains("#if") || line.contains("/*"))
 }

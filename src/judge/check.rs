@@ -69,6 +69,7 @@ impl<'a> Check<'a> {
         on_event: Listener,
     ) -> Result<()> {
         let (mut results, contestants): (Vec<_>, Vec<_>) = admitted.into_iter().unzip();
+        let names: Vec<_> = results.iter().map(|result| result.solution.name()).collect();
         let count = self.cases.len();
         // For each solution, the case after which there is no need to go on.
         let last: Vec<_> = contestants.iter().map(|_| AtomicUsize::new(count - 1)).collect();
@@ -87,7 +88,8 @@ impl<'a> Check<'a> {
             }
             match outcome {
                 Some(Err(error)) if !error.is::<CannotRun>() => {
-                    Err(error.context(format!("cannot judge {}", self.cases[case].name)))
+                    let (solution, case) = (&names[solution], &self.cases[case].name);
+                    Err(error.context(format!("cannot judge {solution} on {case}")))
                 }
                 other => Ok(other),
             }

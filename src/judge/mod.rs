@@ -18,6 +18,7 @@ use std::sync::atomic::AtomicUsize;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
+use cause::Habits;
 pub use results::{Failure, Outcome, Results, SolutionResult, Status};
 pub use solution::{Origin, Solution, discover, expected_verdicts};
 pub use verdict::Verdict;
@@ -57,7 +58,7 @@ pub enum Prepared<'a> {
 pub struct Contestant<'a> {
     pub program: Box<Program<'a>>,
     pub limits: Limits,
-    opens_a_file: bool,
+    habits: Habits,
     /// The earliest case on which it has timed out with the machine to itself.
     first_timeout: AtomicUsize,
 }
@@ -78,13 +79,13 @@ impl<'a> Judge<'a> {
     }
 
     pub fn prepare(&self, runner: &mut Runner, solution: &Solution<'a>) -> Result<Prepared<'a>> {
-        let (program, opens_a_file) = match &solution.origin {
-            Origin::Command(words) => (Box::new(Program::command_line(words)?), false),
+        let (program, habits) = match &solution.origin {
+            Origin::Command(words) => (Box::new(Program::command_line(words)?), Habits::default()),
             Origin::File { path, language } => {
                 let reach = self.problem.reach_of(path);
                 let source = Source::read(path, &self.builder.languages, *language, reach)?;
                 match self.builder.build(runner, &source)? {
-                    Built::Ready(program) => (program, cause::opens_a_file(&source)),
+                    Built::Ready(program) => (program, Habits::of(&source)),
                     Built::Rejected(message) => return Ok(Prepared::CompileError(message)),
                 }
             }
@@ -96,7 +97,7 @@ impl<'a> Judge<'a> {
             output: self.overrides.output.unwrap_or(usual.output),
         };
         let first_timeout = AtomicUsize::new(usize::MAX);
-        Ok(Prepared::Ready(Contestant { program, limits, opens_a_file, first_timeout }))
+        Ok(Prepared::Ready(Contestant { program, limits, habits, first_timeout }))
     }
 
     /// `position` is the case's place in the judging order.
@@ -124,7 +125,23 @@ impl<'a> Judge<'a> {
         }
         // A copy, so that the solution cannot tell where the answers are.
         let input = runner.stage("input", &input)?;
-        self.on_files(runner, contestant, &input, &answer, position)
+        let mut outcome = self.on_files(runner, contestant, &input, &answer, position)?;
+        if let Some(failure) = &mut outcome.failure
+            && failure.verdict == Verdict::WrongAnswer
+            && self.has_wrong_answer_file(runner, case)?
+        {
+            failure.cause = Some(cause::WRONG_ANSWER_FILE);
+        }
+        Ok(outcome)
+    }
+
+    /// Known only for a hand-made case of a problem that is solved in-process.
+    fn has_wrong_answer_file(&self, runner: &mut Runner, case: &Case) -> Result<bool> {
+        if case.entry.is_some() || self.problem.structure().is_none() {
+            return Ok(false);
+        }
+        let Ok(right) = self.problem.answer(runner, &case.read_input()?)? else { return Ok(false) };
+        Ok(Comparison::Tokens.files(&case.answer, &runner.stage("answer", &right)?)?.is_some())
     }
 
     pub fn on_data(
@@ -151,7 +168,7 @@ impl<'a> Judge<'a> {
             limits.output = limits.output.max(2 * answer.metadata().map_or(0, |file| file.len()));
         }
         let (run, was_retimed) = self.timed_run(runner, contestant, input, limits, position)?;
-        let Run { measured, exceeded, stdout } = &run;
+        let Run { measured, exceeded, stdout, .. } = &run;
 
         let fault = match (exceeded, measured.exit) {
             (Some(cutoff), _) => {

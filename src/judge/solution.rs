@@ -19,6 +19,15 @@ use crate::run::{Language, Languages, is_native_executable};
 
 const BUILD_FOLDERS: [&str; 9] =
     ["target", "build", "out", "obj", "dist", "node_modules", "__pycache__", "venv", "CMakeFiles"];
+/// The ends of paths that a language's tools reserve.
+const PROJECT_FILES: [&str; 6] = [
+    "/__init__.py",
+    "/conftest.py",
+    "/module-info.java",
+    "/package-info.java",
+    "/build.rs",
+    "_test.go",
+];
 /// Solutions that a user would be surprised to see passed over in silence.
 const OTHER_LANGUAGES: [&str; 14] = [
     "cs", "swift", "rb", "ts", "php", "scala", "hs", "ml", "lua", "pas", "d", "zig", "dart", "nim",
@@ -122,7 +131,7 @@ fn search<'a>(
     // A compiler's output beside its source is the same solution again.
     let built: HashSet<PathBuf> =
         sources().flat_map(|path| [path.with_extension(""), path.with_file_name("a")]).collect();
-    for path in candidates.iter().filter(|path| !problem.is_tool(path)) {
+    for path in candidates.iter().filter(|path| !is_project_file(path) && !problem.is_tool(path)) {
         let extension = files::extension(path);
         if is_source(path) {
             found.solutions.push(Solution::file(path, chosen.filter(|one| one.takes(&extension))));
@@ -140,6 +149,10 @@ fn is_build_folder(entry: &DirEntry) -> bool {
     entry.depth() > 0
         && entry.file_type().is_dir()
         && (BUILD_FOLDERS.contains(&name.as_ref()) || name.starts_with("cmake-build"))
+}
+
+fn is_project_file(path: &Path) -> bool {
+    PROJECT_FILES.iter().any(|end| path.as_os_str().as_bytes().ends_with(end.as_bytes()))
 }
 
 fn is_program(path: &Path, extension: &str) -> bool {

@@ -3,7 +3,7 @@
 use std::ops::{ControlFlow, Range};
 use std::time::{Duration, Instant};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
 use super::shrink::Counterexample;
 use super::{Contestant, Judge};
@@ -77,7 +77,9 @@ impl Stress<'_> {
             if data.input.len() >= too_long {
                 return Ok(None);
             }
-            Counterexample::find(self.judge, runner, self.contestant, data)
+            Counterexample::find(self.judge, runner, self.contestant, data).with_context(|| {
+                format!("cannot judge input {} ({family}, --seed {})", number + 1, self.seed)
+            })
         };
         let ended = parallel::in_order(runners, numbers.len(), work, |_, found| {
             let goes_on = take(found) && self.duration.is_none_or(|most| started.elapsed() < most);

@@ -27,7 +27,7 @@ impl Judge<'_> {
         let overrun = limits.time.mul_f64(OVERRUN);
         let mut run = |overrun| {
             let call = Call { stdin: Some(input), overrun, ..Call::new("output", limits) };
-            let run = contestant.program.run(runner, &call).context(CannotRun);
+            let run = contestant.program.run_forgivingly(runner, &call).context(CannotRun);
             interrupt::check().and(run)
         };
         let is_late = |run: &Run| matches!(run.exceeded, Some(Cutoff::Cpu | Cutoff::Wall));

@@ -12,7 +12,7 @@ use anyhow::{Context, Result, anyhow, bail};
 use super::language::{Language, Languages};
 use super::measurement::Exit;
 use super::program::{Call, Program, home_variables};
-use super::protocol::{Confinement, Cutoffs, Request};
+use super::protocol::{Confinement, Cutoffs, Forking, Request};
 use super::runner::Runner;
 use super::sandbox::{Sandbox, SandboxMode};
 use super::source::Source;
@@ -203,7 +203,7 @@ impl Builder {
             cutoffs: Cutoffs::new(limits, Duration::ZERO),
             confinement: confinement.map(|allowed| Confinement {
                 writable: writable.clone(),
-                is_compiler: true,
+                forking: Forking::Works,
                 ..allowed
             }),
         })?;
@@ -242,6 +242,8 @@ impl Job<'_> {
             ("PATH".to_owned(), env::join_paths(folders).unwrap_or_default()),
             // The JVM takes its encoding for class file names from the locale.
             ("LC_ALL".to_owned(), "C.UTF-8".into()),
+            // Contestants compare this with their own name, and /etc/passwd is closed.
+            ("USER".to_owned(), "judge".into()),
         ];
         // Conda's launcher scripts find their programs by this.
         let prefixes = self.toolchain.folders().map(|folder| files::parent(&folder).to_owned());

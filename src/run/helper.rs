@@ -8,7 +8,7 @@
 //! the judge dies. It then kills what is running and removes its folder.
 
 use std::fs::File;
-use std::io::{self, BufRead, PipeReader, Read, Write};
+use std::io::{self, BufRead, PipeReader, Read, Seek, Write};
 use std::os::unix::net::UnixStream;
 use std::path::Path;
 use std::process::{Command, Stdio};
@@ -62,7 +62,8 @@ fn run(request: &Request, child_signals: &UnixStream) -> Result<Measurement> {
 
     let (program, arguments) = request.command.split_first().context("the command is empty")?;
     let mut command = Command::new(program);
-    command.args(arguments).stdin(stdin.map_or_else(Stdio::null, Stdio::from));
+    let shared_stdin = stdin.as_ref().map(File::try_clone).transpose()?;
+    command.args(arguments).stdin(shared_stdin.map_or_else(Stdio::null, Stdio::from));
     match &stdout {
         Some(file) => command.stdout(file.try_clone()?),
         None => command.stdout(stderr_writer.try_clone()?),
@@ -80,13 +81,15 @@ fn run(request: &Request, child_signals: &UnixStream) -> Result<Measurement> {
     let tree = os::Tree::start(command, request)
         .with_context(|| format!("cannot start {}", program.display()))?;
     let stderr = StderrEnds::new(stderr)?;
-    Watch { request, tree, started, stdout, stderr, meter: Meter::default() }.finish(child_signals)
+    Watch { request, tree, started, stdin, stdout, stderr, meter: Meter::default() }
+        .finish(child_signals)
 }
 
 struct Watch<'a> {
     request: &'a Request,
     tree: os::Tree,
     started: Instant,
+    stdin: Option<File>,
     stdout: Option<File>,
     stderr: StderrEnds,
     meter: Meter,
@@ -114,6 +117,9 @@ impl Watch<'_> {
             wall,
             peak_memory: ended.peak_memory.max(self.meter.peak_memory()),
             output_bytes: self.output_bytes(),
+            has_read_input: self
+                .stdin
+                .is_some_and(|mut file| file.stream_position().is_ok_and(|at| at > 0)),
             stderr: self.stderr.into_bytes(),
         })
     }

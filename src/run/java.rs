@@ -1,5 +1,7 @@
 //! Finds the file name that javac demands and the class that java must start.
 
+use super::tokens::{self, is_word};
+
 pub struct Entry {
     pub file_name: String,
     /// The binary name of the class with `main`, if there is one.
@@ -7,7 +9,7 @@ pub struct Entry {
 }
 
 pub fn entry(text: &str) -> Entry {
-    let tokens = tokens(text);
+    let tokens = tokens::split(text);
     let mut package = String::new();
     let mut public_type = None;
     let mut mains = Vec::new();
@@ -51,9 +53,12 @@ pub fn entry(text: &str) -> Entry {
     }
 }
 
+pub fn declares_type(word: &str) -> bool {
+    matches!(word, "class" | "interface" | "enum" | "record")
+}
+
 fn declared_type<'a>(header: &[&'a str]) -> Option<&'a str> {
-    let is_keyword = |word| matches!(word, "class" | "interface" | "enum" | "record");
-    header.windows(2).find(|pair| is_keyword(pair[0]) && is_word(pair[1])).map(|pair| pair[1])
+    header.windows(2).find(|pair| declares_type(pair[0]) && is_word(pair[1])).map(|pair| pair[1])
 }
 
 /// Zero for the classic entry point, more for the forms that newer JDKs also start.
@@ -63,44 +68,6 @@ fn main_rank(header: &[&str]) -> Option<u8> {
     let takes_arguments = parameters.contains(&"String");
     (takes_arguments || parameters.first() == Some(&")"))
         .then(|| u8::from(!takes_arguments) * 2 + u8::from(!header.contains(&"static")))
-}
-
-fn is_word_character(character: char) -> bool {
-    character.is_alphanumeric() || matches!(character, '_' | '$' | '\u{300}'..='\u{36f}')
-}
-
-fn is_word(token: &str) -> bool {
-    token.starts_with(is_word_character)
-}
-
-/// Words and punctuation, without comments and literals.
-fn tokens(mut text: &str) -> Vec<&str> {
-    let mut tokens = Vec::new();
-    while let Some(first) = text.chars().next() {
-        let length = if text.starts_with("//") {
-            text.find('\n').unwrap_or(text.len())
-        } else if let Some(rest) = text.strip_prefix("/*") {
-            rest.find("*/").map_or(text.len(), |end| end + 4)
-        } else if let Some(quote) = ["\"\"\"", "\"", "'"].iter().find(|q| text.starts_with(**q)) {
-            literal_length(text.as_bytes(), quote.as_bytes())
-        } else if first.is_whitespace() {
-            first.len_utf8()
-        } else {
-            let word = text.find(|c| !is_word_character(c)).unwrap_or(text.len());
-            tokens.push(&text[..word.max(first.len_utf8())]);
-            word.max(first.len_utf8())
-        };
-        text = &text[length..];
-    }
-    tokens
-}
-
-fn literal_length(text: &[u8], quote: &[u8]) -> usize {
-    let mut at = quote.len();
-    while at < text.len() && !text[at..].starts_with(quote) {
-        at += if text[at] == b'\\' { 2 } else { 1 };
-    }
-    text.len().min(at + quote.len())
 }
 
 #[cfg(test)]

@@ -19,6 +19,8 @@ pub struct Measurement {
     pub wall: Duration,
     pub peak_memory: u64,
     pub output_bytes: u64,
+    /// Whether it read its standard input as it was given, not mapped or opened again.
+    pub has_read_input: bool,
     /// The beginning and the end of standard error.
     pub stderr: Vec<u8>,
 }
@@ -52,11 +54,6 @@ impl Measurement {
         .into_iter()
         .find_map(|(is_past, cutoff)| is_past.then_some(cutoff))
         .or(self.stopped_by)
-    }
-
-    /// The one thing that confinement kills a program for.
-    pub fn tried_to_fork(&self) -> bool {
-        self.exit == Exit::Signal(libc::SIGSYS)
     }
 
     pub fn stderr_text(&self) -> Cow<'_, str> {

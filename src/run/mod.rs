@@ -1,5 +1,6 @@
 //! Turns source files into programs, and runs programs under limits. It measures; it never judges.
 
+mod adapt;
 mod builder;
 mod companions;
 mod helper;
@@ -16,6 +17,7 @@ mod runner;
 mod sandbox;
 mod self_test;
 mod source;
+pub mod tokens;
 mod toolchain;
 
 pub use builder::{Builder, Built};

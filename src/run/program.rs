@@ -9,7 +9,7 @@ use anyhow::Result;
 use super::language::Language;
 use super::limits::{Allowance, Limits};
 use super::measurement::{Cutoff, Exit, Measurement};
-use super::protocol::{Confinement, Cutoffs, Request};
+use super::protocol::{Confinement, Cutoffs, Forking, Request};
 use super::runner::Runner;
 use super::toolchain::find_program;
 use crate::base::error::usage;
@@ -53,6 +53,8 @@ pub struct Run {
     pub stdout: PathBuf,
     /// The limit that the run went past, whether or not it was stopped for it.
     pub exceeded: Option<Cutoff>,
+    /// Whether confinement stopped it from starting a process.
+    pub tried_to_fork: bool,
 }
 
 impl Program<'_> {
@@ -81,11 +83,29 @@ impl Program<'_> {
     }
 
     pub fn run(&self, runner: &mut Runner, call: &Call) -> Result<Run> {
+        self.run_where(Forking::Kills, runner, call)
+    }
+
+    /// Gives a program that tried to start a process a second run, in which that merely fails:
+    /// `system("pause")` and several library calls carry on without one.
+    pub fn run_forgivingly(&self, runner: &mut Runner, call: &Call) -> Result<Run> {
+        let first = self.run(runner, call)?;
+        if !first.tried_to_fork {
+            return Ok(first);
+        }
+        let second = self.run_where(Forking::Fails, runner, call)?;
+        let left_all_to_a_child =
+            second.measured.exit == Exit::Code(0) && second.measured.output_bytes == 0;
+        Ok(if left_all_to_a_child { first } else { Run { tried_to_fork: true, ..second } })
+    }
+
+    fn run_where(&self, forking: Forking, runner: &mut Runner, call: &Call) -> Result<Run> {
         let stdout = runner.fresh_path(call.stdout)?;
         let scratch = self.folder.as_ref().map(|_| runner.empty_scratch()).transpose()?;
         let mut confinement = self.confinement.clone();
         if let Some(allowed) = &mut confinement {
             allowed.readable.extend(call.readable.iter().map(PathBuf::from));
+            allowed.forking = forking;
         }
         let command = self.command.iter().map(|word| match word.to_str() {
             Some(text) if self.language.is_some() => with_memory(text, call.limits.memory).into(),
@@ -108,7 +128,8 @@ impl Program<'_> {
         let exceeded = measured
             .exceeded(call.limits)
             .or_else(|| self.was_refused_memory(&measured).then_some(Cutoff::Memory));
-        Ok(Run { measured, stdout, exceeded })
+        let tried_to_fork = self.is_confined() && measured.exit == Exit::Signal(libc::SIGSYS);
+        Ok(Run { measured, stdout, exceeded, tried_to_fork })
     }
 
     fn was_refused_memory(&self, measured: &Measurement) -> bool {

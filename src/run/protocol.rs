@@ -39,8 +39,18 @@ pub struct Cutoffs {
 pub struct Confinement {
     pub readable: Vec<PathBuf>,
     pub writable: Vec<PathBuf>,
-    /// Compilers start their passes as processes.
-    pub is_compiler: bool,
+    pub forking: Forking,
+}
+
+/// What an attempt to start a process leads to.
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+pub enum Forking {
+    /// SIGSYS, which is how the attempt becomes known.
+    #[default]
+    Kills,
+    Fails,
+    /// For compilers, which start their passes as processes.
+    Works,
 }
 
 pub type Reply = Result<Measurement, String>;

@@ -8,6 +8,7 @@ use anyhow::{Result, bail};
 
 use super::os;
 use super::protocol::Confinement;
+use super::toolchain::VIRTUAL_ENVIRONMENT_FILE;
 use crate::base::{console, files};
 
 /// What runtimes need from any machine. /usr/src and the like stay out: projects live there.
@@ -21,7 +22,8 @@ const SYSTEM: &[&str] = &[
 ];
 
 /// The parts of a prefix such as /usr/local or a home folder that belong to its programs.
-const PREFIX_PARTS: &[&str] = &["bin", "lib", "lib64", "libexec", "include"];
+const PREFIX_PARTS: &[&str] =
+    &["bin", "lib", "lib64", "libexec", "include", VIRTUAL_ENVIRONMENT_FILE];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum SandboxMode {
@@ -109,7 +111,9 @@ fn installation(program: &Path) -> Vec<PathBuf> {
     let home = env::var_os("HOME").map(|home| Path::new(&home).join(".local"));
     let personal =
         [home, env::current_dir().ok(), Some(env::temp_dir()), Some("/usr/local".into())];
-    if personal.iter().flatten().any(|path| path.starts_with(prefix)) {
+    // A virtual environment may have been made right in a project's folder.
+    let is_shared = prefix.join(VIRTUAL_ENVIRONMENT_FILE).exists();
+    if is_shared || personal.iter().flatten().any(|path| path.starts_with(prefix)) {
         return PREFIX_PARTS.iter().map(|part| prefix.join(part)).collect();
     }
     vec![prefix.to_owned()]

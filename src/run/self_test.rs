@@ -53,8 +53,9 @@ pub fn attempt_escapes(outside: &Path, listener: &str) {
         listener.parse::<SocketAddr>().is_ok_and(|to| TcpStream::connect(to).is_ok()),
     );
     report("signal", getppid().is_some_and(|parent| test_kill_process(parent).is_ok()));
-    let is_ours =
-        |name: &OsString| ["PATH", "LC_ALL", "HOME", "TMPDIR"].iter().any(|ours| name == ours);
+    let is_ours = |name: &OsString| {
+        ["PATH", "LC_ALL", "USER", "HOME", "TMPDIR"].iter().any(|ours| name == ours)
+    };
     report("see the environment", !env::vars_os().all(|(name, _)| is_ours(&name)));
     // Last, because confinement ends the program for it.
     report("start a process", Command::new("/bin/sh").args(["-c", ":"]).status().is_ok());

@@ -6,8 +6,8 @@ use std::path::Path;
 use anyhow::Result;
 
 use super::companions::{self, Reach};
-use super::java;
 use super::language::{Language, Languages};
+use super::{adapt, java};
 use crate::base::error::usage;
 use crate::base::hash::Key;
 use crate::base::{decode, escape, files, units};
@@ -62,20 +62,13 @@ impl<'a> Source<'a> {
         let mut main_class = Some("Main".to_owned());
         match files::extension(Path::new(&file_name)).as_str() {
             "java" => {
-                // The JVM keeps packages under `java.` for itself, though javac accepts them.
-                for end in ['.', ';'] {
-                    text = text.replacen(
-                        &format!("package java{end}"),
-                        &format!("package java_{end}"),
-                        1,
-                    );
-                }
+                text = adapt::java(&text);
                 java::Entry { file_name, main_class } = java::entry(&text);
             }
-            // kotlinc names the jar's main class without regard to this annotation.
-            "kt" => text = text.replacen("@file:JvmName(", "@file:Suppress(", 1),
-            "py" => text = without_coding_line(&text),
-            "cjs" if extension == "mjs" || has_import_statement(&text) => {
+            "go" => text = adapt::go(&text),
+            "kt" => text = adapt::kotlin(&text),
+            "py" => text = adapt::python(&text),
+            "cjs" if extension == "mjs" || adapt::is_module(&text) => {
                 "main.mjs".clone_into(&mut file_name);
             }
             _ => {}
@@ -111,17 +104,4 @@ pub fn is_native_executable(head: &[u8]) -> bool {
     head.starts_with(b"\x7fELF")
         || (cfg!(target_os = "macos")
             && matches!(head, [0xcf, 0xfa, 0xed, 0xfe, ..] | [0xca, 0xfe, 0xba, 0xbe, ..]))
-}
-
-/// The text is UTF-8 now, whatever its first two lines declare.
-pub(super) fn without_coding_line(text: &str) -> String {
-    let declares = |line: &str| line.trim_start().starts_with('#') && line.contains("coding");
-    let lines = text.split_inclusive('\n').enumerate();
-    lines.map(|(index, line)| if index < 2 && declares(line) { "#\n" } else { line }).collect()
-}
-
-/// A module has no `require` unless it makes one, so a file that uses it is no module.
-fn has_import_statement(text: &str) -> bool {
-    let imports = |line: &str| line.starts_with("import ") || line.starts_with("import{");
-    text.lines().any(imports) && (!text.contains("require(") || text.contains("createRequire"))
 }

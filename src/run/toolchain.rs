@@ -14,6 +14,8 @@ use std::process::{Command, Stdio};
 use super::language::Language;
 use crate::base::files;
 
+pub const VIRTUAL_ENVIRONMENT_FILE: &str = "pyvenv.cfg";
+
 #[derive(Clone, Debug, thiserror::Error)]
 #[error("{language} needs `{tool}`, which {trouble}; install {install}")]
 pub struct MissingTool {
@@ -120,7 +122,12 @@ fn behind_shim(found: &Path) -> Option<PathBuf> {
         // Compilers such as clang++ go by the name that they are called by.
         _ => return Some(found.to_owned()),
     };
-    Some(Path::new(&told).canonicalize().unwrap_or(real))
+    let told = PathBuf::from(told);
+    // Python finds a virtual environment's packages by the path that it was started with.
+    if files::parent(files::parent(&told)).join(VIRTUAL_ENVIRONMENT_FILE).is_file() {
+        return Some(told);
+    }
+    Some(told.canonicalize().unwrap_or(real))
 }
 
 fn java_home(java: &Path) -> Option<PathBuf> {

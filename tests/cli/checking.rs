@@ -99,6 +99,19 @@ fn a_solution_is_not_blamed_for_the_way_a_case_was_saved() {
         .run("check --tests t -- ./a.sh")
         .exits(2)
         .says("t/2.in, line 3");
+    for part in ["--only 2", "--shard 2/2"] {
+        here.run(&format!("check --tests t {part} -- ./a.sh")).exits(2).says("t/2.in, line 3");
+    }
+}
+
+#[test]
+fn a_wrong_answer_file_is_named_as_the_cause() {
+    let here = Workspace::new();
+    here.case("1", SAMPLE, "8")
+        .run("check --tests t -- echo 7")
+        .exits(1)
+        .prints("answer file is wrong");
+    here.case("1", SAMPLE, "7").run("check --tests t -- echo 8").exits(1).omits("answer file");
 }
 
 #[test]

@@ -98,13 +98,14 @@ fn memory_cannot_be_hidden_from_the_resident_size() {
 }
 
 #[test]
-fn starting_a_process_is_re_and_says_how_to_allow_it() {
+fn no_process_starts_and_a_solution_that_needs_one_is_told_how_to_get_it() {
     let Some(here) = prepared() else { return };
-    here.script("wrapper.sh", "/bin/true; echo worked");
-    for (solution, attempt) in
-        [("escape.c", "fork 0"), ("escape.c", "system 0"), ("wrapper.sh", "")]
-    {
-        let confined = here.case("1", attempt, "worked").judge(solution);
+    assert_denied(&here, "escape.c", "fork 0");
+    assert_denied(&here, "escape.c", "system 0");
+    here.script("wrapper.sh", "/bin/true; echo worked").case("1", "", "worked");
+    here.write("delegate.c", "#include <stdlib.h>\nint main() { system(\"echo worked\"); }");
+    for solution in ["delegate.c", "wrapper.sh"] {
+        let confined = here.judge(solution);
         assert_eq!(confined["verdict"], "RE");
         assert_holds(&confined["cases"][0]["cause"], "hardcase check -- ./run.sh");
         assert_eq!(here.judge(&format!("{solution} --sandbox off"))["verdict"], "AC");

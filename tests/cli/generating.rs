@@ -49,6 +49,14 @@ fn a_new_seed_replaces_only_files_that_were_generated() {
 }
 
 #[test]
+fn a_checkout_that_changed_the_line_ends_is_still_ours_to_replace() {
+    let here = Workspace::new();
+    here.copy("corpus", "corpus").edit("corpus/edge/open-01.out", "\n", "\r\n");
+    here.run("generate").exits(0);
+    assert_eq!(here.read("corpus/edge/open-01.out"), "7\n");
+}
+
+#[test]
 fn other_peoples_files_in_the_way_stop_the_run() {
     for name in ["manifest.json", "edge/open-01.out", "edge"] {
         let here = Workspace::new();

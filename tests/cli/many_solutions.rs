@@ -21,9 +21,16 @@ const RIGHT: &str = "read n; echo $n";
 fn a_folder_gives_one_aligned_table_of_its_solutions() {
     let here = workspace();
     here.write("s/김철수/풀이.sh", "echo 1").write("s/ann.sh", RIGHT).write("s/crash.sh", "exit 3");
-    for other in
-        ["README.md", "data/1.in", ".git/a.sh", "target/a.sh", "node_modules/a.js", "b.swift"]
-    {
+    for other in [
+        "README.md",
+        "data/1.in",
+        ".git/a.sh",
+        "target/a.sh",
+        "node_modules/a.js",
+        "b.swift",
+        "__init__.py",
+        "a_test.go",
+    ] {
         here.write(format!("s/{other}"), "exit 1");
     }
     let run = here.run("check s --tests t").exits(1).says("passed over s/b.swift");
@@ -102,6 +109,16 @@ fn a_baseline_fails_only_on_what_got_worse() {
     against_baseline().exits(1).prints("WA (worse)").prints("WA on 1");
     here.write("s/half.sh", "echo 1").case("3", "3", "4");
     against_baseline().exits(1).prints("== ./s/right.sh\nWA on 3");
+}
+
+#[test]
+fn a_baseline_knows_a_korean_name_in_either_unicode_form() {
+    let here = workspace();
+    let (composed, letters) = ("s/\u{d0c8}.sh", "s/\u{1110}\u{1161}\u{11af}.sh");
+    here.write(letters, RIGHT).run(&format!("check {letters} --tests t --json base.json")).exits(0);
+    here.write(composed, "echo 1")
+        .run(&format!("check {composed} --tests t --baseline base.json"))
+        .exits(1);
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::support::{Workspace, column, files_under};
+use crate::support::{Output, Workspace, column, files_under};
 
 fn started() -> Workspace {
     let here = Workspace::with_own_cache();
@@ -171,8 +171,9 @@ fn a_failing_checker_is_never_a_verdict() {
         );
         here.run("check -- echo odd")
             .exits(3)
-            .says("cannot judge sample/1: the checker `check.py`")
+            .says("cannot judge echo odd on sample/1: the checker `check.py`")
             .omits("WA");
+        here.run("stress --seed 3 -- echo odd").exits(3).says("input 1 (small/random, --seed 3)");
     }
 }
 
@@ -190,6 +191,8 @@ fn a_mistake_in_the_config_is_reported_with_its_line() {
         (", \"{seed}\"", "", 18, "would all be the same"),
         ("count = 5", "count = 99999999", 18, "from 1 to 10000"),
         ("count = 5", "count = ", 18, ""),
+        ("count = 5", "count = '5'", 18, "a whole number"),
+        ("[\"-10\", \"10\", \"{seed}\"]", "'10 {seed}'", 17, "a list, as in"),
         ("version = 1", "version = 2\nlater = true", 1, "reads version 1"),
     ] {
         here.write("hardcase.toml", &original).edit("hardcase.toml", from, to);
@@ -285,4 +288,52 @@ fn a_generator_may_import_packages_and_a_change_in_one_is_noticed() {
         .write("lib/second.py", "VALUE = 5");
     here.run("check --only random -- echo 9").exits(0);
     here.write("lib/second.py", "VALUE = 6").run("check --only random -- echo 10").exits(0);
+}
+
+#[test]
+fn the_built_in_problem_never_stands_in_for_the_users_own_in_silence() {
+    needs!("python3");
+    let here = Workspace::new();
+    here.run("init sum").exits(0);
+    here.run("generate --problem sum --out made").exits(0);
+    here.run("check --tests made --only sample -- echo 5")
+        .exits(0)
+        .says("were made for \"A plus B\"");
+    here.run("check --tests made --only sample --problem sum -- echo 5").exits(0).omits("warning");
+    for line in ["validate ../samples", "check accepted --only sample"] {
+        let run = Output::of(here.command(line).current_dir(here.path("sum/solutions")));
+        assert_eq!(run.stderr.matches("did you mean --problem").count(), 1, "{}", run.stderr);
+    }
+}
+
+#[test]
+fn verify_notices_a_written_corpus_that_is_stale_or_damaged() {
+    needs!("python3");
+    let here = started();
+    here.run("generate").exits(0);
+    here.run("verify").exits(0).prints("the files in corpus/ match").omits("warning");
+    here.edit("hardcase.toml", "count = 5", "count = 6");
+    here.run("verify").exits(0).says("corpus/ holds other cases");
+    here.run("verify --tests corpus").exits(1).prints("small/random-06: it is missing");
+    here.write("corpus/small/random-01.out", "99\n");
+    here.run("verify").exits(1).prints("corpus/small/random-01.out does not match");
+}
+
+#[test]
+fn verify_tries_nonsense_on_the_checker() {
+    needs!("python3");
+    let here = started();
+    here.edit("hardcase.toml", "# checker = \"check.cpp\"", "checker = 'check.py'");
+    let verify = |checker: &str| here.write("check.py", checker).run("verify --only sample");
+    verify("print('WA')").says("the checker accepts nonsense");
+    verify("import sys; int(open(sys.argv[2]).read())").says("would stop the run");
+    verify("import sys; sys.exit(open(sys.argv[2]).read() != '5\\n')").omits("nonsense");
+}
+
+#[test]
+fn a_generator_is_told_which_files_go_with_it() {
+    needs!("python3");
+    let here = started();
+    here.write("words.txt", "1 2\n").write("generate.py", "print(open('words.txt').read())");
+    here.run("generate").exits(3).says("it runs in an empty folder");
 }

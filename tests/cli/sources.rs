@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::Value;
 
-use crate::support::{Output, Workspace, assert_holds, column, files_under};
+use crate::support::{Output, Workspace, assert_holds, binary, column, files_under};
 
 /// Judges one file on a case whose input is 7 and whose answer is 7.
 fn judge(name: &str, source: impl AsRef<[u8]>, flags: &str) -> Value {
@@ -183,6 +183,61 @@ fn a_local_input_file_is_named_as_the_cause_and_is_not_read() {
         .copy("solutions/wrong_answer/local_file.c", "a.c");
     here.run("check a.py --only statement-01").exits(1).prints("RE on").prints("local input file");
     here.run("check a.c --only statement-01").exits(1).prints("local input file");
+}
+
+#[test]
+fn a_likely_cause_rests_on_what_the_run_did() {
+    needs!("python3", "gcc");
+    let c = |body: &str| format!("#include <stdio.h>\n/* BOJ */\nint main() {{ {body} }}");
+    let in_thread =
+        |call: &str| format!("import threading\nthreading.Thread(target=lambda: {call}).start()");
+    for (name, source, verdict, cause) in [
+        ("a.c", c("freopen (\"in\", \"r\", stdin); getchar();"), "WA", "local input file"),
+        ("a.c", c("if (fopen(\"in\", \"r\")) return 1; getchar();"), "WA", ""),
+        ("a.c", c("/* freopen(\"in\", \"r\", stdin); */"), "WA", ""),
+        (
+            "a.c",
+            "#include <stdio.h>\nvoid main() { printf(\"7\\n%s\", \"\"); }".to_owned(),
+            "RE",
+            "`int main`",
+        ),
+        ("a.py", "# sys.stdin = open(\"in\", \"r\")\n[][0]".to_owned(), "RE", ""),
+        ("a.py", in_thread("open('in')"), "WA", "local input file"),
+        ("a.py", in_thread("[][0]"), "WA", "one of its threads"),
+    ] {
+        let result = assert_verdict(name, &source, "", verdict);
+        let found = result["cases"][0]["cause"].as_str().unwrap_or_default();
+        assert!(found.contains(cause) && found.is_empty() == cause.is_empty(), "{source}: {found}");
+    }
+}
+
+#[test]
+fn habits_of_working_locally_cost_no_verdict() {
+    needs!("gcc", "python3", "pypy3", "go");
+    let paused =
+        "#include <stdio.h>\n#include <stdlib.h>\nint main() { puts(\"7\"); system(\"pause\"); }";
+    assert_verdict("a.c", paused, "", "AC");
+    assert_eq!(
+        assert_verdict("a.c", paused.replace('7', "8"), "", "WA")["cases"][0]["cause"],
+        Value::Null
+    );
+    let switched =
+        "import getpass, platform, uuid\nplatform.platform(); getpass.getuser(); print(7)";
+    assert_verdict("a.py", switched, "", "AC");
+    assert_verdict("a.pypy", switched, "", "AC");
+    assert_verdict("a.go", "package boj\nimport \"fmt\"\nfunc main() { fmt.Print(7) }", "", "AC");
+}
+
+#[test]
+fn the_packages_of_an_active_virtual_environment_can_be_imported() {
+    needs!("python3");
+    let here = Workspace::new();
+    here.case("1", "", "7").write("a.py", "from seven import VALUE; print(VALUE)");
+    let install = "python3 -m venv --without-pip env && cd env/lib/*/site-packages && echo VALUE = 7 > seven.py";
+    here.paste(install).exits(0);
+    here.run("check --tests t a.py").exits(1).prints("virtual environment");
+    here.paste(&format!(". env/bin/activate && '{}' check --tests t a.py", binary().display()))
+        .exits(0);
 }
 
 #[test]

@@ -107,7 +107,7 @@ fn has_crashed(checker: &Tool, run: &Run) -> Result<bool> {
 /// An ending that no input could have caused.
 fn is_broken(run: &Run) -> bool {
     let signs = ["ModuleNotFoundError:", "ImportError:", "NameError:"];
-    run.measured.tried_to_fork()
+    run.tried_to_fork
         || last_words(run).is_some_and(|line| signs.iter().any(|sign| line.starts_with(sign)))
 }
 

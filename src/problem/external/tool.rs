@@ -13,6 +13,11 @@ use crate::base::units::MIB;
 use crate::base::{escape, files, interrupt};
 use crate::run::{Builder, Built, Call, Exit, Limits, Program, Reach, Run, Runner, Source};
 
+const MISSING_FILE_SIGNS: [&str; 4] =
+    ["FileNotFound", "ModuleNotFound", "MODULE_NOT_FOUND", "o such file or directory"];
+const WHAT_GOES_ALONG: &str = "\nit runs in an empty folder, with only the C and C++ headers and \
+    Python modules that lie beside it or in an `include` folder";
+
 pub struct Tool<'a> {
     role: &'static str,
     pub path: PathBuf,
@@ -101,8 +106,11 @@ impl<'a> Tool<'a> {
 
     pub fn fault(&self, arguments: &[OsString], run: &Run, what: impl Display) -> Error {
         let stderr = run.measured.stderr_tail(10).into_iter().map(|line| format!("\n| {line}"));
-        let cause = if run.measured.tried_to_fork() { " for starting a process" } else { "" };
-        anyhow!("{} {what}{cause}{}", self.describe(arguments), stderr.collect::<String>())
+        let cause = if run.tried_to_fork { " for starting a process" } else { "" };
+        let lacks_a_file =
+            MISSING_FILE_SIGNS.iter().any(|sign| run.measured.stderr_text().contains(sign));
+        let advice = if lacks_a_file { WHAT_GOES_ALONG } else { "" };
+        anyhow!("{} {what}{cause}{}{advice}", self.describe(arguments), stderr.collect::<String>())
     }
 
     pub fn describe(&self, arguments: &[OsString]) -> String {

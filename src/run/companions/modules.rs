@@ -6,7 +6,8 @@ use anyhow::Result;
 
 use super::{Reach, read_text};
 use crate::base::files;
-use crate::run::source::{Source, without_coding_line};
+use crate::run::adapt;
+use crate::run::source::Source;
 
 pub fn gather(source: &mut Source, main: &Path, reach: Reach) -> Result<()> {
     let mut pending = vec![source.file_name.clone()];
@@ -15,7 +16,7 @@ pub fn gather(source: &mut Source, main: &Path, reach: Reach) -> Result<()> {
             if !source.files.contains_key(&name)
                 && let Some(found) = reach.find(&name, files::parent(main))
             {
-                source.files.insert(name.clone(), without_coding_line(&read_text(&found)?).into());
+                source.files.insert(name.clone(), adapt::python(&read_text(&found)?).into());
                 pending.push(name);
             }
         }

@@ -41,7 +41,7 @@ pub fn adopt_orphans() -> io::Result<()> {
 pub fn restriction(request: &Request) -> Result<impl FnMut() -> io::Result<()> + use<>> {
     let mut confinement = match &request.confinement {
         Some(allowed) => {
-            Some((paths::ruleset(request, allowed)?, syscalls::filter(allowed.is_compiler)))
+            Some((paths::ruleset(request, allowed)?, syscalls::filter(allowed.forking)))
         }
         None => None,
     };

@@ -4,6 +4,7 @@ use libc::*;
 
 use super::bpf::Action::{Allow, Fail, Kill};
 use super::bpf::{Action, Filter, OWN_PID, Rule};
+use crate::run::protocol::Forking;
 
 /// Calls that act on the caller alone, or on paths, which Landlock checks.
 #[rustfmt::skip]
@@ -56,10 +57,8 @@ const HARMLESS_HERE: &[c_long] = &[38, 71, 163, 164, 223];
 /// Compilers read a stranger's text but never run it, so they are trusted with more.
 #[rustfmt::skip]
 const FOR_COMPILERS: &[c_long] = &[
-    SYS_clone, SYS_tgkill,  SYS_prctl, SYS_fchmod, SYS_fchmodat, SYS_utimensat, SYS_linkat,
+    SYS_tgkill, SYS_prctl, SYS_fchmod, SYS_fchmodat, SYS_utimensat, SYS_linkat,
     SYS_symlinkat, SYS_fallocate, SYS_flock, SYS_setpgid, SYS_sendmsg,
-    #[cfg(target_arch = "x86_64")] SYS_fork,
-    #[cfg(target_arch = "x86_64")] SYS_vfork,
     #[cfg(target_arch = "x86_64")] SYS_chmod,
 ];
 
@@ -86,21 +85,6 @@ const F_SETOWN_EX: u32 = 15;
 const STREAM_IOCTLS: &[u32] = &[FIONREAD as u32, FIONBIO as u32, FIOCLEX as u32, FIONCLEX as u32];
 
 const GUARDED: &[(c_long, Rule)] = &[
-    // Starting a process is the only thing that kills, so SIGSYS has one meaning.
-    (
-        SYS_clone,
-        Rule::ByArgument {
-            index: 0,
-            mask: THREAD,
-            values: &[THREAD],
-            then: Allow,
-            otherwise: Kill,
-        },
-    ),
-    #[cfg(target_arch = "x86_64")]
-    (SYS_fork, Rule::Always(Kill)),
-    #[cfg(target_arch = "x86_64")]
-    (SYS_vfork, Rule::Always(Kill)),
     (SYS_openat, open_with_flags_at(2)),
     #[cfg(target_arch = "x86_64")]
     (SYS_open, open_with_flags_at(1)),
@@ -126,13 +110,35 @@ const GUARDED: &[(c_long, Rule)] = &[
     (SYS_socketpair, only(1, 0xf, &[SOCK_STREAM as u32, SOCK_SEQPACKET as u32])),
 ];
 
-pub fn filter(is_compiler: bool) -> Filter {
+pub fn filter(forking: Forking) -> Filter {
     let allow = |&number: &c_long| (number, Rule::Always(Allow));
     let mut rules: Vec<_> = HARMLESS.iter().chain(HARMLESS_HERE).map(allow).collect();
     rules.extend(GUARDED);
-    if is_compiler {
-        rules.extend(FOR_COMPILERS.iter().map(allow));
-    }
+    let on_fork = match forking {
+        // Nothing else kills, so SIGSYS has one meaning.
+        Forking::Kills => Kill,
+        Forking::Fails => DENY,
+        Forking::Works => {
+            rules.extend(FOR_COMPILERS.iter().map(allow));
+            Allow
+        }
+    };
+    rules.extend([
+        (
+            SYS_clone,
+            Rule::ByArgument {
+                index: 0,
+                mask: THREAD,
+                values: &[THREAD],
+                then: Allow,
+                otherwise: on_fork,
+            },
+        ),
+        #[cfg(target_arch = "x86_64")]
+        (SYS_fork, Rule::Always(on_fork)),
+        #[cfg(target_arch = "x86_64")]
+        (SYS_vfork, Rule::Always(on_fork)),
+    ]);
     // "No such call" is the refusal from which runtimes fall back, as from clone3 to clone.
     Filter::compile(&rules, Fail(ENOSYS))
 }

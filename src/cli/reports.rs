@@ -1,0 +1,97 @@
+//! The report files that `check` is asked for.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+
+use super::session;
+use crate::base::error::usage;
+use crate::base::{console, escape, files};
+use crate::report::{self, Report};
+use crate::run::Languages;
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Reports (- is standard output)")]
+pub struct Reports {
+    /// Write every result as JSON
+    #[arg(long, value_name = "FILE")]
+    json: Option<PathBuf>,
+    /// Write JUnit XML
+    #[arg(long, value_name = "FILE")]
+    junit: Option<PathBuf>,
+    /// Write a Markdown summary
+    #[arg(long, value_name = "FILE")]
+    markdown: Option<PathBuf>,
+    /// Write one self-contained HTML page
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+}
+
+type Writer = fn(&Report, &mut dyn Write) -> io::Result<()>;
+
+impl Reports {
+    fn wanted(&self) -> Vec<(&Path, Writer)> {
+        let all: [(_, Writer); 4] = [
+            (&self.json, report::json::write),
+            (&self.junit, report::junit::write),
+            (&self.markdown, report::markdown::write),
+            (&self.html, report::html::write),
+        ];
+        all.into_iter().filter_map(|(path, writer)| Some((path.as_deref()?, writer))).collect()
+    }
+
+    /// Before the run, so that its results are not lost to a slip.
+    pub fn check_paths<'a>(
+        &self,
+        inputs: impl Iterator<Item = &'a PathBuf>,
+        languages: &Languages,
+    ) -> Result<()> {
+        let real = |path: &Path| path.canonicalize().unwrap_or_else(|_| files::normalised(path));
+        let mut taken: Vec<_> = inputs.map(|path| real(path)).collect();
+        for (path, _) in self.wanted() {
+            let name = escape::path(path);
+            if path.is_dir() {
+                return Err(usage!("{name} is a folder; a report needs a file name"));
+            }
+            // `--json *.py` takes the first solution for the report's name.
+            let extension = files::extension(path);
+            if path.exists()
+                && (["in", "ans", "toml"].contains(&&*extension)
+                    || path.with_extension("in").exists() && extension == "out"
+                    || languages.for_extension(&extension).is_some())
+            {
+                return Err(usage!(
+                    "refusing to overwrite {name} with a report; was its file name left out?"
+                ));
+            }
+            if taken.contains(&real(path)) && path != "/dev/null" {
+                return Err(usage!(
+                    "{name} is named twice; a report needs a file that the run uses for nothing else"
+                ));
+            }
+            taken.push(real(path));
+            files::create_folder(files::parent(path))?;
+        }
+        Ok(())
+    }
+
+    /// One report that cannot be written does not cost the others.
+    pub fn write(&self, report: &Report) -> Result<()> {
+        let wanted = self.wanted();
+        let text = report::terminal::render(report, session::columns());
+        let mut outcome = Ok(());
+        if wanted.iter().any(|(path, _)| *path == "-") {
+            console::print_aside(&text);
+        } else {
+            outcome = console::print(&text);
+        }
+        for (path, writer) in wanted {
+            outcome = outcome.and(match path.to_str() {
+                Some("-") => console::print_raw(|out| writer(report, out)),
+                _ => files::write_whole(path, |out| writer(report, out)),
+            });
+        }
+        outcome
+    }
+}
