@@ -67,16 +67,22 @@ fn every_small_fault_shrinks_from_full_size_to_16_cells_in_300_runs() {
     needs!("gcc", "g++", "rustc");
     let here = Workspace::new();
     here.run("generate").exits(0);
-    // For three faults that the corpus shows only on small boards; the last needs unequal sides.
-    let row = "0 ".repeat(999) + "0\n";
-    let open = format!("1000 1000\n{}", row.repeat(1000));
-    here.write("corpus/max/stay.in", format!("{open}7 9 400 500 400 500\n"))
-        .write("corpus/max/stay.out", "0");
-    let blocked = open.replacen("0 0", "1 0", 1) + "3 2 900 800 1 1\n";
-    here.write("corpus/max/blocked.in", blocked).write("corpus/max/blocked.out", "-1");
-    let wide = format!("999 1000\n{}1 1 1 1 1 1000\n", row.repeat(999));
-    here.write("corpus/max/wide.in", wide).write("corpus/max/wide.out", "999");
-    let cases = "--only max --skip full-length --skip long-slalom --skip cross-slalom --skip whole-board --time-limit 20s";
+    // For faults that the corpus shows only on smaller boards.
+    for (name, rows, walls, trip, answer) in [
+        ("stay", 1000, &[][..], "7 9 400 500 400 500", "0"),
+        ("blocked-corner", 1000, &[(0, 0)], "1 3 900 800 1 1", "-1"),
+        ("blocked-edge", 1000, &[(0, 1)], "1 3 900 800 1 1", "-1"),
+        ("pinched", 1000, &[(0, 0), (1, 3), (2, 2)], "2 2 1 2 900 800", "-1"),
+        ("wide", 999, &[], "1 1 1 1 1 1000", "999"),
+    ] {
+        let mut board = ("0 ".repeat(999) + "0\n").repeat(rows).into_bytes();
+        walls.iter().for_each(|(row, column)| board[2000 * row + 2 * column] = b'1');
+        let input = format!("{rows} 1000\n{}{trip}\n", String::from_utf8(board).unwrap());
+        here.write(format!("corpus/max/{name}.in"), input)
+            .write(format!("corpus/max/{name}.out"), answer);
+    }
+    let cases = "--only max --skip full-length --skip long-slalom --skip cross-slalom --skip whole-board \
+        --skip detour --skip maze --time-limit 20s";
 
     for entry in fs::read_dir(testdata("solutions/wrong_answer")).unwrap().flatten() {
         let name = entry.file_name().into_string().unwrap();

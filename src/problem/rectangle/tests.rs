@@ -1,11 +1,11 @@
 //! Properties that span the parts of the built-in problem.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use super::families::{self, Dice, trials};
 use super::grid::{self, Grid};
 use super::instance::{Instance, placements};
-use super::solve::{Distances, METHODS, REFERENCE};
+use super::solve::{Distances, METHODS, REFERENCE, neighbours};
 use super::{draw, extremes, parse, reduce};
 
 const SAMPLE: &str = "4 5\n0 0 0 0 0\n0 0 1 0 0\n0 0 0 0 0\n0 0 0 0 0\n2 2 1 1 1 4\n";
@@ -83,8 +83,9 @@ fn every_seed_keeps_the_budget_the_groups_and_the_extremes() {
         assert_eq!(groups, ["sample", "edge", "small", "blocked-goal", "max"]);
         for (name, instance) in &cases {
             assert_eq!(instance.is_goal_blocked(), name.starts_with("blocked-goal/"), "{name}");
-            assert!(instance.cell_count() <= 100_000 || name.starts_with("max/"), "{name}");
-            if ["/detour", "/maze"].iter().any(|family| name.ends_with(family)) {
+            let may_be_large = name.starts_with("max/") || instance.is_goal_blocked();
+            assert!(instance.cell_count() <= 100_000 || may_be_large, "{name}");
+            if ["/detour", "/maze", "/thicket"].iter().any(|family| name.ends_with(family)) {
                 let straight = grid::steps_between(instance.start, instance.goal);
                 assert!(REFERENCE(instance) > Some(straight), "{name} of seed {seed} is no detour");
             }
@@ -131,6 +132,13 @@ fn every_seed_reaches_the_worst_cases() {
         assert!(count(&|one| one.searched * area(one) >= 60_000_000_000) >= 1);
         assert!(count(&|one| one.searched * one.walls >= 249_000_000_000) >= 2);
         assert!(count(&|one| one.walls * area(one) >= 187_000_000_000) >= 2);
+        let walls_in_its_lines = |one: &Figures, lines| one.walls / 1000 * lines;
+        for side in [|one: &Figures| one.rectangle.0, |one: &Figures| one.rectangle.1] {
+            assert!(
+                count(&|one| one.searched * walls_in_its_lines(one, side(one)) >= 25_000_000_000)
+                    >= 1
+            );
+        }
         assert!(count(&|one| one.searched * one.rectangle.0 >= 249_000_000) >= 1);
         assert!(count(&|one| one.searched * one.rectangle.1 >= 249_000_000) >= 1);
         assert!(
@@ -173,6 +181,52 @@ fn a_ring_queue_of_a_usual_size_loses_an_h_tree_goal_in_any_order_of_directions(
         }
     }
     assert!(trees.iter().all(|tree| finds_goal(tree, 100_000, [0, 1, 2, 3])));
+}
+
+#[test]
+fn a_star_that_closes_cells_when_it_meets_them_fails_however_it_breaks_ties() {
+    /// Ranks a cell among those of equal estimate, by its moves, its place and its turn.
+    type Tie = fn(isize, (isize, isize), isize) -> (isize, isize);
+    fn moves(instance: &Instance, tie: Tie) -> Option<usize> {
+        let mut closed = instance.walls.clone();
+        let mut open = BTreeSet::from([(0, (0, 0), instance.start, 0)]);
+        closed.set(instance.start, true);
+        let mut turn = 0;
+        while let Some((_, _, cell, moves)) = open.pop_first() {
+            if cell == instance.goal {
+                return Some(moves);
+            }
+            for next in neighbours(cell, closed.size()) {
+                if !closed.get(next) {
+                    closed.set(next, true);
+                    turn += 1;
+                    let rank = tie(moves as isize, (next.0 as isize, next.1 as isize), turn);
+                    let estimate = moves + 1 + grid::steps_between(next, instance.goal);
+                    open.insert((estimate, rank, next, moves + 1));
+                }
+            }
+        }
+        None
+    }
+    let rubble = families::all().find(|one| one.name == "edge/rubble").unwrap().instance(1, 0);
+    let ties: [Tie; 8] = [
+        |moves, _, turn| (-moves, turn),
+        |moves, (row, _), _| (-moves, -row),
+        |_, _, turn| (turn, 0),
+        |_, _, turn| (-turn, 0),
+        |_, (row, column), _| (row, column),
+        |_, (row, column), _| (column, row),
+        |_, (row, column), _| (-row, -column),
+        |_, (row, column), _| (-column, -row),
+    ];
+    let found = ties.map(|tie| moves(&rubble, tie));
+    assert!(
+        found.iter().all(|one| *one > REFERENCE(&rubble)),
+        "{found:?} {:?}",
+        REFERENCE(&rubble)
+    );
+    // Preferring fewer moves is the one order that is right.
+    assert_eq!(moves(&rubble, |moves, _, _| (moves, 0)), REFERENCE(&rubble));
 }
 
 #[test]

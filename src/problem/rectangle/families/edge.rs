@@ -57,6 +57,12 @@ pub const FAMILIES: &[Family] = &[
         build: |_, index| heading(with_walls((2, 3), &[(1, 1)], (2, 1), ((0, 0), (0, 2))), index),
     },
     Family {
+        name: "edge/lone-wall",
+        purpose: "The only wall lies off the straight line, yet closes every route",
+        count: 1,
+        build: |_, _| with_walls((3, 4), &[(1, 2)], (2, 1), ((0, 0), (1, 3))),
+    },
+    Family {
         name: "edge/split",
         purpose: "The only ways past are off the board, round to the next row, or through a border wall",
         count: 4,
@@ -112,11 +118,33 @@ pub const FAMILIES: &[Family] = &[
     Family {
         name: "edge/spiral",
         purpose: "A corridor with no room to spare, along every border and in every direction",
-        count: 4,
+        count: 2,
         build: |_, index| {
             let spiral = shapes::spiral((14, 23), (2, 3));
-            heading(if index % 2 == 0 { spiral } else { spiral.reversed() }, index)
+            if index == 0 { spiral } else { heading(spiral.reversed(), 3) }
         },
+    },
+    Family {
+        name: "edge/rubble",
+        purpose: "A wide spiral full of obstacles, where A* first meets cells by the longer way",
+        count: 1,
+        // The same for every seed: a test shows that it defeats each way of breaking ties.
+        build: |_, _| {
+            let corridor = Instance { rectangle: (1, 1), ..shapes::spiral((69, 83), (6, 6)) };
+            random::littered(&mut Dice::new([14; 32]), corridor, 1500)
+        },
+    },
+    Family {
+        name: "edge/diagonal-fence",
+        purpose: "Posts that close the way only at corners, each with another wall close by",
+        count: 1,
+        build: |_, _| shapes::diagonal_fence((3, 4)),
+    },
+    Family {
+        name: "edge/stairs",
+        purpose: "A large rectangle turns at every move, flush against walls at every alignment",
+        count: 1,
+        build: |_, _| shapes::stairs(128, (130, 150)),
     },
     Family {
         name: "edge/wall-count",
@@ -126,14 +154,19 @@ pub const FAMILIES: &[Family] = &[
     },
     Family {
         name: "edge/word-size",
-        purpose: "A slalom for a rectangle just longer than a 32-bit or 64-bit mask",
-        count: 4,
-        build: |_, index| heading(small_slalom([(33, 2), (65, 1)][index % 2]), index),
+        purpose: "A slalom for a rectangle as long as a 32, 64 or 128-bit mask, or just longer",
+        count: 5,
+        build: |_, index| {
+            // Once turned, the heights and the widths each take all five lengths.
+            let (height, width) = [(32, 64), (64, 128), (32, 128), (33, 65), (33, 65)][index];
+            let board = (2 * height + 1, slalom_columns(width, 4));
+            heading(shapes::slalom(board, (height, width)), index)
+        },
     },
     Family {
         name: "small/detour",
         purpose: "Random walls, with the goal where they cost the most moves",
-        count: 9,
+        count: 4,
         build: |dice, index| {
             let (board, rectangle) = random_sizes(dice, index);
             random::detour(dice, board, rectangle, 30)
@@ -142,7 +175,7 @@ pub const FAMILIES: &[Family] = &[
     Family {
         name: "small/cut-off",
         purpose: "Random walls, where the last one added closed the last route",
-        count: 4,
+        count: 2,
         build: |dice, index| {
             let (board, rectangle) = random_sizes(dice, index);
             let solvable = random::detour(dice, board, rectangle, 30);
@@ -152,9 +185,9 @@ pub const FAMILIES: &[Family] = &[
     Family {
         name: "small/maze",
         purpose: "A random maze with loops, where a single wall closes each door",
-        count: 6,
+        count: 5,
         build: |dice, index| {
-            let rectangle = [(1, 1), (2, 2), (1, 3), (3, 1), (3, 4), (5, 2)][index];
+            let rectangle = [(1, 1), (2, 2), (1, 3), (3, 1), (3, 4)][index];
             let [rows, columns] =
                 [rectangle.0, rectangle.1].map(|side| dice.within(6..=9) * (side + 1) - 1);
             random::maze(dice, (rows, columns), rectangle, 6)
@@ -170,11 +203,21 @@ pub const FAMILIES: &[Family] = &[
     },
     Family {
         name: "blocked-goal/one-wall",
-        purpose: "One wall under the goal, at each corner and in the middle",
-        count: 5,
+        purpose: "One wall under the goal, at a corner, on an edge or in the middle",
+        count: 7,
         build: |_, index| {
-            let wall = [(4, 5), (4, 8), (6, 5), (6, 8), (5, 6)][index];
+            let wall = [(4, 5), (4, 8), (6, 5), (6, 8), (5, 6), (4, 7), (5, 5)][index];
             with_walls((8, 10), &[wall], (3, 4), ((0, 0), (4, 5)))
+        },
+    },
+    Family {
+        name: "blocked-goal/solid",
+        purpose: "Exactly 65,536 walls under the goal, which two bytes count as none",
+        count: 1,
+        build: |_, _| {
+            let mut instance = shapes::open((256, 512), (256, 256));
+            instance.walls.fill(instance.goal, instance.rectangle, true);
+            instance
         },
     },
 ];
@@ -186,8 +229,8 @@ fn small_slalom(rectangle: Size) -> Instance {
 
 /// Wide and tall boards take turns, and grow with the index.
 fn random_sizes(dice: &mut Dice, index: usize) -> (Size, Size) {
-    let rectangle = [(1, 1), (2, 2), (2, 1), (1, 2), (3, 2), (2, 3)][index % 6];
-    let short = dice.within(7..=9) + index;
+    let rectangle = [(1, 1), (2, 2), (2, 1), (2, 3)][index];
+    let short = dice.within(9..=11) + 2 * index;
     let long = short + dice.within(2..=8);
     (if index.is_multiple_of(2) { (short, long) } else { (long, short) }, rectangle)
 }

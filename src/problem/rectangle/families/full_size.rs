@@ -12,12 +12,15 @@ const LAST: usize = MAX_SIDE - 1;
 pub const FAMILIES: &[Family] = &[
     Family {
         name: "max/full-length",
-        purpose: "A rectangle 1000 long: free to move, or stopped by a wall at its very end",
+        purpose: "A rectangle 1000 long: free to move between walls, or stopped by a wall at its very end",
         count: 6,
         build: |_, index| {
-            let walls: &[_] = [&[][..], &[(0, 1)], &[(LAST, 1)]][index / 2];
-            with_walls((MAX_SIDE, 3), walls, (MAX_SIDE, 1), ((0, 0), (0, 2)))
-                .oriented(index % 2 * 5)
+            let (columns, walls, trip): (_, &[_], _) = match index / 2 {
+                0 => (5, &[(LAST / 2, 0), (LAST / 2, 4)], ((0, 1), (0, 3))),
+                1 => (3, &[(0, 1)], ((0, 0), (0, 2))),
+                _ => (3, &[(LAST, 1)], ((0, 0), (0, 2))),
+            };
+            with_walls((MAX_SIDE, columns), walls, (MAX_SIDE, 1), trip).oriented(index % 2 * 5)
         },
     },
     Family {
@@ -31,7 +34,7 @@ pub const FAMILIES: &[Family] = &[
         purpose: "A slalom across a thin board, where lines 1 and 1000 each stop a shortcut",
         count: 8,
         build: |_, index| {
-            let rectangle = [(1, 1), (333, 2)][index / 4];
+            let rectangle = if index < 4 { (1, 1) } else { ([333, 600, 600, 333][index - 4], 2) };
             heading(shapes::slalom((MAX_SIDE, slalom_columns(rectangle.1, 4)), rectangle), index)
         },
     },
@@ -44,10 +47,10 @@ pub const FAMILIES: &[Family] = &[
     Family {
         name: "max/open",
         purpose: "No walls: the worst case for testing a placement by its cells, edges or rows",
-        count: 5,
+        count: 4,
         build: |_, index| {
-            let rectangle = [(500, 500), (333, 333), (500, 1), (1, 500), (1, 1)][index];
-            shapes::open(FULL, rectangle).oriented([0, 2, 0, 1, 3][index])
+            let rectangle = [(500, 500), (333, 333), (500, 1), (1, 500)][index];
+            shapes::open(FULL, rectangle).oriented([0, 2, 0, 1][index])
         },
     },
     Family {
@@ -55,6 +58,16 @@ pub const FAMILIES: &[Family] = &[
         purpose: "Half walls, half open: the worst case for looping over a list of walls",
         count: 2,
         build: |_, index| shapes::half_walls(FULL).oriented([2, 4][index]),
+    },
+    Family {
+        name: "max/framed",
+        purpose: "A long rectangle between thick walls: the worst case for wall lists by row or column",
+        count: 3,
+        build: |_, index| {
+            let (rectangle, margin) =
+                if index == 0 { ((280, 260), (100, 100)) } else { ((500, 1), (0, 60)) };
+            shapes::framed(FULL, rectangle, margin).oriented([1, 3, 4][index])
+        },
     },
     Family {
         name: "max/walled-in",
@@ -90,8 +103,14 @@ pub const FAMILIES: &[Family] = &[
     Family {
         name: "max/sealed-goal",
         purpose: "The whole board is searched, and the goal is free but shut in",
-        count: 2,
-        build: |_, index| shapes::sealed(FULL, [(1, 1), (250, 200)][index]).oriented(index),
+        count: 1,
+        build: |_, _| shapes::sealed(FULL, (1, 1)),
+    },
+    Family {
+        name: "max/lure",
+        purpose: "An open room leads to the goal, but the way round it is two moves shorter",
+        count: 1,
+        build: |_, _| shapes::room_lure(FULL).oriented(3),
     },
     Family {
         name: "max/corner",
@@ -124,13 +143,23 @@ pub const FAMILIES: &[Family] = &[
     Family {
         name: "max/detour",
         purpose: "Random walls, with the goal where they cost the most moves",
-        count: 2,
-        build: |dice, index| random::detour(dice, FULL, [(5, 3), (1, 1)][index], 3),
+        count: 1,
+        build: |dice, _| random::detour(dice, (450, MAX_SIDE), (5, 3), 3),
+    },
+    Family {
+        name: "max/thicket",
+        purpose: "Dense random walls, from the far corner: slow for searches that improve cells again",
+        count: 1,
+        build: |dice, _| random::thicket(dice, FULL),
     },
     Family {
         name: "max/maze",
         purpose: "A random maze with loops, where a single wall closes each door",
         count: 2,
-        build: |dice, index| random::maze(dice, FULL, [(3, 6), (45, 20)][index], 60),
+        build: |dice, index| {
+            let (board, rectangle) =
+                [((MAX_SIDE, 450), (3, 6)), ((450, MAX_SIDE), (20, 45))][index];
+            random::maze(dice, board, rectangle, 60)
+        },
     },
 ];

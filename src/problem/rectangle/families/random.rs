@@ -3,7 +3,7 @@
 use super::dice::Dice;
 use crate::problem::rectangle::grid::{self, Cell, Grid, Size, steps_between};
 use crate::problem::rectangle::instance::{Instance, placements};
-use crate::problem::rectangle::solve::{Distances, neighbours};
+use crate::problem::rectangle::solve::{Distances, REFERENCE, neighbours};
 
 /// Walls anywhere, about `crowding` of them under a hundred rectangles. Start and goal are free.
 pub fn scatter(dice: &mut Dice, board: Size, rectangle: Size, crowding: usize) -> Instance {
@@ -24,6 +24,16 @@ pub fn detour(dice: &mut Dice, board: Size, rectangle: Size, attempts: usize) ->
         farthest_out_of_the_way(scatter(dice, board, rectangle, crowding))
     });
     candidates.max_by_key(|(score, _)| *score).expect("at least one attempt").1
+}
+
+/// Nearly a third walls, which still leaves most of the board connected. The start is in a
+/// clearing at the bottom right, too wide for chance to close.
+pub fn thicket(dice: &mut Dice, board: Size) -> Instance {
+    const CLEARING: usize = 30;
+    let mut instance = scatter(dice, board, (1, 1), 36);
+    instance.walls.fill((board.0 - CLEARING, board.1 - CLEARING), (CLEARING, CLEARING), false);
+    instance.start = (board.0 - 1, board.1 - 1);
+    farthest_out_of_the_way(instance).1
 }
 
 /// Moves the goal to where the walls cost the most moves. Returns that cost and the distance.
@@ -48,6 +58,20 @@ pub fn cut_off(dice: &mut Dice, mut instance: Instance) -> Instance {
         }
         instance.walls.set(dice.pick(&choices), true);
     }
+}
+
+/// Drops up to `count` walls anywhere, except where one would close the last route.
+pub fn littered(dice: &mut Dice, mut instance: Instance, count: usize) -> Instance {
+    for _ in 0..count {
+        let cell = dice.cell(instance.walls.size());
+        let was_wall = instance.walls.get(cell);
+        instance.walls.set(cell, true);
+        if grid::covers(instance.start, instance.rectangle, cell) || REFERENCE(&instance).is_none()
+        {
+            instance.walls.set(cell, was_wall);
+        }
+    }
+    instance
 }
 
 /// Rooms just the size of the rectangle, where each closed door is closed by a single wall.

@@ -4,7 +4,7 @@
 //! with no room to spare exposes it. If it takes a blocked one for free, a shortcut that a single
 //! wall closes exposes it. Most shapes here do both, many times along one route.
 
-use crate::problem::rectangle::grid::{Cell, Grid, Size};
+use crate::problem::rectangle::grid::{self, Cell, Grid, Size};
 use crate::problem::rectangle::instance::{Instance, last_placement};
 use crate::problem::rectangle::solve::{Distances, neighbours};
 
@@ -123,6 +123,57 @@ pub fn lure(rectangle: Size) -> Instance {
     let away = [start, (down, 0), (0, 0), (0, goal.1), goal];
     let towards = [start, (down, 4 * across), (depth, 4 * across), (depth, goal.1), goal];
     carved((depth + rectangle.0, goal.1 + rectangle.1), rectangle, &[&away, &towards])
+}
+
+/// A lure as large as the board. The way through its open room has a hook just before the goal;
+/// the way round it starts with a step back, and is two moves shorter.
+pub fn room_lure(board: Size) -> Instance {
+    let (bottom, right) = last_placement(board, (1, 1));
+    let mut walls = Grid::empty(board);
+    walls.fill((1, 1), (bottom - 1, 1), true);
+    walls.fill((bottom - 1, 1), (1, right), true);
+    walls.fill((bottom - 3, right - 4), (2, 3), true);
+    walls.fill((bottom - 2, right - 3), (1, 2), false);
+    walls.set((bottom - 1, right - 3), false);
+    Instance { walls, rectangle: (1, 1), start: (0, 1), goal: (bottom, right) }
+}
+
+/// An exact corridor that turns at every move, so walls lie flush at every alignment.
+pub fn stairs(steps: usize, rectangle: Size) -> Instance {
+    let route: Vec<Cell> = (0..=2 * steps).map(|moves| (moves / 2, moves.div_ceil(2))).collect();
+    carved((steps + rectangle.0, steps + rectangle.1), rectangle, &[&route])
+}
+
+/// A V of posts so far apart that what they block touches only at corners. Every other post has a
+/// second wall beside it, each in another place, for solutions that let one wall hide another.
+pub fn diagonal_fence(rectangle: Size) -> Instance {
+    const NEAR: usize = 2;
+    let (height, width) = rectangle;
+    let partners: Vec<Cell> = grid::cells((0, 0), (2 * NEAR + 1, 2 * NEAR + 1)).collect();
+    let posts = 2 * partners.len() + 1;
+    let board = ((posts + 1) * height, (2 * posts - 1) * width);
+    let mut walls = Grid::empty(board);
+    for post in 0..posts {
+        let row = post * height + height - 1;
+        for column in [post, 2 * posts - 2 - post].map(|place| place * width + width - 1) {
+            walls.set((row, column), true);
+            if post % 2 == 1 {
+                let (down, right) = partners[post / 2];
+                walls.set((row + down - NEAR, column + right - NEAR), true);
+            }
+        }
+    }
+    let middle = board.1 / 2;
+    Instance { walls, rectangle, start: (0, middle), goal: (board.0 - height, middle) }
+}
+
+/// An open room inside solid margins, from corner to corner.
+pub fn framed(board: Size, rectangle: Size, margin: Size) -> Instance {
+    let room = (board.0 - 2 * margin.0, board.1 - 2 * margin.1);
+    let mut walls = Grid::full(board);
+    walls.fill(margin, room, false);
+    let (down, right) = last_placement(room, rectangle);
+    Instance { walls, rectangle, start: margin, goal: (margin.0 + down, margin.1 + right) }
 }
 
 /// A wall right across, with the rectangle on one side and its goal on the other.

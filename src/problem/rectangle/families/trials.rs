@@ -50,7 +50,9 @@ pub fn tiny_boards(most_cells: usize) -> impl Iterator<Item = Instance> {
         shapes::sealed((3, 3), (2, 2)),
         shapes::with_walls((3, 3), &[(1, 1)], (3, 1), ((0, 0), (0, 2))),
         shapes::with_walls((3, 3), &[(0, 1), (1, 1)], (1, 1), ((0, 0), (0, 2))),
+        shapes::with_walls((3, 4), &[(0, 0), (1, 3), (2, 2)], (2, 2), ((0, 1), (1, 0))),
         shapes::with_walls((2, 5), &[(1, 2)], (2, 2), ((0, 0), (0, 3))),
+        shapes::with_walls((2, 7), &[(1, 1), (1, 5)], (1, 1), ((1, 0), (1, 6))),
         shapes::with_walls((3, 5), &[(1, 1), (1, 2), (1, 3)], (1, 1), ((0, 1), (2, 2))),
     ];
     let turned =
@@ -63,6 +65,9 @@ fn any_shape(dice: &mut Dice, board: Size) -> Instance {
     let any = (dice.skewed(board.0), dice.skewed(board.1));
     // Leaves room for a wall between two rectangles, where the board has it.
     let modest = (dice.skewed((board.0 / 3).max(1)), dice.skewed((board.1 / 3).max(1)));
+    // Bit masks go wrong at a power of two.
+    let modest =
+        if dice.one_in(4) { (1 << modest.0.ilog2(), 1 << modest.1.ilog2()) } else { modest };
     let has_room = board.0 >= 3 && board.1 >= slalom_columns(modest.1, 1);
     let attempts = (2000 / cells).clamp(1, 8);
     match dice.below(16) {
@@ -79,7 +84,10 @@ fn any_shape(dice: &mut Dice, board: Size) -> Instance {
             let loops = dice.skewed(cells / 4) - 1;
             random::maze(dice, board, modest, loops)
         }
-        8 if has_room => shapes::slalom(board, modest),
+        8 if has_room => {
+            let height = if dice.one_in(2) { modest.0 } else { dice.within(1..=board.0 - 1) };
+            shapes::slalom(board, (height, modest.1))
+        }
         9 if has_room => match dice.below(4) {
             0 => shapes::corner_detour(board, modest),
             1 => shapes::corner_block(board, modest),
@@ -88,6 +96,14 @@ fn any_shape(dice: &mut Dice, board: Size) -> Instance {
         },
         10 if cells > 100 && board.0 == board.1 => shapes::h_tree(board.0),
         11 if cells > 100 => shapes::staircase(board),
+        12 if cells > 10_000 => match dice.below(3) {
+            0 => shapes::room_lure(board),
+            1 => shapes::framed(board, (board.0 / 3, board.1 / 3), (board.0 / 10, board.1 / 10)),
+            _ => {
+                let steps = dice.within(1..=board.0.min(board.1) - 1);
+                shapes::stairs(steps, (board.0 - steps, board.1 - steps))
+            }
+        },
         _ => random::detour(dice, board, modest, attempts),
     }
 }

@@ -1,0 +1,45 @@
+// Wrong: tests only the goal's corners, then enters it without another look.
+#include <stdio.h>
+
+static int n, m, h, w, sr, sc, fr, fc, head, tail;
+static int wall[1003][1003], sum[1003][1003], dist[1003][1003], queue[1100000];
+static const int dr[] = {-1, 1, 0, 0}, dc[] = {0, 0, -1, 1};
+
+static int walls_in(int top, int left, int bottom, int right) {
+    return sum[bottom][right] - sum[top - 1][right] - sum[bottom][left - 1] + sum[top - 1][left - 1];
+}
+
+static int fits(int r, int c) {
+    if (r < 1 || c < 1 || r + h - 1 > n || c + w - 1 > m) return 0;
+    if (r == fr && c == fc) return !(wall[r][c] | wall[r + h - 1][c] | wall[r][c + w - 1] | wall[r + h - 1][c + w - 1]);
+    return walls_in(r, c, r + h - 1, c + w - 1) == 0;
+}
+
+static int search(void) {
+    queue[tail++] = sr * 1024 + sc;
+    dist[sr][sc] = 1;
+    while (head != tail) {
+        int at = queue[head++], r = at / 1024, c = at % 1024;
+        if (r == fr && c == fc) return dist[r][c] - 1;
+        for (int d = 0; d < 4; d++) {
+            int nr = r + dr[d], nc = c + dc[d];
+            if (dist[nr][nc] || !fits(nr, nc)) continue;
+            dist[nr][nc] = dist[r][c] + 1;
+            queue[tail++] = nr * 1024 + nc;
+        }
+    }
+    return -1;
+}
+
+int main(void) {
+    scanf("%d %d\n", &n, &m);
+    for (int r = 1; r <= n; r++)
+        for (int c = 1; c <= m; c++) {
+            wall[r][c] = getchar_unlocked() - '0';
+            getchar_unlocked();
+            sum[r][c] = wall[r][c] + sum[r - 1][c] + sum[r][c - 1] - sum[r - 1][c - 1];
+        }
+    scanf("%d %d %d %d %d %d", &h, &w, &sr, &sc, &fr, &fc);
+    printf("%d\n", search());
+    return 0;
+}
