@@ -135,7 +135,7 @@ fn every_seed_reaches_the_worst_cases() {
         let walls_in_its_lines = |one: &Figures, lines| one.walls / 1000 * lines;
         for side in [|one: &Figures| one.rectangle.0, |one: &Figures| one.rectangle.1] {
             assert!(
-                count(&|one| one.searched * walls_in_its_lines(one, side(one)) >= 25_000_000_000)
+                count(&|one| one.searched * walls_in_its_lines(one, side(one)) >= 60_000_000_000)
                     >= 1
             );
         }

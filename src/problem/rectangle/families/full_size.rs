@@ -55,19 +55,17 @@ pub const FAMILIES: &[Family] = &[
     },
     Family {
         name: "max/half-walls",
-        purpose: "Half walls, half open: the worst case for looping over a list of walls",
-        count: 2,
-        build: |_, index| shapes::half_walls(FULL).oriented([2, 4][index]),
+        purpose: "Half walls, half open: the worst case for one list of walls, or one for each line",
+        count: 4,
+        build: |_, index| {
+            shapes::half_walls(FULL, [(1, 1), (1, 500)][index / 2]).oriented([2, 4, 1, 6][index])
+        },
     },
     Family {
         name: "max/framed",
-        purpose: "A long rectangle between thick walls: the worst case for wall lists by row or column",
-        count: 3,
-        build: |_, index| {
-            let (rectangle, margin) =
-                if index == 0 { ((280, 260), (100, 100)) } else { ((500, 1), (0, 60)) };
-            shapes::framed(FULL, rectangle, margin).oriented([1, 3, 4][index])
-        },
+        purpose: "A large rectangle inside thick walls: no row or column is free of them",
+        count: 1,
+        build: |_, _| shapes::framed(FULL, (280, 260), (100, 100)).oriented(1),
     },
     Family {
         name: "max/walled-in",

@@ -183,12 +183,12 @@ pub fn split(board: Size, rectangle: Size) -> Instance {
     instance
 }
 
-/// Open on top and solid below: as many walls as placements.
-pub fn half_walls(board: Size) -> Instance {
+/// Open on top and solid below.
+pub fn half_walls(board: Size, rectangle: Size) -> Instance {
     let open_rows = board.0 / 2;
-    let mut instance = open(board, (1, 1));
+    let mut instance = open(board, rectangle);
     instance.walls.fill((open_rows, 0), (board.0 - open_rows, board.1), true);
-    Instance { goal: (open_rows - 1, board.1 - 1), ..instance }
+    Instance { goal: last_placement((open_rows, board.1), rectangle), ..instance }
 }
 
 /// Diagonal walls joined at alternate ends: the route visits two cells in every three.
