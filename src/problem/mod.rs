@@ -101,6 +101,9 @@ pub trait Structure: Sync {
         explain: bool,
     ) -> Result<Vec<u8>, Invalid>;
 
+    /// Whether `saved`, valid or not, was plainly meant as one of this problem's inputs.
+    fn recognises(&self, saved: &[u8]) -> bool;
+
     /// The answer by a method that shares no code with the reference.
     fn second_answer(&self, input: &[u8]) -> Result<Vec<u8>, Invalid>;
 

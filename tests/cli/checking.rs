@@ -105,6 +105,14 @@ fn a_solution_is_not_blamed_for_the_way_a_case_was_saved() {
 }
 
 #[test]
+fn a_mistyped_board_is_an_error_but_another_problems_cases_are_judged() {
+    let here = Workspace::new();
+    here.case("1", &SAMPLE.replace("0 1 0", "0 2 0"), "7");
+    here.run("check --tests t -- echo 7").exits(2).says("t/1.in, line 3");
+    here.case("1", "3 4", "7").run("check --tests t -- echo 7").exits(0).says("as they are");
+}
+
+#[test]
 fn a_wrong_answer_file_is_named_as_the_cause() {
     let here = Workspace::new();
     here.case("1", SAMPLE, "8")

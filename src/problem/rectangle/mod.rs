@@ -157,6 +157,10 @@ impl Structure for Rectangle<'_> {
         .concat())
     }
 
+    fn recognises(&self, saved: &[u8]) -> bool {
+        parse::has_the_layout(saved)
+    }
+
     fn second_answer(&self, input: &[u8]) -> Result<Vec<u8>, Invalid> {
         Ok(answer_by(solve::SECOND, &parse::lenient(input)?))
     }
