@@ -58,9 +58,17 @@ pub const FAMILIES: &[Family] = &[
     },
     Family {
         name: "edge/lone-wall",
-        purpose: "The only wall lies off the straight line, yet closes every route",
+        purpose: "One wall closes every route, unless the rectangle may overhang into the next row",
         count: 1,
-        build: |_, _| with_walls((3, 4), &[(1, 2)], (2, 1), ((0, 0), (1, 3))),
+        build: |_, _| with_walls((5, 3), &[(2, 1)], (1, 2), ((1, 0), (3, 1))),
+    },
+    Family {
+        name: "edge/transposed",
+        purpose: "Walls that close the way lie at the start and the goal with row and column exchanged",
+        count: 1,
+        build: |_, _| {
+            with_walls((4, 4), &[(2, 0), (2, 1), (1, 2), (1, 3)], (1, 1), ((0, 2), (3, 1)))
+        },
     },
     Family {
         name: "edge/split",
@@ -113,7 +121,8 @@ pub const FAMILIES: &[Family] = &[
         name: "edge/slalom",
         purpose: "Exact gaps in fences; each cell of the entering edge alone stops a shortcut",
         count: 12,
-        build: |_, index| heading(small_slalom([(1, 2), (3, 1), (5, 3)][index / 4]), index),
+        // The last is as tall as its board is wide, for solutions that confuse N and M.
+        build: |_, index| heading(small_slalom([(1, 2), (5, 3), (9, 1)][index / 4]), index),
     },
     Family {
         name: "edge/spiral",
@@ -138,7 +147,7 @@ pub const FAMILIES: &[Family] = &[
         name: "edge/diagonal-fence",
         purpose: "Posts that close the way only at corners, each with another wall close by",
         count: 1,
-        build: |_, _| shapes::diagonal_fence((3, 4)),
+        build: |_, _| shapes::diagonal_fence((4, 4)),
     },
     Family {
         name: "edge/stairs",
@@ -158,15 +167,14 @@ pub const FAMILIES: &[Family] = &[
         count: 5,
         build: |_, index| {
             // Once turned, the heights and the widths each take all five lengths.
-            let (height, width) = [(32, 64), (64, 128), (32, 128), (33, 65), (33, 65)][index];
-            let board = (2 * height + 1, slalom_columns(width, 4));
-            heading(shapes::slalom(board, (height, width)), index)
+            let rectangle = [(32, 64), (64, 128), (32, 128), (33, 65), (33, 65)][index];
+            heading(small_slalom(rectangle), index)
         },
     },
     Family {
         name: "small/detour",
         purpose: "Random walls, with the goal where they cost the most moves",
-        count: 4,
+        count: 3,
         build: |dice, index| {
             let (board, rectangle) = random_sizes(dice, index);
             random::detour(dice, board, rectangle, 30)
@@ -175,9 +183,9 @@ pub const FAMILIES: &[Family] = &[
     Family {
         name: "small/cut-off",
         purpose: "Random walls, where the last one added closed the last route",
-        count: 2,
-        build: |dice, index| {
-            let (board, rectangle) = random_sizes(dice, index);
+        count: 1,
+        build: |dice, _| {
+            let (board, rectangle) = random_sizes(dice, 1);
             let solvable = random::detour(dice, board, rectangle, 30);
             random::cut_off(dice, solvable)
         },
@@ -185,9 +193,9 @@ pub const FAMILIES: &[Family] = &[
     Family {
         name: "small/maze",
         purpose: "A random maze with loops, where a single wall closes each door",
-        count: 5,
+        count: 4,
         build: |dice, index| {
-            let rectangle = [(1, 1), (2, 2), (1, 3), (3, 1), (3, 4)][index];
+            let rectangle = [(1, 1), (1, 3), (3, 1), (3, 4)][index];
             let [rows, columns] =
                 [rectangle.0, rectangle.1].map(|side| dice.within(6..=9) * (side + 1) - 1);
             random::maze(dice, (rows, columns), rectangle, 6)
@@ -195,19 +203,24 @@ pub const FAMILIES: &[Family] = &[
     },
     Family {
         name: "blocked-goal/next-door",
-        purpose: "The goal is a wall beside the start",
+        purpose: "The goal is one move away, with a wall under its corner",
         count: 2,
-        build: |_, index| {
-            with_walls((2, 2), &[(0, 1)], (1, 1), ((0, 0), (0, 1))).oriented(7 * index)
+        build: |_, index| match index {
+            0 => with_walls((2, 2), &[(0, 1)], (1, 1), ((0, 0), (0, 1))),
+            _ => with_walls((3, 2), &[(2, 1)], (2, 2), ((0, 0), (1, 0))),
         },
     },
     Family {
         name: "blocked-goal/one-wall",
-        purpose: "One wall under the goal, at a corner, on an edge or in the middle",
-        count: 7,
+        purpose: "One wall under the goal, away from its corners: on each side, or in the middle",
+        count: 9,
         build: |_, index| {
-            let wall = [(4, 5), (4, 8), (6, 5), (6, 8), (5, 6), (4, 7), (5, 5)][index];
-            with_walls((8, 10), &[wall], (3, 4), ((0, 0), (4, 5)))
+            let (rectangle, wall) =
+                [((3, 3), (1, 2)), ((4, 2), (2, 1)), ((3, 4), (1, 1))][index / 4];
+            let board = (rectangle.0 + 2, rectangle.1 + 4);
+            // Mirrored, not turned, so that the wall stays as far along each side.
+            with_walls(board, &[(1 + wall.0, 3 + wall.1)], rectangle, ((0, 0), (1, 3)))
+                .oriented([0, 1, 4, 5][index % 4])
         },
     },
     Family {
@@ -222,14 +235,16 @@ pub const FAMILIES: &[Family] = &[
     },
 ];
 
-/// Four fences show every kind at both borders; three heights show every cell of the edge.
+/// Four fences show every kind at both borders. Three heights show every cell of the edge in each
+/// of them, and two heights, which keep a tall board small, in half of them.
 fn small_slalom(rectangle: Size) -> Instance {
-    shapes::slalom((3 * rectangle.0 + 1, slalom_columns(rectangle.1, 4)), rectangle)
+    let heights = if rectangle.0 <= 5 { 3 } else { 2 };
+    shapes::slalom((heights * rectangle.0 + 1, slalom_columns(rectangle.1, 4)), rectangle)
 }
 
 /// Wide and tall boards take turns, and grow with the index.
 fn random_sizes(dice: &mut Dice, index: usize) -> (Size, Size) {
-    let rectangle = [(1, 1), (2, 2), (2, 1), (2, 3)][index];
+    let rectangle = [(1, 1), (2, 2), (2, 3)][index];
     let short = dice.within(9..=11) + 2 * index;
     let long = short + dice.within(2..=8);
     (if index.is_multiple_of(2) { (short, long) } else { (long, short) }, rectangle)

@@ -142,7 +142,7 @@ pub const FAMILIES: &[Family] = &[
         name: "max/detour",
         purpose: "Random walls, with the goal where they cost the most moves",
         count: 1,
-        build: |dice, _| random::detour(dice, (450, MAX_SIDE), (5, 3), 3),
+        build: |dice, _| random::detour(dice, (400, MAX_SIDE), (5, 3), 3),
     },
     Family {
         name: "max/thicket",

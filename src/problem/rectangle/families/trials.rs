@@ -34,7 +34,14 @@ pub fn instance(family: &str, seed: u64, number: usize) -> Instance {
         _ => sides((MIN_SIDE + number / 6).min(12)),
     };
     let board = if dice.one_in(2) { board } else { (board.1, board.0) };
-    let instance = any_shape(dice, board).oriented(dice.below(8));
+    let instance = if family == BLOCKED && dice.one_in(2) {
+        // With no other wall, and room for an outline, nothing hides a misjudged goal.
+        let rectangle = (dice.within(1..=board.0), dice.within(1..=board.1));
+        random::scatter(dice, board, rectangle, 0)
+    } else {
+        any_shape(dice, board)
+    };
+    let instance = instance.oriented(dice.below(8));
     let instance = if dice.one_in(2) { instance } else { instance.reversed() };
     if family == BLOCKED { random::block_goal(dice, instance) } else { instance }
 }
