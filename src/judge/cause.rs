@@ -55,7 +55,7 @@ impl Habits {
             return Self::default();
         }
         let text = String::from_utf8_lossy(&source.files[&source.file_name]);
-        let tokens = tokens::split(&text);
+        let tokens = unconditional(&tokens::split(&text));
         let opens = |statement: &[&str]| {
             statement.iter().any(|word| ["freopen", "fopen", "ifstream", "open"].contains(word))
                 && !statement.iter().any(|word| word.starts_with("\"/dev/") || *word == "\"w\"")
@@ -66,6 +66,20 @@ impl Habits {
             has_void_main: tokens.windows(3).any(|words| words == ["void", "main", "("]),
         }
     }
+}
+
+/// Code under an `#if` is usually for local runs only.
+fn unconditional<'a>(tokens: &[&'a str]) -> Vec<&'a str> {
+    let mut depth = 0_usize;
+    let mut kept = Vec::new();
+    for pair in tokens.windows(2) {
+        match pair {
+            ["#", "if" | "ifdef" | "ifndef"] => depth += 1,
+            ["#", "endif"] => depth = depth.saturating_sub(1),
+            _ => kept.extend((depth == 0).then_some(pair[0])),
+        }
+    }
+    kept
 }
 
 pub fn likely(contestant: &Contestant, run: &Run) -> Option<&'static str> {

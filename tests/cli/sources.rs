@@ -194,6 +194,7 @@ fn a_likely_cause_rests_on_what_the_run_did() {
     for (name, source, verdict, cause) in [
         ("a.c", c("freopen (\"in\", \"r\", stdin); getchar();"), "WA", "local input file"),
         ("a.c", c("if (fopen(\"in\", \"r\")) return 1; getchar();"), "WA", ""),
+        ("a.c", c("\n#ifdef LOCAL\nfreopen(\"in\", \"r\", stdin);\n#endif\n"), "WA", ""),
         ("a.c", c("/* freopen(\"in\", \"r\", stdin); */"), "WA", ""),
         (
             "a.c",
