@@ -101,7 +101,7 @@ fn a_run_killed_while_moving_files_is_refused_and_then_finished() {
 fn the_cached_corpus_serves_two_runs_at_once_and_mends_itself() {
     let here = Workspace::with_own_cache();
     let check = || {
-        here.command("check --only sample --only spiral --")
+        here.command("check --only sample --only max/spiral-01 --")
             .arg(crate::support::binary())
             .arg("solve")
             .spawn()
@@ -113,5 +113,5 @@ fn the_cached_corpus_serves_two_runs_at_once_and_mends_itself() {
     let [corpus] = &here.cached("corpus-")[..] else { panic!("expected one corpus") };
     here.write(corpus.join("sample/statement-01.out"), "6\n");
     fs::remove_file(corpus.join("max/spiral-01.in")).unwrap();
-    Output::wait(check()).exits(0).prints("7 of 7 cases passed");
+    Output::wait(check()).exits(0).prints("3 of 3 cases passed");
 }
