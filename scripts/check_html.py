@@ -39,7 +39,7 @@ def check_one_solution(page: Page, shots: Path) -> None:
     expect(detail).to_contain_text("2x2 board")
     page.keyboard.press("Escape")
     page.locator("button.mark.WA").last.click()
-    expect(detail).to_contain_text("1000x1000 board")
+    expect(detail).to_contain_text("1000x450 board")
     page.screenshot(path=shots / "large-failure.png")
     detail.get_by_role("button", name="Close").click()
     page.locator("button.mark.AC").first.click()
