@@ -5,6 +5,7 @@
 using namespace std;
 
 int sum[1001][1001], dist[1001][1001];
+bool closed[1001][1001];
 int dr[4] = {-1, 1, 0, 0}, dc[4] = {0, 0, -1, 1};
 
 int main() {
@@ -27,10 +28,12 @@ int main() {
         auto [promise, r, c] = q.top();
         q.pop();
         if (r == fr && c == fc) break;
+        if (closed[r][c]) continue;
+        closed[r][c] = true;
         for (int d = 0; d < 4; d++) {
             int nr = r + dr[d], nc = c + dc[d];
             int br = nr + h - 1, bc = nc + w - 1;
-            if (nr < 1 || nc < 1 || br > n || bc > m) continue;
+            if (nr < 1 || nc < 1 || br > n || bc > m || closed[nr][nc]) continue;
             if (dist[nr][nc] != -1 && dist[nr][nc] <= dist[r][c] + 1) continue;
             if (sum[br][bc] - sum[nr - 1][bc] - sum[br][nc - 1] + sum[nr - 1][nc - 1] > 0) continue;
             dist[nr][nc] = dist[r][c] + 1;
