@@ -171,11 +171,9 @@ fn check_cases(
     })?;
     let Some(first) = objections.into_iter().flatten().next() else { return Ok(()) };
     // The built-in problem is only a default, so these may be the cases of some other.
-    let is_meant_for_it = |case: &Case| {
-        problem
-            .structure()
-            .is_none_or(|one| case.read_input().is_ok_and(|input| one.recognises(&input)))
-    };
+    let Some(structure) = problem.structure() else { return Err(usage!("{first}")) };
+    let is_meant_for_it =
+        |case: &Case| case.read_input().is_ok_and(|input| structure.recognises(&input));
     if Corpus::open_all(folders)?.cases.iter().any(is_meant_for_it) {
         return Err(usage!("{first}"));
     }

@@ -1,13 +1,12 @@
 //! The programs in an ICPC package: submissions, validators and the checker.
 
 use std::collections::{BTreeSet, HashSet};
-use std::path::Path;
 
 use anyhow::Result;
 
 use super::{Content, Contents, Materials, portable};
 use crate::base::units::MIB;
-use crate::base::{escape, files, words};
+use crate::base::{escape, words};
 use crate::judge::Verdict;
 use crate::problem::{Convention, Package, PackagedProgram};
 use crate::run::{Source, with_memory};
@@ -23,7 +22,7 @@ pub fn add_submissions(
     let mut taken = HashSet::new();
     let mut add = |contents: &mut Contents, folder: &str, stem: &str, source: &Source| {
         let mut stem = format!("submissions/{folder}/{}", portable(stem));
-        let extension = files::extension(Path::new(&source.file_name)).replace("cjs", "js");
+        let extension = source.extension().replace("cjs", "js");
         while !taken.insert(format!("{stem}.{extension}")) {
             stem.push('x');
         }
@@ -112,7 +111,7 @@ fn add_program(
 ) {
     let PackagedProgram { source, convention } = program;
     add_files(contents, folder, source);
-    let extension = files::extension(Path::new(&source.file_name));
+    let extension = source.extension();
     if *convention == Convention::Icpc && NATIVE_VALIDATORS.contains(&extension.as_str()) {
         return;
     }

@@ -1,9 +1,6 @@
 //! The likely cause of a failure, where one is clear.
 
-use std::path::Path;
-
 use super::Contestant;
-use crate::base::files;
 use crate::run::{Cutoff, Exit, Run, Source, tokens};
 
 pub const WRONG_ANSWER_FILE: &str =
@@ -51,7 +48,7 @@ pub struct Habits {
 
 impl Habits {
     pub fn of(source: &Source) -> Self {
-        if !["c", "cpp"].contains(&&*files::extension(Path::new(&source.file_name))) {
+        if !["c", "cpp"].contains(&&*source.extension()) {
             return Self::default();
         }
         let text = String::from_utf8_lossy(&source.files[&source.file_name]);

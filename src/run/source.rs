@@ -83,6 +83,11 @@ impl<'a> Source<'a> {
         Self { language: None, file_name, files, main_class: Some(String::new()) }
     }
 
+    /// Of the main file, under the name that it is built by.
+    pub fn extension(&self) -> String {
+        files::extension(Path::new(&self.file_name))
+    }
+
     /// Adds everything but the toolchain that decides how the built program behaves.
     pub fn fingerprint(&self, mut key: Key) -> Key {
         if let Some(language) = self.language {

@@ -33,13 +33,16 @@ pub fn lenient(mut saved: impl BufRead) -> Result<Instance, Invalid> {
 
 /// Two words, then rows that are mostly of 0 and 1, then six words, whatever else is wrong.
 pub fn has_the_layout(saved: &[u8]) -> bool {
+    if lenient(saved).is_ok() {
+        return true;
+    }
     let text = decode::text(saved);
     let lines = text.lines().map(|line| Vec::from_iter(line.split_whitespace()));
     let lines: Vec<_> = lines.filter(|words| !words.is_empty()).collect();
     let [first, rows @ .., last] = &lines[..] else { return false };
     let cells = || rows.iter().flatten();
     let binary = cells().filter(|cell| ["0", "1"].contains(cell)).count();
-    lenient(saved).is_ok() || (first.len() == 2 && last.len() == 6 && 2 * binary > cells().count())
+    first.len() == 2 && last.len() == 6 && 2 * binary > cells().count()
 }
 
 fn read(source: impl BufRead, is_strict: bool) -> Result<Instance, Invalid> {

@@ -41,7 +41,7 @@ impl Reach<'_> {
 }
 
 pub fn gather(source: &mut Source, path: &Path, reach: Reach) -> Result<()> {
-    match files::extension(Path::new(&source.file_name)).as_str() {
+    match source.extension().as_str() {
         _ if matches!(reach, Reach::Only([])) => Ok(()),
         "py" => modules::gather(source, path, reach),
         "c" | "cpp" => headers::gather(source, path, reach),
