@@ -1,17 +1,26 @@
 //! A test-data generator and local judge for contest problems.
 //!
-//! The product is the `hardcase` command; this library exists to run it. Each module below
-//! depends only on those after it: `cli`, `report` and `export`, `judge`, `corpus`, `problem`,
-//! `run` and `compare`, `base`.
+//! The product is the `hardcase` command; this library exists to run it. docs/design.md has the map.
 
-mod base;
+mod build;
 mod cli;
 mod compare;
 mod corpus;
+mod engine;
+mod error;
 mod export;
+mod interrupt;
 mod judge;
+mod load;
+mod parallel;
 mod problem;
+mod random;
+mod rectangle;
 mod report;
 mod run;
+mod search;
+mod store;
+mod text;
+mod tools;
 
 pub use cli::main;

@@ -3,20 +3,20 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::Exit;
-use super::options::{Jobs, Judging, Setting};
-use super::reports::Reports;
-use super::session::Session;
-use crate::base::error::usage;
-use crate::base::{console, escape, interrupt, parallel, words};
-use crate::corpus::{Case, Corpus, Filter, Shard};
+use super::context::Context;
+use super::exit::Exit;
+use super::options::{Jobs, JudgingArgs, ProblemArgs};
+use super::progress::Progress;
+use super::reports::{ReportArgs, log_errors};
+use crate::corpus::{Corpus, Filter, Shard};
+use crate::error::usage;
 use crate::judge::baseline::Baseline;
 use crate::judge::check::Check;
-use crate::judge::{Judge, Results, SolutionResult, expected_verdicts};
-use crate::problem::{DEFAULT_SEED, Problem};
+use crate::judge::{Judge, SolutionResult, expected_verdicts};
+use crate::problem::DEFAULT_SEED;
 use crate::report::Report;
-use crate::report::progress::Progress;
-use crate::run::Runner;
+use crate::text::words;
+use crate::{interrupt, load};
 
 /// Judge solutions on the corpus, and show where they fail
 #[derive(clap::Args)]
@@ -55,11 +55,11 @@ pub struct Args {
     #[command(flatten)]
     jobs: Jobs,
     #[command(flatten)]
-    reports: Reports,
+    reports: ReportArgs,
     #[command(flatten)]
-    judging: Judging,
+    judging: JudgingArgs,
     #[command(flatten)]
-    setting: Setting,
+    target: ProblemArgs,
 }
 
 impl Args {
@@ -71,57 +71,73 @@ impl Args {
         }
 
         interrupt::catch()?;
-        self.setting.open(&self.tests, |session| self.check(session))
-    }
-
-    fn check(&self, session: Session) -> Result<Exit> {
-        let solutions = self.judging.solutions(session, &self.solutions, &self.command)?;
-        self.reports
-            .check_paths(self.solutions.iter().chain(&self.baseline), &session.builder.languages)?;
+        let mut context = Context::open(&self.target, self.jobs.count(), &self.tests)?;
+        let solutions = context.solutions(&self.judging, &self.solutions, &self.command)?;
+        let languages = &context.engine.builder.languages;
+        self.reports.check_paths(self.solutions.iter().chain(&self.baseline), languages)?;
         let expected = self.expect.then(|| expected_verdicts(&solutions)).transpose()?;
         let baseline = self.baseline.as_deref().map(Baseline::read).transpose()?;
 
-        let runners = &mut self.jobs.runners();
-        let corpus = session.corpus(&self.tests, self.seed, &self.filter, runners)?;
+        let mut corpus = self.corpus(&mut context)?;
+        let Context { problem, engine, .. } = &context;
         if let Some(baseline) = &baseline {
             baseline.check_fits(&solutions, &corpus)?;
             let missing = baseline.missing_from(&solutions);
             if !missing.is_empty() {
-                console::note(&format!("only in the baseline: {}", words::list(&missing, 5)));
+                log::info!("only in the baseline: {}", words::list(&missing, 5));
             }
         }
-        let cases = match self.shard {
-            Some(shard) => shard.apply(corpus.cases)?,
-            None => corpus.cases,
-        };
+        if let Some(shard) = self.shard {
+            corpus.cases = shard.apply(corpus.cases)?;
+        }
         if !self.tests.is_empty() {
-            check_cases(session.problem, &cases, &self.tests, runners)?;
+            corpus.cases =
+                engine.map(&corpus.cases, |worker, case| case.prepared(worker, problem))?;
         }
-
-        // Asked now, so that a warning does not cross the progress bar.
         if self.command.is_empty() {
-            session.builder.sandbox.is_active()?;
+            engine.builder.sandbox.is_active()?;
         }
-        let judge =
-            &Judge::new(session.problem, session.builder, self.judging.overrides(), runners.len());
-        let check = Check { judge, cases: &cases, fail_fast: self.fail_fast };
-        let mut results = {
-            let progress = Progress::start("building");
-            check.run(runners, &solutions, &|event| progress.show(event))?
-        };
-        expected.into_iter().for_each(|verdicts| results.expect(verdicts));
-        baseline.into_iter().for_each(|baseline| baseline.compare(&mut results));
 
-        let commands = &self.judging.commands(&self.setting, self.corpus_flags());
-        let report =
-            Report { problem: session.problem, results: &results, seed: corpus.seed, commands };
-        let has_errors = report_errors(&results);
-        self.reports.write(&report)?;
-        match results.stopped_by {
+        let check = Check {
+            engine,
+            judge: &Judge::new(problem, self.judging.overrides()),
+            corpus: &corpus,
+            fail_fast: self.fail_fast,
+            with_images: self.reports.wants_images(),
+        };
+        let progress = Progress::start("building");
+        let (mut results, stopped_by) = check.run(&solutions, &|event| progress.show(event))?;
+        drop(progress);
+        if let Some(verdicts) = expected {
+            results.expect(verdicts);
+        }
+        if let Some(baseline) = baseline {
+            baseline.compare(&mut results);
+        }
+
+        let has_errors = log_errors(&results);
+        let has_failed = results.solutions.iter().any(SolutionResult::is_failed);
+        let commands = self.judging.commands(&self.target, self.corpus_flags());
+        self.reports.write(&Report { results, commands })?;
+        match stopped_by {
             Some(error) => Err(error),
             None if has_errors => Ok(Exit::CannotJudge),
-            None => Ok(Exit::failed_if(results.solutions.iter().any(SolutionResult::is_failed))),
+            None => Ok(Exit::failed_if(has_failed)),
         }
+    }
+
+    /// The chosen cases. Stored ones that are plainly not the default problem's replace it.
+    fn corpus(&self, context: &mut Context) -> Result<Corpus> {
+        if self.tests.is_empty() {
+            return context.planned_cases(self.seed, &self.filter);
+        }
+        let all = Corpus::open_all(&self.tests)?;
+        if context.is_default
+            && let Some(problem) = load::for_foreign_cases(&context.problem, &all.cases)
+        {
+            context.problem = problem;
+        }
+        context.stored_cases(all, &self.filter)
     }
 
     fn corpus_flags(&self) -> Vec<OsString> {
@@ -134,52 +150,4 @@ impl Args {
             .flatten()
             .collect()
     }
-}
-
-/// Says why solutions went unjudged, once for each reason. Returns whether any did.
-pub fn report_errors(results: &Results) -> bool {
-    let mut reasons: Vec<(&str, Vec<String>)> = Vec::new();
-    for result in &results.solutions {
-        let Some(error) = result.error() else { continue };
-        match reasons.iter_mut().find(|(reason, _)| *reason == error) {
-            Some((_, names)) => names.push(result.solution.name()),
-            None => reasons.push((error, vec![result.solution.name()])),
-        }
-    }
-    for (reason, names) in &reasons {
-        console::error(&format!("cannot judge {}: {reason}", words::list(names, 3)));
-    }
-    !reasons.is_empty()
-}
-
-/// A damaged or invalid case would get a right solution blamed. `cases` are some of those in `folders`.
-fn check_cases(
-    problem: &dyn Problem,
-    cases: &[Case],
-    folders: &[PathBuf],
-    runners: &mut [Runner],
-) -> Result<()> {
-    let objections = parallel::map(runners, cases, |runner, case| match case.damage() {
-        Some(damage) => Err(usage!(
-            "{damage}; `hardcase generate` restores a missing case, and --skip leaves it out"
-        )),
-        None if case.entry.is_some() => Ok(None),
-        None => Ok(problem
-            .vet(runner, &case.read_input()?)?
-            .err()
-            .map(|why| why.in_file(&escape::path(&case.input)))),
-    })?;
-    let Some(first) = objections.into_iter().flatten().next() else { return Ok(()) };
-    // The built-in problem is only a default, so these may be the cases of some other.
-    let Some(structure) = problem.structure() else { return Err(usage!("{first}")) };
-    let is_meant_for_it =
-        |case: &Case| case.read_input().is_ok_and(|input| structure.recognises(&input));
-    if Corpus::open_all(folders)?.cases.iter().any(is_meant_for_it) {
-        return Err(usage!("{first}"));
-    }
-    let name = problem.name();
-    console::note(&format!(
-        "judging these cases as they are, though none is an input of {name} ({first})"
-    ));
-    Ok(())
 }

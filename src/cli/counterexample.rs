@@ -1,29 +1,29 @@
 //! What `stress` and `shrink` share: one solution, and shrinking, saving and showing its failure.
 
 use std::ffi::OsString;
-use std::io::{ErrorKind, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
-use super::Exit;
-use super::options::{Judging, Setting};
-use super::session::{self, Session};
-use crate::base::error::usage;
-use crate::base::units::{self, parse_duration};
-use crate::base::words::count;
-use crate::base::{console, escape, files, interrupt};
-use crate::corpus::Case;
-use crate::judge::shrink::{Counterexample, Ending, Shrink, Shrunk};
-use crate::judge::{Contestant, Judge, Prepared, Solution};
-use crate::problem::TestData;
-use crate::report::progress::Progress;
+use super::console;
+use super::context::Context;
+use super::exit::Exit;
+use super::options::{JudgingArgs, ProblemArgs};
+use super::progress::Progress;
+use crate::error::usage;
+use crate::interrupt;
+use crate::judge::{Contestant, Judge, Prepared, Preview, Solution};
 use crate::report::{self, Detail};
-use crate::run::Runner;
+use crate::search::Counterexample;
+use crate::search::shrink::{Ending, Shrink, Shrunk};
+use crate::store::files;
+use crate::text::escape;
+use crate::text::units::{self, parse_duration};
+use crate::text::words::count;
 
 #[derive(clap::Args)]
-pub struct Hunt {
+pub struct SearchArgs {
     /// Where to save the counterexample; the folder serves as `check --tests`
     #[arg(long, value_name = "DIR", default_value = "counterexamples")]
     out: PathBuf,
@@ -37,87 +37,57 @@ pub struct Hunt {
     #[arg(long)]
     shrink_timeouts: bool,
     #[command(flatten)]
-    judging: Judging,
+    judging: JudgingArgs,
     #[command(flatten)]
-    setting: Setting,
+    target: ProblemArgs,
 }
 
-/// The solution under study, built and ready.
-pub struct Subject<'a> {
-    pub judge: &'a Judge<'a>,
-    pub solution: &'a Solution<'a>,
-    pub contestant: &'a Contestant<'a>,
+/// The one solution that a search is about, built and ready.
+pub struct BuiltSolution<'a> {
+    pub judge: Judge<'a>,
+    pub solution: Solution,
+    pub contestant: Box<Contestant>,
 }
 
-impl Hunt {
-    pub fn open(&self, work: impl FnOnce(Session) -> Result<Exit>) -> Result<Exit> {
+impl SearchArgs {
+    pub fn open(&self, jobs: usize) -> Result<Context> {
         files::check_folder(&self.out)?;
-        self.setting.open(std::slice::from_ref(&self.out), work)
+        Context::open(&self.target, jobs, std::slice::from_ref(&self.out))
     }
 
-    /// Builds the solution and hands it to `work`, unless it does not compile.
-    pub fn with_subject(
+    /// Builds the solution. If it does not compile, prints why and returns `None`.
+    pub fn build<'a>(
         &self,
-        session: Session,
-        (path, command): (Option<&PathBuf>, &[OsString]),
-        runners: &mut [Runner],
-        work: impl FnOnce(Subject, &mut [Runner]) -> Result<Exit>,
-    ) -> Result<Exit> {
+        context: &'a Context,
+        path: Option<&PathBuf>,
+        command: &[OsString],
+    ) -> Result<Option<BuiltSolution<'a>>> {
         interrupt::catch()?;
-        let paths: Vec<PathBuf> = path.cloned().into_iter().collect();
-        let solutions = self.judging.solutions(session, &paths, command)?;
-        let [solution] = &solutions[..] else {
-            return Err(usage!("found {}; name one of them", count(solutions.len(), "solution")));
-        };
-        let judge =
-            &Judge::new(session.problem, session.builder, self.judging.overrides(), runners.len());
-        match judge.prepare(&mut runners[0], solution)? {
-            Prepared::Ready(contestant) => {
-                work(Subject { judge, solution, contestant: &contestant }, runners)
-            }
+        let paths = Vec::from_iter(path.cloned());
+        let solutions = context.solutions(&self.judging, &paths, command)?;
+        let [solution] = <[_; 1]>::try_from(solutions)
+            .map_err(|all| usage!("found {}; name one of them", count(all.len(), "solution")))?;
+        let judge = Judge::new(&context.problem, self.judging.overrides());
+        match judge.prepare(&mut context.engine.worker(), &solution)? {
+            Prepared::Ready(contestant) => Ok(Some(BuiltSolution { judge, solution, contestant })),
             Prepared::CompileError(message) => {
-                console::print(&report::terminal::compile_error(solution, &message))?;
-                Ok(Exit::Failed)
+                console::print(&report::terminal::compile_error(&solution, &message)).map(|()| None)
             }
         }
     }
 
+    /// Shrinks a failure, saves it and shows it.
     pub fn conclude(
         &self,
-        subject: &Subject,
-        runner: &mut Runner,
+        context: &Context,
+        built: &BuiltSolution,
         found: Counterexample,
     ) -> Result<Exit> {
-        let size_before = found.data.input.len();
-        let shrunk = self.shrink(subject, runner, found)?;
-        if let Some(line) = narrate(&shrunk, size_before) {
-            console::print_line(&line)?;
-        }
-        if shrunk.is_erratic {
-            console::print_line(
-                "The solution is not deterministic: the same input gave different results.",
-            )?;
-        }
-        let case = save(&self.out, &shrunk.best.data)?;
-        let commands =
-            self.judging.commands(&self.setting, vec!["--tests".into(), (&self.out).into()]);
-        let repeat = commands.repeat(subject.solution, &case);
-        let detail = Detail::of_case(subject.judge.problem, &case, &shrunk.best.failure, repeat);
-        let saved = format!("Saved {} and its .out", escape::path(&case.input));
-        console::print_line(&format!("\n{}\n{saved}", detail.styled(session::columns())))?;
-        interrupt::check().map(|()| Exit::Failed)
-    }
-
-    fn shrink(
-        &self,
-        subject: &Subject,
-        runner: &mut Runner,
-        found: Counterexample,
-    ) -> Result<Shrunk> {
+        let size_before = found.input.len();
         let progress = Progress::start("shrinking");
         let shrink = Shrink {
-            judge: subject.judge,
-            contestant: subject.contestant,
+            judge: &built.judge,
+            contestant: &built.contestant,
             max_runs: self.shrink_runs,
             max_time: self.shrink_time,
             shrinks_timeouts: self.shrink_timeouts,
@@ -125,13 +95,34 @@ impl Hunt {
                 progress.say(format!("{runs} runs, {}", units::size(bytes as u64)))
             },
         };
-        shrink.run(runner, found)
+        let shrunk = shrink.run(&mut context.engine.worker(), found)?;
+        drop(progress);
+        if let Some(line) = narrate(&shrunk, size_before) {
+            console::print_line(&line)?;
+        }
+        if shrunk.is_nondeterministic {
+            console::print_line(
+                "The solution is not deterministic: the same input gave different results.",
+            )?;
+        }
+        let case = &shrunk.best.save(&self.out)?;
+        let commands =
+            self.judging.commands(&self.target, vec!["--tests".into(), (&self.out).into()]);
+        let detail = Detail {
+            case,
+            preview: &Preview::of(&context.problem, case, false),
+            failure: &shrunk.best.failure,
+            repeat: commands.repeat(&built.solution, case),
+        };
+        let saved = format!("Saved {} and its .out", escape::path(&case.input));
+        console::print_line(&format!("\n{}\n{saved}", detail.styled(console::columns())))?;
+        interrupt::check().map(|()| Exit::Failed)
     }
 }
 
 fn narrate(shrunk: &Shrunk, size_before: usize) -> Option<String> {
     let [before, after] =
-        [size_before, shrunk.best.data.input.len()].map(|size| units::size(size as u64));
+        [size_before, shrunk.best.input.len()].map(|size| units::size(size as u64));
     let runs = count(shrunk.runs, "run");
     let gain = if before == after {
         format!("Still {after} after {runs}")
@@ -149,42 +140,9 @@ fn narrate(shrunk: &Shrunk, size_before: usize) -> Option<String> {
         Ending::Unrepeatable => {
             "The failure does not always repeat, so it is not shrunk.".to_owned()
         }
-        Ending::Opaque => {
+        Ending::NoFormat => {
             "This is the smallest failing input seen; only the built-in problem's can be shrunk."
                 .to_owned()
         }
     })
-}
-
-/// Takes the first number that is free. The answer goes first, so no input is ever without one.
-fn save(folder: &Path, data: &TestData) -> Result<Case> {
-    files::create_folder(folder)?;
-    let create = |path: &Path, bytes: &[u8]| {
-        let mut draft = files::draft_in(folder)?;
-        draft.write_all(bytes)?;
-        draft.persist_noclobber(path).map(drop).map_err(|failure| failure.error)
-    };
-    let mut number = 0;
-    loop {
-        number += 1;
-        let name = format!("counterexample-{number:02}");
-        let [input, answer, other] =
-            ["in", "out", "ans"].map(|kind| folder.join(format!("{name}.{kind}")));
-        if input.exists() || other.exists() {
-            continue;
-        }
-        match create(&answer, &data.answer).and_then(|()| create(&input, &data.input)) {
-            Err(error) if error.kind() == ErrorKind::AlreadyExists => {}
-            saved => {
-                saved.with_context(files::cannot_write(&input))?;
-                return Ok(Case {
-                    name,
-                    input,
-                    answer,
-                    input_bytes: data.input.len() as u64,
-                    entry: None,
-                });
-            }
-        }
-    }
 }

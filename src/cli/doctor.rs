@@ -1,14 +1,19 @@
 use std::net::{Ipv4Addr, TcpListener};
+use std::sync::Arc;
 
 use anyhow::{Result, bail};
 
-use super::Exit;
-use super::options::{Jobs, Machine};
-use crate::base::cache::Reuse;
-use crate::base::console::{self, GREEN, RED, YELLOW, paint};
-use crate::base::{escape, interrupt, parallel, units};
-use crate::report::{progress::Progress, table};
-use crate::run::{self, Builder, Language, MissingTool, Runner};
+use super::exit::Exit;
+use super::options::{Jobs, MachineArgs};
+use super::progress::Progress;
+use super::{console, context};
+use crate::build::{Language, MissingTool};
+use crate::engine::{self, Worker};
+use crate::report::table;
+use crate::store::cache::Reuse;
+use crate::text::style::{GREEN, RED, YELLOW, paint};
+use crate::text::{escape, units};
+use crate::{interrupt, run};
 
 /// Try each toolchain and the confinement, and say what works here
 #[derive(clap::Args)]
@@ -17,18 +22,18 @@ pub struct Args {
     #[command(flatten)]
     jobs: Jobs,
     #[command(flatten)]
-    machine: Machine,
+    machine: MachineArgs,
 }
 
 impl Args {
     pub fn run(self) -> Result<Exit> {
         interrupt::catch()?;
-        let builder = &self.machine.builder(&[])?;
-        let runners = &mut self.jobs.runners();
-        let confinement = confinement(builder, &mut runners[0]);
+        let engine = context::engine(&self.machine, self.jobs.count(), &[])?;
+        let builder = &engine.builder;
+        let confinement = confinement(&mut engine.worker());
         let progress = Progress::start("trying the toolchains");
-        let languages = parallel::map(runners, builder.languages.all(), |runner, language| {
-            let row = toolchain(builder, runner, language);
+        let languages = engine.map(builder.languages.all(), |worker, language| {
+            let row = toolchain(worker, language);
             interrupt::check().map(|()| row)
         })?;
         drop(progress);
@@ -66,9 +71,10 @@ impl Args {
 /// Whether a thing is present, and what to say of it. An error if it is present but broken.
 type State = Result<(bool, String)>;
 
-fn toolchain(builder: &Builder, runner: &mut Runner, language: &Language) -> (String, State) {
+fn toolchain(worker: &mut Worker, language: &Arc<Language>) -> (String, State) {
+    let builder = &worker.engine.builder;
     let tried = builder
-        .check_health(runner, language, Reuse::Never)
+        .check_health(&mut worker.runner, language, Reuse::Never)
         .and_then(|()| builder.programs(language));
     let state = match tried {
         Ok(programs) => {
@@ -84,13 +90,13 @@ fn toolchain(builder: &Builder, runner: &mut Runner, language: &Language) -> (St
 }
 
 /// Runs this binary as a solution that tries to escape, at targets made for the purpose.
-fn confinement(builder: &Builder, runner: &mut Runner) -> State {
-    if !builder.sandbox.is_active()? {
+fn confinement(worker: &mut Worker) -> State {
+    if !worker.engine.builder.sandbox.is_active()? {
         let why = run::confinement_support().err().unwrap_or_else(|| "--sandbox off".to_owned());
         return Ok((false, format!("{why}; programs run with limits only")));
     }
     let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?;
-    let escapes = run::try_escapes(builder, runner, listener.local_addr()?)?;
+    let escapes = engine::try_escapes(worker, listener.local_addr()?)?;
     if !escapes.is_empty() {
         bail!("a confined program could {}", escapes.join(", "));
     }

@@ -2,12 +2,16 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::Exit;
-use super::options::{Jobs, Setting};
-use crate::base::{console, escape, interrupt, words};
+use super::console;
+use super::context::Context;
+use super::exit::Exit;
+use super::options::{Jobs, ProblemArgs};
 use crate::corpus::Filter;
-use crate::export::{self, Contents, Format, Materials};
+use crate::export::{self, Format, Materials};
+use crate::interrupt;
+use crate::judge::known_submissions;
 use crate::problem::DEFAULT_SEED;
+use crate::text::{escape, words};
 
 /// Package the problem for a contest system
 #[derive(clap::Args)]
@@ -30,27 +34,25 @@ pub struct Args {
     #[command(flatten)]
     jobs: Jobs,
     #[command(flatten)]
-    setting: Setting,
+    target: ProblemArgs,
 }
 
 impl Args {
     pub fn run(self) -> Result<Exit> {
         interrupt::catch()?;
-        self.setting.open(&[], |session| {
-            let cases =
-                &session.corpus(&[], self.seed, &self.filter, &mut self.jobs.runners())?.cases;
-            let (problem, languages) = (session.problem, &session.builder.languages);
-            let solutions = &session.known_solutions(None)?;
-            let contents =
-                Contents::of(self.format, &Materials { problem, cases, solutions, languages })?;
-            export::write(&contents, &self.out)?;
-            contents.notes.iter().for_each(|note| console::note(note));
-            if self.format != Format::Numbered {
-                self.warn_of_trouble(cases.len() < problem.plan().len());
-            }
-            let count = words::count(contents.case_count, "case");
-            console::print_line(&format!("Exported {count} to {}", escape::path(&self.out)))
-        })?;
+        let context = Context::open(&self.target, self.jobs.count(), &[])?;
+        let (problem, builder) = (&context.problem, &context.engine.builder);
+        let cases = &context.planned_cases(self.seed, &self.filter)?.cases;
+        let solutions = &known_submissions(builder, problem, None)?;
+        let languages = &builder.languages;
+        let contents = self.format.contents(&Materials { problem, cases, solutions, languages })?;
+        export::write(&contents, &self.out)?;
+        contents.notes.iter().for_each(|note| log::info!("{note}"));
+        if self.format != Format::Numbered {
+            self.warn_of_trouble(cases.len() < problem.cases.len());
+        }
+        let count = words::count(contents.case_count, "case");
+        console::print_line(&format!("Exported {count} to {}", escape::path(&self.out)))?;
         Ok(Exit::Passed)
     }
 
@@ -59,10 +61,10 @@ impl Args {
         if !export::is_zip(&self.out)
             && !name.iter().all(|c| c.is_ascii_lowercase() || c.is_ascii_digit())
         {
-            console::warn("package tools want a folder name of lower-case letters and digits only");
+            log::warn!("package tools want a folder name of lower-case letters and digits only");
         }
         if is_partial {
-            console::note(
+            log::info!(
                 "with cases left out, a wrong solution may pass; `verify` with the same flags tells",
             );
         }

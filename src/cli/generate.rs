@@ -2,12 +2,15 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::Exit;
-use super::options::{Jobs, Setting};
-use crate::base::{console, escape, interrupt, units, words};
+use super::console;
+use super::context::Context;
+use super::exit::Exit;
+use super::options::{Jobs, ProblemArgs};
+use super::progress::Progress;
 use crate::corpus;
+use crate::interrupt;
 use crate::problem::DEFAULT_SEED;
-use crate::report::progress::Progress;
+use crate::text::{escape, units, words};
 
 /// Write the corpus: inputs, answers and a manifest
 #[derive(clap::Args)]
@@ -22,17 +25,17 @@ pub struct Args {
     #[command(flatten)]
     jobs: Jobs,
     #[command(flatten)]
-    setting: Setting,
+    target: ProblemArgs,
 }
 
 impl Args {
     pub fn run(self) -> Result<Exit> {
         interrupt::catch()?;
-        let manifest = self.setting.open(&[], |session| {
-            let progress = Progress::start("generating");
-            let made = |total| progress.made_case(total);
-            corpus::generate(session.problem, self.seed, &self.out, &mut self.jobs.runners(), &made)
-        })?;
+        let Context { problem, engine, .. } = &Context::open(&self.target, self.jobs.count(), &[])?;
+        let progress = Progress::start("generating");
+        let made = |total| progress.made_case(total);
+        let manifest = corpus::generate(engine, problem, self.seed, &self.out, &made)?;
+        drop(progress);
         let cases = words::count(manifest.cases.len(), "case");
         let size = units::size(manifest.cases.iter().map(|case| case.input_bytes).sum());
         let folder = escape::path(&self.out);

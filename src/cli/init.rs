@@ -3,11 +3,13 @@ use std::path::PathBuf;
 use anyhow::Result;
 use include_dir::{Dir, File};
 
-use super::Exit;
+use super::console;
+use super::exit::Exit;
 use super::options::program_name;
-use crate::base::error::usage;
-use crate::base::{console, escape, files};
-use crate::problem::external::TEMPLATE;
+use crate::error::usage;
+use crate::load::TEMPLATE;
+use crate::store::files;
+use crate::text::escape;
 
 /// Start a problem of your own, from a small working one
 #[derive(clap::Args)]

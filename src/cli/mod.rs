@@ -1,15 +1,18 @@
 //! The command line: arguments, exit codes, and one file for each command.
 
 mod check;
+mod console;
+mod context;
 mod counterexample;
 mod doctor;
+mod exit;
 mod export;
 mod generate;
 mod init;
 mod input;
 mod options;
+mod progress;
 mod reports;
-mod session;
 mod show;
 mod shrink;
 mod solve;
@@ -23,9 +26,9 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::base::error::{Interrupted, UsageError};
-use crate::base::{console, interrupt};
-use crate::run::{self, HELPER_ARGUMENT, SELF_TEST_ARGUMENT};
+use self::exit::Exit;
+use crate::engine::{self, SELF_TEST_ARGUMENT};
+use crate::run::{self, HELPER_ARGUMENT};
 
 /// A test-data generator and local judge for contest problems.
 ///
@@ -46,6 +49,9 @@ Exit codes: 0 passed, 1 failed, 2 wrong call or file, 3 could not judge, 130 int
 struct Cli {
     #[command(subcommand)]
     command: Command,
+    /// Log each program that is built or run, on standard error
+    #[arg(long, global = true, display_order = 900)]
+    verbose: bool,
 }
 
 #[derive(Subcommand)]
@@ -70,45 +76,25 @@ enum Command {
     },
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Exit {
-    Passed = 0,
-    Failed = 1,
-    Usage = 2,
-    CannotJudge = 3,
-    Interrupted = interrupt::EXIT_CODE as isize,
-}
-
-impl Exit {
-    fn failed_if(has_failed: bool) -> Self {
-        if has_failed { Self::Failed } else { Self::Passed }
-    }
-
-    fn report(error: &anyhow::Error) -> Self {
-        if error.is::<Interrupted>() {
-            console::print_aside("interrupted\n");
-            return Self::Interrupted;
-        }
-        console::error(&format!("{error:#}"));
-        if error.is::<UsageError>() { Self::Usage } else { Self::CannotJudge }
-    }
-}
-
 /// Runs the command that the process's arguments name.
 ///
 /// Call it from `main` and nowhere else: to run programs, it executes the current binary again.
 pub fn main() -> ExitCode {
     let arguments: Vec<_> = std::env::args_os().collect();
     let outcome = match &arguments[..] {
-        // A helper's judge may be gone, and there is no one else to tell.
+        // A helper reports nothing itself, since its judge may be gone.
         [_, first, folder] if first == HELPER_ARGUMENT => {
             Ok(run::serve(Path::new(folder)).map_or(Exit::CannotJudge, |()| Exit::Passed))
         }
         [_, first, outside, listener] if first == SELF_TEST_ARGUMENT => {
-            run::attempt_escapes(Path::new(outside), &listener.to_string_lossy());
+            engine::attempt_escapes(Path::new(outside), &listener.to_string_lossy());
             Ok(Exit::Passed)
         }
-        _ => Cli::parse_from(arguments).command.run(),
+        _ => {
+            let cli = Cli::parse_from(arguments);
+            console::start_logging(cli.verbose);
+            cli.command.run()
+        }
     };
     ExitCode::from(outcome.unwrap_or_else(|error| Exit::report(&error)) as u8)
 }

@@ -4,30 +4,26 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::Result;
 use clap::ValueEnum;
 
-use super::session::Session;
-use crate::base::error::usage;
-use crate::base::units::{self, parse_duration, parse_size};
-use crate::base::{console, words};
 use crate::compare::Comparison;
-use crate::judge::{Overrides, Solution, discover};
+use crate::judge::Overrides;
 use crate::report::Commands;
-use crate::run::{Runner, SandboxMode};
+use crate::run::SandboxMode;
+use crate::text::units::{self, parse_duration, parse_size};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Problem and machine")]
-pub struct Setting {
+pub struct ProblemArgs {
     /// The folder of a hardcase.toml [default: the current folder if it has one, else the built-in problem]
     #[arg(long, value_name = "DIR")]
     pub problem: Option<PathBuf>,
     #[command(flatten)]
-    pub machine: Machine,
+    pub machine: MachineArgs,
 }
 
 #[derive(clap::Args)]
-pub struct Machine {
+pub struct MachineArgs {
     /// Whether programs are confined
     #[arg(long, value_name = "MODE", default_value = "auto")]
     pub sandbox: SandboxMode,
@@ -52,9 +48,9 @@ pub struct Jobs {
 }
 
 impl Jobs {
-    pub fn runners(&self) -> Vec<Runner> {
+    pub fn count(&self) -> usize {
         let cores = || std::thread::available_parallelism().map_or(1, usize::from);
-        (0..self.jobs.map_or_else(cores, usize::from)).map(|_| Runner::default()).collect()
+        self.jobs.map_or_else(cores, usize::from)
     }
 }
 
@@ -68,7 +64,7 @@ enum Compare {
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Judging")]
-pub struct Judging {
+pub struct JudgingArgs {
     /// CPU time for a case, such as 2s [default: the problem's, with the language's allowance]
     #[arg(long, value_name = "TIME", value_parser = parse_duration)]
     time_limit: Option<Duration>,
@@ -83,10 +79,10 @@ pub struct Judging {
     compare: Option<Compare>,
     /// c, cpp, rust, go, java, kotlin, python, pypy, javascript, or one of your own [default: detected]
     #[arg(long, value_name = "NAME")]
-    language: Option<String>,
+    pub language: Option<String>,
 }
 
-impl Judging {
+impl JudgingArgs {
     pub fn overrides(&self) -> Overrides {
         Overrides {
             time: self.time_limit,
@@ -99,42 +95,8 @@ impl Judging {
         }
     }
 
-    /// The solutions at `paths`, or else the one command line.
-    pub fn solutions<'a>(
-        &self,
-        session: Session<'a>,
-        paths: &[PathBuf],
-        command: &[OsString],
-    ) -> Result<Vec<Solution<'a>>> {
-        let builder = session.builder;
-        if !command.is_empty() {
-            if builder.sandbox.mode() == SandboxMode::Required {
-                return Err(usage!(
-                    "--sandbox required, but a command line cannot be confined; name a file"
-                ));
-            }
-            console::note(
-                "a command line runs unconfined, with the limits on its whole process tree",
-            );
-            return Ok(vec![Solution::command(command)]);
-        }
-        session.warn_of_other_problem(paths);
-        let chosen =
-            self.language.as_ref().map(|name| builder.languages.named(name)).transpose()?;
-        let found = discover(paths, session.problem, &builder.languages, chosen)?;
-        if !found.passed_over.is_empty() {
-            console::warn(&format!("passed over {}", words::list(&found.passed_over, 5)));
-        }
-        if found.solutions.is_empty() {
-            return Err(usage!(
-                "found no solutions; a folder is searched for source files and executables"
-            ));
-        }
-        Ok(found.solutions)
-    }
-
     /// Commands that judge as this one does, on the corpus that `corpus` flags choose.
-    pub fn commands(&self, setting: &Setting, corpus: Vec<OsString>) -> Commands {
+    pub fn commands(&self, target: &ProblemArgs, corpus: Vec<OsString>) -> Commands {
         fn name(choice: impl ValueEnum) -> Option<OsString> {
             choice.to_possible_value().map(|value| value.get_name().into())
         }
@@ -142,9 +104,9 @@ impl Judging {
             0 => format!("{}MiB", bytes / units::MIB).into(),
             _ => format!("{bytes}B").into(),
         };
-        let Machine { sandbox, time_scale, config } = &setting.machine;
+        let MachineArgs { sandbox, time_scale, config } = &target.machine;
         let flags: [(&str, Option<OsString>); 8] = [
-            ("--problem", setting.problem.as_ref().map(Into::into)),
+            ("--problem", target.problem.as_ref().map(Into::into)),
             (
                 "--time-limit",
                 self.time_limit.map(|time| humantime::format_duration(time).to_string().into()),
@@ -161,7 +123,7 @@ impl Judging {
     }
 }
 
-/// As the user typed it, so that a printed command works where this one did.
+/// This program's name as the user typed it, so that a printed command works where this one did.
 pub fn program_name() -> OsString {
     std::env::args_os().next().unwrap_or_else(|| "hardcase".into())
 }

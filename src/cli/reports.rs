@@ -5,15 +5,17 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::session;
-use crate::base::error::usage;
-use crate::base::{console, escape, files};
+use super::console;
+use crate::build::Languages;
+use crate::error::usage;
+use crate::judge::Results;
 use crate::report::{self, Report};
-use crate::run::Languages;
+use crate::store::files;
+use crate::text::{escape, words};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Reports (- is standard output)")]
-pub struct Reports {
+pub struct ReportArgs {
     /// Write every result as JSON
     #[arg(long, value_name = "FILE")]
     json: Option<PathBuf>,
@@ -30,7 +32,11 @@ pub struct Reports {
 
 type Writer = fn(&Report, &mut dyn Write) -> io::Result<()>;
 
-impl Reports {
+impl ReportArgs {
+    pub fn wants_images(&self) -> bool {
+        self.html.is_some()
+    }
+
     fn wanted(&self) -> Vec<(&Path, Writer)> {
         let all: [(_, Writer); 4] = [
             (&self.json, report::json::write),
@@ -41,7 +47,7 @@ impl Reports {
         all.into_iter().filter_map(|(path, writer)| Some((path.as_deref()?, writer))).collect()
     }
 
-    /// Before the run, so that its results are not lost to a slip.
+    /// Refuses a path that cannot take a report. Call it first, so that no run is lost to a slip.
     pub fn check_paths<'a>(
         &self,
         inputs: impl Iterator<Item = &'a PathBuf>,
@@ -76,10 +82,10 @@ impl Reports {
         Ok(())
     }
 
-    /// One report that cannot be written does not cost the others.
+    /// Prints the results and writes each report, even if an earlier one fails.
     pub fn write(&self, report: &Report) -> Result<()> {
         let wanted = self.wanted();
-        let text = report::terminal::render(report, session::columns());
+        let text = report::terminal::render(report, console::columns());
         let mut outcome = Ok(());
         if wanted.iter().any(|(path, _)| *path == "-") {
             console::print_aside(&text);
@@ -94,4 +100,20 @@ impl Reports {
         }
         outcome
     }
+}
+
+/// Says why solutions went unjudged, once for each reason. Returns whether any did.
+pub fn log_errors(results: &Results) -> bool {
+    let mut reasons: Vec<(&str, Vec<String>)> = Vec::new();
+    for result in &results.solutions {
+        let Some(error) = result.error() else { continue };
+        match reasons.iter_mut().find(|(reason, _)| *reason == error) {
+            Some((_, names)) => names.push(result.solution.name()),
+            None => reasons.push((error, vec![result.solution.name()])),
+        }
+    }
+    for (reason, names) in &reasons {
+        log::error!("cannot judge {}: {reason}", words::list(names, 3));
+    }
+    !reasons.is_empty()
 }

@@ -3,12 +3,15 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::Exit;
+use super::console;
+use super::context::Context;
+use super::exit::Exit;
 use super::input::InputFile;
-use super::options::Setting;
-use crate::base::error::usage;
-use crate::base::{console, escape, files};
+use super::options::ProblemArgs;
+use crate::error::usage;
 use crate::report::{image, picture};
+use crate::store::files;
+use crate::text::escape;
 
 /// Lines kept free for the caption, the legend and the prompt.
 const SPARE_ROWS: usize = 5;
@@ -27,7 +30,7 @@ pub struct Args {
     #[arg(long, value_name = "PICTURE")]
     out: Option<PathBuf>,
     #[command(flatten)]
-    setting: Setting,
+    target: ProblemArgs,
 }
 
 impl Args {
@@ -42,11 +45,11 @@ impl Args {
                 (columns / picture::COLUMNS_PER_CELL).max(4),
             ),
         };
-        let drawn = self.setting.open(&[], |session| {
-            let structure = session.structure("`show`")?;
-            let mut input = InputFile::open(&self.file)?;
-            structure.picture(&input.read()?, rows, columns).map_err(|invalid| input.blame(invalid))
-        })?;
+        let context = Context::open(&self.target, 1, &[])?;
+        let format = context.format("`show`")?;
+        let mut input = InputFile::open(&self.file)?;
+        let drawn =
+            format.picture(&mut input.stream, rows, columns).map_err(|why| input.blame(why))?;
         let lines = match &self.out {
             Some(path) => {
                 let png = image::png(&drawn, PNG_PIXELS, PNG_LARGEST_CELL)?;

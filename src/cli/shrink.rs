@@ -3,14 +3,15 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::Exit;
-use super::counterexample::Hunt;
+use super::console;
+use super::counterexample::SearchArgs;
+use super::exit::Exit;
 use super::input::InputFile;
-use crate::base::error::usage;
-use crate::base::{console, files};
-use crate::judge::shrink::Counterexample;
-use crate::problem::TestData;
-use crate::run::Runner;
+use crate::corpus::{Caching, Pipeline};
+use crate::error::usage;
+use crate::search::Counterexample;
+use crate::store::{Data, files};
+use crate::tools;
 
 /// Reduce an input on which a solution fails to a small one
 #[derive(clap::Args)]
@@ -26,7 +27,7 @@ pub struct Args {
     #[arg(last = true, conflicts_with = "language")]
     command: Vec<OsString>,
     #[command(flatten)]
-    hunt: Hunt,
+    search: SearchArgs,
 }
 
 impl Args {
@@ -42,33 +43,25 @@ impl Args {
                 ));
             }
         };
-        self.hunt.open(|session| {
-            session.structure("`shrink`")?;
-            let runners = &mut [Runner::default()];
-            let mut file = InputFile::open(file)?;
-            let input =
-                session.problem.tidy(&file.read()?).map_err(|invalid| file.blame(invalid))?;
-            let data =
-                TestData { answer: session.problem.answer(&mut runners[0], &input)??, input };
-            self.hunt.with_subject(
-                session,
-                (solution, &self.command),
-                runners,
-                |subject, runners| {
-                    let runner = &mut runners[0];
-                    if let Some(found) =
-                        Counterexample::find(subject.judge, runner, subject.contestant, data)?
-                    {
-                        return self.hunt.conclude(&subject, runner, found);
-                    }
-                    let name = subject.solution.name();
-                    console::print_line(&format!(
-                        "Nothing to shrink: {name} passes {}",
-                        file.name
-                    ))?;
-                    Ok(Exit::Passed)
-                },
-            )
-        })
+        let context = &self.search.open(1)?;
+        context.format("`shrink`")?;
+        let (problem, mut worker) = (&context.problem, context.engine.worker());
+        let mut file = InputFile::open(file)?;
+        let saved = file.data(&mut worker)?;
+        let pipeline = Pipeline { problem, seed: 0, caching: Caching::Nothing };
+        let data = tools::normalise(&mut worker, problem, &saved)
+            .and_then(|input| pipeline.complete(&mut worker, Data::Bytes(input.into_bytes()?)))
+            .map_err(|error| file.blame(error))?;
+        let Some(built) = self.search.build(context, solution, &self.command)? else {
+            return Ok(Exit::Failed);
+        };
+        let found = Counterexample::find(&built.judge, &mut worker, &built.contestant, data)?;
+        drop(worker);
+        if let Some(found) = found {
+            return self.search.conclude(context, &built, found);
+        }
+        let name = built.solution.name();
+        console::print_line(&format!("Nothing to shrink: {name} passes {}", file.name))?;
+        Ok(Exit::Passed)
     }
 }

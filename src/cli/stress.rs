@@ -5,17 +5,17 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use super::Exit;
-use super::counterexample::{Hunt, Subject};
+use super::console;
+use super::counterexample::SearchArgs;
+use super::exit::Exit;
 use super::options::Jobs;
-use crate::base::error::usage;
-use crate::base::units::{self, parse_duration};
-use crate::base::words::count;
-use crate::base::{console, interrupt};
+use super::progress::Progress;
 use crate::corpus::Filter;
-use crate::judge::stress::Stress;
-use crate::report::progress::Progress;
-use crate::run::Runner;
+use crate::error::usage;
+use crate::interrupt;
+use crate::search::stress::Stress;
+use crate::text::units::{self, parse_duration};
+use crate::text::words::count;
 
 const DEFAULT_DURATION: Duration = Duration::from_secs(10);
 
@@ -47,59 +47,47 @@ pub struct Args {
     #[command(flatten)]
     jobs: Jobs,
     #[command(flatten)]
-    hunt: Hunt,
+    search: SearchArgs,
 }
 
 impl Args {
     pub fn run(self) -> Result<Exit> {
-        self.hunt.open(|session| {
-            let families = session.problem.trial_families();
-            if families.is_empty() {
-                return Err(usage!(
-                    "no family has {{seed}} in its `args`, so there are no fresh inputs"
-                ));
-            }
-            let families = self.filter.apply(families, String::as_str)?;
-            let solution = (self.solution.as_ref(), &self.command[..]);
-            self.hunt.with_subject(
-                session,
-                solution,
-                &mut self.jobs.runners(),
-                |subject, runners| self.stress(&subject, &families, runners),
-            )
-        })
-    }
-
-    fn stress(
-        &self,
-        subject: &Subject,
-        families: &[String],
-        runners: &mut [Runner],
-    ) -> Result<Exit> {
+        let context = &self.search.open(self.jobs.count())?;
+        let families = context.problem.stress_schedule.clone();
+        if families.is_empty() {
+            return Err(usage!(
+                "no family has {{seed}} in its `args`, so there are no fresh inputs"
+            ));
+        }
+        let families = &self.filter.apply(families, |family| &family.name)?;
+        let Some(built) = self.search.build(context, self.solution.as_ref(), &self.command)? else {
+            return Ok(Exit::Failed);
+        };
         let seed = self.seed.unwrap_or_else(|| rand::random::<u32>().into());
-        console::print_line(&format!("Stressing {} with seed {seed}", subject.solution.name()))?;
+        console::print_line(&format!("Stressing {} with seed {seed}", built.solution.name()))?;
         let started = Instant::now();
         let progress = Progress::start("stressing");
         let stress = Stress {
-            judge: subject.judge,
-            contestant: subject.contestant,
+            engine: &context.engine,
+            judge: &built.judge,
+            contestant: &built.contestant,
             families,
             seed,
             iterations: self.iterations.map(|most| most as usize),
             duration: self.duration.or(self.iterations.is_none().then_some(DEFAULT_DURATION)),
             progress: &|tried| progress.say(count(tried, "input")),
         };
-        let search = stress.run(runners)?;
+        let search = stress.run()?;
         drop(progress);
 
-        let family_of = |number: usize| &families[number % families.len()];
+        let family_of = |number: usize| &families[number % families.len()].name;
         if let Some(found) = search.failure {
             let (verdict, tried) = (found.failure.verdict, search.tried);
             console::print_line(&format!(
                 "Input {tried} ({}) gives {verdict}.",
                 family_of(tried - 1)
             ))?;
-            return self.hunt.conclude(subject, &mut runners[0], found);
+            return self.search.conclude(context, &built, found);
         }
         let mut tried = BTreeMap::new();
         (0..search.tried).for_each(|number| *tried.entry(family_of(number)).or_insert(0) += 1);

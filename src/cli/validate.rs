@@ -2,12 +2,18 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::Exit;
+use super::console;
+use super::context::Context;
+use super::exit::Exit;
 use super::input::InputFile;
-use super::options::{Jobs, Setting};
-use crate::base::console::{self, GREEN, RED, paint};
-use crate::base::error::usage;
-use crate::base::{escape, pairs, parallel, words};
+use super::options::{Jobs, ProblemArgs};
+use crate::corpus::pairs;
+use crate::error::usage;
+use crate::load::CONFIG_FILE;
+use crate::problem::Invalid;
+use crate::text::style::{GREEN, RED, paint};
+use crate::text::{escape, words};
+use crate::tools;
 
 /// Check inputs byte for byte against the format and the constraints
 #[derive(clap::Args)]
@@ -19,18 +25,23 @@ pub struct Args {
     #[command(flatten)]
     jobs: Jobs,
     #[command(flatten)]
-    setting: Setting,
+    target: ProblemArgs,
 }
 
 impl Args {
     pub fn run(self) -> Result<Exit> {
         let inputs = self.inputs()?;
-        let faults = self.setting.open(&[], |session| {
-            parallel::map(&mut self.jobs.runners(), &inputs, |runner, path| {
-                let mut input = InputFile::open(path)?;
-                let verdict = session.problem.validate(runner, &input.read()?)?;
-                Ok(verdict.err().map(|invalid| invalid.in_file(&input.name)))
-            })
+        let Context { problem, engine, .. } = &Context::open(&self.target, self.jobs.count(), &[])?;
+        if problem.format.is_none() && problem.validators.is_empty() {
+            return Err(usage!(
+                "this problem has no validator; name one in {CONFIG_FILE} with `validator`"
+            ));
+        }
+        let faults = engine.map(&inputs, |worker, path| {
+            let mut file = InputFile::open(path)?;
+            let input = file.data(worker)?;
+            let invalid = Invalid::caught(tools::validate(worker, problem, &input))?;
+            Ok(invalid.map(|invalid| invalid.in_file(&file.name)))
         })?;
         let faults: Vec<String> = faults.into_iter().flatten().collect();
         for fault in &faults {

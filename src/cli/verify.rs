@@ -3,19 +3,21 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use super::Exit;
-use super::check::report_errors;
-use super::options::{Jobs, Setting};
-use super::session::Session;
-use crate::base::error::usage;
-use crate::base::{console, escape, interrupt, words};
+use super::console;
+use super::context::Context;
+use super::exit::Exit;
+use super::options::{Jobs, ProblemArgs};
+use super::progress::Progress;
+use super::reports::log_errors;
+use crate::build::{Includes, MissingTool, Source};
 use crate::corpus::{Case, Corpus, Filter, Manifest, USUAL_FOLDER};
+use crate::error::usage;
 use crate::judge::audit::{self, Finding};
 use crate::judge::check::Check;
-use crate::judge::{Judge, Overrides, Solution, Verdict, expected_verdicts};
-use crate::problem::DEFAULT_SEED;
-use crate::report::{self, progress::Progress};
-use crate::run::{MissingTool, Reach, Runner, Source};
+use crate::judge::{Judge, Overrides, Solution, expected_verdicts, known_submissions};
+use crate::problem::{DEFAULT_SEED, Problem, Verdict};
+use crate::text::{escape, words};
+use crate::{interrupt, report};
 
 /// A generator that seeds itself from the clock repeats within the same second.
 const CLOCK_TICK: Duration = Duration::from_millis(1050);
@@ -41,40 +43,41 @@ pub struct Args {
     #[command(flatten)]
     jobs: Jobs,
     #[command(flatten)]
-    setting: Setting,
+    target: ProblemArgs,
 }
 
 impl Args {
     pub fn run(self) -> Result<Exit> {
         interrupt::catch()?;
-        self.setting.open(self.tests.as_slice(), |session| self.verify(session))
-    }
-
-    fn verify(&self, session: Session) -> Result<Exit> {
-        let runners = &mut self.jobs.runners();
-        let solutions = session.known_solutions(self.solutions.as_deref())?;
+        let context = &Context::open(&self.target, self.jobs.count(), self.tests.as_slice())?;
+        let Context { problem, engine, .. } = context;
+        let solutions = known_submissions(&engine.builder, problem, self.solutions.as_deref())?;
         if let Some(folder) = self.solutions.as_ref().filter(|_| solutions.is_empty()) {
             return Err(usage!("found no solutions in {}", escape::path(folder)));
         }
-        let Corpus { mut cases, seed, .. } =
-            session.corpus(self.tests.as_slice(), self.seed, &self.filter, runners)?;
+        let mut corpus = match &self.tests {
+            Some(folder) => context.stored_cases(Corpus::open(folder)?, &self.filter)?,
+            None => context.planned_cases(self.seed, &self.filter)?,
+        };
         let made = Instant::now();
 
-        let mut findings = vec![audit::hashes(&mut cases)];
+        let mut findings = vec![audit::hashes(&mut corpus.cases)];
         findings.extend(match &self.tests {
             Some(folder) => Manifest::read_if_ours(folder)?
-                .map(|manifest| audit::completeness(session.problem, &manifest)),
-            None => self.written_copy(session, &cases),
+                .map(|manifest| audit::completeness(problem, &manifest)),
+            None => self.written_copy(problem, &corpus.cases),
         });
-        findings.extend(audit::contents(session.problem, &cases, runners)?);
-        if let Some(case) = cases.first()
-            && let Some(doubt) = audit::leniency(session.problem, &mut runners[0], case)?
+        findings.push(audit::answers(engine, problem, &mut corpus.cases)?);
+        findings.push(audit::bounds(engine, problem, &corpus.cases)?);
+        if let Some(case) = corpus.cases.first()
+            && let Some(doubt) = audit::try_nonsense(&mut engine.worker(), problem, case)?
         {
-            console::warn(&doubt);
+            log::warn!("{doubt}");
         }
-        let (verdicts, has_errors) = judge_known(session, solutions, &cases, runners)?;
+        let (verdicts, has_errors) = judge_known(context, solutions, &corpus)?;
         std::thread::sleep(CLOCK_TICK.saturating_sub(made.elapsed()));
-        findings.extend([audit::repeatability(session.problem, &cases, seed, runners)?, verdicts]);
+        findings.push(audit::repeatability(engine, problem, &corpus.cases, corpus.seed)?);
+        findings.push(verdicts);
 
         console::print(&findings.iter().map(report::audit::finding).collect::<String>())?;
         Ok(match findings.iter().any(|finding| !finding.faults.is_empty()) {
@@ -83,71 +86,71 @@ impl Args {
         })
     }
 
-    /// What `generate` left in the current folder, for which a passed audit would seem to vouch.
-    fn written_copy(&self, session: Session, audited: &[Case]) -> Option<Finding> {
+    /// Checks the corpus that `generate` left in the current folder, since a user would take a
+    /// passed audit to cover it.
+    fn written_copy(&self, problem: &Problem, audited: &[Case]) -> Option<Finding> {
         let folder = Path::new(USUAL_FOLDER);
-        Manifest::read_if_ours(folder).ok()?.filter(|one| one.problem == session.problem.name())?;
+        Manifest::read_if_ours(folder).ok()?.filter(|one| one.problem == problem.name)?;
         let claim = format!("the files in {USUAL_FOLDER}/ match their manifest");
         let mut written = match Corpus::open(folder) {
             Ok(corpus) => self.filter.apply(corpus.cases, |case| &case.name).unwrap_or_default(),
             Err(error) => return Some(Finding::new(claim, [error.to_string()])),
         };
-        written.retain(|case| case.entry.is_some());
-        if written.iter().map(|case| &case.entry).ne(audited.iter().map(|case| &case.entry)) {
-            console::warn(&format!(
+        written.retain(|case| case.listed.is_some());
+        if written.iter().map(|case| &case.listed).ne(audited.iter().map(|case| &case.listed)) {
+            log::warn!(
                 "{USUAL_FOLDER}/ holds other cases than those audited; `hardcase generate` updates \
                  it, and --tests {USUAL_FOLDER} audits it as it is"
-            ));
+            );
         }
         Some(Finding { claim, ..audit::hashes(&mut written) })
     }
 }
 
 /// Prints the table of solutions. Also returns whether any could not be judged.
-fn judge_known<'a>(
-    session: Session<'a>,
-    mut solutions: Vec<Solution<'a>>,
-    cases: &[Case],
-    runners: &mut [Runner],
+fn judge_known(
+    context: &Context,
+    mut solutions: Vec<Solution>,
+    corpus: &Corpus,
 ) -> Result<(Finding, bool)> {
-    leave_out_spare_languages(session, &mut solutions);
-    if solutions.is_empty() || cases.is_empty() {
-        return Ok((
-            Finding::skipped(AS_DECLARED, "there are no solutions, or no sound cases"),
-            false,
-        ));
+    let Context { problem, engine, .. } = context;
+    leave_out_spare_languages(context, &mut solutions);
+    if solutions.is_empty() || corpus.cases.is_empty() {
+        let why = "there are no solutions, or no sound cases";
+        return Ok((Finding::skipped(AS_DECLARED, why), false));
     }
     let expected = expected_verdicts(&solutions)?;
-    session.builder.sandbox.is_active()?;
-    let judge = &Judge::new(session.problem, session.builder, Overrides::default(), runners.len());
+    engine.builder.sandbox.is_active()?;
+    let judge = &Judge::new(problem, Overrides::default());
     let progress = Progress::start("building");
-    let check = Check { judge, cases, fail_fast: true };
-    let mut results = check.run(runners, &solutions, &|event| progress.show(event))?;
+    let check = Check { engine, judge, corpus, fail_fast: true, with_images: false };
+    let (mut results, stopped_by) = check.run(&solutions, &|event| progress.show(event))?;
     drop(progress);
     results.expect(expected);
     console::print(&report::audit::exposures(&results))?;
-    let has_errors = report_errors(&results);
+    let has_errors = log_errors(&results);
     let finding = Finding::new(AS_DECLARED, audit::surprises(&results));
-    results.stopped_by.map_or(Ok((finding, has_errors)), Err)
+    stopped_by.map_or(Ok((finding, has_errors)), Err)
 }
 
-/// A right solution says nothing of the corpus's strength, so one in a language that is not
-/// installed is no reason to fail the audit. A wrong one is.
-fn leave_out_spare_languages(session: Session, solutions: &mut Vec<Solution>) {
+/// Leaves out the accepted solutions whose language is not installed. Unlike wrong ones, they say
+/// nothing of the corpus's strength.
+fn leave_out_spare_languages(context: &Context, solutions: &mut Vec<Solution>) {
+    let builder = &context.engine.builder;
     let lacks_toolchain = |solution: &Solution| {
         let path = solution
             .path()
             .filter(|path| Verdict::declared_for(path) == Some(Verdict::Accepted))?;
         let language =
-            Source::read(path, &session.builder.languages, None, Reach::ALONE).ok()?.language?;
-        session.builder.programs(language).err().filter(anyhow::Error::is::<MissingTool>)
+            Source::read(path, &builder.languages, None, Includes::NONE).ok()?.language?;
+        builder.programs(&language).err().filter(anyhow::Error::is::<MissingTool>)
     };
     let spare: Vec<_> = solutions.extract_if(.., |one| lacks_toolchain(one).is_some()).collect();
     if !spare.is_empty() {
         let names: Vec<_> = spare.iter().map(Solution::name).collect();
-        console::warn(&format!(
+        log::warn!(
             "not run, for lack of a toolchain: {}; see `hardcase doctor`",
             words::list(&names, 9)
-        ));
+        );
     }
 }

@@ -4,8 +4,8 @@ use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
 use std::path::Path;
 
-use super::{Comparison, Position};
-use crate::base::escape;
+use super::tokens::Position;
+use crate::text::escape;
 
 const LINES_BEFORE: usize = 2;
 const LINES: usize = 7;
@@ -30,8 +30,7 @@ pub struct Excerpt {
 impl Diff {
     /// The beginnings of both files, for when a checker does not say where they differ.
     pub fn of_heads(answer: &Path, output: &Path) -> io::Result<Self> {
-        let head =
-            |path| Excerpt::around(File::open(path)?, Position::default(), Comparison::Tokens);
+        let head = |path| Excerpt::around(File::open(path)?, Position::default(), false);
         Ok(Self { expected: head(answer)?, found: head(output)? })
     }
 }
@@ -40,7 +39,7 @@ impl Excerpt {
     pub(super) fn around(
         mut stream: impl Read + Seek,
         at: Position,
-        comparison: Comparison,
+        shows_line_ends: bool,
     ) -> io::Result<Self> {
         let start = at.offset.saturating_sub(BYTES_BEFORE);
         stream.seek(SeekFrom::Start(start))?;
@@ -57,7 +56,7 @@ impl Excerpt {
         let lines = rest.by_ref().take(LINES).map(|(index, line)| {
             let skip = if index == focus { column.saturating_sub(COLUMNS / 2) } else { 0 };
             let ellipsis = if skip > 0 { "…" } else { "" };
-            escape::clip(&format!("{ellipsis}{}", show(&line[skip..], comparison)), COLUMNS)
+            escape::clip(&format!("{ellipsis}{}", show(&line[skip..], shows_line_ends)), COLUMNS)
         });
         Ok(Self {
             first_line: at.lines_before + 1 - (focus - first) as u64,
@@ -67,7 +66,6 @@ impl Excerpt {
     }
 }
 
-/// Line ends are shown only where they count.
-fn show(line: &[u8], comparison: Comparison) -> String {
-    escape::visible(if comparison == Comparison::Exact { line } else { line.trim_ascii_end() })
+fn show(line: &[u8], shows_line_ends: bool) -> String {
+    escape::visible(if shows_line_ends { line } else { line.trim_ascii_end() })
 }

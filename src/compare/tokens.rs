@@ -2,9 +2,21 @@
 
 use std::io::{self, BufRead};
 
-use super::Position;
-
 pub const PIECE_BYTES: usize = 4096;
+
+/// A place in a stream.
+#[derive(Clone, Copy, Default)]
+pub struct Position {
+    pub offset: u64,
+    pub lines_before: u64,
+}
+
+impl Position {
+    pub fn advance(&mut self, over: &[u8]) {
+        self.offset += over.len() as u64;
+        self.lines_before += over.iter().filter(|&&byte| byte == b'\n').count() as u64;
+    }
+}
 
 #[derive(Default)]
 pub struct Piece {

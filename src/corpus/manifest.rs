@@ -1,15 +1,17 @@
 //! manifest.json: what a generated corpus holds.
 
 use std::collections::HashSet;
+use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
-use crate::base::error::usage;
-use crate::base::{decode, escape, files, hash, json};
-use crate::problem::{CasePlan, TestData};
+use crate::error::usage;
+use crate::problem::CasePlan;
+use crate::store::{Data, files, hash, json};
+use crate::text::{decode, escape};
 
 pub const FILE_NAME: &str = "manifest.json";
 const VERSION: u64 = 1;
@@ -19,11 +21,11 @@ pub struct Manifest {
     version: u64,
     pub problem: String,
     pub seed: u64,
-    pub cases: Vec<Entry>,
+    pub cases: Vec<ListedCase>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Entry {
+pub struct ListedCase {
     pub name: String,
     pub purpose: String,
     pub input_bytes: u64,
@@ -32,7 +34,7 @@ pub struct Entry {
 }
 
 impl Manifest {
-    pub fn new(problem: &str, seed: u64, cases: Vec<Entry>) -> Self {
+    pub fn new(problem: &str, seed: u64, cases: Vec<ListedCase>) -> Self {
         Self { version: VERSION, problem: problem.to_owned(), seed, cases }
     }
 
@@ -66,15 +68,15 @@ impl Manifest {
     }
 }
 
-impl Entry {
-    pub fn new(plan: &CasePlan, data: &TestData) -> Self {
-        Self {
+impl ListedCase {
+    pub fn new(plan: &CasePlan, input: &Data, answer: &Data) -> Result<Self> {
+        Ok(Self {
             name: plan.name.clone(),
             purpose: plan.purpose.clone(),
-            input_bytes: data.input.len() as u64,
-            input_sha256: hash::of_bytes(&data.input),
-            answer_sha256: hash::of_bytes(&data.answer),
-        }
+            input_bytes: input.size()?,
+            input_sha256: input.sha256()?,
+            answer_sha256: answer.sha256()?,
+        })
     }
 
     /// The input and the answer under `folder`, each with its hash.
@@ -84,9 +86,8 @@ impl Entry {
     }
 }
 
-/// Git may have changed the line ends on the way, which judging undoes.
+/// Whether a file has this hash, or would have if Git had not changed its line ends.
 pub fn is_as_promised(path: &Path, sha256: &str) -> io::Result<bool> {
     Ok(hash::of_file(path)? == sha256
-        || files::read(path, files::MAX_DATA_BYTES)
-            .is_ok_and(|saved| hash::of_bytes(&decode::data(&saved)) == sha256))
+        || hash::of_written(|out| decode::copy_data(File::open(path)?, out))? == sha256)
 }

@@ -5,27 +5,28 @@ use std::str::FromStr;
 
 use anyhow::Result;
 
-use super::Case;
-use crate::base::error::usage;
-use crate::base::words;
+use super::case::Case;
+use crate::error::usage;
+use crate::text::words;
 
 #[derive(Clone, Debug, Default, clap::Args)]
 pub struct Filter {
     /// Use only this group, family or case (repeatable)
     #[arg(long, value_name = "NAME")]
-    only: Vec<String>,
+    pub only: Vec<String>,
     /// Leave out this group, family or case (repeatable)
     #[arg(long, value_name = "NAME")]
-    skip: Vec<String>,
+    pub skip: Vec<String>,
 }
 
 impl Filter {
-    pub fn admits(&self, name: &str) -> bool {
+    fn admits(&self, name: &str) -> bool {
         let any = |patterns: &[String]| patterns.iter().any(|pattern| matches(pattern, name));
         (self.only.is_empty() || any(&self.only)) && !any(&self.skip)
     }
 
-    /// A name that matches nothing is a mistake that would quietly change what is judged.
+    /// Keeps the chosen items. A name that matches nothing is an error, since a slip in one would
+    /// quietly change what is judged.
     pub fn apply<T>(&self, mut items: Vec<T>, name: impl Fn(&T) -> &str) -> Result<Vec<T>> {
         for pattern in self.only.iter().chain(&self.skip) {
             if !items.iter().any(|item| matches(pattern, name(item))) {

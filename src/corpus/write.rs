@@ -10,18 +10,20 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use super::Corpus;
-use super::manifest::{Entry, FILE_NAME, Manifest, is_as_promised};
-use crate::base::cache::{Cache, Reuse};
-use crate::base::error::usage;
-use crate::base::{escape, files, json, parallel, words};
+use super::manifest::{FILE_NAME, ListedCase, Manifest, is_as_promised};
+use super::pipeline::{Caching, Pipeline, TestData};
+use crate::engine::Engine;
+use crate::error::usage;
 use crate::problem::Problem;
-use crate::run::Runner;
+use crate::store::{files, json};
+use crate::text::{escape, words};
 
+/// Where `generate` writes unless it is told otherwise.
+pub const USUAL_FOLDER: &str = "corpus";
 const STAGING: &str = ".hardcase-staging";
 
 /// Told of each case made, with the number of cases in all.
-pub type Progress<'a> = &'a (dyn Fn(usize) + Sync);
+type Progress<'a> = &'a (dyn Fn(usize) + Sync);
 
 pub fn is_half_written(folder: &Path) -> bool {
     folder.join(STAGING).join(FILE_NAME).exists()
@@ -29,10 +31,10 @@ pub fn is_half_written(folder: &Path) -> bool {
 
 /// Writes the corpus into a folder of the user's, touching only files that an earlier run wrote.
 pub fn generate(
-    problem: &dyn Problem,
+    engine: &Engine,
+    problem: &Problem,
     seed: u64,
     folder: &Path,
-    runners: &mut [Runner],
     progress: Progress,
 ) -> Result<Manifest> {
     let is_new = !folder.exists();
@@ -47,7 +49,7 @@ pub fn generate(
     files::remove_tree(&staging).with_context(files::cannot_write(&staging))?;
 
     let old = Manifest::read_if_ours(folder)?;
-    let staged = make_cases(problem, seed, &staging, runners, progress).and_then(|new| {
+    let staged = make_cases(engine, problem, seed, &staging, progress).and_then(|new| {
         refuse_to_overwrite(folder, old.as_ref(), &new)?;
         write_manifest(&staging, &new).map(|()| new)
     });
@@ -56,62 +58,32 @@ pub fn generate(
     } else {
         // The failure itself is the thing to report.
         let _ = files::remove_tree(&staging);
-        let _ = is_new && fs::remove_dir(folder).is_ok();
+        if is_new {
+            let _ = fs::remove_dir(folder);
+        }
     }
     staged
 }
 
-/// The problem's corpus from the cache, made if it is missing and mended if it is damaged.
-/// Only the cases that `is_wanted` picks by name are checked.
-pub fn cached(
-    problem: &dyn Problem,
-    seed: u64,
-    cache: &Cache,
-    is_wanted: impl Fn(&str) -> bool,
-    runners: &mut [Runner],
-    progress: Progress,
-) -> Result<Corpus> {
-    let name = format!("corpus-{}", problem.fingerprint()?.with(seed.to_le_bytes()).name());
-    let existing = cache.find(&name)?;
-    if let Some(folder) = &existing
-        && let Ok(corpus @ Corpus { seed: Some(_), .. }) = Corpus::open(folder)
-    {
-        let wanted: Vec<_> = corpus.cases.iter().filter(|case| is_wanted(&case.name)).collect();
-        let is_sound =
-            |_: &mut _, case: &&super::Case| Ok(case.entry.is_some() && case.damage().is_none());
-        if parallel::map(runners, &wanted, is_sound)?.into_iter().all(|sound| sound) {
-            return Ok(corpus);
-        }
-    }
-    let draft = cache.draft()?;
-    let manifest = make_cases(problem, seed, draft.path(), runners, progress)?;
-    write_manifest(draft.path(), &manifest)?;
-    let folder = match existing {
-        // File by file, because another run may be reading the sound cases.
-        Some(folder) => move_cases(draft.path(), &folder, &manifest).map(|()| folder)?,
-        None => cache.publish(draft, &name)?,
-    };
-    Ok(Corpus::listed(&folder, manifest))
-}
-
 fn make_cases(
-    problem: &dyn Problem,
+    engine: &Engine,
+    problem: &Problem,
     seed: u64,
     folder: &Path,
-    runners: &mut [Runner],
     progress: Progress,
 ) -> Result<Manifest> {
-    let plan = problem.plan();
-    let cases = parallel::map(runners, &plan, |runner, case| {
-        let data = problem.make(runner, case, seed, Reuse::Allowed)?;
-        let entry = Entry::new(case, &data);
-        let [(input, _), (answer, _)] = entry.files(folder);
-        files::write(&input, &data.input)?;
-        files::write(&answer, &data.answer)?;
-        progress(plan.len());
-        Ok(entry)
+    let pipeline = Pipeline { problem, seed, caching: Caching::Programs };
+    let cases = engine.map(&problem.cases, |worker, plan| {
+        let TestData { input, answer } = pipeline.make(worker, plan)?;
+        let listed = ListedCase::new(plan, &input, &answer)?;
+        let [(input_path, _), (answer_path, _)] = listed.files(folder);
+        files::create_folder(files::parent(&input_path))?;
+        input.write_to(&input_path)?;
+        answer.write_to(&answer_path)?;
+        progress(problem.cases.len());
+        Ok(listed)
     })?;
-    Ok(Manifest::new(problem.name(), seed, cases))
+    Ok(Manifest::new(&problem.name, seed, cases))
 }
 
 fn write_manifest(folder: &Path, manifest: &Manifest) -> Result<()> {
@@ -148,7 +120,7 @@ fn refuse_to_overwrite(folder: &Path, old: Option<&Manifest>, new: &Manifest) ->
     ))
 }
 
-/// Safe to repeat after an interruption.
+/// Moves the staged corpus into place. It is safe to repeat after an interruption.
 fn commit(folder: &Path) -> Result<()> {
     let staging = folder.join(STAGING);
     let new = Manifest::read_if_ours(&staging)?.context("the staged manifest has gone")?;
@@ -168,7 +140,7 @@ fn commit(folder: &Path) -> Result<()> {
     files::remove_tree(&staging).with_context(files::cannot_write(&staging))
 }
 
-/// The manifest goes last.
+/// Moves the cases, and the manifest last.
 fn move_cases(from: &Path, to: &Path, manifest: &Manifest) -> Result<()> {
     let cases = manifest.cases.iter().flat_map(|case| case.files(Path::new("")));
     for name in cases.map(|(name, _)| name).chain([PathBuf::from(FILE_NAME)]) {

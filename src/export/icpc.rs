@@ -4,13 +4,17 @@ use std::collections::HashSet;
 
 use anyhow::Result;
 
-use super::{Contents, Materials, portable, programs};
-use crate::base::hash::Key;
-use crate::base::units::MIB;
-use crate::base::words;
+use super::contents::{Contents, Materials, portable};
+use super::programs;
+use crate::build::Source;
 use crate::compare::Comparison;
 use crate::corpus::Case;
-use crate::problem::{Package, Problem, SAMPLE_GROUP};
+use crate::problem::{Convention, Grader, Problem};
+use crate::store::hash::Key;
+use crate::text::decode;
+use crate::text::units::MIB;
+use crate::text::words;
+use crate::tools::Tool;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Version {
@@ -20,46 +24,56 @@ pub enum Version {
 
 pub fn add_package(contents: &mut Contents, materials: &Materials, version: Version) -> Result<()> {
     let problem = materials.problem;
-    let package = problem.package()?;
+    let source_of = |program| Tool::new(problem, program).source(materials.languages);
     add_data(contents, materials);
-    programs::add_submissions(contents, materials, &package)?;
-    let entries = || materials.cases.iter().filter_map(|case| case.entry.as_ref());
-    match &package.validator {
-        Some(validator) => programs::add_input_validator(contents, validator),
-        None => {
-            contents
-                .notes
-                .push("with no validator, the package accepts only its own inputs".into());
-            let digests = entries().map(|entry| entry.input_sha256.as_str());
-            programs::add_digest_validator(contents, "input_validators", digests);
-        }
+    programs::add_submissions(contents, materials)?;
+    let listed = || materials.cases.iter().filter_map(|case| case.listed.as_ref());
+    if let Some(format) = &problem.format {
+        let source = Source::from_text(
+            materials.languages.named("cpp")?,
+            &format.validator_source()?,
+            "cpp",
+        );
+        programs::add_input_validator(contents, "validator", &source, Convention::Icpc);
+    }
+    for (number, program) in (usize::from(problem.format.is_some())..).zip(&problem.validators) {
+        let name =
+            if number == 0 { "validator".into() } else { format!("validator{}", number + 1) };
+        programs::add_input_validator(contents, &name, &source_of(program)?, program.convention);
+    }
+    if problem.format.is_none() && problem.validators.is_empty() {
+        contents.notes.push("with no validator, the package accepts only its own inputs".into());
+        let digests = listed().map(|one| one.input_sha256.as_str());
+        programs::add_digest_validator(contents, "input_validators", digests);
     }
 
     let (statement_folder, checker_folder) = match version {
         Version::Legacy => {
-            add_legacy_settings(contents, problem, &package);
+            add_legacy_settings(contents, problem);
             ("problem_statement", "output_validators/checker")
         }
         Version::Current => {
-            add_current_settings(contents, problem, &package);
-            let digests = entries().map(|entry| entry.answer_sha256.as_str());
+            add_current_settings(contents, problem);
+            let digests = listed().map(|one| one.answer_sha256.as_str());
             programs::add_digest_validator(contents, "answer_validators", digests);
             ("statement", "output_validator")
         }
     };
-    if let Some(checker) = &package.checker {
-        programs::add_checker(contents, checker_folder, checker);
+    if let Some(checker) = problem.checker() {
+        programs::add_checker(contents, checker_folder, &source_of(checker)?, checker.convention);
     }
-    if package.statement.is_empty() {
+    let statement = problem.statement.clone().map(|data| data.into_bytes()).transpose()?;
+    let statement = decode::text(&statement.unwrap_or_default());
+    if statement.is_empty() {
         contents.notes.push("the statement is only a title; write it in statement.tex".to_owned());
     }
-    let has_title = package.statement.contains("\\problemname");
+    let has_title = statement.contains("\\problemname");
     let title = if has_title {
         String::new()
     } else {
-        format!("\\problemname{{{}}}\n\n", latex(problem.name()))
+        format!("\\problemname{{{}}}\n\n", latex(&problem.name))
     };
-    contents.add_text(format!("{statement_folder}/problem.en.tex"), title + &package.statement);
+    contents.add_text(format!("{statement_folder}/problem.en.tex"), title + &statement);
     Ok(())
 }
 
@@ -67,9 +81,8 @@ pub fn add_package(contents: &mut Contents, materials: &Materials, version: Vers
 fn add_data(contents: &mut Contents, materials: &Materials) {
     let digits = materials.cases.len().to_string().len();
     let mut seen = HashSet::new();
-    let is_first = |case: &&Case| {
-        case.entry.as_ref().is_none_or(|entry| seen.insert(entry.input_sha256.clone()))
-    };
+    let is_first =
+        |case: &&Case| case.listed.as_ref().is_none_or(|one| seen.insert(one.input_sha256.clone()));
     let (cases, repeats): (Vec<_>, Vec<_>) = materials.cases.iter().partition(is_first);
     if !repeats.is_empty() {
         let names: Vec<_> = repeats.iter().map(|case| &case.name).collect();
@@ -79,7 +92,8 @@ fn add_data(contents: &mut Contents, materials: &Materials) {
         ));
     }
     for (number, case) in (1..).zip(cases) {
-        let sample = case.name.strip_prefix(SAMPLE_GROUP).and_then(|rest| rest.strip_prefix('/'));
+        let group = materials.problem.group_of(&case.name).filter(|group| group.is_sample);
+        let sample = group.map(|group| &case.name[group.name.len() + 1..]);
         let (folder, name) = sample.map_or(("secret", case.name.as_str()), |name| ("sample", name));
         contents.add_case(
             &format!("data/{folder}/{number:0digits$}-{}", portable(name)),
@@ -89,20 +103,22 @@ fn add_data(contents: &mut Contents, materials: &Materials) {
     }
 }
 
-fn add_legacy_settings(contents: &mut Contents, problem: &dyn Problem, package: &Package) {
-    let validation = match package.checker {
-        Some(_) => "validation: custom".to_owned(),
-        None => format!("validator_flags: {}", comparison_flags(package.comparison).join(" ")),
+fn add_legacy_settings(contents: &mut Contents, problem: &Problem) {
+    let validation = match problem.grader {
+        Grader::Checker(_) => "validation: custom".to_owned(),
+        Grader::Compare(comparison) => {
+            format!("validator_flags: {}", comparison_flags(comparison).join(" "))
+        }
     };
     let (name, sizes) = (identity(problem), size_limits(problem));
     contents.add_text("problem.yaml", format!("{name}{validation}\nlimits:\n{sizes}"));
-    let seconds = problem.limits().time.as_secs_f64();
+    let seconds = problem.limits.time.as_secs_f64();
     contents.add_text(".timelimit", format!("{seconds}\n"));
     contents.add_text("domjudge-problem.ini", format!("timelimit='{seconds}'\n"));
 }
 
-fn add_current_settings(contents: &mut Contents, problem: &dyn Problem, package: &Package) {
-    let time = problem.limits().time;
+fn add_current_settings(contents: &mut Contents, problem: &Problem) {
+    let time = problem.limits.time;
     // The limit must be a multiple of the resolution, which is otherwise a second.
     let resolution = if time.subsec_millis() == 0 { "" } else { "  time_resolution: 0.001\n" };
     let settings = format!(
@@ -112,9 +128,8 @@ fn add_current_settings(contents: &mut Contents, problem: &dyn Problem, package:
         size_limits(problem),
     );
     contents.add_text("problem.yaml", settings);
-    if package.checker.is_none() {
-        let flags: Vec<_> =
-            comparison_flags(package.comparison).iter().map(|flag| quoted(flag)).collect();
+    if let Grader::Compare(comparison) = problem.grader {
+        let flags: Vec<_> = comparison_flags(comparison).iter().map(|flag| quoted(flag)).collect();
         for group in ["sample", "secret"] {
             let text = format!("output_validator_args: [{}]\n", flags.join(", "));
             contents.add_text(format!("data/{group}/test_group.yaml"), text);
@@ -122,9 +137,9 @@ fn add_current_settings(contents: &mut Contents, problem: &dyn Problem, package:
     }
 }
 
-/// The validators want a licence. `permission` is the one that grants nothing on anyone's behalf.
-fn identity(problem: &dyn Problem) -> String {
-    let name = problem.name();
+/// The name, UUID and licence. The tools demand a licence, and `permission` grants nothing.
+fn identity(problem: &Problem) -> String {
+    let name = &problem.name;
     let owner = quoted(&format!("The authors of {name}"));
     format!(
         "name: {}\nuuid: {}\nlicense: permission\nrights_owner: {owner}\n",
@@ -133,8 +148,8 @@ fn identity(problem: &dyn Problem) -> String {
     )
 }
 
-fn size_limits(problem: &dyn Problem) -> String {
-    let limits = problem.limits();
+fn size_limits(problem: &Problem) -> String {
+    let limits = problem.limits;
     format!(
         "  memory: {}\n  output: {}\n",
         limits.memory.div_ceil(MIB),

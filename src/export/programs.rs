@@ -4,21 +4,19 @@ use std::collections::{BTreeSet, HashSet};
 
 use anyhow::Result;
 
-use super::{Content, Contents, Materials, portable};
-use crate::base::units::MIB;
-use crate::base::{escape, words};
-use crate::judge::Verdict;
-use crate::problem::{Convention, Package, PackagedProgram};
-use crate::run::{Source, with_memory};
+use super::contents::{Contents, Materials, portable};
+use crate::build::{Source, with_memory};
+use crate::problem::{Convention, Verdict};
+use crate::store::files;
+use crate::text::units::MIB;
+use crate::text::{escape, words};
+use crate::tools::Tool;
 
 /// Languages that every package tool builds by itself as validators.
 const NATIVE_VALIDATORS: [&str; 2] = ["cpp", "py"];
 
-pub fn add_submissions(
-    contents: &mut Contents,
-    materials: &Materials,
-    package: &Package,
-) -> Result<()> {
+pub fn add_submissions(contents: &mut Contents, materials: &Materials) -> Result<()> {
+    let problem = materials.problem;
     let mut taken = HashSet::new();
     let mut add = |contents: &mut Contents, folder: &str, stem: &str, source: &Source| {
         let mut stem = format!("submissions/{folder}/{}", portable(stem));
@@ -34,20 +32,23 @@ pub fn add_submissions(
                 .add_text(format!("{stem}.{extension}"), source.files[&source.file_name].clone());
         }
     };
-    if let Some(reference) = &package.reference {
-        add(contents, "accepted", "reference", reference);
+    if let Some(reference) = problem.reference_program()
+        && !(problem.is_known_submission(&reference.path)
+            && files::parent(&reference.path).ends_with("accepted"))
+    {
+        let source = Tool::new(problem, reference).source(materials.languages)?;
+        add(contents, "accepted", "reference", &source);
     }
     let (mut left_out, mut undeclared) = (Vec::new(), Vec::new());
     for solution in materials.solutions {
         let Some(path) = solution.path() else { continue };
-        let source =
-            Source::read(path, materials.languages, None, materials.problem.reach_of(path))?;
+        let source = Source::read(path, materials.languages, None, problem.includes_of(path))?;
         let Some(declared) = Verdict::declared_for(path) else {
             undeclared.push(solution.name());
             continue;
         };
         let folder = match Some(declared)
-            .filter(|_| source.language.is_some() && (package.is_portable)(path))
+            .filter(|_| source.language.is_some() && (problem.submissions.is_portable)(path))
         {
             Some(Verdict::Accepted) => "accepted",
             Some(Verdict::WrongAnswer) => "wrong_answer",
@@ -72,13 +73,18 @@ pub fn add_submissions(
     Ok(())
 }
 
-pub fn add_input_validator(contents: &mut Contents, validator: &PackagedProgram) {
-    add_program(contents, "input_validators/validator", validator, |command| {
+pub fn add_input_validator(
+    contents: &mut Contents,
+    name: &str,
+    source: &Source,
+    convention: Convention,
+) {
+    add_program(contents, &format!("input_validators/{name}"), source, convention, |command| {
         format!("if {command}; then exit 42; fi\nexit 43")
     });
 }
 
-/// The formats demand strict validators. Where we have none, we do know the files themselves.
+/// Adds a validator that accepts only the exported files, for where the format demands one.
 pub fn add_digest_validator<'a>(
     contents: &mut Contents,
     folder: &str,
@@ -89,8 +95,8 @@ pub fn add_digest_validator<'a>(
     contents.add_text(format!("{folder}/unchanged.py"), script);
 }
 
-pub fn add_checker(contents: &mut Contents, folder: &str, checker: &PackagedProgram) {
-    add_program(contents, folder, checker, |command| {
+pub fn add_checker(contents: &mut Contents, folder: &str, source: &Source, convention: Convention) {
+    add_program(contents, folder, source, convention, |command| {
         // The output goes to a file first, since a testlib checker may open it by name twice.
         format!(
             "output=\"$3/contestant-output\"\ncat > \"$output\"\n\
@@ -106,16 +112,16 @@ pub fn add_checker(contents: &mut Contents, folder: &str, checker: &PackagedProg
 fn add_program(
     contents: &mut Contents,
     folder: &str,
-    program: &PackagedProgram,
+    source: &Source,
+    convention: Convention,
     adapt: fn(&str) -> String,
 ) {
-    let PackagedProgram { source, convention } = program;
     add_files(contents, folder, source);
     let extension = source.extension();
-    if *convention == Convention::Icpc && NATIVE_VALIDATORS.contains(&extension.as_str()) {
+    if convention == Convention::Icpc && NATIVE_VALIDATORS.contains(&extension.as_str()) {
         return;
     }
-    let (build, run) = match source.language {
+    let (build, run) = match &source.language {
         Some(language) => (shell(source, &language.build), shell(source, &language.run)),
         None => ("chmod +x main".to_owned(), "\"$here/main\"".to_owned()),
     };
@@ -123,11 +129,11 @@ fn add_program(
         Convention::Testlib => adapt(&run),
         Convention::Icpc => format!("exec {run} \"$@\""),
     };
-    let script = |body: String| {
-        Content::Script(format!("#!/bin/sh\nhere=$(cd \"$(dirname \"$0\")\" && pwd)\n{body}\n"))
-    };
-    contents.add(format!("{folder}/build"), script(format!("cd \"$here\" || exit 1\n{build}")));
-    contents.add(format!("{folder}/run"), script(run));
+    let script =
+        |body: String| format!("#!/bin/sh\nhere=$(cd \"$(dirname \"$0\")\" && pwd)\n{body}\n");
+    contents
+        .add_script(format!("{folder}/build"), script(format!("cd \"$here\" || exit 1\n{build}")));
+    contents.add_script(format!("{folder}/run"), script(run));
 }
 
 fn add_files(contents: &mut Contents, folder: &str, source: &Source) {

@@ -1,6 +1,5 @@
 //! Writes a package to a folder or a zip, whole or not at all.
 
-use std::borrow::Cow;
 use std::fs::{self, File, Permissions};
 use std::io::{self, Seek, Write};
 use std::os::unix::fs::PermissionsExt;
@@ -10,9 +9,11 @@ use anyhow::{Context, Result};
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, DateTime, System, ZipArchive, ZipWriter};
 
-use super::{Content, Contents};
-use crate::base::error::usage;
-use crate::base::{escape, files, interrupt};
+use super::contents::Contents;
+use crate::error::usage;
+use crate::interrupt;
+use crate::store::files;
+use crate::text::escape;
 
 /// Marks a zip as ours, and so as safe to replace.
 const ZIP_COMMENT: &str = "Exported by hardcase";
@@ -45,11 +46,12 @@ pub fn write(contents: &Contents, path: &Path) -> Result<()> {
         .permissions(Permissions::from_mode(0o777))
         .tempdir_in(files::parent(path))
         .with_context(files::cannot_write(path))?;
-    for entry in &contents.entries {
+    for file in &contents.files {
         interrupt::check()?;
-        let target = draft.path().join(&entry.path);
-        files::write(&target, &entry.content.bytes()?)?;
-        if let Content::Script(_) = entry.content {
+        let target = draft.path().join(&file.path);
+        files::create_folder(files::parent(&target))?;
+        file.data.write_to(&target)?;
+        if file.is_executable {
             files::make_executable(&target)?;
         }
     }
@@ -64,21 +66,11 @@ fn write_zip(contents: &Contents, out: impl Write + Seek) -> io::Result<()> {
         .system(System::Unix);
     let mut zip = ZipWriter::new(out);
     zip.set_comment(ZIP_COMMENT)?;
-    for entry in &contents.entries {
+    for file in &contents.files {
         interrupt::check().map_err(io::Error::other)?;
-        let mode = if let Content::Script(_) = entry.content { 0o755 } else { 0o644 };
-        zip.start_file(&entry.path, options.unix_permissions(mode))?;
-        zip.write_all(&entry.content.bytes()?)?;
+        let mode = if file.is_executable { 0o755 } else { 0o644 };
+        zip.start_file(&file.path, options.unix_permissions(mode))?;
+        io::copy(&mut file.data.open().map_err(io::Error::other)?, &mut zip)?;
     }
     Ok(zip.finish().map(drop)?)
-}
-
-impl Content {
-    fn bytes(&self) -> io::Result<Cow<'_, [u8]>> {
-        Ok(match self {
-            Self::Text(bytes) => bytes.into(),
-            Self::Script(text) => text.as_bytes().into(),
-            Self::CopyOf(path) => fs::read(path)?.into(),
-        })
-    }
 }

@@ -4,13 +4,15 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use anyhow::{Context, Result, anyhow};
 
-use super::{Failure, Results, SolutionResult, Status};
-use crate::base::cache::Reuse;
-use crate::base::words::count;
-use crate::base::{decode, files, interrupt, parallel};
-use crate::corpus::{Case, Entry, Manifest};
-use crate::problem::{Attempt, DEFAULT_SEED, Problem, Structure};
-use crate::run::Runner;
+use super::results::{Failure, Results, SolutionResult, Status};
+use crate::corpus::{self, Caching, Case, ListedCase, Manifest, Pipeline};
+use crate::engine::{Engine, Worker};
+use crate::interrupt;
+use crate::problem::{DEFAULT_SEED, Invalid, Problem, Reference, Solver};
+use crate::store::Data;
+use crate::text::decode;
+use crate::text::words::count;
+use crate::tools::{self, Attempt};
 
 pub struct Finding {
     /// What holds if there are no faults.
@@ -30,74 +32,91 @@ impl Finding {
     }
 }
 
-/// Also removes the damaged cases, since no later check could trust them.
+/// Compares the files with their manifest, and removes the damaged cases from later checks.
 pub fn hashes(cases: &mut Vec<Case>) -> Finding {
-    let listed = cases.iter().filter(|case| case.entry.is_some()).count();
+    let listed = cases.iter().filter(|case| case.listed.is_some()).count();
     if listed == 0 {
         return Finding::skipped("the files match the manifest", "there is no manifest");
     }
     let mut faults = Vec::new();
-    cases.retain(|case| case.damage().map(|damage| faults.push(damage)).is_none());
+    cases.retain(|case| {
+        let damage = case.damage();
+        let is_sound = damage.is_none();
+        faults.extend(damage);
+        is_sound
+    });
     Finding::new(format!("the files of {} match the manifest", count(listed, "case")), faults)
 }
 
-pub fn contents(
-    problem: &dyn Problem,
-    cases: &[Case],
-    runners: &mut [Runner],
-) -> Result<[Finding; 2]> {
-    const AGREES: &str = "a second method agrees on every answer";
-    const REACHES: &str = "every constraint's minimum and maximum is reached";
-    let Some(structure) = problem.structure() else {
-        let faults =
-            parallel::map(runners, cases, |runner, case| objection(problem, runner, case))?;
-        return Ok([
-            Finding::new(
-                "every input is valid, and the reference agrees on its answer",
-                faults.into_iter().flatten(),
-            ),
-            Finding::skipped(REACHES, "only the built-in problem's constraints are known"),
-        ]);
+/// Validates every input, and answers it afresh. Inputs are normalised on the way.
+pub fn answers(engine: &Engine, problem: &Problem, cases: &mut [Case]) -> Result<Finding> {
+    let second_method = match &problem.reference {
+        Some(Reference::Native(native)) => native.methods.get(1).map(|(_, solver)| solver),
+        _ => None,
     };
-    let inspected = parallel::map(runners, cases, |_, case| Ok(inspect(structure, case)))?;
-    let mut disagreements = Vec::new();
-    let mut reached = BTreeMap::new();
-    for (case, extremes) in cases.iter().zip(inspected) {
-        match extremes {
-            Ok(extremes) => {
-                for (extreme, is_reached) in extremes {
-                    *reached.entry(extreme).or_insert(false) |= is_reached;
-                }
-            }
-            Err(fault) => disagreements.push(format!("{}: {fault:#}", case.name)),
+    let checked = engine.map(cases, |worker, case| {
+        let prepared = corpus::prepare(worker, problem, case).and_then(|case| {
+            let fault = match second_method {
+                Some(solver) => second_opinion(solver, &case)?,
+                None => reference_opinion(worker, problem, &case)?,
+            };
+            Ok((fault.map(|fault| format!("{}: {fault}", case.name)), case))
+        });
+        match prepared.map_err(anyhow::Error::downcast::<Invalid>) {
+            Ok(checked) => Ok(checked),
+            Err(Ok(invalid)) => Ok((Some(invalid.in_file(&case.name)), case.clone())),
+            Err(Err(error)) => Err(error).context(case.name.clone()),
         }
+    })?;
+    let mut faults = Vec::new();
+    for (case, (fault, prepared)) in cases.iter_mut().zip(checked) {
+        faults.extend(fault);
+        *case = prepared;
     }
-    let missed = reached.iter().filter(|(_, is_reached)| !**is_reached);
-    let missed = missed.map(|(extreme, _)| format!("no case has {extreme}"));
-    Ok([Finding::new(AGREES, disagreements), Finding::new(REACHES, missed)])
-}
-
-fn objection(problem: &dyn Problem, runner: &mut Runner, case: &Case) -> Result<Option<String>> {
-    let saved = case.read_input()?;
-    let fresh = match problem.answer(runner, &saved).context(case.name.clone())? {
-        Ok(answer) => answer,
-        Err(invalid) => return Ok(Some(invalid.in_file(&case.name))),
+    let claim = match second_method {
+        Some(_) => "a second method agrees on every answer",
+        None => "every input is valid, and the reference agrees on its answer",
     };
-    let input = &runner.stage("input", &problem.tidy(&saved)?)?;
-    let output = &runner.stage("output", &fresh)?;
-    let mismatch = problem
-        .grade(runner, &Attempt { input, answer: &case.answer, output, comparison: None })?;
-    Ok(mismatch.map(|mismatch| format!("{}: {}", case.name, mismatch.message)))
+    Ok(Finding::new(claim, faults))
 }
 
-fn inspect(structure: &dyn Structure, case: &Case) -> Result<Vec<(String, bool)>> {
-    let input = case.read_input()?;
-    let stored = decode::text(&files::read(&case.answer, files::MAX_DATA_BYTES)?);
-    let second = decode::text(&structure.second_answer(&input)?);
-    if stored.trim() != second.trim() {
-        return Err(anyhow!("it gives {}, not the stored answer", second.trim()));
+fn reference_opinion(
+    worker: &mut Worker,
+    problem: &Problem,
+    case: &Case,
+) -> Result<Option<String>> {
+    let input = &case.input_data();
+    if case.listed.is_some() {
+        tools::validate(worker, problem, input)?;
     }
-    Ok(structure.extremes(&input)?)
+    let output = &tools::solve(worker, problem, input)?;
+    let attempt = Attempt { input, answer: &Data::file(&case.answer), output };
+    Ok(tools::grade(worker, problem, &problem.grader, &attempt)?.map(|mismatch| mismatch.message))
+}
+
+fn second_opinion(solver: &Solver, case: &Case) -> Result<Option<String>> {
+    let stored = decode::text(&Data::file(&case.answer).into_bytes()?);
+    let second = decode::text(&solver(&mut case.input_data().open()?)?);
+    let second = second.trim();
+    Ok((stored.trim() != second).then(|| format!("it gives {second}, not the stored answer")))
+}
+
+/// Looks for the bounds of the constraints that no case reaches.
+pub fn bounds(engine: &Engine, problem: &Problem, cases: &[Case]) -> Result<Finding> {
+    const REACHES: &str = "every constraint's minimum and maximum is reached";
+    let Some(format) = &problem.format else {
+        return Ok(Finding::skipped(REACHES, "only the built-in problem's constraints are known"));
+    };
+    // An invalid input is reported elsewhere, and reaches nothing.
+    let by_case = engine.map(cases, |_, case| {
+        Ok(format.bounds(&mut case.input_data().open()?).unwrap_or_default())
+    })?;
+    let mut reached = BTreeMap::new();
+    for (bound, is_reached) in by_case.into_iter().flatten() {
+        *reached.entry(bound).or_insert(false) |= is_reached;
+    }
+    reached.retain(|_, is_reached| !*is_reached);
+    Ok(Finding::new(REACHES, reached.keys().map(|bound| format!("no case has {bound}"))))
 }
 
 /// What went otherwise than the solutions' folders declare.
@@ -127,26 +146,26 @@ pub fn surprises(results: &Results) -> Vec<String> {
 
 /// Makes every case afresh, and compares it with the manifest.
 pub fn repeatability(
-    problem: &dyn Problem,
+    engine: &Engine,
+    problem: &Problem,
     cases: &[Case],
     seed: Option<u64>,
-    runners: &mut [Runner],
 ) -> Result<Finding> {
     const REPEATS: &str = "generating again gives the same bytes";
     let Some(seed) = seed else { return Ok(Finding::skipped(REPEATS, "there is no manifest")) };
-    let released = problem.structure().filter(|_| seed == DEFAULT_SEED);
-    let released = released.map(|one| Manifest::parse(one.released_manifest())).transpose();
-    let released = released.map_err(|why| anyhow!("the built-in manifest: {why}"))?;
+    let released = problem.released_manifest.filter(|_| seed == DEFAULT_SEED).map(Manifest::parse);
+    let released = released.transpose().map_err(|why| anyhow!("the released manifest: {why}"))?;
 
-    let entries = cases.iter().filter_map(|case| case.entry.as_ref());
-    let stored: HashMap<&str, &Entry> = entries.map(|entry| (entry.name.as_str(), entry)).collect();
-    let mut plan = problem.plan();
-    plan.retain(|case| stored.contains_key(case.name.as_str()));
-    let faults = parallel::map(runners, &plan, |runner, case| {
-        let made = problem.make(runner, case, seed, Reuse::Never);
+    let listed = cases.iter().filter_map(|case| case.listed.as_ref());
+    let stored: HashMap<&str, &ListedCase> = listed.map(|one| (one.name.as_str(), one)).collect();
+    let plans: Vec<_> =
+        problem.cases.iter().filter(|plan| stored.contains_key(&*plan.name)).collect();
+    let pipeline = Pipeline { problem, seed, caching: Caching::Nothing };
+    let faults = engine.map(&plans, |worker, case| {
+        let made = pipeline.make(worker, case);
         interrupt::check()?;
         let (fresh, stored) = match made {
-            Ok(data) => (Entry::new(case, &data), stored[case.name.as_str()]),
+            Ok(data) => (ListedCase::new(case, &data.input, &data.answer)?, stored[&*case.name]),
             Err(error) => return Ok(Some(format!("{error:#}"))),
         };
         let fault = if fresh.input_sha256 != stored.input_sha256 {
@@ -163,9 +182,8 @@ pub fn repeatability(
     Ok(Finding::new(REPEATS, faults.into_iter().flatten()))
 }
 
-pub fn completeness(problem: &dyn Problem, manifest: &Manifest) -> Finding {
-    let plan = problem.plan();
-    let planned: BTreeSet<&str> = plan.iter().map(|case| &*case.name).collect();
+pub fn completeness(problem: &Problem, manifest: &Manifest) -> Finding {
+    let planned: BTreeSet<&str> = problem.cases.iter().map(|case| &*case.name).collect();
     let listed: BTreeSet<&str> = manifest.cases.iter().map(|case| &*case.name).collect();
     let missing = planned
         .difference(&listed)
@@ -175,12 +193,11 @@ pub fn completeness(problem: &dyn Problem, manifest: &Manifest) -> Finding {
     Finding::new("the manifest lists the cases that the problem makes", missing.chain(orphans))
 }
 
-/// What is amiss with the way that nonsense is graded on `case`, if anything.
-pub fn leniency(problem: &dyn Problem, runner: &mut Runner, case: &Case) -> Result<Option<String>> {
-    let input = &runner.stage("input", &decode::data(&case.read_input()?))?;
-    let output = &runner.stage("output", b"?! nonsense\n")?;
-    let graded =
-        problem.grade(runner, &Attempt { input, answer: &case.answer, output, comparison: None });
+/// Gives the grader nonsense on `case`. Returns a warning unless it is rejected.
+pub fn try_nonsense(worker: &mut Worker, problem: &Problem, case: &Case) -> Result<Option<String>> {
+    let (input, answer) = (&case.input_data(), &Data::file(&case.answer));
+    let attempt = Attempt { input, answer, output: &Data::Bytes(b"?! nonsense\n".into()) };
+    let graded = tools::grade(worker, problem, &problem.grader, &attempt);
     interrupt::check()?;
     Ok(match graded {
         Ok(Some(_)) => None,

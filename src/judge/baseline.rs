@@ -7,10 +7,13 @@ use anyhow::Result;
 use serde::Deserialize;
 use unicode_normalization::UnicodeNormalization;
 
-use super::{Results, Solution, SolutionResult, Verdict};
-use crate::base::error::usage;
-use crate::base::{escape, files, json, words};
+use super::results::{Change, Results, SolutionResult};
+use super::solution::Solution;
 use crate::corpus::{Case, Corpus};
+use crate::error::usage;
+use crate::problem::Verdict;
+use crate::store::{files, json};
+use crate::text::{escape, words};
 
 pub const REPORT_VERSION: u64 = 1;
 
@@ -36,18 +39,6 @@ struct EarlierCase {
     verdict: Verdict,
 }
 
-/// The lists hold positions in the corpus, in order.
-#[derive(Default)]
-pub struct Change {
-    pub is_worse: bool,
-    /// The baseline has no result for this solution.
-    pub is_new: bool,
-    pub earlier_verdict: Option<Verdict>,
-    pub worse: Vec<usize>,
-    pub fixed: Vec<usize>,
-    pub new_cases: Vec<usize>,
-}
-
 impl Baseline {
     pub fn read(path: &Path) -> Result<Self> {
         json::parse_versioned(&files::read(path, files::MAX_DATA_BYTES)?, REPORT_VERSION).map_err(
@@ -60,7 +51,7 @@ impl Baseline {
         )
     }
 
-    /// Refuses a baseline against which nothing could get worse, or everything could seem to.
+    /// Refuses a baseline that is cut short, or is of other cases or solutions.
     pub fn check_fits(&self, solutions: &[Solution], corpus: &Corpus) -> Result<()> {
         let is_cut_short =
             |one: &&Earlier| !one.cases.is_empty() && Some(one.cases.len()) < self.case_count;
@@ -97,7 +88,7 @@ impl Baseline {
             let before = earlier.get(&key(&result.solution.label));
             result.change =
                 Some(match before.filter(|one| one.verdict.is_some() || !one.cases.is_empty()) {
-                    Some(before) => before.change_to(result, results.cases),
+                    Some(before) => before.change_to(result, &results.cases),
                     None => Change { is_new: true, ..Change::default() },
                 });
         }
@@ -124,7 +115,7 @@ fn key(label: &str) -> PathBuf {
     files::normalised(Path::new(&composed(label)))
 }
 
-/// macOS may store a Korean name as separate letters, which look the same.
+/// Composes the letters of a name, since macOS may store a Korean one as separate letters.
 fn composed(name: &str) -> String {
     name.nfc().collect()
 }

@@ -1,7 +1,7 @@
 //! The likely cause of a failure, where one is clear.
 
-use super::Contestant;
-use crate::run::{Cutoff, Exit, Run, Source, tokens};
+use crate::build::{Run, Source, tokens};
+use crate::run::{Cutoff, Exit};
 
 pub const WRONG_ANSWER_FILE: &str =
     "the case's answer file is wrong; `hardcase solve` disagrees with it";
@@ -41,12 +41,12 @@ const THREAD_CRASH: &str = "Exception in thread ";
 
 /// What a C or C++ source does that its runtime would say nothing about.
 #[derive(Default)]
-pub struct Habits {
+pub struct SourceHints {
     opens_a_file: bool,
     has_void_main: bool,
 }
 
-impl Habits {
+impl SourceHints {
     pub fn of(source: &Source) -> Self {
         if !["c", "cpp"].contains(&&*source.extension()) {
             return Self::default();
@@ -65,7 +65,7 @@ impl Habits {
     }
 }
 
-/// Code under an `#if` is usually for local runs only.
+/// Leaves out the code under an `#if`, which is usually for local runs only.
 fn unconditional<'a>(tokens: &[&'a str]) -> Vec<&'a str> {
     let mut depth = 0_usize;
     let mut kept = Vec::new();
@@ -79,13 +79,13 @@ fn unconditional<'a>(tokens: &[&'a str]) -> Vec<&'a str> {
     kept
 }
 
-pub fn likely(contestant: &Contestant, run: &Run) -> Option<&'static str> {
-    let (measured, habits) = (&run.measured, &contestant.habits);
+pub fn likely(hints: &SourceHints, run: &Run) -> Option<&'static str> {
+    let measured = &run.measured;
     let stderr = measured.stderr_text().replace("Exception in thread \"main\"", "");
     let by_stderr = SIGNS.iter().find(|(signs, _)| signs.iter().any(|sign| stderr.contains(sign)));
     let has_answered = measured.exit == Exit::Code(0) && measured.output_bytes > 0;
     match (run.exceeded, measured.exit) {
-        _ if habits.opens_a_file && !measured.has_read_input => Some(OPENS_A_FILE),
+        _ if hints.opens_a_file && !measured.has_read_input => Some(OPENS_A_FILE),
         _ if run.tried_to_fork && !has_answered => Some(STARTS_A_PROCESS),
         (Some(Cutoff::Wall), _) if measured.cpu < measured.wall / 10 => {
             Some("it sleeps or is blocked")
@@ -97,7 +97,7 @@ pub fn likely(contestant: &Contestant, run: &Run) -> Option<&'static str> {
             Some("an invalid memory access, such as an index out of bounds")
         }
         (None, Exit::Signal(libc::SIGFPE)) => Some("an integer division by zero"),
-        (None, Exit::Code(_)) if habits.has_void_main => {
+        (None, Exit::Code(_)) if hints.has_void_main => {
             Some("`void main` leaves the exit code to chance; write `int main`")
         }
         _ => None,

@@ -1,18 +1,20 @@
 //! Judges many solutions on many cases.
 
+use std::collections::BTreeSet;
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use anyhow::Result;
+use anyhow::{Error, Result};
 
-use super::results::Setup;
-use super::{
-    CannotRun, Contestant, Judge, Outcome, Prepared, Results, Solution, SolutionResult, Status,
-};
-use crate::base::error::UsageError;
-use crate::base::{interrupt, parallel};
-use crate::corpus::Case;
-use crate::run::Runner;
+use super::contestant::{CannotRun, Contestant};
+use super::preview::Preview;
+use super::results::{Outcome, Results, Setup, SolutionResult, Status};
+use super::solution::Solution;
+use super::verdicts::{Judge, Prepared};
+use crate::corpus::Corpus;
+use crate::engine::{Engine, Worker};
+use crate::error::UsageError;
+use crate::interrupt;
 
 /// What a front end may show while it waits.
 pub enum Event {
@@ -25,23 +27,26 @@ pub enum Event {
 type Listener<'a> = &'a (dyn Fn(Event) + Sync);
 
 pub struct Check<'a> {
+    pub engine: &'a Engine,
     pub judge: &'a Judge<'a>,
-    pub cases: &'a [Case],
+    pub corpus: &'a Corpus,
     /// Stop each solution at its first failing case.
     pub fail_fast: bool,
+    /// Draw the failing inputs large, for an HTML report.
+    pub with_images: bool,
 }
 
-impl<'a> Check<'a> {
+impl Check<'_> {
+    /// Also returns the error that ended the run early, if one did.
     pub fn run(
         &self,
-        runners: &mut [Runner],
-        solutions: &'a [Solution<'a>],
+        solutions: &[Solution],
         on_event: Listener,
-    ) -> Result<Results<'a>> {
+    ) -> Result<(Results, Option<Error>)> {
         on_event(Event::Building { solutions: solutions.len() });
         let mut results: Vec<_> = solutions.iter().map(SolutionResult::unfinished).collect();
-        let prepared = parallel::map(runners, solutions, |runner, solution| {
-            let prepared = self.judge.prepare(runner, solution);
+        let prepared = self.engine.map(solutions, |worker, solution| {
+            let prepared = self.judge.prepare(worker, solution);
             on_event(Event::Built);
             match prepared {
                 // With one solution, a file that cannot be read is a mistake in the call.
@@ -56,31 +61,42 @@ impl<'a> Check<'a> {
                 let contestants = results.iter_mut().zip(prepared);
                 let contestants =
                     contestants.filter_map(|(result, prepared)| result.admit(prepared));
-                self.judge_cases(runners, contestants.collect(), on_event).err()
+                self.judge_cases(contestants.collect(), on_event).err()
             }
         };
-        Ok(Results { cases: self.cases, solutions: results, stopped_by })
+        let (problem, cases) = (self.judge.problem, &self.corpus.cases);
+        let failures = results.iter().flat_map(SolutionResult::failures);
+        let failed: BTreeSet<usize> = failures.map(|(position, _)| position).collect();
+        let preview = |at: usize| (at, Preview::of(problem, &cases[at], self.with_images));
+        let results = Results {
+            problem: problem.name.clone(),
+            seed: self.corpus.seed,
+            cases: cases.clone(),
+            previews: failed.into_iter().map(preview).collect(),
+            can_shrink: problem.format.is_some(),
+            solutions: results,
+            stopped_by: stopped_by.as_ref().map(|error| format!("{error:#}")),
+        };
+        Ok((results, stopped_by))
     }
 
     fn judge_cases(
         &self,
-        runners: &mut [Runner],
-        admitted: Vec<(&mut SolutionResult, Contestant)>,
+        admitted: Vec<(&mut SolutionResult, Box<Contestant>)>,
         on_event: Listener,
     ) -> Result<()> {
         let (mut results, contestants): (Vec<_>, Vec<_>) = admitted.into_iter().unzip();
         let names: Vec<_> = results.iter().map(|result| result.solution.name()).collect();
-        let count = self.cases.len();
+        let (cases, count) = (&self.corpus.cases, self.corpus.cases.len());
         // For each solution, the case after which there is no need to go on.
         let last: Vec<_> = contestants.iter().map(|_| AtomicUsize::new(count - 1)).collect();
         let runs = contestants.len() * count;
         on_event(Event::Judging { runs });
 
-        let work = |runner: &mut Runner, index: usize| {
+        let work = |worker: &mut Worker, index: usize| {
             let (solution, case) = (index / count, index % count);
-            let outcome = (case <= last[solution].load(Relaxed)).then(|| {
-                self.judge.on_case(runner, &contestants[solution], &self.cases[case], case)
-            });
+            let outcome = (case <= last[solution].load(Relaxed))
+                .then(|| self.judge.on_case(worker, &contestants[solution], &cases[case], case));
             let has_failed = matches!(outcome, Some(Ok(Outcome { failure: Some(_), .. })));
             on_event(Event::Judged { has_failed });
             if (has_failed && self.fail_fast) || matches!(outcome, Some(Err(_))) {
@@ -88,7 +104,7 @@ impl<'a> Check<'a> {
             }
             match outcome {
                 Some(Err(error)) if !error.is::<CannotRun>() => {
-                    let (solution, case) = (&names[solution], &self.cases[case].name);
+                    let (solution, case) = (&names[solution], &cases[case].name);
                     Err(error.context(format!("cannot judge {solution} on {case}")))
                 }
                 other => Ok(other),
@@ -114,23 +130,34 @@ impl<'a> Check<'a> {
             }
             ControlFlow::Continue(())
         };
-        parallel::in_order(runners, runs, work, take)
+        self.engine.in_order(runs, work, take)
     }
 }
 
-impl<'a> SolutionResult<'a> {
-    fn unfinished(solution: &'a Solution<'a>) -> Self {
+impl SolutionResult {
+    fn unfinished(solution: &Solution) -> Self {
         let (status, outcomes) = (Status::Unfinished, Vec::new());
-        Self { solution, status, setup: None, outcomes, expected: None, change: None }
+        Self {
+            solution: solution.clone(),
+            status,
+            setup: None,
+            outcomes,
+            expected: None,
+            change: None,
+        }
     }
 
-    fn admit<'c>(&mut self, prepared: Result<Prepared<'c>>) -> Option<(&mut Self, Contestant<'c>)> {
+    fn admit(&mut self, prepared: Result<Prepared>) -> Option<(&mut Self, Box<Contestant>)> {
         match prepared {
             Ok(Prepared::Ready(contestant)) => {
                 self.setup = Some(Setup {
-                    language: contestant.program.language.map(|language| language.name.clone()),
+                    language: contestant
+                        .executable
+                        .language
+                        .as_ref()
+                        .map(|language| language.name.clone()),
                     limits: contestant.limits,
-                    is_confined: contestant.program.is_confined(),
+                    is_confined: contestant.executable.is_confined(),
                 });
                 return Some((self, contestant));
             }

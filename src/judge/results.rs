@@ -1,31 +1,52 @@
 //! What judging found. Every report is made from these.
 
+use std::collections::BTreeMap;
 use std::time::Duration;
 
-use super::baseline::Change;
-use super::{Solution, Verdict};
+use super::preview::Preview;
+use super::solution::Solution;
 use crate::compare::Diff;
 use crate::corpus::Case;
+use crate::problem::Verdict;
 use crate::run::Limits;
 
-pub struct Results<'a> {
-    pub cases: &'a [Case],
-    pub solutions: Vec<SolutionResult<'a>>,
+#[derive(Default)]
+pub struct Results {
+    pub problem: String,
+    pub seed: Option<u64>,
+    pub cases: Vec<Case>,
+    /// Of the cases that some solution fails, by position.
+    pub previews: BTreeMap<usize, Preview>,
+    /// Whether `shrink` works on these cases.
+    pub can_shrink: bool,
+    pub solutions: Vec<SolutionResult>,
     /// What ended the run early: Ctrl-C, or a fault that would spoil every later verdict.
-    pub stopped_by: Option<anyhow::Error>,
+    pub stopped_by: Option<String>,
 }
 
-pub struct SolutionResult<'a> {
-    pub solution: &'a Solution<'a>,
+pub struct SolutionResult {
+    pub solution: Solution,
     pub status: Status,
     /// How it ran; `None` if it never did.
     pub setup: Option<Setup>,
     /// For the first cases of the corpus, in order and without gaps.
     pub outcomes: Vec<Outcome>,
-    /// The verdict that its folder declares, if that is what counts.
+    /// With `--expect`, the verdict that its folder declares.
     pub expected: Option<Verdict>,
-    /// How it compares with a baseline, if that is what counts.
+    /// With `--baseline`, how it compares.
     pub change: Option<Change>,
+}
+
+/// How a result differs from a baseline. The lists hold positions in the corpus, in order.
+#[derive(Default)]
+pub struct Change {
+    pub is_worse: bool,
+    /// The baseline has no result for this solution.
+    pub is_new: bool,
+    pub earlier_verdict: Option<Verdict>,
+    pub worse: Vec<usize>,
+    pub fixed: Vec<usize>,
+    pub new_cases: Vec<usize>,
 }
 
 pub struct Setup {
@@ -64,8 +85,8 @@ pub struct Failure {
     pub stderr: Vec<String>,
 }
 
-impl Results<'_> {
-    /// From now on a solution fails by getting any verdict but its own in `verdicts`.
+impl Results {
+    /// Holds each solution to its own verdict in `verdicts`, in place of AC.
     pub fn expect(&mut self, verdicts: Vec<Verdict>) {
         for (result, verdict) in self.solutions.iter_mut().zip(verdicts) {
             result.expected = Some(verdict);
@@ -79,8 +100,8 @@ impl Outcome {
     }
 }
 
-impl SolutionResult<'_> {
-    /// That of its first failing case. Without one, only a finished solution is accepted.
+impl SolutionResult {
+    /// The verdict of its first failing case. Without one, only a finished solution is accepted.
     pub fn verdict(&self) -> Option<Verdict> {
         match (&self.status, self.failures().next()) {
             (Status::Error(_), _) | (Status::Unfinished, None) => None,
@@ -90,14 +111,14 @@ impl SolutionResult<'_> {
         }
     }
 
-    /// Each with its position in the corpus.
+    /// The failures, each with its position in the corpus.
     pub fn failures(&self) -> impl Iterator<Item = (usize, &Failure)> {
         let outcomes = self.outcomes.iter().enumerate();
         outcomes.filter_map(|(position, outcome)| Some((position, outcome.failure.as_deref()?)))
     }
 
     /// The failures that make the run fail.
-    pub fn offences(&self) -> impl Iterator<Item = (usize, &Failure)> {
+    pub fn counted_failures(&self) -> impl Iterator<Item = (usize, &Failure)> {
         let is_failed = self.is_failed();
         self.failures().filter(move |(position, _)| {
             is_failed

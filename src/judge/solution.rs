@@ -7,15 +7,18 @@ use std::io::Read;
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
+use include_dir::Dir;
 use walkdir::{DirEntry, WalkDir};
 
-use super::Verdict;
-use crate::base::error::usage;
-use crate::base::{escape, files};
-use crate::problem::Problem;
-use crate::run::{Language, Languages, is_native_executable};
+use crate::build::{Builder, Language, Languages, is_native_executable};
+use crate::error::usage;
+use crate::problem::{Problem, SubmissionFolder, Verdict};
+use crate::store::files;
+use crate::store::hash::Key;
+use crate::text::escape;
 
 const BUILD_FOLDERS: [&str; 9] =
     ["target", "build", "out", "obj", "dist", "node_modules", "__pycache__", "venv", "CMakeFiles"];
@@ -33,21 +36,23 @@ const OTHER_LANGUAGES: [&str; 14] = [
     "cs", "swift", "rb", "ts", "php", "scala", "hs", "ml", "lua", "pas", "d", "zig", "dart", "nim",
 ];
 
-pub struct Solution<'a> {
+#[derive(Clone)]
+pub struct Solution {
     /// Its name in reports. Not escaped.
     pub label: String,
-    pub origin: Origin<'a>,
+    pub origin: Origin,
 }
 
-pub enum Origin<'a> {
-    File { path: PathBuf, language: Option<&'a Language> },
+#[derive(Clone)]
+pub enum Origin {
+    File { path: PathBuf, language: Option<Arc<Language>> },
     Command(Vec<OsString>),
 }
 
-impl<'a> Solution<'a> {
-    pub fn file(path: &Path, language: Option<&'a Language>) -> Self {
+impl Solution {
+    pub fn file(path: &Path, language: Option<&Arc<Language>>) -> Self {
         let label = escape::spell_invalid(path.as_os_str().as_bytes());
-        Self { label, origin: Origin::File { path: path.to_owned(), language } }
+        Self { label, origin: Origin::File { path: path.to_owned(), language: language.cloned() } }
     }
 
     pub fn command(words: &[OsString]) -> Self {
@@ -81,19 +86,19 @@ pub fn expected_verdicts(solutions: &[Solution]) -> Result<Vec<Verdict>> {
 }
 
 #[derive(Default)]
-pub struct Discovered<'a> {
-    pub solutions: Vec<Solution<'a>>,
+pub struct Discovered {
+    pub solutions: Vec<Solution>,
     /// Files that may be solutions but cannot be judged, each with the reason.
     pub passed_over: Vec<String>,
 }
 
-/// Files that are named are always taken. In a folder, `chosen` applies only to its own kind.
-pub fn discover<'a>(
+/// The solutions at `paths`. In a folder, `chosen` applies only to files with its extensions.
+pub fn discover(
     paths: &[PathBuf],
-    problem: &dyn Problem,
-    languages: &'a Languages,
-    chosen: Option<&'a Language>,
-) -> Result<Discovered<'a>> {
+    problem: &Problem,
+    languages: &Languages,
+    chosen: Option<&Arc<Language>>,
+) -> Result<Discovered> {
     let mut found = Discovered::default();
     for path in paths {
         let kind = path
@@ -110,12 +115,44 @@ pub fn discover<'a>(
     Ok(found)
 }
 
-fn search<'a>(
+/// The solutions in `folder`, or else the problem's own, labelled by their path below it.
+pub fn known_submissions(
+    builder: &Builder,
+    problem: &Problem,
+    folder: Option<&Path>,
+) -> Result<Vec<Solution>> {
+    let folder = match (folder, &problem.submissions.folder) {
+        (Some(folder), _) => folder.to_owned(),
+        (None, Some(SubmissionFolder::OnDisk(folder))) => folder.clone(),
+        (None, Some(SubmissionFolder::Embedded(tree))) => unpack(builder, tree)?,
+        (None, None) => return Ok(Vec::new()),
+    };
+    let mut found = discover(std::slice::from_ref(&folder), problem, &builder.languages, None)?;
+    found.passed_over.iter().for_each(|why| log::warn!("passed over {why}"));
+    for solution in &mut found.solutions {
+        let below = solution.path().and_then(|path| path.strip_prefix(&folder).ok());
+        if let Some(below) = below.filter(|below| below.parent().is_some()) {
+            solution.label = escape::path(below);
+        }
+    }
+    Ok(found.solutions)
+}
+
+fn unpack(builder: &Builder, tree: &Dir) -> Result<PathBuf> {
+    let files = || tree.dirs().flat_map(Dir::files);
+    let key = Key::default()
+        .with_all(files().map(|file| file.path().as_os_str().as_encoded_bytes()))
+        .with_all(files().map(|file| file.contents()));
+    let fill = |folder: &_| tree.extract(folder).context("cannot write the cache");
+    Ok(builder.cache.find_or_make(&format!("submissions-{}", key.name()), fill)?.folder)
+}
+
+fn search(
     folder: &Path,
-    problem: &dyn Problem,
-    languages: &'a Languages,
-    chosen: Option<&'a Language>,
-    found: &mut Discovered<'a>,
+    problem: &Problem,
+    languages: &Languages,
+    chosen: Option<&Arc<Language>>,
+    found: &mut Discovered,
 ) {
     let mut candidates = Vec::new();
     let walk = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter();
@@ -131,7 +168,9 @@ fn search<'a>(
     // A compiler's output beside its source is the same solution again.
     let built: HashSet<PathBuf> =
         sources().flat_map(|path| [path.with_extension(""), path.with_file_name("a")]).collect();
-    for path in candidates.iter().filter(|path| !is_project_file(path) && !problem.is_tool(path)) {
+    let tools = problem.tools();
+    let is_tool = |path: &Path| tools.iter().any(|tool| tool.is_at(path));
+    for path in candidates.iter().filter(|path| !is_project_file(path) && !is_tool(path)) {
         let extension = files::extension(path);
         if is_source(path) {
             found.solutions.push(Solution::file(path, chosen.filter(|one| one.takes(&extension))));

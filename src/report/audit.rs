@@ -2,10 +2,10 @@
 
 use super::detail::indented;
 use super::{layout, summary};
-use crate::base::console::{DIM, GREEN, RED, YELLOW, paint};
-use crate::base::escape;
 use crate::judge::Results;
 use crate::judge::audit::Finding;
+use crate::text::escape;
+use crate::text::style::{DIM, GREEN, RED, YELLOW, paint};
 
 const FAULTS_SHOWN: usize = 10;
 

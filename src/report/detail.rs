@@ -1,73 +1,63 @@
 //! One failure, explained: the input, its picture, the diff, and what to do next.
 
+use super::commands::Commands;
 use super::diff::{self, Side};
 use super::{layout, picture, summary};
-use crate::base::console::{BOLD, DIM, GREEN, RED, YELLOW, paint};
-use crate::base::{decode, escape, units};
 use crate::corpus::Case;
-use crate::judge::Failure;
-use crate::problem::{Picture, Problem};
+use crate::judge::{Failure, Preview, Results, Solution};
+use crate::text::style::{BOLD, DIM, GREEN, RED, YELLOW, paint};
+use crate::text::{escape, units};
 
-/// The largest input that is shown instead of named.
-const MAX_LINES: usize = 26;
-const MAX_COLUMNS: usize = 72;
-const MAX_BYTES: u64 = 4096;
 const INDENT: &str = "    ";
 
-pub struct Detail<'a> {
-    name: String,
-    purpose: Option<String>,
-    failure: &'a Failure,
-    input: Input,
-    picture: Option<Picture>,
-    /// The command that repeats this failure.
-    repeat: String,
+/// What every report of a run is made from.
+pub struct Report {
+    pub results: Results,
+    pub commands: Commands,
 }
 
-pub(super) enum Input {
-    Shown(Vec<String>),
-    /// Its size and path.
-    Named(String),
-}
-
-impl Input {
-    pub(super) fn of(case: &Case) -> Self {
-        let saved = (case.input_bytes <= MAX_BYTES).then(|| case.read_input().ok()).flatten();
-        let named =
-            || format!("{}, in {}", units::size(case.input_bytes), escape::path(&case.input));
-        saved.as_deref().and_then(small_text).map_or_else(|| Self::Named(named()), Self::Shown)
-    }
-}
-
-impl<'a> Detail<'a> {
-    pub fn of_case(
-        problem: &dyn Problem,
-        case: &Case,
+impl Report {
+    pub(super) fn detail<'a>(
+        &'a self,
+        solution: &Solution,
+        position: usize,
         failure: &'a Failure,
-        repeat: String,
-    ) -> Self {
-        let input = Input::of(case);
-        let structure = problem.structure().filter(|_| matches!(input, Input::Shown(_)));
-        let picture = structure
-            .and_then(|one| one.picture(&case.read_input().ok()?, MAX_LINES, MAX_COLUMNS).ok());
-        let (name, purpose) = (escape::inert(&case.name), case.purpose().map(escape::inert));
-        Self { name, purpose, failure, input, picture, repeat }
+    ) -> Detail<'a> {
+        let (case, preview) = (&self.results.cases[position], &self.results.previews[&position]);
+        Detail { case, preview, failure, repeat: self.commands.repeat(solution, case) }
     }
+}
 
+pub struct Detail<'a> {
+    pub case: &'a Case,
+    pub preview: &'a Preview,
+    pub failure: &'a Failure,
+    /// The command that repeats this failure.
+    pub repeat: String,
+}
+
+/// The size and path of an input that is too large to show.
+pub(super) fn place(case: &Case) -> String {
+    format!("{}, in {}", units::size(case.input_bytes), escape::path(&case.input))
+}
+
+impl Detail<'_> {
     /// For a terminal of `columns`. Other people's text never starts a line.
     pub fn styled(&self, columns: usize) -> String {
         let Failure { verdict, message, cause, diff, stderr } = self.failure;
         let field = |label: &str, text: &str| format!("{} {text}", paint(DIM, format!("{label}:")));
         let mut lines = Vec::new();
-        lines.extend(self.purpose.iter().map(|purpose| field("purpose", purpose)));
+        lines.extend(self.case.purpose().map(|purpose| field("purpose", &escape::inert(purpose))));
         lines.extend(cause.iter().map(|cause| field("likely cause", &paint(YELLOW, cause))));
 
         let mut blocks = Vec::new();
-        match &self.input {
-            Input::Shown(input) => blocks.push(quoted("input", input)),
-            Input::Named(place) => lines.push(field("input", place)),
+        match &self.preview.lines {
+            Some(input) => blocks.push(quoted("input", input)),
+            None => lines.push(field("input", &place(self.case))),
         }
-        blocks.extend(self.picture.iter().map(|drawn| titled("picture", picture::cells(drawn))));
+        blocks.extend(
+            self.preview.picture.iter().map(|drawn| titled("picture", picture::cells(drawn))),
+        );
         blocks.extend(diff.iter().map(|diff| {
             let styled = diff::lines(diff).into_iter().map(|(side, line)| match side {
                 Side::Both => paint(DIM, line),
@@ -77,7 +67,7 @@ impl<'a> Detail<'a> {
             titled("diff (- expected, + output)", styled)
         }));
         lines.extend(layout::side_by_side(&blocks, columns.saturating_sub(INDENT.len())));
-        if let Some(drawn) = &self.picture {
+        if let Some(drawn) = &self.preview.picture {
             lines.extend([drawn.caption.clone(), picture::legend(drawn)]);
         }
         if !stderr.is_empty() {
@@ -86,22 +76,14 @@ impl<'a> Detail<'a> {
         lines.push(field("repeat", &self.repeat));
 
         let verdict = summary::styled_verdict(Some(*verdict));
-        let heading = format!("{verdict} on {}: {message}\n", paint(BOLD, &self.name));
+        let heading =
+            format!("{verdict} on {}: {message}\n", paint(BOLD, escape::inert(&self.case.name)));
         heading + &indented(lines)
     }
 
     pub(super) fn plain(&self) -> String {
         layout::plain(&self.styled(100))
     }
-}
-
-fn small_text(saved: &[u8]) -> Option<Vec<String>> {
-    let tidy = decode::data(saved);
-    let lines = tidy.split_inclusive(|&byte| byte == b'\n');
-    let lines: Vec<_> = lines.map(|line| escape::visible(&line[..line.len() - 1])).collect();
-    let is_small =
-        lines.len() <= MAX_LINES && lines.iter().all(|one| layout::width(one) <= MAX_COLUMNS);
-    is_small.then_some(lines)
 }
 
 fn titled(title: &str, lines: impl IntoIterator<Item = String>) -> Vec<String> {

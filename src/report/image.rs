@@ -24,9 +24,9 @@ pub fn png(picture: &Picture, longest: usize, largest_cell: usize) -> io::Result
     let line = usize::from(square >= 8);
     let mut canvas = Canvas::new(rows * high + line, columns * wide + line);
 
-    let inks = picture.inks();
+    let inks = &picture.inks;
     for (at, ink) in picture.cells.iter().enumerate() {
-        let colour = inks.iter().position(|known| known.glyph == ink.glyph).unwrap_or(0) as u8 + 2;
+        let colour = ink + 2;
         let (top, left) = (at / columns * high, at % columns * wide);
         canvas.fill(top + line..top + high, left + line..left + wide, colour);
     }
@@ -39,8 +39,8 @@ pub fn png(picture: &Picture, longest: usize, largest_cell: usize) -> io::Result
         canvas.fill(span(step[0].0, step[1].0, high), span(step[0].1, step[1].1, wide), PATH);
     }
 
-    for (colour, ink) in (2..).zip(&inks).filter(|(_, ink)| ink.is_landmark) {
-        let mut cells = (0..picture.cells.len()).filter(|&at| picture.cells[at].glyph == ink.glyph);
+    for (colour, _) in (2..).zip(inks).filter(|(_, ink)| ink.is_landmark) {
+        let mut cells = (0..picture.cells.len()).filter(|&at| picture.cells[at] + 2 == colour);
         let first = cells.next().unwrap_or(0);
         if (1 + cells.count()) * high * wide < MIN_LANDMARK_AREA {
             canvas.frame(

@@ -4,12 +4,13 @@ use std::io::{self, Write};
 
 use serde::{Serialize, Serializer};
 
-use super::Report;
-use crate::base::json;
+use super::detail::Report;
 use crate::compare::Excerpt;
 use crate::corpus::Case;
 use crate::judge::baseline::REPORT_VERSION;
-use crate::judge::{Outcome, SolutionResult, Status, Verdict};
+use crate::judge::{Outcome, SolutionResult, Status};
+use crate::problem::Verdict;
+use crate::store::json;
 
 #[derive(Serialize)]
 struct Document<'a> {
@@ -18,16 +19,16 @@ struct Document<'a> {
     seed: Option<u64>,
     complete: bool,
     case_count: usize,
-    solutions: Vec<SolutionEntry<'a>>,
+    solutions: Vec<SolutionJson<'a>>,
 }
 
 #[derive(Serialize)]
-struct SolutionEntry<'a> {
+struct SolutionJson<'a> {
     path: &'a str,
     verdict: Option<Verdict>,
     failed: bool,
     #[serde(flatten)]
-    setup: Option<SetupEntry<'a>>,
+    setup: Option<SetupJson<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     expected: Option<Verdict>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -35,13 +36,13 @@ struct SolutionEntry<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     compiler_message: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    baseline: Option<ChangeEntry<'a>>,
-    #[serde(serialize_with = "case_entries")]
+    baseline: Option<ChangeJson<'a>>,
+    #[serde(serialize_with = "cases_json")]
     cases: (&'a [Case], &'a [Outcome]),
 }
 
 #[derive(Serialize)]
-struct SetupEntry<'a> {
+struct SetupJson<'a> {
     language: Option<&'a str>,
     confined: bool,
     time_limit_ms: u128,
@@ -49,7 +50,7 @@ struct SetupEntry<'a> {
 }
 
 #[derive(Serialize)]
-struct ChangeEntry<'a> {
+struct ChangeJson<'a> {
     new: bool,
     worse: Vec<&'a str>,
     fixed: Vec<&'a str>,
@@ -57,7 +58,7 @@ struct ChangeEntry<'a> {
 }
 
 #[derive(Serialize)]
-struct CaseEntry<'a> {
+struct CaseJson<'a> {
     name: &'a str,
     verdict: Verdict,
     cpu_ms: u128,
@@ -66,11 +67,11 @@ struct CaseEntry<'a> {
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     retimed: bool,
     #[serde(flatten)]
-    failure: Option<FailureEntry<'a>>,
+    failure: Option<FailureJson<'a>>,
 }
 
 #[derive(Serialize)]
-struct FailureEntry<'a> {
+struct FailureJson<'a> {
     message: &'a str,
     cause: Option<&'a str>,
     expected: Option<String>,
@@ -79,25 +80,25 @@ struct FailureEntry<'a> {
 }
 
 pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
-    let results = report.results;
+    let results = &report.results;
     let document = Document {
         version: REPORT_VERSION,
-        problem: report.problem.name(),
-        seed: report.seed,
+        problem: &results.problem,
+        seed: results.seed,
         complete: results.stopped_by.is_none(),
         case_count: results.cases.len(),
-        solutions: results.solutions.iter().map(|one| solution_entry(one, results.cases)).collect(),
+        solutions: results.solutions.iter().map(|one| solution_json(one, &results.cases)).collect(),
     };
     json::write(out, &document)
 }
 
-fn solution_entry<'a>(result: &'a SolutionResult, cases: &'a [Case]) -> SolutionEntry<'a> {
+fn solution_json<'a>(result: &'a SolutionResult, cases: &'a [Case]) -> SolutionJson<'a> {
     let names = |positions: &[usize]| positions.iter().map(|&at| cases[at].name.as_str()).collect();
-    SolutionEntry {
+    SolutionJson {
         path: &result.solution.label,
         verdict: result.verdict(),
         failed: result.is_failed(),
-        setup: result.setup.as_ref().map(|setup| SetupEntry {
+        setup: result.setup.as_ref().map(|setup| SetupJson {
             language: setup.language.as_deref(),
             confined: setup.is_confined,
             time_limit_ms: setup.limits.time.as_millis(),
@@ -109,7 +110,7 @@ fn solution_entry<'a>(result: &'a SolutionResult, cases: &'a [Case]) -> Solution
             Status::CompileError(lines) => Some(lines.join("\n")),
             _ => None,
         },
-        baseline: result.change.as_ref().map(|change| ChangeEntry {
+        baseline: result.change.as_ref().map(|change| ChangeJson {
             new: change.is_new,
             worse: names(&change.worse),
             fixed: names(&change.fixed),
@@ -120,19 +121,19 @@ fn solution_entry<'a>(result: &'a SolutionResult, cases: &'a [Case]) -> Solution
 }
 
 /// Streamed, so that a large run is not held in memory twice.
-fn case_entries<S: Serializer>(
+fn cases_json<S: Serializer>(
     (cases, outcomes): &(&[Case], &[Outcome]),
     serializer: S,
 ) -> Result<S::Ok, S::Error> {
     let text = |excerpt: &Excerpt| excerpt.lines.join("\n");
-    serializer.collect_seq(cases.iter().zip(*outcomes).map(|(case, outcome)| CaseEntry {
+    serializer.collect_seq(cases.iter().zip(*outcomes).map(|(case, outcome)| CaseJson {
         name: &case.name,
         verdict: outcome.verdict(),
         cpu_ms: outcome.cpu.as_millis(),
         wall_ms: outcome.wall.as_millis(),
         memory_kib: outcome.memory / 1024,
         retimed: outcome.was_retimed,
-        failure: outcome.failure.as_ref().map(|failure| FailureEntry {
+        failure: outcome.failure.as_ref().map(|failure| FailureJson {
             message: &failure.message,
             cause: failure.cause,
             expected: failure.diff.as_ref().map(|diff| text(&diff.expected)),

@@ -4,12 +4,13 @@ use std::io::{self, Write};
 
 use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 
-use super::Report;
-use crate::base::escape;
-use crate::judge::{SolutionResult, Status, Verdict};
+use super::detail::Report;
+use crate::judge::{SolutionResult, Status};
+use crate::problem::Verdict;
+use crate::text::escape;
 
 pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
-    let mut document = quick_junit::Report::new(escape::inert(report.problem.name()));
+    let mut document = quick_junit::Report::new(escape::inert(&report.results.problem));
     document.add_test_suites(report.results.solutions.iter().map(|result| suite(report, result)));
     document.serialize(out).map_err(io::Error::other)
 }
@@ -17,11 +18,11 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
 fn suite(report: &Report, result: &SolutionResult) -> TestSuite {
     let name = result.solution.name();
     let mut suite = TestSuite::new(&name);
-    let mut offences = result.offences().peekable();
+    let mut counted = result.counted_failures().peekable();
     for (position, outcome) in result.outcomes.iter().enumerate() {
-        let status = match (offences.next_if(|(at, _)| *at == position), &outcome.failure) {
+        let status = match (counted.next_if(|(at, _)| *at == position), &outcome.failure) {
             (Some((_, failure)), _) => {
-                let text = report.detail(result.solution, position, failure).plain();
+                let text = report.detail(&result.solution, position, failure).plain();
                 failed(failure.verdict, &failure.message, text)
             }
             (None, Some(failure)) => tolerated(failure.verdict),
@@ -39,7 +40,7 @@ fn suite(report: &Report, result: &SolutionResult) -> TestSuite {
     suite
 }
 
-/// What is to be said that belongs to no one case.
+/// A test case for what concerns the whole solution: its build, its verdict, or a judge's error.
 fn whole_solution(
     report: &Report,
     result: &SolutionResult,
@@ -51,9 +52,7 @@ fn whole_solution(
     };
     match &result.status {
         Status::Error(message) => Some(error(message)),
-        Status::Unfinished => {
-            report.results.stopped_by.as_ref().map(|why| error(&format!("{why:#}")))
-        }
+        Status::Unfinished => report.results.stopped_by.as_deref().map(error),
         Status::CompileError(lines) if result.is_failed() => Some((
             "(build)",
             failed(Verdict::CompileError, "it does not compile", lines.join("\n")),
@@ -76,7 +75,7 @@ fn failed(verdict: Verdict, message: &str, text: String) -> TestCaseStatus {
     status
 }
 
-/// A failure that `--expect` or `--baseline` allows must not turn the CI page red.
+/// A failure that `--expect` or `--baseline` allows. It is skipped, so that the CI page stays green.
 fn tolerated(verdict: Verdict) -> TestCaseStatus {
     let mut status = TestCaseStatus::skipped();
     status.set_message(format!("{verdict}, which is expected or not a regression"));

@@ -2,19 +2,20 @@
 
 use std::io::{self, Write};
 
-use super::{Report, layout, summary, terminal};
-use crate::base::escape;
+use super::detail::Report;
+use super::{layout, summary, terminal};
+use crate::text::escape;
 
 /// GitHub drops a job summary larger than 1 MiB.
 const DETAILED_SOLUTIONS: usize = 25;
 const COLUMNS: usize = 100;
 
 pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
-    let results = report.results;
-    writeln!(out, "## {}\n", code(&escape::inert(report.problem.name())))?;
+    let results = &report.results;
+    writeln!(out, "## {}\n", code(&escape::inert(&results.problem)))?;
     writeln!(out, "{}.\n", summary::conclusion(results))?;
     if let Some(why) = &results.stopped_by {
-        writeln!(out, "The run stopped early: {}\n", code(&escape::inert(&format!("{why:#}"))))?;
+        writeln!(out, "The run stopped early: {}\n", code(&escape::inert(why)))?;
     }
     writeln!(out, "| {} |\n|---|---|--:|---|--:|--:|", summary::HEADINGS.join(" | "))?;
     for result in &results.solutions {

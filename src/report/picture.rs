@@ -2,8 +2,8 @@
 
 use anstyle::{AnsiColor, Style};
 
-use crate::base::console::paint;
 use crate::problem::Picture;
+use crate::text::style::paint;
 
 const PATH: Style = AnsiColor::Magenta.on_default().bold();
 /// Terminal cells are about half as wide as they are high.
@@ -20,7 +20,7 @@ pub fn cells(picture: &Picture) -> Vec<String> {
             (false, false) => '^',
         });
     }
-    let cells: Vec<String> = (picture.cells.iter().zip(arrows))
+    let cells: Vec<String> = (picture.cell_inks().zip(arrows))
         .map(|(ink, arrow)| match arrow {
             Some(arrow) if !ink.is_landmark => paint(PATH, arrow) + " ",
             Some(arrow) => paint(ink.style, ink.glyph) + &paint(PATH, arrow),
@@ -31,7 +31,7 @@ pub fn cells(picture: &Picture) -> Vec<String> {
 }
 
 pub fn legend(picture: &Picture) -> String {
-    let inks = picture.inks().into_iter();
+    let inks = picture.inks.iter();
     let mut entries: Vec<_> =
         inks.map(|ink| format!("{} {}", paint(ink.style, ink.glyph), ink.label)).collect();
     if picture.path.len() > 1 {

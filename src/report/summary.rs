@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use crate::base::console::{GREEN, RED, YELLOW, paint};
-use crate::base::words::{count, list};
-use crate::base::{escape, units};
-use crate::judge::{Results, SolutionResult, Status, Verdict};
+use crate::judge::{Results, SolutionResult, Status};
+use crate::problem::Verdict;
+use crate::text::style::{GREEN, RED, YELLOW, paint};
+use crate::text::words::{count, list};
+use crate::text::{escape, units};
 
 pub const HEADINGS: [&str; 6] =
     ["verdict", "solution", "passed", "first failure", "slowest", "memory"];

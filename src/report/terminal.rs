@@ -1,17 +1,18 @@
 //! The report that a person reads. The answer comes last, so it never scrolls away.
 
-use super::detail::{Input, indented, quoted};
-use super::{Report, layout, summary};
-use crate::base::console::{BOLD, DIM, paint};
-use crate::base::words::{count, list};
-use crate::base::{escape, units};
-use crate::judge::{Results, Solution, SolutionResult, Status, Verdict};
+use super::detail::{Report, indented, quoted};
+use super::{layout, summary};
+use crate::judge::{Results, Solution, SolutionResult, Status};
+use crate::problem::Verdict;
+use crate::text::style::{BOLD, DIM, paint};
+use crate::text::words::{count, list};
+use crate::text::{escape, units};
 
 /// How many failures of one solution, or how many of many solutions, are shown in full.
 const DETAILED: usize = 3;
 
 pub fn render(report: &Report, columns: usize) -> String {
-    let results = report.results;
+    let results = &report.results;
     let mut sections = Vec::new();
     if let [only] = &results.solutions[..] {
         sections.extend(explain(report, only, DETAILED, columns));
@@ -46,13 +47,12 @@ pub(super) fn explain(
     if let Status::CompileError(message) = &result.status {
         return vec![compiler_message(message)];
     }
-    let offences: Vec<_> = result.offences().collect();
-    let (shown, rest) = offences.split_at(most.min(offences.len()));
-    let detail = |&(position, failure)| report.detail(result.solution, position, failure);
-    let mut sections: Vec<_> =
-        shown.iter().map(|offence| detail(offence).styled(columns)).collect();
+    let counted: Vec<_> = result.counted_failures().collect();
+    let (shown, rest) = counted.split_at(most.min(counted.len()));
+    let detail = |&(position, failure)| report.detail(&result.solution, position, failure);
+    let mut sections: Vec<_> = shown.iter().map(|one| detail(one).styled(columns)).collect();
 
-    let cases = report.results.cases;
+    let cases = &report.results.cases;
     if !rest.is_empty() {
         let names: Vec<_> = rest.iter().map(|(at, _)| escape::inert(&cases[*at].name)).collect();
         let verdicts = summary::tally(rest.iter().map(|(_, failure)| failure.verdict));
@@ -62,15 +62,13 @@ pub(super) fn explain(
             list(&names, 3)
         ));
     }
-    let smallest = offences.iter().min_by_key(|(position, _)| cases[*position].input_bytes);
+    let smallest = counted.iter().min_by_key(|(position, _)| cases[*position].input_bytes);
     if let Some((position, failure)) = smallest
         && failure.verdict != Verdict::TimeLimit
-        && matches!(Input::of(&cases[*position]), Input::Named(_))
-        && let Ok(input) = cases[*position].read_input()
-        && report.problem.structure().is_some()
-        && report.problem.tidy(&input).is_ok()
+        && report.results.previews[position].lines.is_none()
+        && report.results.can_shrink
     {
-        let command = report.commands.shrink(result.solution, &cases[*position].input);
+        let command = report.commands.shrink(&result.solution, &cases[*position].input);
         sections
             .push(format!("It fails only on large cases. For a small one, run:\n    {command}\n"));
     }

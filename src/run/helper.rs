@@ -23,7 +23,7 @@ use super::measurement::{Cutoff, Measurement};
 use super::meter::Meter;
 use super::os;
 use super::protocol::{Reply, Request};
-use crate::base::files;
+use crate::store::files;
 
 const SAMPLE_INTERVAL: Duration = Duration::from_millis(10);
 /// How much of each end of standard error is kept.

@@ -2,7 +2,10 @@
 
 use std::time::Duration;
 
-use crate::base::units::MIB;
+use crate::text::units::MIB;
+
+/// Threads and processes together.
+pub const MAX_TASKS: usize = 4096;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Limits {

@@ -7,9 +7,8 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::limits::Limits;
-use super::meter::MAX_TASKS;
-use crate::base::{escape, units};
+use super::limits::{Limits, MAX_TASKS};
+use crate::text::{escape, units};
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Measurement {
@@ -19,7 +18,7 @@ pub struct Measurement {
     pub wall: Duration,
     pub peak_memory: u64,
     pub output_bytes: u64,
-    /// Whether it read its standard input as it was given, not mapped or opened again.
+    /// Whether it read from standard input. Mapping or reopening the file does not count.
     pub has_read_input: bool,
     /// The beginning and the end of standard error.
     pub stderr: Vec<u8>,
@@ -42,9 +41,9 @@ pub enum Cutoff {
 }
 
 impl Measurement {
-    /// Goes by the final figures, since a short run may end between two samples, and since
-    /// runtimes that are refused a write may still exit with success.
-    pub(super) fn exceeded(&self, limits: Limits) -> Option<Cutoff> {
+    /// The limit that the run went past. It goes by the final figures, since a short run may end
+    /// between two samples, and a runtime that is refused a write may still exit with success.
+    pub fn exceeded(&self, limits: Limits) -> Option<Cutoff> {
         [
             (self.output_bytes > limits.output, Cutoff::Output),
             (self.peak_memory > limits.memory, Cutoff::Memory),
@@ -75,8 +74,8 @@ impl Measurement {
         })
     }
 
-    /// A path into the cache tells the reader of a traceback nothing.
-    pub(super) fn hide_folder(&mut self, folder: &Path) {
+    /// Removes `folder` from the paths in standard error, where it would only clutter a traceback.
+    pub fn hide_folder(&mut self, folder: &Path) {
         if let Ok(text) = std::str::from_utf8(&self.stderr) {
             self.stderr = text.replace(&format!("{}/", folder.display()), "").into_bytes();
         }

@@ -3,10 +3,10 @@
 use std::collections::HashMap;
 use std::time::Duration;
 
+use super::limits::MAX_TASKS;
 use super::measurement::Cutoff;
 use super::protocol::Cutoffs;
 
-pub const MAX_TASKS: usize = 4096;
 /// However starved a run is, it ends at this multiple of its wall limit.
 const MAX_WALL_FACTOR: u32 = 10;
 

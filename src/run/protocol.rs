@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use super::limits::Limits;
 use super::measurement::Measurement;
 
 /// The hidden first argument that makes the binary a helper.
@@ -32,6 +33,13 @@ pub struct Cutoffs {
     pub wall: Duration,
     pub memory: u64,
     pub output: u64,
+}
+
+impl Cutoffs {
+    pub fn new(limits: Limits, overrun: Duration) -> Self {
+        let Limits { time, memory, output } = limits;
+        Self { cpu: time + overrun, wall: limits.wall(), memory, output }
+    }
 }
 
 /// What a program may touch besides the system's libraries, its streams and its scratch folder.

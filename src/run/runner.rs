@@ -1,42 +1,82 @@
-//! The judge's side of a helper process. Each worker thread owns one.
+//! One thread's means to run processes: a launcher, private files, and its share of the machine.
 
 use std::fs;
-use std::io::{BufRead, BufReader, ErrorKind, Write};
-use std::os::unix::process::CommandExt;
+use std::io::{BufWriter, ErrorKind, Write};
 use std::path::{Path, PathBuf};
-use std::process::{Child, ChildStdout, Command, Stdio};
+use std::sync::{Arc, RwLock};
 
 use anyhow::{Context, Result, anyhow, bail};
-use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
+use super::launcher::Launcher;
 use super::measurement::Measurement;
-use super::protocol::{HELPER_ARGUMENT, Reply, Request};
-use crate::base::{escape, files, interrupt};
+use super::protocol::Request;
+use crate::store::{Data, files};
+use crate::text::{escape, units};
 
-/// Starts its helper on first use.
-#[derive(Default)]
-pub struct Runner {
-    helper: Option<Helper>,
+type StartLauncher = dyn Fn() -> Result<Box<dyn Launcher>> + Send + Sync;
+
+/// What all runners share.
+pub struct Machine {
+    start_launcher: Box<StartLauncher>,
+    /// Shared by ordinary work, and held alone by a run that is being retimed.
+    timing_lock: RwLock<()>,
 }
 
-struct Helper {
-    process: Child,
-    replies: BufReader<ChildStdout>,
-    /// The helper removes this when it ends, so that even a killed judge leaves nothing.
-    folder: PathBuf,
+impl Machine {
+    pub fn new<L: Launcher + 'static>(
+        start: impl Fn() -> Result<L> + Send + Sync + 'static,
+    ) -> Self {
+        let start_launcher = Box::new(move || Ok(Box::new(start()?) as Box<dyn Launcher>));
+        Self { start_launcher, timing_lock: RwLock::default() }
+    }
+}
+
+pub struct Runner {
+    machine: Arc<Machine>,
+    /// Started on first use.
+    launcher: Option<Box<dyn Launcher>>,
+    holds_lock: bool,
 }
 
 impl Runner {
-    fn helper(&mut self) -> Result<&mut Helper> {
-        match &mut self.helper {
-            Some(helper) => Ok(helper),
-            empty => Ok(empty.insert(Helper::start()?)),
+    pub fn new(machine: &Arc<Machine>) -> Self {
+        Self { machine: Arc::clone(machine), launcher: None, holds_lock: false }
+    }
+
+    pub fn has_started(&self) -> bool {
+        self.launcher.is_some()
+    }
+
+    fn launcher(&mut self) -> Result<&mut Box<dyn Launcher>> {
+        match &mut self.launcher {
+            Some(launcher) => Ok(launcher),
+            empty => Ok(empty.insert((self.machine.start_launcher)()?)),
         }
+    }
+
+    fn folder(&mut self) -> Result<&Path> {
+        Ok(self.launcher()?.folder())
+    }
+
+    /// Does `work` while no other runner runs a process or is [`busy`](Self::busy).
+    pub fn alone<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let machine = Arc::clone(&self.machine);
+        let _alone = machine.timing_lock.write();
+        self.holds_lock = true;
+        let result = work(self);
+        self.holds_lock = false;
+        result
+    }
+
+    /// Does heavy work in this process, waiting first for any run that must be alone.
+    pub fn busy<T>(&self, work: impl FnOnce() -> T) -> T {
+        let _shared = (!self.holds_lock).then(|| self.machine.timing_lock.read());
+        work()
     }
 
     /// A private path called `name` at which nothing exists.
     pub fn fresh_path(&mut self, name: &str) -> Result<PathBuf> {
-        let path = self.helper()?.folder.join(name);
+        let path = self.folder()?.join(name);
         // Not truncated instead: ext4 flushes a file that is rewritten in place.
         match fs::remove_file(&path) {
             Err(error) if error.kind() != ErrorKind::NotFound => {
@@ -46,15 +86,31 @@ impl Runner {
         }
     }
 
-    /// Puts `bytes` in a private file that lasts until `name` is used again.
-    pub fn stage(&mut self, name: &str, bytes: &[u8]) -> Result<PathBuf> {
+    /// A private file that holds `data`. A copy lasts until `name` is used again.
+    pub fn stage(&mut self, name: &str, data: &Data) -> Result<PathBuf> {
+        let folder = self.folder()?;
+        if let Some(own) = data.path().filter(|path| path.starts_with(folder)) {
+            return Ok(own.to_owned());
+        }
         let path = self.fresh_path(name)?;
-        fs::write(&path, bytes).with_context(files::cannot_write(&path))?;
-        Ok(path)
+        data.write_to(&path).map(|()| path)
+    }
+
+    /// Like [`stage`](Self::stage), for what `fill` writes.
+    pub fn stage_with(
+        &mut self,
+        name: &str,
+        fill: impl FnOnce(&mut dyn Write) -> Result<()>,
+    ) -> Result<PathBuf> {
+        let path = self.fresh_path(name)?;
+        let file = fs::File::create(&path).with_context(files::cannot_write(&path))?;
+        let mut file = BufWriter::new(file);
+        fill(&mut file)?;
+        file.flush().with_context(files::cannot_write(&path)).map(|()| path.clone())
     }
 
     /// The folder that programs run in, emptied of what the last one left.
-    pub(super) fn empty_scratch(&mut self) -> Result<PathBuf> {
+    pub fn empty_scratch(&mut self) -> Result<PathBuf> {
         let scratch = self.scratch()?;
         let is_link = |entry: fs::DirEntry| {
             entry.file_name() == "dev" && entry.file_type().is_ok_and(|kind| kind.is_symlink())
@@ -71,12 +127,12 @@ impl Runner {
     }
 
     pub fn scratch(&mut self) -> Result<PathBuf> {
-        Ok(self.helper()?.folder.join("scratch"))
+        Ok(self.folder()?.join("scratch"))
     }
 
-    /// A program that could not write has failed through no fault of its own.
+    /// Fails if the disk is full, since a program that could not write is not to blame.
     pub fn check_disk_space(&mut self) -> Result<()> {
-        let folder = &self.helper()?.folder;
+        let folder = self.folder()?;
         if files::is_disk_full(folder) {
             let place = escape::path(files::parent(folder));
             bail!("no space left on the disk that holds {place}; free some, or set TMPDIR");
@@ -84,67 +140,23 @@ impl Runner {
         Ok(())
     }
 
-    pub(super) fn run(&mut self, request: &Request) -> Result<Measurement> {
-        let reply = self.helper()?.exchange(request);
+    /// Runs a process. `label` says what it is, for `--verbose`.
+    pub fn run(&mut self, label: &str, request: &Request) -> Result<Measurement> {
+        let machine = Arc::clone(&self.machine);
+        let _shared = (!self.holds_lock).then(|| machine.timing_lock.read());
+        let reply = self.launcher()?.launch(request);
         if reply.is_err() {
-            // Dropping the helper ends whatever it is running.
-            self.helper = None;
+            // Dropping the launcher ends whatever it is running.
+            self.launcher = None;
         }
-        reply?.map_err(|message| anyhow!(message))
-    }
-}
-
-impl Helper {
-    fn start() -> Result<Self> {
-        let temporary = std::env::temp_dir();
-        let folder = temporary
-            .canonicalize()
-            .and_then(|parent| tempfile::TempDir::with_prefix_in("hardcase-", parent))
-            .with_context(|| {
-                format!("cannot work in {}; set TMPDIR to a writable folder", temporary.display())
-            })?;
-        // On Linux this name works even if the binary is replaced while we run.
-        let own = Path::new("/proc/self/exe");
-        let binary = if own.exists() { own.to_owned() } else { std::env::current_exe()? };
-        let mut process = Command::new(binary)
-            .arg0("hardcase")
-            .arg(HELPER_ARGUMENT)
-            .arg(folder.path())
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            // A signal for the judge's whole group must leave the helper to clean up.
-            .process_group(0)
-            .spawn()
-            .context("cannot start a helper process")?;
-        let replies = BufReader::new(process.stdout.take().expect("stdout is piped"));
-        Ok(Self { process, replies, folder: folder.keep() })
-    }
-
-    fn exchange(&mut self, request: &Request) -> Result<Reply> {
-        const LOST: &str = "the helper process that runs programs was killed";
-        let mut line = serde_json::to_vec(request)?;
-        line.push(b'\n');
-        self.process.stdin.as_mut().expect("stdin is piped").write_all(&line).context(LOST)?;
-
-        let patience = Timespec { tv_sec: 0, tv_nsec: 50_000_000 };
-        loop {
-            interrupt::check()?;
-            let mut ready = [PollFd::new(self.replies.get_ref(), PollFlags::IN)];
-            if poll(&mut ready, Some(&patience)).is_ok_and(|count| count > 0) {
-                break;
-            }
-        }
-        line.clear();
-        self.replies.read_until(b'\n', &mut line)?;
-        serde_json::from_slice(&line).map_err(|_| anyhow!(LOST))
-    }
-}
-
-impl Drop for Helper {
-    fn drop(&mut self) {
-        // Waiting closes the helper's input, which is its signal to clean up and end.
-        if !self.process.wait().is_ok_and(|status| status.success()) {
-            let _ = files::remove_tree(&self.folder);
-        }
+        let measured = reply?.map_err(|message| anyhow!(message))?;
+        log::debug!(
+            "{label}: {} after {} of CPU time, with {}\n{}",
+            measured.exit,
+            units::duration(measured.cpu),
+            units::size(measured.peak_memory),
+            escape::shell_line(&request.command),
+        );
+        Ok(measured)
     }
 }

@@ -8,8 +8,9 @@ use anyhow::{Result, bail};
 
 use super::os;
 use super::protocol::Confinement;
-use super::toolchain::VIRTUAL_ENVIRONMENT_FILE;
-use crate::base::{console, files};
+use crate::store::files;
+
+pub const VIRTUAL_ENVIRONMENT_FILE: &str = "pyvenv.cfg";
 
 /// What runtimes need from any machine. /usr/src and the like stay out: projects live there.
 #[rustfmt::skip]
@@ -59,10 +60,10 @@ impl Sandbox {
             (_, Ok(_)) => Ok(true),
             (SandboxMode::Required, Err(why)) => Err(why),
             (SandboxMode::Auto, Err(why)) => {
-                console::warn(&format!(
+                log::warn!(
                     "{why}, so programs run unconfined, with limits only; judge only code that \
                      you trust, or refuse with --sandbox required"
-                ));
+                );
                 Ok(false)
             }
         };
@@ -73,7 +74,7 @@ impl Sandbox {
     }
 
     /// Lets a program read the system, the installations of `tools`, and `extra`.
-    pub(super) fn confinement<'a>(
+    pub fn confinement<'a>(
         &self,
         tools: impl Iterator<Item = &'a PathBuf>,
         extra: &[PathBuf],

@@ -110,8 +110,11 @@ fn the_cached_corpus_serves_two_runs_at_once_and_mends_itself() {
     for run in [check(), check(), check()] {
         Output::wait(run).exits(0);
     }
-    let [corpus] = &here.cached("corpus-")[..] else { panic!("expected one corpus") };
-    here.write(corpus.join("sample/statement-01.out"), "6\n");
-    fs::remove_file(corpus.join("max/spiral-01.in")).unwrap();
+    assert_eq!(here.cached("input-").len(), 3);
+    for entry in here.cached("answer-") {
+        here.write(entry.join("answer"), "6\n");
+    }
+    let spiral = here.cached("input-").into_iter().map(|entry| entry.join("spiral-01.in"));
+    assert_eq!(spiral.filter(|path| fs::remove_file(path).is_ok()).count(), 1);
     Output::wait(check()).exits(0).prints("3 of 3 cases passed");
 }

@@ -14,6 +14,7 @@ mod inputs;
 mod lifetime;
 mod many_solutions;
 mod own_problem;
+mod released;
 mod reports;
 mod resilience;
 mod sources;

@@ -129,9 +129,12 @@ fn a_change_rebuilds_only_the_cases_that_it_affects() {
 fn a_changed_header_is_noticed() {
     needs!("g++");
     let here = split_sum();
-    here.run("check --only sample -- echo 4 6").exits(0);
+    here.run("check --only written/least -- echo 1 2").exits(0);
     here.edit("include/bounds.h", "LEAST_SUM = 3", "LEAST_SUM = 4");
-    here.run("check --only sample -- echo 4 6").exits(3).says("written/least").says("a sum from 4");
+    here.run("check --only written -- echo 4 6")
+        .exits(3)
+        .says("written/least")
+        .says("a sum from 4");
 }
 
 #[test]
@@ -336,4 +339,37 @@ fn a_generator_is_told_which_files_go_with_it() {
     let here = started();
     here.write("words.txt", "1 2\n").write("generate.py", "print(open('words.txt').read())");
     here.run("generate").exits(3).says("it runs in an empty folder");
+}
+
+#[test]
+fn a_broken_family_does_not_stop_the_others() {
+    needs!("python3");
+    let here = started();
+    here.edit("hardcase.toml", "\"900000000000000000\"", "\"oops\"");
+    here.run("check solutions/accepted").exits(3).says("max/huge-01");
+    here.run("check solutions/accepted --skip huge").exits(0).prints("6 of 6");
+}
+
+#[test]
+fn verbose_logs_each_program_that_is_built_or_run() {
+    needs!("python3");
+    let here = started();
+    let line = "check solutions/wrong_answer --only random-01";
+    let run = here.run(&format!("{line} --verbose")).exits(0);
+    for program in [
+        "generate.py",
+        "validate.py",
+        "solutions/accepted/sum.py",
+        "solutions/wrong_answer/floats.py",
+    ] {
+        for verb in ["built", "ran"] {
+            assert!(
+                run.stderr.contains(&format!("verbose: {verb} {program}: exited")),
+                "{}",
+                run.stderr
+            );
+        }
+    }
+    here.run(line).exits(0).omits("verbose");
+    here.run("--verbose solve samples/1.in").says("ran solutions/accepted/sum.py");
 }

@@ -70,18 +70,15 @@ fn a_home_that_cannot_be_written_falls_back_to_a_temporary_cache() {
 #[test]
 fn the_cache_drops_what_was_used_longest_ago_to_stay_within_its_bound() {
     let here = Workspace::with_own_cache();
-    for seed in [1, 2, 1, 3] {
-        let line = format!("check --only statement-01 --seed {seed} -- echo 7");
-        Output::of(here.command(&line).env("HARDCASE_CACHE_LIMIT", "150MiB")).exits(0);
+    // Each of these inputs takes 2 MB.
+    for number in [1, 2, 1, 3] {
+        let line = format!("check --only max/open-0{number} -- echo 7");
+        Output::of(here.command(&line).env("HARDCASE_CACHE_LIMIT", "5MiB")).exits(1);
     }
-    let seed_of = |corpus: &std::path::PathBuf| {
-        serde_json::from_str::<serde_json::Value>(&here.read(corpus.join("manifest.json"))).unwrap()
-            ["seed"]
-            .to_string()
-    };
-    let mut seeds: Vec<_> = here.cached("corpus-").iter().map(seed_of).collect();
-    seeds.sort();
-    assert_eq!(seeds, ["1", "3"]);
+    let inputs = here.cached("input-");
+    let is_kept =
+        |number| inputs.iter().any(|entry| entry.join(format!("open-0{number}.in")).exists());
+    assert_eq!([1, 2, 3].map(is_kept), [true, false, true]);
 }
 
 #[test]

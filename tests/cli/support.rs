@@ -1,10 +1,11 @@
 //! A folder to work in, the binary, and ways to look at what it did.
 
-use std::ffi::OsStr;
+use std::ffi::{OsStr, OsString};
 use std::io::Write;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
+use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 use std::{env, fs};
 
@@ -20,6 +21,16 @@ macro_rules! needs {
 }
 
 pub const SAMPLE: &str = "4 5\n0 0 0 0 0\n0 0 1 0 0\n0 0 0 0 0\n0 0 0 0 0\n2 2 1 1 1 4\n";
+
+/// The PATH with the real Python first, since a version manager's shim doubles the time of a run.
+static DIRECT_PATH: LazyLock<OsString> = LazyLock::new(|| {
+    let path = env::var_os("PATH").unwrap_or_default();
+    let asked = Command::new("python3").args(["-c", "import sys; print(sys.executable)"]).output();
+    let real = asked.map(|told| PathBuf::from(String::from_utf8_lossy(&told.stdout).trim()));
+    let folder = real.ok().and_then(|real| Some(real.parent()?.to_owned()));
+    let folder = folder.filter(|folder| env::split_paths(&path).all(|known| known != *folder));
+    env::join_paths(folder.into_iter().chain(env::split_paths(&path))).unwrap()
+});
 
 pub fn has(program: &str) -> bool {
     let folders = env::var_os("PATH").unwrap_or_default();
@@ -135,6 +146,7 @@ impl Workspace {
     pub fn program(&self, program: impl AsRef<OsStr>) -> Command {
         let mut command = Command::new(program);
         command.current_dir(self.folder.path()).env("HARDCASE_CACHE_DIR", &self.cache);
+        command.env("PATH", &*DIRECT_PATH);
         command.env("XDG_CONFIG_HOME", self.path(".config"));
         for variable in ["HARDCASE_CONFIG", "HARDCASE_CACHE_LIMIT", "CLICOLOR_FORCE", "NO_COLOR"] {
             command.env_remove(variable);

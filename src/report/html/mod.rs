@@ -3,31 +3,29 @@
 //! The page holds the results as data, and its script builds the elements with `textContent`,
 //! so no name or output is ever parsed as markup.
 
-use std::collections::BTreeSet;
 use std::io::{self, Write};
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD as BASE64;
 use serde_json::{Value, json};
 
-use super::detail::Input;
+use super::detail::{self, Report};
 use super::diff::{self, Side};
-use super::{Report, image, layout, picture, summary};
-use crate::base::escape;
+use super::{image, layout, picture, summary};
 use crate::corpus::Case;
-use crate::judge::{Failure, SolutionResult, Status};
+use crate::judge::{Failure, Preview, SolutionResult, Status};
+use crate::text::escape;
 
-const PICTURE_CELLS: usize = 250;
 const PICTURE_PIXELS: usize = 500;
 
 pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
-    let results = report.results;
+    let results = &report.results;
     let (head, tail) = include_str!("page.html").split_once("DATA").expect("the page has a slot");
     out.write_all(head.replace("STYLE", include_str!("page.css")).as_bytes())?;
 
-    let stopped = results.stopped_by.as_ref().map(|why| escape::inert(&format!("{why:#}")));
+    let stopped = results.stopped_by.as_deref().map(escape::inert);
     let run = json!({
-        "problem": escape::inert(report.problem.name()),
+        "problem": escape::inert(&results.problem),
         "conclusion": summary::conclusion(results),
         "stopped": stopped,
         "changes": summary::changes(results),
@@ -35,15 +33,13 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     });
     // One record a line, so that a large run is never in memory whole.
     write_record(out, "run", run)?;
-    let failures = results.solutions.iter().flat_map(SolutionResult::failures);
-    let failed_cases: BTreeSet<usize> = failures.map(|(position, _)| position).collect();
     for (position, case) in results.cases.iter().enumerate() {
-        write_record(out, "case", case_record(report, case, failed_cases.contains(&position))?)?;
+        write_record(out, "case", case_record(case, results.previews.get(&position))?)?;
     }
     for result in &results.solutions {
         write_record(out, "solution", solution_record(report, result))?;
         for (position, failure) in result.failures() {
-            let repeat = report.commands.repeat(result.solution, &results.cases[position]);
+            let repeat = report.commands.repeat(&result.solution, &results.cases[position]);
             write_record(out, "failure", failure_record(position, failure, repeat))?;
         }
     }
@@ -55,25 +51,20 @@ fn write_record(out: &mut dyn Write, kind: &str, record: Value) -> io::Result<()
     writeln!(out, "{}", json!([kind, record]).to_string().replace('<', "\\u003c"))
 }
 
-fn case_record(report: &Report, case: &Case, is_failed: bool) -> io::Result<Value> {
+fn case_record(case: &Case, preview: Option<&Preview>) -> io::Result<Value> {
     let mut record =
         json!({"name": escape::inert(&case.name), "purpose": case.purpose().map(escape::inert)});
-    if !is_failed {
-        return Ok(record);
+    let Some(preview) = preview else { return Ok(record) };
+    match &preview.lines {
+        Some(lines) => record["input"] = json!(lines.join("\n")),
+        None => record["place"] = json!(detail::place(case)),
     }
-    match Input::of(case) {
-        Input::Shown(lines) => record["input"] = json!(lines.join("\n")),
-        Input::Named(place) => record["place"] = json!(place),
-    }
-    let structure = report.problem.structure();
-    let drawn = structure
-        .and_then(|one| one.picture(&case.read_input().ok()?, PICTURE_CELLS, PICTURE_CELLS).ok());
-    if let Some(drawn) = drawn {
-        let mut legend: Vec<_> = drawn.inks().iter().map(|ink| (ink.label, ink.rgb)).collect();
+    if let Some(drawn) = &preview.image {
+        let mut legend: Vec<_> = drawn.inks.iter().map(|ink| (ink.label, ink.rgb)).collect();
         legend.extend((drawn.path.len() > 1).then_some((drawn.path_label, image::PATH_RGB)));
-        let png = BASE64.encode(image::png(&drawn, PICTURE_PIXELS, 32)?);
+        let png = BASE64.encode(image::png(drawn, PICTURE_PIXELS, 32)?);
         record["picture"] =
-            json!({"png": png, "caption": picture::caption(&drawn), "legend": legend});
+            json!({"png": png, "caption": picture::caption(drawn), "legend": legend});
     }
     Ok(record)
 }
@@ -82,7 +73,7 @@ fn solution_record(report: &Report, result: &SolutionResult) -> Value {
     let runs =
         result.outcomes.iter().map(|run| (run.verdict(), run.cpu.as_millis(), run.memory / 1024));
     json!({
-        "row": summary::row(report.results, result).map(|cell| layout::plain(&cell)),
+        "row": summary::row(&report.results, result).map(|cell| layout::plain(&cell)),
         "verdict": result.verdict(),
         "failed": result.is_failed(),
         "conditions": summary::conditions(result),

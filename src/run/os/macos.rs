@@ -6,7 +6,8 @@ use std::time::Duration;
 use anyhow::Result;
 use rustix::process::Pid;
 
-use crate::run::meter::{MAX_TASKS, ProcessSample, Sample};
+use crate::run::limits::MAX_TASKS;
+use crate::run::meter::{ProcessSample, Sample};
 use crate::run::protocol::Request;
 
 pub const MAXRSS_UNIT: u64 = 1;

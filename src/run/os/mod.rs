@@ -24,7 +24,7 @@ use rustix::process::{Pid, Resource, Rlimit, Signal, getrlimit, setrlimit};
 use super::measurement::Exit;
 use super::meter::Sample;
 use super::protocol::{Cutoffs, Request};
-use crate::base::units::MIB;
+use crate::text::units::MIB;
 
 pub fn become_helper() -> Result<()> {
     let names = std::fs::read_dir("/dev/fd").into_iter().flatten().flatten();

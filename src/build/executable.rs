@@ -1,0 +1,158 @@
+//! A program that is ready to run.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::Result;
+
+use super::language::Language;
+use crate::error::usage;
+use crate::run::{
+    Allowance, Confinement, Cutoff, Cutoffs, Exit, Forking, Limits, Measurement, Request, Runner,
+};
+use crate::text::escape;
+use crate::text::units::MIB;
+
+/// What a managed runtime needs beside its heap.
+const RUNTIME_OVERHEAD: u64 = 48 * MIB;
+
+pub struct Executable {
+    pub language: Option<Arc<Language>>,
+    /// What the user knows it as, escaped.
+    pub(super) label: String,
+    /// Changes whenever anything that decides its behaviour does.
+    pub identity: String,
+    pub(super) command: Vec<OsString>,
+    pub(super) environment: Vec<(String, OsString)>,
+    pub(super) inherit_environment: bool,
+    pub(super) confinement: Option<Confinement>,
+    /// Where it was built; `None` for the user's own command line.
+    pub(super) folder: Option<PathBuf>,
+}
+
+/// One use of a program.
+pub struct Call<'a> {
+    pub arguments: &'a [OsString],
+    pub stdin: Option<&'a Path>,
+    /// The name of the runner's private file that takes standard output.
+    pub stdout: &'a str,
+    /// Files that the arguments name.
+    pub readable: &'a [&'a Path],
+    pub limits: Limits,
+    /// How long past its time limit the program may run, so that its time can be known.
+    pub overrun: Duration,
+}
+
+impl Call<'_> {
+    pub fn new(stdout: &'static str, limits: Limits) -> Self {
+        Self { arguments: &[], stdin: None, stdout, readable: &[], limits, overrun: Duration::ZERO }
+    }
+}
+
+pub struct Run {
+    pub measured: Measurement,
+    pub stdout: PathBuf,
+    /// The limit that the run went past, whether or not it was stopped for it.
+    pub exceeded: Option<Cutoff>,
+    /// Whether confinement stopped it from starting a process.
+    pub tried_to_fork: bool,
+}
+
+impl Executable {
+    /// The user's own command line: run in their folder and environment, unconfined.
+    pub fn command_line(words: &[OsString]) -> Result<Self> {
+        let program = Path::new(&words[0]);
+        if which::which(program).is_err() {
+            return Err(usage!("`{}` is not a program that can be run", escape::path(program)));
+        }
+        Ok(Self {
+            language: None,
+            label: escape::shell_line(words),
+            identity: String::new(),
+            command: words.to_vec(),
+            environment: Vec::new(),
+            inherit_environment: true,
+            confinement: None,
+            folder: None,
+        })
+    }
+
+    pub fn is_confined(&self) -> bool {
+        self.confinement.is_some()
+    }
+
+    pub fn with_allowance(&self, base: Limits) -> Limits {
+        self.language.as_ref().map_or(Allowance::NONE, |language| language.allowance).apply(base)
+    }
+
+    pub fn run(&self, runner: &mut Runner, call: &Call) -> Result<Run> {
+        self.run_with(Forking::Kills, runner, call)
+    }
+
+    /// Gives a program that tried to start a process a second run, in which that merely fails:
+    /// `system("pause")` and several library calls carry on without one.
+    pub fn run_as_solution(&self, runner: &mut Runner, call: &Call) -> Result<Run> {
+        let first = self.run(runner, call)?;
+        if !first.tried_to_fork {
+            return Ok(first);
+        }
+        let second = self.run_with(Forking::Fails, runner, call)?;
+        let left_all_to_a_child =
+            second.measured.exit == Exit::Code(0) && second.measured.output_bytes == 0;
+        Ok(if left_all_to_a_child { first } else { Run { tried_to_fork: true, ..second } })
+    }
+
+    fn run_with(&self, forking: Forking, runner: &mut Runner, call: &Call) -> Result<Run> {
+        let stdout = runner.fresh_path(call.stdout)?;
+        let scratch = self.folder.as_ref().map(|_| runner.empty_scratch()).transpose()?;
+        let mut confinement = self.confinement.clone();
+        if let Some(allowed) = &mut confinement {
+            allowed.readable.extend(call.readable.iter().map(PathBuf::from));
+            allowed.forking = forking;
+        }
+        let command = self.command.iter().map(|word| match word.to_str() {
+            Some(text) if self.language.is_some() => with_memory(text, call.limits.memory).into(),
+            _ => word.clone(),
+        });
+        let homes = scratch.iter().flat_map(|scratch| home_variables(scratch));
+        let mut measured = runner.run(
+            &format!("ran {}", self.label),
+            &Request {
+                command: command.chain(call.arguments.iter().cloned()).collect(),
+                inherit_environment: self.inherit_environment,
+                environment: self.environment.iter().cloned().chain(homes).collect(),
+                scratch: scratch.clone(),
+                stdin: call.stdin.map(PathBuf::from),
+                stdout: Some(stdout.clone()),
+                cutoffs: Cutoffs::new(call.limits, call.overrun),
+                confinement,
+            },
+        )?;
+        if let Some(folder) = &self.folder {
+            measured.hide_folder(folder);
+        }
+        let exceeded = measured
+            .exceeded(call.limits)
+            .or_else(|| self.was_refused_memory(&measured).then_some(Cutoff::Memory));
+        let tried_to_fork = self.is_confined() && measured.exit == Exit::Signal(libc::SIGSYS);
+        Ok(Run { measured, stdout, exceeded, tried_to_fork })
+    }
+
+    fn was_refused_memory(&self, measured: &Measurement) -> bool {
+        let markers = self.language.as_ref().map_or(&[][..], |language| &language.out_of_memory);
+        measured.exit != Exit::Code(0)
+            && markers.iter().any(|marker| measured.stderr_text().contains(marker))
+    }
+}
+
+pub(super) fn home_variables(scratch: &Path) -> [(String, OsString); 2] {
+    ["HOME", "TMPDIR"].map(|name| (name.to_owned(), scratch.into()))
+}
+
+pub fn with_memory(word: &str, limit: u64) -> String {
+    let heap = limit.saturating_sub(RUNTIME_OVERHEAD).max(limit / 2).max(8 * MIB);
+    word.replace("{memory_mib}", &(limit / MIB).to_string())
+        .replace("{heap_mib}", &(heap / MIB).to_string())
+}

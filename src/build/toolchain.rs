@@ -1,0 +1,151 @@
+//! Finds the real programs behind a language's commands.
+//!
+//! Version managers put shims on the PATH. A shim starts other processes and reads the user's
+//! files, so it cannot run confined; the program that it leads to is asked for its own path.
+
+use std::collections::BTreeMap;
+use std::env;
+use std::fs::{self, File};
+use std::io::Read;
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output, Stdio};
+
+use super::language::Language;
+use crate::run::VIRTUAL_ENVIRONMENT_FILE;
+use crate::store::files;
+use crate::text::escape;
+
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{language} needs `{tool}`, which {trouble}; install {install}")]
+pub struct MissingTool {
+    language: String,
+    tool: String,
+    trouble: &'static str,
+    install: String,
+}
+
+#[derive(Default)]
+pub struct Toolchain {
+    /// The real path of each program that the commands name.
+    tools: BTreeMap<String, PathBuf>,
+}
+
+impl Toolchain {
+    pub fn locate(language: &Language) -> Result<Self, MissingTool> {
+        let commands = language.build.first().into_iter().chain(language.run.first());
+        let mut toolchain = Self::default();
+        for tool in commands.chain(&language.needs).filter(|word| !word.starts_with('{')) {
+            if toolchain.tools.contains_key(tool) {
+                continue;
+            }
+            let missing = |trouble| MissingTool {
+                language: language.name.clone(),
+                tool: tool.clone(),
+                trouble,
+                install: language.install.clone().unwrap_or_else(|| "it".to_owned()),
+            };
+            // A compiler's own runtime, if it has one beside it, is the one that suits its output.
+            let found = search(tool, toolchain.folders().chain(path_folders()))
+                .ok_or_else(|| missing("is not on the PATH"))?;
+            let real = behind_shim(&found).ok_or_else(|| missing("is there but does not run"))?;
+            toolchain.tools.insert(tool.clone(), real);
+        }
+        Ok(toolchain)
+    }
+
+    /// The command with its first word replaced by the real program.
+    pub fn resolve(&self, command: &[String]) -> Vec<String> {
+        let mut command = command.to_vec();
+        if let Some(first) = command.first_mut()
+            && let Some(real) = self.tools.get(first)
+        {
+            *first = real.to_string_lossy().into_owned();
+        }
+        command
+    }
+
+    pub fn programs(&self) -> impl Iterator<Item = &PathBuf> {
+        self.tools.values()
+    }
+
+    pub fn folders(&self) -> impl Iterator<Item = PathBuf> {
+        self.programs().map(|program| files::parent(program).to_owned())
+    }
+
+    /// Changes whenever a tool is replaced or upgraded.
+    pub fn identity(&self) -> impl Iterator<Item = String> {
+        self.programs().map(|program| {
+            let stamp = fs::metadata(program).map(|file| (file.len(), file.mtime())).ok();
+            format!("{:?} {stamp:?}", program.canonicalize().ok())
+        })
+    }
+}
+
+fn path_folders() -> Vec<PathBuf> {
+    env::split_paths(&env::var_os("PATH").unwrap_or_default()).collect()
+}
+
+fn search(tool: &str, folders: impl Iterator<Item = PathBuf>) -> Option<PathBuf> {
+    // A compiler cache would need to write to the user's home.
+    let is_cache = |path: &Path| path.canonicalize().is_ok_and(|real| real.ends_with("ccache"));
+    // Relative folders would let files beside a solution stand in for a toolchain.
+    let candidates = folders.map(|folder| folder.join(tool)).filter(|path| path.is_absolute());
+    candidates.filter(|path| is_executable(path)).find(|path| !is_cache(path))
+}
+
+fn is_executable(path: &Path) -> bool {
+    fs::metadata(path).is_ok_and(|file| file.is_file() && file.mode() & 0o111 != 0)
+}
+
+fn behind_shim(found: &Path) -> Option<PathBuf> {
+    let name = found.file_name()?.to_str()?;
+    let real = found.canonicalize().ok()?;
+    let told = match name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.') {
+        "python" | "pypy" => ask(found, &["-IS", "-c", "import sys; print(sys.executable)"])?,
+        "node" => ask(found, &["-p", "process.execPath"])?,
+        "rustc" => ask(found, &["--print", "sysroot"])? + "/bin/rustc",
+        "go" => ask(found, &["env", "GOROOT"])? + "/bin/go",
+        "java" | "javac" if is_script(&real) || !real.ends_with(name) || real == found => {
+            let home = java_home(&found.with_file_name("java"));
+            return Some(home.map(|home| home.join("bin").join(name)).unwrap_or(real));
+        }
+        "java" | "javac" => return Some(real),
+        // Compilers such as clang++ go by the name that they are called by.
+        _ => return Some(found.to_owned()),
+    };
+    let told = PathBuf::from(told);
+    // Python finds a virtual environment's packages by the path that it was started with.
+    if files::parent(files::parent(&told)).join(VIRTUAL_ENVIRONMENT_FILE).is_file() {
+        return Some(told);
+    }
+    Some(told.canonicalize().unwrap_or(real))
+}
+
+fn java_home(java: &Path) -> Option<PathBuf> {
+    let beside = files::parent(files::parent(java));
+    if beside.join("release").is_file() {
+        return Some(beside.to_owned());
+    }
+    let output = query(java, &["-XshowSettings:properties", "-version"])?;
+    let text = String::from_utf8_lossy(&output.stderr);
+    let home = text.lines().find_map(|line| line.trim().strip_prefix("java.home = "))?;
+    Some(PathBuf::from(home.trim_end_matches("/jre")))
+}
+
+fn is_script(path: &Path) -> bool {
+    let mut head = [0; 2];
+    File::open(path).and_then(|mut file| file.read_exact(&mut head)).is_ok() && head == *b"#!"
+}
+
+fn ask(program: &Path, arguments: &[&str]) -> Option<String> {
+    let output = query(program, arguments)?;
+    let text = String::from_utf8(output.stdout).ok().filter(|_| output.status.success())?;
+    Some(text.lines().last().unwrap_or_default().to_owned())
+}
+
+fn query(program: &Path, arguments: &[&str]) -> Option<Output> {
+    log::debug!("asking a toolchain: {} {}", escape::path(program), escape::shell_line(arguments));
+    // Away from any .python-version or rust-toolchain.toml that lies beside a solution.
+    Command::new(program).args(arguments).current_dir("/").stdin(Stdio::null()).output().ok()
+}

@@ -1,0 +1,77 @@
+//! A progress bar on standard error, shown only where colour would be.
+
+use std::io::{self, IsTerminal};
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::time::Duration;
+
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle, WeakProgressBar};
+
+use crate::judge::check::Event;
+
+static SHOWN: Mutex<Option<WeakProgressBar>> = Mutex::new(None);
+
+/// Hides the bar, if one is showing, while `print` writes to standard error.
+pub fn suspend(print: impl FnOnce()) {
+    match SHOWN.lock().ok().and_then(|shown| shown.as_ref()?.upgrade()) {
+        Some(bar) => bar.suspend(print),
+        None => print(),
+    }
+}
+
+pub struct Progress {
+    bar: ProgressBar,
+    failures: AtomicUsize,
+}
+
+impl Progress {
+    /// It clears itself when dropped.
+    pub fn start(activity: &'static str) -> Self {
+        let is_wanted = io::stderr().is_terminal()
+            && anstream::AutoStream::choice(&io::stderr()) != anstream::ColorChoice::Never;
+        let bar = if is_wanted { ProgressBar::no_length() } else { ProgressBar::hidden() };
+        let bar = bar.with_finish(ProgressFinish::AndClear).with_prefix(activity);
+        let progress = Self { bar, failures: AtomicUsize::new(0) };
+        progress.restyle("{prefix} {spinner} {msg}");
+        if is_wanted {
+            *SHOWN.lock().expect("no worker panics") = Some(progress.bar.downgrade());
+            progress.bar.enable_steady_tick(Duration::from_millis(100));
+        }
+        progress
+    }
+
+    fn restyle(&self, template: &str) {
+        let style = ProgressStyle::with_template(template).expect("the templates are valid");
+        self.bar.set_style(style.progress_chars("=> "));
+    }
+
+    fn begin(&self, activity: &'static str, total: usize) {
+        self.bar.set_prefix(activity);
+        self.bar.set_position(0);
+        self.bar.set_length(total as u64);
+        self.restyle("{prefix} [{bar:30}] {pos}/{len} {msg:.red}");
+    }
+
+    pub fn say(&self, message: String) {
+        self.bar.set_message(message);
+    }
+
+    pub fn made_case(&self, total: usize) {
+        if self.bar.length().is_none() {
+            self.begin("generating", total);
+        }
+        self.bar.inc(1);
+    }
+
+    pub fn show(&self, event: Event) {
+        match event {
+            Event::Building { solutions } => self.begin("building", solutions),
+            Event::Judging { runs } => self.begin("judging", runs),
+            Event::Built | Event::Judged { has_failed: false } => self.bar.inc(1),
+            Event::Judged { has_failed: true } => {
+                self.say(format!("{} failed", self.failures.fetch_add(1, Relaxed) + 1));
+                self.bar.inc(1);
+            }
+        }
+    }
+}

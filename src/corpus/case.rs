@@ -1,0 +1,60 @@
+//! A case on disk, ready to be judged.
+
+use std::path::PathBuf;
+
+use super::manifest::{ListedCase, is_as_promised};
+use crate::store::Data;
+use crate::text::escape;
+
+#[derive(Default)]
+pub struct Corpus {
+    /// In judging order.
+    pub cases: Vec<Case>,
+    pub seed: Option<u64>,
+    /// The problems that its manifests name.
+    pub made_for: Vec<String>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Case {
+    pub name: String,
+    pub input: PathBuf,
+    pub answer: PathBuf,
+    pub input_bytes: u64,
+    /// The copy that programs read, if `input` was not saved in the exact layout.
+    pub normalised_input: Option<PathBuf>,
+    /// What the manifest says of it, if it was generated.
+    pub listed: Option<ListedCase>,
+}
+
+impl Case {
+    pub fn new(name: String, input: PathBuf, answer: PathBuf) -> Self {
+        let input_bytes = input.metadata().map_or(0, |file| file.len());
+        Self { name, input, answer, input_bytes, normalised_input: None, listed: None }
+    }
+
+    pub fn from_manifest(listed: ListedCase, input: PathBuf, answer: PathBuf) -> Self {
+        let (name, input_bytes) = (listed.name.clone(), listed.input_bytes);
+        Self { name, input, answer, input_bytes, normalised_input: None, listed: Some(listed) }
+    }
+
+    pub fn purpose(&self) -> Option<&str> {
+        self.listed.as_ref().map(|listed| listed.purpose.as_str())
+    }
+
+    /// The input as programs get it.
+    pub fn input_data(&self) -> Data {
+        Data::file(self.normalised_input.as_ref().unwrap_or(&self.input))
+    }
+
+    /// How the files differ from what the manifest promises, if they do.
+    pub fn damage(&self) -> Option<String> {
+        let listed = self.listed.as_ref()?;
+        let both = [(&self.input, &listed.input_sha256), (&self.answer, &listed.answer_sha256)];
+        both.into_iter().find_map(|(path, promised)| match is_as_promised(path, promised) {
+            Ok(true) => None,
+            Ok(false) => Some(format!("{} does not match the manifest", escape::path(path))),
+            Err(error) => Some(format!("cannot read {}: {error}", escape::path(path))),
+        })
+    }
+}

@@ -1,0 +1,255 @@
+//! The one way from a planned case to an input and its answer: generate, validate, answer.
+//!
+//! Each step is cached by what goes into it, so a change reruns only the steps that it affects.
+
+use std::ffi::OsString;
+use std::path::Path;
+
+use anyhow::{Context, Result, bail};
+
+use super::case::{Case, Corpus};
+use super::manifest::ListedCase;
+use super::select::Filter;
+use crate::build::Call;
+use crate::engine::{Engine, Worker};
+use crate::problem::{
+    CasePlan, CaseSource, Family, Generator, Invalid, Problem, Program, Reference,
+};
+use crate::random::case_seed;
+use crate::store::Data;
+use crate::store::hash::{self, Key};
+use crate::text::{decode, escape};
+use crate::tools::{self, Attempt, Tool};
+
+/// Which steps take their results from the cache, and leave them there.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Caching {
+    Everything,
+    /// Native steps are quicker to repeat than to store.
+    Programs,
+    Nothing,
+}
+
+/// Unless it is cached, it may lie in a worker's files, which the worker's next case replaces.
+#[derive(Clone)]
+pub struct TestData {
+    pub input: Data,
+    pub answer: Data,
+}
+
+pub struct Pipeline<'a> {
+    pub problem: &'a Problem,
+    pub seed: u64,
+    pub caching: Caching,
+}
+
+/// The problem's own cases that `filter` chooses, in the cache. No other case is made.
+/// `progress` is told of each, with their number.
+pub fn planned(
+    engine: &Engine,
+    problem: &Problem,
+    seed: u64,
+    filter: &Filter,
+    progress: &(dyn Fn(usize) + Sync),
+) -> Result<Corpus> {
+    let plans = filter.apply(problem.cases.iter().collect(), |plan| &plan.name)?;
+    let pipeline = Pipeline { problem, seed, caching: Caching::Everything };
+    let cases = engine.map(&plans, |worker, plan| {
+        let TestData { input, answer } = pipeline.make(worker, plan)?;
+        let listed = ListedCase::new(plan, &input, &answer)?;
+        let [input, answer] =
+            [&input, &answer].map(|data| data.path().expect("it is cached").into());
+        progress(plans.len());
+        Ok(Case::from_manifest(listed, input, answer))
+    })?;
+    Ok(Corpus { cases, seed: Some(seed), made_for: Vec::new() })
+}
+
+impl Pipeline<'_> {
+    pub fn make(&self, worker: &mut Worker, plan: &CasePlan) -> Result<TestData> {
+        let file_name = format!("{}.in", plan.name.rsplit('/').next().unwrap_or_default());
+        match &plan.source {
+            CaseSource::Stored { input, answer } => {
+                self.stored(worker, input, answer.as_deref(), &file_name)
+            }
+            CaseSource::Generated { family, index } => {
+                self.generated(worker, family, *index, &file_name)
+            }
+        }
+        .with_context(|| format!("cannot make {} (--seed {})", plan.name, self.seed))
+    }
+
+    /// A fresh case of `family`, numbered past the corpus so that it repeats none of its cases.
+    pub fn draw(&self, worker: &mut Worker, family: &Family, number: usize) -> Result<TestData> {
+        self.generated(worker, family, family.count + number, "drawn.in").with_context(|| {
+            format!("cannot make an input of the family {} (--seed {})", family.name, self.seed)
+        })
+    }
+
+    /// Validates and answers an input. It may fail with [`Invalid`].
+    pub fn complete(&self, worker: &mut Worker, input: Data) -> Result<TestData> {
+        let problem = self.problem;
+        let input = match input {
+            Data::File(path, None) if self.caching != Caching::Nothing => {
+                let sha256 = Data::file(&path).sha256()?;
+                Data::File(path, Some(sha256))
+            }
+            known => known,
+        };
+        let about_input = || anyhow::Ok(Key::default().with(input.sha256()?));
+        let format = problem.format.as_ref().map(|format| format.version()).unwrap_or_default();
+        let step = Step::new("valid", &problem.validators);
+        self.cached(
+            worker,
+            step,
+            || Ok(about_input()?.with(format)),
+            |worker| tools::validate(worker, problem, &input).map(|()| Data::Bytes(Vec::new())),
+        )
+        .map_err(|error| match error.is::<Invalid>() {
+            true => error.context("it is invalid"),
+            false => error,
+        })?;
+
+        let native = match &problem.reference {
+            Some(Reference::Native(native)) => native.version.as_str(),
+            _ => "",
+        };
+        let step = Step::new("answer", problem.reference_program());
+        let answer = self.cached(
+            worker,
+            step,
+            || Ok(about_input()?.with(native)),
+            |worker| tools::solve(worker, problem, &input),
+        )?;
+
+        if let Some(checker) = problem.checker() {
+            let key = || Ok(about_input()?.with(answer.sha256()?));
+            self.cached(worker, Step::new("checked", [checker]), key, |worker| {
+                let attempt = Attempt { input: &input, answer: &answer, output: &answer };
+                if let Some(mismatch) = tools::grade(worker, problem, &problem.grader, &attempt)? {
+                    let checker = Tool::new(problem, checker).describe(&[]);
+                    bail!("{checker} rejects the reference's answer: {}", mismatch.message);
+                }
+                Ok(Data::Bytes(Vec::new()))
+            })?;
+        }
+        Ok(TestData { input, answer })
+    }
+
+    fn generated(
+        &self,
+        worker: &mut Worker,
+        family: &Family,
+        index: usize,
+        file_name: &str,
+    ) -> Result<TestData> {
+        match &family.generator {
+            Generator::Native { version, generate } => {
+                let key = || {
+                    Ok(Key::default().with(version).with(case_seed(self.seed, &family.name, index)))
+                };
+                let step = Step { file_name, ..Step::new("input", []) };
+                let input = self.cached(worker, step, key, |worker| {
+                    worker.runner.busy(|| generate(self.seed, index)).map(Data::Bytes)
+                })?;
+                self.complete(worker, input)
+            }
+            Generator::Program { program, arguments } => {
+                let generator = Tool::new(self.problem, program);
+                let words = self.fill(arguments, family, index);
+                let arguments: Vec<OsString> = words.iter().map(Into::into).collect();
+                let step = Step { file_name, ..Step::new("input", [program]) };
+                let key = || Ok(Key::default().with_all(&words));
+                let input = self.cached(worker, step, key, |worker| {
+                    generator
+                        .output(worker, &Call { arguments: &arguments, ..generator.call(worker) })
+                })?;
+                self.complete(worker, input).with_context(|| {
+                    format!("on the input from {}", generator.describe(&arguments))
+                })
+            }
+        }
+    }
+
+    /// A generator's arguments for one case.
+    fn fill(&self, templates: &[String], family: &Family, index: usize) -> Vec<String> {
+        let [a, b, c, d, ..] = case_seed(self.seed, &family.name, index);
+        // Below 2^31, so that any language can read it as an integer.
+        let seed = u32::from_le_bytes([a, b, c, d]) >> 1;
+        let index = if index < family.count { index } else { seed as usize % family.count.max(1) };
+        let fill = |template: &String| {
+            template.replace("{seed}", &seed.to_string()).replace("{index}", &index.to_string())
+        };
+        templates.iter().map(fill).collect()
+    }
+
+    fn stored(
+        &self,
+        worker: &mut Worker,
+        input: &Path,
+        given: Option<&Path>,
+        file_name: &str,
+    ) -> Result<TestData> {
+        let problem = self.problem;
+        let saved = Data::file(input);
+        let format = problem.format.as_ref().map(|format| format.version()).unwrap_or_default();
+        let step = Step { file_name, ..Step::new("input", []) };
+        let key = || Ok(Key::default().with(saved.sha256()?).with(format));
+        let made = self
+            .cached(worker, step, key, |worker| tools::normalise(worker, problem, &saved))
+            .and_then(|normalised| self.complete(worker, normalised))
+            .with_context(|| format!("on {}", escape::path(input)))?;
+        let Some(path) = given else { return Ok(made) };
+
+        let saved = Data::file(path);
+        let key = || Ok(Key::default().with(saved.sha256()?));
+        let given = self.cached(worker, Step::new("given", []), key, |worker| {
+            tools::clean_copy(worker, "given", &saved)
+        })?;
+        // A given answer's line ends are its editor's doing, which even an exact comparison forgives.
+        let reference = made.answer.open()?;
+        if given.sha256()? == hash::of_written(move |out| decode::copy_data(reference, out))? {
+            return Ok(made);
+        }
+        let attempt = Attempt { input: &made.input, answer: &made.answer, output: &given };
+        if let Some(mismatch) = tools::grade(worker, problem, &problem.grader, &attempt)? {
+            let (path, why) = (escape::path(path), mismatch.message);
+            bail!("the answer in {path} disagrees with the reference: {why}");
+        }
+        // The statement shows the given answer, so the package must hold that one.
+        Ok(TestData { answer: given, ..made })
+    }
+
+    fn cached(
+        &self,
+        worker: &mut Worker,
+        step: Step,
+        key: impl FnOnce() -> Result<Key>,
+        make: impl FnOnce(&mut Worker) -> Result<Data>,
+    ) -> Result<Data> {
+        let is_native = step.programs.is_empty();
+        if self.caching == Caching::Nothing || (self.caching == Caching::Programs && is_native) {
+            return make(worker);
+        }
+        let mut key = key()?.with(step.file_name);
+        for program in step.programs {
+            key = key.with(Tool::new(self.problem, program).identity(worker)?);
+        }
+        let (cache, name) = (&worker.engine.builder.cache, format!("{}-{}", step.kind, key.name()));
+        let fill = |folder: &Path| make(worker)?.write_to(&folder.join(step.file_name));
+        Ok(cache.find_or_make(&name, fill)?.file(step.file_name))
+    }
+}
+
+struct Step<'a> {
+    kind: &'static str,
+    /// What its result is called in the cache, where a report may point to it.
+    file_name: &'a str,
+    programs: Vec<&'a Program>,
+}
+
+impl<'a> Step<'a> {
+    fn new(kind: &'static str, programs: impl IntoIterator<Item = &'a Program>) -> Self {
+        Self { kind, file_name: kind, programs: programs.into_iter().collect() }
+    }
+}

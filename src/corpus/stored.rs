@@ -1,0 +1,128 @@
+//! Cases in a folder of the user's.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+
+use super::case::{Case, Corpus};
+use super::manifest::{ListedCase, Manifest};
+use super::pairs;
+use super::write::is_half_written;
+use crate::engine::Worker;
+use crate::error::usage;
+use crate::problem::{Invalid, Problem};
+use crate::store::{Data, files};
+use crate::text::{escape, words};
+use crate::tools;
+
+impl Corpus {
+    /// The cases of several folders. A folder whose names clash with an earlier one's gets its own
+    /// name in front of them; the others keep theirs, and so still match a baseline.
+    pub fn open_all(folders: &[PathBuf]) -> Result<Self> {
+        let mut all = Self::default();
+        let (mut seen, mut names) = (HashSet::new(), HashSet::new());
+        for folder in folders {
+            let Self { mut cases, seed, made_for } = Self::open(folder)?;
+            let real = folder.canonicalize()?;
+            let label = real.file_name().unwrap_or_default().to_string_lossy().into_owned();
+            if !seen.insert(real) {
+                continue;
+            }
+            while cases.iter().any(|case| names.contains(&case.name)) {
+                cases.iter_mut().for_each(|case| case.name = format!("{label}/{}", case.name));
+            }
+            names.extend(cases.iter().map(|case| case.name.clone()));
+            all.cases.extend(cases);
+            all.seed = all.seed.or(seed);
+            all.made_for.extend(made_for);
+        }
+        Ok(all)
+    }
+
+    /// The manifest's cases in its order, then any others.
+    pub fn open(folder: &Path) -> Result<Self> {
+        let name = escape::path(folder);
+        if is_half_written(folder) {
+            return Err(usage!("{name} was left half written; run `generate` on it again"));
+        }
+        let found = pairs::find(folder)?;
+        let manifest = Manifest::read_if_ours(folder)?;
+        let Self { mut cases, seed, made_for } =
+            manifest.map(|manifest| Self::listed(folder, manifest)).unwrap_or_default();
+
+        let known: HashSet<String> = cases.iter().map(|case| case.name.clone()).collect();
+        let mut unanswered = Vec::new();
+        for pair in found.into_iter().filter(|pair| !known.contains(&pair.name)) {
+            let pairs::Pair { name, input, answer } = pair;
+            match answer {
+                Some(answer) => cases.push(Case::new(name, input, answer)),
+                None => unanswered.push(escape::path(&input)),
+            }
+        }
+        if !unanswered.is_empty() {
+            return Err(usage!(
+                "no .out or .ans file holds the answer to {}; `hardcase solve FILE` prints one",
+                words::list(&unanswered, 3)
+            ));
+        }
+        if cases.is_empty() {
+            return Err(usage!("{name} holds no cases; they are .in files with .out or .ans"));
+        }
+        Ok(Self { cases, seed, made_for })
+    }
+
+    fn listed(folder: &Path, manifest: Manifest) -> Self {
+        let case = |listed: ListedCase| {
+            let [(input, _), (answer, _)] = listed.files(folder);
+            Case::from_manifest(listed, input, answer)
+        };
+        let cases = manifest.cases.into_iter().map(case).collect();
+        Self { cases, seed: Some(manifest.seed), made_for: vec![manifest.problem] }
+    }
+}
+
+/// Normalises and validates a stored case, once, since a flaw in it would be blamed on solutions.
+/// It may fail with [`Invalid`].
+pub fn prepare(worker: &mut Worker, problem: &Problem, case: &Case) -> Result<Case> {
+    let saved = Data::file(&case.input);
+    if saved.size()? > files::MAX_DATA_BYTES {
+        return Err(files::too_large(&escape::path(&case.input), files::MAX_DATA_BYTES));
+    }
+    let mut case = case.clone();
+    let keep = |worker: &Worker, data: Data| {
+        let copy = worker.engine.temporary_path()?;
+        data.write_to(&copy).map(|()| copy)
+    };
+    match &case.listed {
+        Some(listed) if listed.input_bytes == saved.size()? => {}
+        // It was valid when it was generated, and a checkout has changed only its line ends.
+        Some(_) => {
+            let input = tools::clean_copy(worker, "normalised", &saved)?;
+            case.normalised_input = Some(keep(worker, input)?);
+            let answer = tools::clean_copy(worker, "normalised", &Data::file(&case.answer))?;
+            case.answer = keep(worker, answer)?;
+        }
+        None => {
+            let input = tools::normalise(worker, problem, &saved)?;
+            tools::validate(worker, problem, &input)?;
+            if input.path() != saved.path() {
+                case.normalised_input = Some(keep(worker, input)?);
+            }
+        }
+    }
+    Ok(case)
+}
+
+impl Case {
+    /// [`prepare`], where any flaw in the case is the user's mistake.
+    pub fn prepared(&self, worker: &mut Worker, problem: &Problem) -> Result<Self> {
+        if let Some(damage) = self.damage() {
+            return Err(usage!(
+                "{damage}; `hardcase generate` restores a missing case, and --skip leaves it out"
+            ));
+        }
+        prepare(worker, problem, self)
+            .map_err(|why| Invalid::blame(why, &escape::path(&self.input)))
+    }
+}

@@ -1,0 +1,55 @@
+//! What goes into a package, and the list of files that it becomes.
+
+use crate::build::Languages;
+use crate::corpus::Case;
+use crate::judge::Solution;
+use crate::problem::Problem;
+use crate::store::Data;
+
+pub struct Materials<'a> {
+    pub problem: &'a Problem,
+    pub cases: &'a [Case],
+    pub solutions: &'a [Solution],
+    pub languages: &'a Languages,
+}
+
+#[derive(Default)]
+pub struct Contents {
+    pub(super) files: Vec<PackageFile>,
+    pub case_count: usize,
+    /// What the user should know is missing or changed.
+    pub notes: Vec<String>,
+}
+
+pub(super) struct PackageFile {
+    pub path: String,
+    pub data: Data,
+    pub is_executable: bool,
+}
+
+impl Contents {
+    pub(super) fn add(&mut self, path: impl Into<String>, data: Data) {
+        self.files.push(PackageFile { path: path.into(), data, is_executable: false });
+    }
+
+    pub(super) fn add_text(&mut self, path: impl Into<String>, text: impl Into<Vec<u8>>) {
+        self.add(path, Data::Bytes(text.into()));
+    }
+
+    pub(super) fn add_script(&mut self, path: String, text: String) {
+        self.files.push(PackageFile { path, data: Data::Bytes(text.into()), is_executable: true });
+    }
+
+    pub(super) fn add_case(&mut self, stem: &str, answer_extension: &str, case: &Case) {
+        self.case_count += 1;
+        self.add(format!("{stem}.in"), Data::file(&case.input));
+        self.add(format!("{stem}.{answer_extension}"), Data::file(&case.answer));
+    }
+}
+
+/// A name that every package tool accepts.
+pub(super) fn portable(name: &str) -> String {
+    let is_plain = |c: char| c.is_ascii_alphanumeric() || c == '_';
+    let parts: Vec<&str> = name.split(|c| !is_plain(c)).filter(|part| !part.is_empty()).collect();
+    if parts.is_empty() { "unnamed".to_owned() } else { parts.join("-") }
+}

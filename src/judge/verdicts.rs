@@ -1,0 +1,174 @@
+//! The verdict of one solution on one case.
+
+use std::sync::atomic::AtomicUsize;
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail};
+
+use super::cause::{self, SourceHints};
+use super::contestant::{CannotRun, Contestant};
+use super::results::{Failure, Outcome};
+use super::solution::{Origin, Solution};
+use super::timing::timed_run;
+use crate::build::{Built, Executable, Run, Source};
+use crate::compare::Comparison;
+use crate::corpus::{Case, TestData};
+use crate::engine::Worker;
+use crate::problem::{Grader, Invalid, Problem, Reference, Verdict};
+use crate::run::{Exit, Limits};
+use crate::store::Data;
+use crate::store::cache::Reuse;
+use crate::tools::{self, Attempt};
+
+const STDERR_LINES: usize = 8;
+
+/// What the user set in place of the problem's own rules.
+#[derive(Clone, Copy, Default)]
+pub struct Overrides {
+    pub time: Option<Duration>,
+    pub memory: Option<u64>,
+    pub output: Option<u64>,
+    pub comparison: Option<Comparison>,
+}
+
+pub struct Judge<'a> {
+    pub problem: &'a Problem,
+    overrides: Overrides,
+    grader: Grader,
+}
+
+pub enum Prepared {
+    Ready(Box<Contestant>),
+    CompileError(Vec<String>),
+}
+
+impl<'a> Judge<'a> {
+    pub fn new(problem: &'a Problem, overrides: Overrides) -> Self {
+        let grader = overrides.comparison.map_or_else(|| problem.grader.clone(), Grader::Compare);
+        Self { problem, overrides, grader }
+    }
+
+    pub fn prepare(&self, worker: &mut Worker, solution: &Solution) -> Result<Prepared> {
+        let builder = &worker.engine.builder;
+        let (executable, hints) = match &solution.origin {
+            Origin::Command(words) => (Executable::command_line(words)?, SourceHints::default()),
+            Origin::File { path, language } => {
+                let includes = self.problem.includes_of(path);
+                let source = Source::read(path, &builder.languages, language.as_ref(), includes)?;
+                match builder.build(&mut worker.runner, &source)? {
+                    Built::Ready(executable) => (*executable, SourceHints::of(&source)),
+                    Built::Rejected(message) => return Ok(Prepared::CompileError(message)),
+                }
+            }
+        };
+        let usual = executable.with_allowance(self.problem.limits);
+        let limits = Limits {
+            time: builder.scale(self.overrides.time.unwrap_or(usual.time)),
+            memory: self.overrides.memory.unwrap_or(usual.memory),
+            output: self.overrides.output.unwrap_or(usual.output),
+        };
+        let first_timeout = AtomicUsize::new(usize::MAX);
+        Ok(Prepared::Ready(Box::new(Contestant { executable, limits, hints, first_timeout })))
+    }
+
+    /// `position` is the case's place in the judging order.
+    pub fn on_case(
+        &self,
+        worker: &mut Worker,
+        contestant: &Contestant,
+        case: &Case,
+        position: usize,
+    ) -> Result<Outcome> {
+        // `--compare exact` promises a hand-made input untouched.
+        let is_untouched =
+            case.listed.is_none() && self.overrides.comparison == Some(Comparison::Exact);
+        let input = if is_untouched { Data::file(&case.input) } else { case.input_data() };
+        let data = TestData { input, answer: Data::file(&case.answer) };
+        let mut outcome = self.on_data(worker, contestant, &data, position)?;
+        if let Some(failure) = &mut outcome.failure
+            && failure.verdict == Verdict::WrongAnswer
+            && case.listed.is_none()
+            && self.has_wrong_answer(worker, &data)?
+        {
+            failure.cause = Some(cause::WRONG_ANSWER_FILE);
+        }
+        Ok(outcome)
+    }
+
+    /// Whether the reference disagrees with a stored answer. Only a native reference is asked,
+    /// since a program would be too slow to run at every failure.
+    fn has_wrong_answer(&self, worker: &mut Worker, data: &TestData) -> Result<bool> {
+        if !matches!(self.problem.reference, Some(Reference::Native(_))) {
+            return Ok(false);
+        }
+        match tools::solve(worker, self.problem, &data.input) {
+            Ok(right) => {
+                let attempt = Attempt { input: &data.input, answer: &data.answer, output: &right };
+                Ok(tools::grade(worker, self.problem, &self.problem.grader, &attempt)?.is_some())
+            }
+            Err(error) if error.is::<Invalid>() => Ok(false),
+            Err(error) => Err(error),
+        }
+    }
+
+    pub fn on_data(
+        &self,
+        worker: &mut Worker,
+        contestant: &Contestant,
+        data: &TestData,
+        position: usize,
+    ) -> Result<Outcome> {
+        let mut limits = contestant.limits;
+        if self.overrides.output.is_none() {
+            limits.output = limits.output.max(2 * data.answer.size()?);
+        }
+        // A copy, so that the solution cannot tell where the answers are.
+        let input = worker.runner.stage("input", &data.input)?;
+        let (run, was_retimed) = timed_run(worker, contestant, &input, limits, position)?;
+        let Run { measured, exceeded, stdout, .. } = &run;
+
+        let fault = match (exceeded, measured.exit) {
+            (Some(cutoff), _) => {
+                Some((Verdict::for_cutoff(*cutoff), cutoff.describe(limits), None))
+            }
+            (None, Exit::Code(0)) => {
+                let (input, output) = (&Data::file(input), &Data::file(stdout));
+                let attempt = Attempt { input, answer: &data.answer, output };
+                let mismatch = tools::grade(worker, self.problem, &self.grader, &attempt)?;
+                mismatch.map(|found| (Verdict::WrongAnswer, found.message, Some(found.diff)))
+            }
+            (None, exit) => Some((Verdict::RuntimeError, exit.to_string(), None)),
+        };
+        if let Some((verdict, ..)) = &fault {
+            worker.runner.check_disk_space()?;
+            if *verdict == Verdict::RuntimeError {
+                rule_out_the_machine(worker, contestant, &run).context(CannotRun)?;
+            }
+        }
+        Ok(Outcome {
+            cpu: measured.cpu,
+            wall: measured.wall,
+            memory: measured.peak_memory,
+            was_retimed,
+            failure: fault.map(|(verdict, message, diff)| {
+                let cause = cause::likely(&contestant.hints, &run);
+                let stderr = measured.stderr_tail(STDERR_LINES);
+                Box::new(Failure { verdict, message, cause, diff, stderr })
+            }),
+        })
+    }
+}
+
+/// Fails if a crash came from a runtime that cannot start at all, and so not from the solution.
+fn rule_out_the_machine(worker: &mut Worker, contestant: &Contestant, run: &Run) -> Result<()> {
+    if let Some(language) = &contestant.executable.language {
+        return worker.engine.builder.check_health(&mut worker.runner, language, Reuse::Allowed);
+    }
+    if run.measured.exit == Exit::Code(127)
+        && run.measured.stderr_text().contains("error while loading shared libraries")
+    {
+        let said = run.measured.stderr_tail(1).concat();
+        bail!("{said}; link it statically, or give it after `--` to run it where it lies");
+    }
+    Ok(())
+}

@@ -1,0 +1,61 @@
+//! Decides which problem a command works on.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+
+use super::hardcase_toml::{self, CONFIG_FILE};
+use crate::corpus::Case;
+use crate::error::usage;
+use crate::problem::Problem;
+use crate::rectangle;
+use crate::store::{Data, files};
+use crate::text::escape;
+
+pub struct Choice {
+    pub problem: Problem,
+    /// Nothing pointed to a problem, so the built-in one stands in.
+    pub is_default: bool,
+}
+
+/// The problem at `path`, or else the one in the current folder, or else the built-in one.
+pub fn choose(path: Option<&Path>) -> Result<Choice> {
+    let folder = match path {
+        None if Path::new(CONFIG_FILE).exists() => Path::new(""),
+        None => return Ok(Choice { problem: rectangle::problem(), is_default: true }),
+        Some(file) if file.ends_with(CONFIG_FILE) => file.parent().unwrap_or(file),
+        Some(folder) if folder.join(CONFIG_FILE).exists() => folder,
+        Some(folder) => {
+            let folder = escape::path(folder);
+            return Err(usage!("{folder} has no {CONFIG_FILE}; `hardcase init DIR` writes one"));
+        }
+    };
+    Ok(Choice { problem: hardcase_toml::load(folder)?, is_default: false })
+}
+
+/// What replaces the `default` problem if none of `cases` even has its layout: a problem that
+/// takes them as they are.
+pub fn for_foreign_cases(default: &Problem, cases: &[Case]) -> Option<Problem> {
+    let has_its_layout = |case: &Case| {
+        files::open(&case.input).is_ok_and(|file| rectangle::has_the_layout(file).unwrap_or(false))
+    };
+    if cases.iter().any(has_its_layout) {
+        return None;
+    }
+    let first = cases.iter().find(|case| case.listed.is_none());
+    let why = first.zip(default.format.as_ref()).and_then(|(case, format)| {
+        let invalid = format.bounds(&mut Data::file(&case.input).open().ok()?).err()?;
+        Some(invalid.in_file(&escape::path(&case.input)))
+    });
+    if let Some(why) = why {
+        let name = &default.name;
+        log::info!("judging these cases as they are, though none is an input of {name} ({why})");
+    }
+    Some(Problem::named(&default.name))
+}
+
+/// The nearest folder at or above `path` that holds a problem.
+pub fn problem_around(path: &Path) -> Option<PathBuf> {
+    let path = files::normalised(path);
+    path.ancestors().find(|above| above.join(CONFIG_FILE).exists()).map(PathBuf::from)
+}

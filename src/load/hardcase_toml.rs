@@ -1,0 +1,260 @@
+//! The loader of hardcase.toml. Every path in its result exists.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::Result;
+use include_dir::{Dir, include_dir};
+use serde::Deserialize;
+use toml::Spanned;
+
+use super::stored;
+use crate::compare::Comparison;
+use crate::error::usage;
+use crate::problem::{
+    Convention, Family, Generator, Grader, Problem, Program, Reference, Role, SAMPLE_GROUP,
+    SubmissionFolder,
+};
+use crate::run::Limits;
+use crate::store::{Data, TomlFile};
+use crate::text::units::{parse_duration, parse_size};
+
+pub const CONFIG_FILE: &str = "hardcase.toml";
+/// The small working problem that `init` writes.
+pub static TEMPLATE: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/load/template");
+
+const MAX_CASES_IN_FAMILY: usize = 10_000;
+const DEFAULT_TOLERANCE: f64 = 1e-6;
+const DEFAULT_GROUP: &str = "tests";
+const WRITTEN_GROUP: &str = "written";
+
+type Text = Spanned<String>;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+struct Written {
+    #[serde(rename = "version")]
+    _version: Option<u32>,
+    name: Text,
+    time_limit: Option<Text>,
+    memory_limit: Option<Text>,
+    output_limit: Option<Text>,
+    reference: Text,
+    validator: Option<Text>,
+    checker: Option<Text>,
+    #[serde(default)]
+    convention: Convention,
+    compare: Option<Spanned<WrittenComparison>>,
+    tolerance: Option<Spanned<f64>>,
+    samples: Option<Text>,
+    inputs: Option<Text>,
+    solutions: Option<Text>,
+    statement: Option<Text>,
+    #[serde(default)]
+    include: Vec<Text>,
+    #[serde(default)]
+    family: Vec<WrittenFamily>,
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum WrittenComparison {
+    Tokens,
+    Exact,
+    Float,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct WrittenFamily {
+    name: Text,
+    group: Option<Text>,
+    purpose: Option<String>,
+    generator: Text,
+    args: Option<Vec<Text>>,
+    count: Option<Spanned<usize>>,
+}
+
+pub fn load(folder: &Path) -> Result<Problem> {
+    let file = &TomlFile::read(&folder.join(CONFIG_FILE))?;
+    let written: Written = file.parse()?;
+    let reader = Reader { file, folder, convention: written.convention };
+    if written.name.get_ref().trim().is_empty() {
+        return Err(file.mistake(written.name.span(), "the problem needs a name"));
+    }
+    if written.family.is_empty() {
+        return Err(file.mistake(0..0, "add at least one [[family]], with a name and a generator"));
+    }
+    let program = |role, path: &Option<Text>| {
+        path.as_ref().map(|path| reader.program(role, path)).transpose()
+    };
+    let usual = |name: &str| Some(folder.join(name)).filter(|path| path.exists());
+    let folder_or = |path: &Option<Text>, name| match path {
+        Some(path) => reader.folder(path).map(Some),
+        None => Ok(usual(name)),
+    };
+
+    let mut problem = Problem::named(written.name.get_ref().trim());
+    problem.folder = Some(folder.join("."));
+    problem.limits = reader.limits(&written)?;
+    problem.reference =
+        Some(Reference::Program(reader.program(Role::Reference, &written.reference)?));
+    problem.validators.extend(program(Role::Validator, &written.validator)?);
+    let checker = program(Role::Checker, &written.checker)?.map(Grader::Checker);
+    problem.grader = checker.unwrap_or(Grader::Compare(reader.comparison(&written)?));
+    let samples = folder_or(&written.samples, "samples")?;
+    let inputs = folder_or(&written.inputs, "inputs")?;
+    problem.submissions.folder =
+        folder_or(&written.solutions, "solutions")?.map(SubmissionFolder::OnDisk);
+    let statement = written.statement.as_ref().map(|path| reader.file(path)).transpose()?;
+    problem.statement = statement.or_else(|| usual("statement.tex")).map(Data::file);
+    problem.include =
+        written.include.iter().map(|path| reader.folder(path)).collect::<Result<_>>()?;
+    let families = reader.families(&written.family)?;
+
+    let samples = stored::find(samples.as_deref(), SAMPLE_GROUP, "A sample")?;
+    let inputs = stored::find(inputs.as_deref(), WRITTEN_GROUP, "Written by the setter")?;
+    samples.into_iter().chain(inputs).for_each(|case| problem.add_case(case));
+    for family in families {
+        problem.add_family(&family);
+        if is_seeded(&family) {
+            problem.stress_schedule.push(family);
+        }
+    }
+    let mut names = HashSet::new();
+    match problem.cases.iter().find(|case| !names.insert(case.name.to_lowercase())) {
+        Some(twin) => Err(usage!("two cases would be called {}; rename one", twin.name)),
+        None => Ok(problem),
+    }
+}
+
+fn is_seeded(family: &Family) -> bool {
+    matches!(&family.generator, Generator::Program { arguments, .. } if arguments.concat().contains("{seed}"))
+}
+
+struct Reader<'a> {
+    file: &'a TomlFile,
+    /// Where the paths in the file start.
+    folder: &'a Path,
+    convention: Convention,
+}
+
+impl Reader<'_> {
+    fn limits(&self, written: &Written) -> Result<Limits> {
+        let size = |text: &Option<Text>| self.file.convert(text.as_ref(), parse_size);
+        let time = self.file.convert(written.time_limit.as_ref(), parse_duration)?;
+        Ok(Limits {
+            time: time.unwrap_or(Limits::DEFAULT.time),
+            memory: size(&written.memory_limit)?.unwrap_or(Limits::DEFAULT.memory),
+            output: size(&written.output_limit)?.unwrap_or(Limits::DEFAULT.output),
+        })
+    }
+
+    fn program(&self, role: Role, path: &Text) -> Result<Program> {
+        Ok(Program { role, path: self.file(path)?, convention: self.convention })
+    }
+
+    fn file(&self, path: &Text) -> Result<PathBuf> {
+        self.existing(path, "file", Path::is_file)
+    }
+
+    fn folder(&self, path: &Text) -> Result<PathBuf> {
+        self.existing(path, "folder", Path::is_dir)
+    }
+
+    fn existing(&self, path: &Text, kind: &str, exists: fn(&Path) -> bool) -> Result<PathBuf> {
+        Some(self.folder.join(path.get_ref())).filter(|full| exists(full)).ok_or_else(|| {
+            let message = format!("there is no {kind} `{path}`; paths start at this file's folder");
+            self.file.mistake(path.span(), message)
+        })
+    }
+
+    fn comparison(&self, written: &Written) -> Result<Comparison> {
+        let (compare, tolerance) = (written.compare.as_ref(), written.tolerance.as_ref());
+        let Some(span) = tolerance.map(Spanned::span).or(compare.map(Spanned::span)) else {
+            return Ok(Comparison::Tokens);
+        };
+        let mistake = |message| Err(self.file.mistake(span, message));
+        match (compare.map(|one| *one.get_ref()), tolerance.map(|one| *one.get_ref())) {
+            _ if written.checker.is_some() => mistake("a checker decides alone; remove this or it"),
+            (Some(WrittenComparison::Tokens), None) => Ok(Comparison::Tokens),
+            (Some(WrittenComparison::Exact), None) => Ok(Comparison::Exact),
+            (Some(WrittenComparison::Float) | None, tolerance) => {
+                match tolerance.unwrap_or(DEFAULT_TOLERANCE) {
+                    tolerance @ 0.0..1.0 => Ok(Comparison::Float(tolerance)),
+                    _ => mistake("the tolerance must be from 0 to below 1, such as 1e-6"),
+                }
+            }
+            _ => mistake("a tolerance goes only with compare = \"float\""),
+        }
+    }
+
+    fn families(&self, written: &[WrittenFamily]) -> Result<Vec<Arc<Family>>> {
+        let mut names = HashSet::new();
+        let mut families = Vec::new();
+        for one in written {
+            let family = self.family(one)?;
+            // Some file systems do not tell upper case from lower.
+            if !names.insert(family.name.to_lowercase()) {
+                let message = format!("there is already a family `{}`", family.name);
+                return Err(self.file.mistake(one.name.span(), message));
+            }
+            families.push(Arc::new(family));
+        }
+        Ok(families)
+    }
+
+    fn family(&self, written: &WrittenFamily) -> Result<Family> {
+        let group = self.file.convert(written.group.as_ref(), plain_name)?;
+        let name = self.file.convert(Some(&written.name), plain_name)?.unwrap_or_default();
+        let arguments = match &written.args {
+            Some(args) => args.iter().map(|one| self.file.convert(Some(one), argument)).collect(),
+            None => Ok(vec![Some("{seed}".to_owned())]),
+        };
+        let arguments: Vec<String> = arguments?.into_iter().flatten().collect();
+        let varies = arguments.iter().any(|one| one.contains("{seed}") || one.contains("{index}"));
+        let count = match written.count.as_ref().map(|count| (*count.get_ref(), count.span())) {
+            None | Some((1, _)) => 1,
+            Some((count @ 2..=MAX_CASES_IN_FAMILY, _)) if varies => count,
+            Some((2..=MAX_CASES_IN_FAMILY, span)) => {
+                let message = "these cases would all be the same; put {seed} or {index} in `args`";
+                return Err(self.file.mistake(span, message));
+            }
+            Some((_, span)) => {
+                let message = format!("the count must be from 1 to {MAX_CASES_IN_FAMILY}");
+                return Err(self.file.mistake(span, message));
+            }
+        };
+        Ok(Family {
+            name: format!("{}/{name}", group.as_deref().unwrap_or(DEFAULT_GROUP)),
+            purpose: written.purpose.clone().unwrap_or_else(|| format!("The family {name}")),
+            generator: Generator::Program {
+                program: self.program(Role::Generator, &written.generator)?,
+                arguments,
+            },
+            count,
+        })
+    }
+}
+
+/// Checks a name that will become a folder or a file.
+fn plain_name(name: &str) -> Result<String, String> {
+    let is_plain = name.starts_with(char::is_alphanumeric)
+        && name.len() <= 100
+        && name.chars().all(|c| c.is_alphanumeric() || c == '-' || c == '_');
+    is_plain.then(|| name.to_owned()).ok_or_else(|| {
+        "a name is up to 100 letters, digits, `-` and `_`, and starts with a letter or digit".into()
+    })
+}
+
+fn argument(text: &str) -> Result<String, String> {
+    let rest = text.replace("{seed}", "").replace("{index}", "");
+    let braced = rest.split('{').skip(1).filter_map(|part| Some(part.split_once('}')?.0));
+    match braced.into_iter().find(|name| !name.is_empty() && name.chars().all(char::is_alphabetic))
+    {
+        Some(name) => Err(format!("unknown placeholder {{{name}}}; use {{seed}} or {{index}}")),
+        None if text.contains('\0') => Err("an argument cannot hold a NUL".to_owned()),
+        None => Ok(text.to_owned()),
+    }
+}

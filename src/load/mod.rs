@@ -1,0 +1,8 @@
+//! Loaders: each parses one source of problems into a [`Problem`](crate::problem::Problem).
+
+mod choose;
+mod hardcase_toml;
+mod stored;
+
+pub use choose::{choose, for_foreign_cases, problem_around};
+pub use hardcase_toml::{CONFIG_FILE, TEMPLATE};

@@ -1,0 +1,68 @@
+//! An input on which a solution fails, and saving it as a case.
+
+use std::io::{ErrorKind, Write};
+use std::path::Path;
+
+use anyhow::{Context, Result};
+
+use crate::corpus::{Case, TestData};
+use crate::engine::Worker;
+use crate::judge::{Contestant, Failure, Judge};
+use crate::store::{Data, files};
+
+#[derive(Clone)]
+pub struct Counterexample {
+    pub input: Vec<u8>,
+    pub answer: Vec<u8>,
+    pub failure: Failure,
+}
+
+impl Counterexample {
+    /// Judges `contestant` on `data`, and keeps it if that fails.
+    pub fn find(
+        judge: &Judge,
+        worker: &mut Worker,
+        contestant: &Contestant,
+        data: TestData,
+    ) -> Result<Option<Self>> {
+        let Some(failure) = judge.on_data(worker, contestant, &data, 0)?.failure else {
+            return Ok(None);
+        };
+        let (input, answer) = (data.input.into_bytes()?, data.answer.into_bytes()?);
+        Ok(Some(Self { input, answer, failure: *failure }))
+    }
+
+    pub fn data(&self) -> TestData {
+        TestData {
+            input: Data::Bytes(self.input.clone()),
+            answer: Data::Bytes(self.answer.clone()),
+        }
+    }
+
+    /// Saves it under the first free number. The answer goes first, so no input is without one.
+    pub fn save(&self, folder: &Path) -> Result<Case> {
+        files::create_folder(folder)?;
+        let create = |path: &Path, bytes: &[u8]| {
+            let mut draft = files::draft_in(folder)?;
+            draft.write_all(bytes)?;
+            draft.persist_noclobber(path).map(drop).map_err(|failure| failure.error)
+        };
+        let mut number = 0;
+        loop {
+            number += 1;
+            let name = format!("counterexample-{number:02}");
+            let [input, answer, other] =
+                ["in", "out", "ans"].map(|kind| folder.join(format!("{name}.{kind}")));
+            if input.exists() || other.exists() {
+                continue;
+            }
+            match create(&answer, &self.answer).and_then(|()| create(&input, &self.input)) {
+                Err(error) if error.kind() == ErrorKind::AlreadyExists => {}
+                saved => {
+                    saved.with_context(files::cannot_write(&input))?;
+                    return Ok(Case::new(name, input, answer));
+                }
+            }
+        }
+    }
+}

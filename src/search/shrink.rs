@@ -1,0 +1,120 @@
+//! Confirms a failure, and reduces its input within a budget.
+
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+
+use super::counterexample::Counterexample;
+use crate::corpus::{Caching, Pipeline};
+use crate::engine::Worker;
+use crate::error::Interrupted;
+use crate::judge::{Contestant, Failure, Judge};
+use crate::problem::Verdict;
+use crate::store::Data;
+
+/// Runs that must repeat a failure, before and after shrinking.
+const CONFIRMATIONS: usize = 4;
+
+pub struct Shrink<'a> {
+    pub judge: &'a Judge<'a>,
+    pub contestant: &'a Contestant,
+    pub max_runs: usize,
+    pub max_time: Duration,
+    pub shrinks_timeouts: bool,
+    /// Told the number of runs so far and the size of the best input.
+    pub progress: &'a dyn Fn(usize, usize),
+}
+
+pub struct Shrunk {
+    pub best: Counterexample,
+    /// Runs spent on candidates, without those that confirmed.
+    pub runs: usize,
+    pub ending: Ending,
+    /// The same input did not always give the same result.
+    pub is_nondeterministic: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Ending {
+    /// No simpler candidate fails.
+    Minimal,
+    OutOfBudget,
+    Interrupted,
+    /// Not tried: each failing candidate would cost the whole time limit.
+    Timeout,
+    /// Not kept: a candidate's failure would prove nothing.
+    Unrepeatable,
+    /// Not tried: the problem has no input format.
+    NoFormat,
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("out of budget")]
+struct OutOfBudget;
+
+impl Shrink<'_> {
+    pub fn run(&self, worker: &mut Worker, found: Counterexample) -> Result<Shrunk> {
+        let mut shrunk =
+            Shrunk { best: found, runs: 0, ending: Ending::Minimal, is_nondeterministic: false };
+        shrunk.ending = match self.improve(worker, &mut shrunk) {
+            Err(error) if error.is::<OutOfBudget>() => Ending::OutOfBudget,
+            Err(error) if error.is::<Interrupted>() => Ending::Interrupted,
+            other => other?,
+        };
+        Ok(shrunk)
+    }
+
+    fn improve(&self, worker: &mut Worker, shrunk: &mut Shrunk) -> Result<Ending> {
+        if !self.confirm(worker, shrunk)? {
+            return Ok(Ending::Unrepeatable);
+        }
+        let problem = self.judge.problem;
+        let Some(format) = &problem.format else { return Ok(Ending::NoFormat) };
+        let original = shrunk.best.clone();
+        if original.failure.verdict == Verdict::TimeLimit && !self.shrinks_timeouts {
+            return Ok(Ending::Timeout);
+        }
+        let started = Instant::now();
+        let pipeline = Pipeline { problem, seed: 0, caching: Caching::Nothing };
+        format.shrink(&original.input, &mut |candidate| {
+            if shrunk.runs >= self.max_runs || started.elapsed() >= self.max_time {
+                return Err(OutOfBudget.into());
+            }
+            shrunk.runs += 1;
+            let candidate = pipeline.complete(worker, Data::Bytes(candidate))?;
+            let found = Counterexample::find(self.judge, worker, self.contestant, candidate)?;
+            let found = found.filter(|found| is_same_kind(&found.failure, &original.failure));
+            let is_kept = found.is_some();
+            if let Some(found) = found {
+                shrunk.best = found;
+            }
+            (self.progress)(shrunk.runs, shrunk.best.input.len());
+            Ok(is_kept)
+        })?;
+        if self.confirm(worker, shrunk)? {
+            return Ok(Ending::Minimal);
+        }
+        shrunk.best = original;
+        Ok(Ending::Unrepeatable)
+    }
+
+    /// Whether the best input fails every time.
+    fn confirm(&self, worker: &mut Worker, shrunk: &mut Shrunk) -> Result<bool> {
+        let (data, failure) = (&shrunk.best.data(), &shrunk.best.failure);
+        for _ in 0..if failure.verdict == Verdict::TimeLimit { 1 } else { CONFIRMATIONS } {
+            let again = self.judge.on_data(worker, self.contestant, data, 0)?.failure;
+            let Some(again) = again.filter(|again| is_same_kind(again, failure)) else {
+                shrunk.is_nondeterministic = true;
+                return Ok(false);
+            };
+            shrunk.is_nondeterministic |=
+                again.verdict == Verdict::WrongAnswer && again.message != failure.message;
+        }
+        Ok(true)
+    }
+}
+
+/// Whether the verdicts are equal and, for a crash, so is the signal or exit code in the message.
+fn is_same_kind(a: &Failure, b: &Failure) -> bool {
+    a.verdict == b.verdict && (a.verdict != Verdict::RuntimeError || a.message == b.message)
+}

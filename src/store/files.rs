@@ -1,0 +1,169 @@
+//! Reading users' files within a bound, and writing ours whole or not at all.
+
+use std::fs::{self, File, Permissions};
+use std::io::{self, BufWriter, ErrorKind, Read, Write};
+use std::os::unix::fs::{MetadataExt, PermissionsExt};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+
+use crate::error::usage;
+use crate::text::{escape, units};
+
+/// The largest test input, executable, manifest or baseline.
+pub const MAX_DATA_BYTES: u64 = 256 * units::MIB;
+
+/// Reads a file that the user named, so that any failure is a usage error.
+pub fn read(path: &Path, max_bytes: u64) -> Result<Vec<u8>> {
+    let (name, file) = (escape::path(path), open(path)?);
+    let size = file.metadata().map_or(0, |metadata| metadata.len());
+    read_stream(file, &name, size, max_bytes)
+}
+
+fn read_stream(source: impl Read, name: &str, size_hint: u64, max: u64) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    if size_hint <= max {
+        bytes.reserve_exact(size_hint as usize);
+        let outcome = source.take(max + 1).read_to_end(&mut bytes);
+        outcome.map_err(|error| usage!("cannot read {name}: {error}"))?;
+    }
+    if size_hint.max(bytes.len() as u64) > max {
+        return Err(too_large(name, max));
+    }
+    Ok(bytes)
+}
+
+pub fn too_large(name: &str, max_bytes: u64) -> anyhow::Error {
+    usage!("{name} is larger than the limit of {}; is it the right file?", units::size(max_bytes))
+}
+
+/// Opens a file that the user named, so that any failure is a usage error.
+pub fn open(path: &Path) -> Result<File> {
+    File::open(path).map_err(|error| usage!("cannot read {}: {error}", escape::path(path)))
+}
+
+pub fn cannot_read(path: &Path) -> impl FnOnce() -> String {
+    move || format!("cannot read {}", escape::path(path))
+}
+
+pub fn cannot_write(path: &Path) -> impl FnOnce() -> String {
+    move || format!("cannot write {}", escape::path(path))
+}
+
+/// The folder that holds `path`; never the empty path.
+pub fn parent(path: &Path) -> &Path {
+    path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// The absolute path without `.` or `..`. Links are kept, since their names may carry meaning.
+pub fn normalised(path: &Path) -> PathBuf {
+    path_clean::clean(std::path::absolute(path).as_deref().unwrap_or(path))
+}
+
+/// The file that stands where `path`, or a folder above it, would have to be a folder.
+pub fn file_in_the_way(path: &Path) -> Option<&Path> {
+    path.ancestors().find(|above| above.is_file())
+}
+
+pub fn check_folder(path: &Path) -> Result<()> {
+    match file_in_the_way(path).filter(|_| !path.is_dir()) {
+        Some(file) => Err(usage!("{} is a file, but a folder is needed", escape::path(file))),
+        None => Ok(()),
+    }
+}
+
+pub fn create_folder(path: &Path) -> Result<()> {
+    check_folder(path)?;
+    fs::create_dir_all(path).with_context(cannot_write(path))
+}
+
+/// Writes a file in a place that no one else reads yet, creating its folder.
+pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
+    create_folder(parent(path))?;
+    fs::write(path, bytes).with_context(cannot_write(path))
+}
+
+pub fn make_executable(path: &Path) -> Result<()> {
+    fs::set_permissions(path, Permissions::from_mode(0o755)).with_context(cannot_write(path))
+}
+
+/// A hidden file, with the usual permissions, that disappears unless it is given a name.
+pub fn draft_in(folder: &Path) -> io::Result<tempfile::NamedTempFile> {
+    let usual = Permissions::from_mode(0o666);
+    tempfile::Builder::new().prefix(".hardcase-").permissions(usual).tempfile_in(folder)
+}
+
+/// Writes beside `path` and renames, so that a reader sees the old file or the whole new one.
+pub fn write_whole(
+    path: &Path,
+    fill: impl FnOnce(&mut BufWriter<&File>) -> io::Result<()>,
+) -> Result<()> {
+    let fill = |file: &File| {
+        let mut writer = BufWriter::new(file);
+        fill(&mut writer).and_then(|()| writer.flush())
+    };
+    create_folder(parent(path))?;
+    let attempt = || {
+        if is_stream(path) {
+            return fill(&File::options().append(true).open(path)?);
+        }
+        // Write through a link instead of replacing it.
+        let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        let temporary = draft_in(parent(&path))?;
+        fill(temporary.as_file())?;
+        temporary.persist(&path).map(drop).map_err(|failure| failure.error)
+    };
+    attempt().with_context(cannot_write(path))
+}
+
+/// A device, a pipe or our own redirected output: a rename would replace it, not write to it.
+fn is_stream(path: &Path) -> bool {
+    let Ok(target) = fs::metadata(path) else { return false };
+    let is_same = |open: rustix::fs::Stat| open.st_ino == target.ino() && path.starts_with("/dev");
+    !target.is_file()
+        || rustix::fs::fstat(io::stdout()).is_ok_and(is_same)
+        || rustix::fs::fstat(io::stderr()).is_ok_and(is_same)
+}
+
+/// Removes a folder of ours, even if a program left unreadable folders in it.
+pub fn remove_tree(path: &Path) -> io::Result<()> {
+    match fs::remove_dir_all(path) {
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(()),
+        Err(_) => {
+            let mut folders = vec![path.to_owned()];
+            while let Some(folder) = folders.pop() {
+                fs::set_permissions(&folder, Permissions::from_mode(0o700))?;
+                for entry in fs::read_dir(folder)?.flatten() {
+                    if entry.file_type()?.is_dir() {
+                        folders.push(entry.path());
+                    }
+                }
+            }
+            fs::remove_dir_all(path)
+        }
+        Ok(()) => Ok(()),
+    }
+}
+
+/// The disk space that a folder's contents take.
+pub fn tree_size(path: &Path) -> u64 {
+    let entries = walkdir::WalkDir::new(path).min_depth(1).into_iter().flatten();
+    entries.filter_map(|entry| entry.metadata().ok()).map(|file| file.blocks() * 512).sum()
+}
+
+/// Whether the disk that holds `path` is so full that a program's writes may have failed.
+pub fn is_disk_full(path: &Path) -> bool {
+    // Some virtual file systems report no size at all.
+    rustix::fs::statvfs(path)
+        .is_ok_and(|disk| disk.f_blocks > 0 && disk.f_bavail * disk.f_frsize < 256 * 1024)
+}
+
+pub fn is_hidden(entry: &walkdir::DirEntry) -> bool {
+    let name = entry.file_name().as_encoded_bytes();
+    entry.depth() > 0 && (name.starts_with(b".") || name == b"__MACOSX")
+}
+
+/// The extension in lower case, or the empty string.
+pub fn extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}

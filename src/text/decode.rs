@@ -1,0 +1,169 @@
+//! Text as editors and shells save it.
+
+use std::io::{self, BufRead, BufReader, Read, Write};
+
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::{EUC_KR, Encoding, UTF_8, UTF_16BE, UTF_16LE};
+use encoding_rs_io::DecodeReaderBytesBuilder;
+
+const BUFFER_BYTES: usize = 1 << 16;
+
+/// The Unicode encoding that the first bytes announce.
+pub fn announced(head: &[u8]) -> Option<&'static Encoding> {
+    match head {
+        // Without a byte-order mark, UTF-16 shows in the zero halves of its ASCII characters.
+        [1..=127, 0, 1..=127, 0, ..] => Some(UTF_16LE),
+        [0, 1..=127, 0, 1..=127, ..] => Some(UTF_16BE),
+        _ => Encoding::for_bom(head).map(|(encoding, _)| encoding),
+    }
+}
+
+/// The likeliest encoding of a whole file. A few bytes fit many, so Korean is preferred, as most
+/// of BOJ's files are, and then Western European.
+pub fn encoding(bytes: &[u8]) -> &'static Encoding {
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(bytes, true);
+    let [korean, western] =
+        [b"kr", b"de"].map(|hint| detector.guess(Some(hint), Utf8Detection::Allow));
+    announced(bytes).unwrap_or(if korean == EUC_KR { korean } else { western })
+}
+
+/// A file's text, with `\n` line ends.
+pub fn text(bytes: &[u8]) -> String {
+    let (decoded, ..) = encoding(bytes).decode(bytes);
+    // A text-mode write of text that already had CRLF doubles the CR.
+    decoded.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n")
+}
+
+/// Drops a byte-order mark and converts UTF-16. Other bytes pass unchanged.
+pub fn unmarked<'a>(mut saved: impl Read + 'a) -> io::Result<impl BufRead + 'a> {
+    let mut head = Vec::new();
+    saved.by_ref().take(4).read_to_end(&mut head)?;
+    let decoded = DecodeReaderBytesBuilder::new()
+        .encoding(announced(&head).filter(|&encoding| encoding != UTF_8))
+        .utf8_passthru(true)
+        .strip_bom(true)
+        .build(io::Cursor::new(head).chain(saved));
+    Ok(BufReader::with_capacity(BUFFER_BYTES, decoded))
+}
+
+/// Copies test data as a program expects it: unmarked, with `\n` after every line.
+pub fn copy_data(saved: impl Read, out: &mut dyn Write) -> io::Result<()> {
+    if !copy_lines(saved, out)? {
+        out.write_all(b"\n")?;
+    }
+    Ok(())
+}
+
+/// Copies a file unmarked and with `\n` line ends. Returns whether its last line was ended.
+pub fn copy_lines(saved: impl Read, out: &mut dyn Write) -> io::Result<bool> {
+    let mut source = unmarked(saved)?;
+    let mut chunk = Vec::with_capacity(BUFFER_BYTES);
+    // Carriage returns that were read, and whose meaning depends on the next byte.
+    let mut returns = 0;
+    let mut ends_lines_with_cr = None;
+    let mut is_ended = true;
+    loop {
+        chunk.clear();
+        if source.by_ref().take(BUFFER_BYTES as u64).read_to_end(&mut chunk)? == 0 {
+            break;
+        }
+        // A lone CR is data in a file that has other line ends.
+        let ends_with_cr = *ends_lines_with_cr.get_or_insert_with(|| {
+            let lines = chunk.trim_ascii_end();
+            !lines.contains(&b'\n') && lines.contains(&b'\r') && !chunk.ends_with(b"\n")
+        });
+        let mut start = 0;
+        for end in memchr::memchr_iter(b'\r', &chunk).chain([chunk.len()]) {
+            let piece = &chunk[start..end];
+            if !piece.is_empty() {
+                let lone = if piece[0] == b'\n' { 0 } else { returns };
+                out.write_all(&vec![if ends_with_cr { b'\n' } else { b'\r' }; lone])?;
+                out.write_all(piece)?;
+                (returns, is_ended) = (0, piece.ends_with(b"\n"));
+            }
+            returns += usize::from(end < chunk.len());
+            start = end + 1;
+        }
+    }
+    out.write_all(&vec![b'\n'; returns])?;
+    Ok(is_ended || returns > 0)
+}
+
+/// [`copy_data`] for bytes in memory.
+pub fn data(saved: &[u8]) -> Vec<u8> {
+    let mut clean = Vec::with_capacity(saved.len() + 1);
+    copy_data(saved, &mut clean).expect("memory takes any read and write");
+    clean
+}
+
+/// Whether [`copy_data`] would certainly change nothing.
+pub fn is_clean(mut saved: impl BufRead) -> io::Result<bool> {
+    if announced(saved.fill_buf()?).is_some() {
+        return Ok(false);
+    }
+    let mut last = b'\n';
+    while let chunk @ [.., end] = saved.fill_buf()? {
+        if memchr::memchr(b'\r', chunk).is_some() {
+            return Ok(false);
+        }
+        last = *end;
+        let length = chunk.len();
+        saved.consume(length);
+    }
+    Ok(last == b'\n')
+}
+
+#[cfg(test)]
+mod tests {
+    use encoding_rs::WINDOWS_1252;
+
+    use super::*;
+
+    #[test]
+    fn every_common_encoding_gives_the_same_text() {
+        let original = "// 탈출\r\nx\r\n";
+        let little: Vec<u8> = original.encode_utf16().flat_map(u16::to_le_bytes).collect();
+        let big: Vec<u8> = original.encode_utf16().flat_map(u16::to_be_bytes).collect();
+        for saved in [
+            original.as_bytes().to_vec(),
+            [b"\xef\xbb\xbf", original.as_bytes()].concat(),
+            [b"\xff\xfe", &little[..]].concat(),
+            [b"\xfe\xff", &big[..]].concat(),
+            little.clone(),
+        ] {
+            assert_eq!(text(&saved), "// 탈출\nx\n");
+            assert_eq!(data(&saved), "// 탈출\nx\n".as_bytes());
+        }
+    }
+
+    #[test]
+    fn a_word_or_two_of_korean_or_latin_is_enough() {
+        for word in ["가", "예", "탈출", "아니오", "똠방각하", "ㅋㅋ", "직사각형 탈출", "답: 7"]
+        {
+            let source = format!("puts(\"{word}\");\n");
+            assert_eq!(text(&EUC_KR.encode(&source).0), source);
+        }
+        for word in ["café", "año", "größe", "naïve", "José Muñoz", "© 5°", "“a” – b"]
+        {
+            let source = format!("// {word}\n");
+            assert_eq!(text(&WINDOWS_1252.encode(&source).0), source);
+        }
+    }
+
+    #[test]
+    fn data_keeps_every_byte_but_marks_and_line_ends() {
+        for (saved, clean) in [
+            (&b"\xef\xbb\xbf a\xff \r\n\r\nb"[..], &b" a\xff \n\nb\n"[..]),
+            (b"", b""),
+            (b"1\r\r2\r", b"1\n\n2\n"),
+            (b"1\r\r\n2\r", b"1\n2\n"),
+            (b"a\rb\n", b"a\rb\n"),
+        ] {
+            assert_eq!(data(saved), clean, "{}", saved.escape_ascii());
+            assert_eq!(is_clean(saved).unwrap(), saved.is_empty());
+        }
+        let across_buffers = "12\r\n3\r\n".repeat(BUFFER_BYTES);
+        assert!(data(across_buffers.as_bytes()) == across_buffers.replace('\r', "").as_bytes());
+    }
+}

@@ -1,0 +1,85 @@
+//! Normalising, validating and answering an input. An invalid one fails with [`Invalid`].
+
+use std::io::Write;
+
+use anyhow::{Context, Result};
+
+use super::program::{ICPC_ACCEPTED, Tool};
+use crate::build::{Call, Run};
+use crate::engine::Worker;
+use crate::problem::{Convention, Invalid, Problem, Program, Reference};
+use crate::run::Exit;
+use crate::store::Data;
+use crate::text::decode;
+
+/// An input as a person saved it, in the layout that programs are promised.
+pub fn normalise(worker: &mut Worker, problem: &Problem, saved: &Data) -> Result<Data> {
+    match &problem.format {
+        Some(format) if format.validate(&mut saved.open()?).is_err() => {
+            let copy = |out: &mut dyn Write| format.normalise(&mut saved.open()?, out);
+            worker.runner.stage_with("normalised", copy).map(Data::file)
+        }
+        None if !decode::is_clean(saved.open()?)? => clean_copy(worker, "normalised", saved),
+        _ => Ok(saved.clone()),
+    }
+}
+
+/// A file of the worker's called `name`, with `saved` unmarked and `\n` after every line.
+pub fn clean_copy(worker: &mut Worker, name: &str, saved: &Data) -> Result<Data> {
+    worker.runner.stage_with(name, |out| Ok(decode::copy_data(saved.open()?, out)?)).map(Data::file)
+}
+
+/// Checks an input byte for byte, with the problem's format and then with each validator.
+pub fn validate(worker: &mut Worker, problem: &Problem, input: &Data) -> Result<()> {
+    if let Some(format) = &problem.format {
+        let mut input = input.open()?;
+        worker.runner.busy(|| format.validate(&mut input))?;
+    }
+    problem.validators.iter().try_for_each(|one| run_validator(worker, problem, one, input))
+}
+
+fn run_validator(
+    worker: &mut Worker,
+    problem: &Problem,
+    program: &Program,
+    input: &Data,
+) -> Result<()> {
+    let validator = Tool::new(problem, program);
+    let stdin = worker.runner.stage("validated", input)?;
+    let run = validator.run(worker, &Call { stdin: Some(&stdin), ..validator.call(worker) })?;
+    match (program.convention, run.measured.exit) {
+        (Convention::Testlib, Exit::Code(0)) | (Convention::Icpc, Exit::Code(ICPC_ACCEPTED)) => {
+            Ok(())
+        }
+        (_, Exit::Code(0 | ICPC_ACCEPTED)) => Err(validator.unexpected_exit(&run)),
+        _ if is_broken(&run) => Err(validator.fault(&[], &run, "crashed")),
+        // Validators often reject by a failed assertion, so even a crash means "invalid".
+        (_, exit) => {
+            let said = run.measured.stderr_tail(1).pop().map(|words| format!(": {words}"));
+            let message = format!("{} {exit}{}", validator.describe(&[]), said.unwrap_or_default());
+            Err(Invalid { place: None, message }.into())
+        }
+    }
+}
+
+/// Whether a validator ended in a way that no input could have caused.
+fn is_broken(run: &Run) -> bool {
+    let signs = ["ModuleNotFoundError:", "ImportError:", "NameError:"];
+    let last_line = run.measured.stderr_tail(1).concat();
+    run.tried_to_fork || signs.iter().any(|sign| last_line.starts_with(sign))
+}
+
+/// The reference's answer to a valid input.
+pub fn solve(worker: &mut Worker, problem: &Problem, input: &Data) -> Result<Data> {
+    match problem.reference.as_ref().context("the problem has no reference to answer it")? {
+        Reference::Native(native) => {
+            let (mut input, (_, solver)) = (input.open()?, &native.methods[0]);
+            Ok(Data::Bytes(worker.runner.busy(|| solver(&mut input))?))
+        }
+        Reference::Program(program) => {
+            let reference = Tool::new(problem, program);
+            let stdin = worker.runner.stage("solved", input)?;
+            reference.output(worker, &Call { stdin: Some(&stdin), ..reference.call(worker) })
+        }
+    }
+}

@@ -1,0 +1,9 @@
+//! Puts a problem's tools to work: validating, answering and grading one case.
+
+mod checker;
+mod input;
+mod program;
+
+pub use checker::{Attempt, grade};
+pub use input::{clean_copy, normalise, solve, validate};
+pub use program::Tool;

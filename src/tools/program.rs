@@ -1,0 +1,116 @@
+//! One of the setter's programs: built on first use, run confined, and blamed by name.
+
+use std::ffi::OsString;
+use std::fmt::Display;
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::{Context, Error, Result, anyhow, bail};
+
+use crate::build::{Built, Call, Executable, Includes, Languages, Run, Source};
+use crate::engine::Worker;
+use crate::problem::{Convention, Problem, Program};
+use crate::run::{Exit, Limits};
+use crate::store::{Data, files};
+use crate::text::escape;
+use crate::text::units::MIB;
+
+pub(super) const ICPC_ACCEPTED: i32 = 42;
+pub(super) const ICPC_REJECTED: i32 = 43;
+
+const MISSING_FILE_SIGNS: [&str; 4] =
+    ["FileNotFound", "ModuleNotFound", "MODULE_NOT_FOUND", "o such file or directory"];
+const WHAT_GOES_ALONG: &str = "\nit runs in an empty folder, with only the C and C++ headers and \
+    Python modules that lie beside it or in an `include` folder";
+
+pub struct Tool<'a> {
+    problem: &'a Problem,
+    program: &'a Program,
+}
+
+impl<'a> Tool<'a> {
+    pub fn new(problem: &'a Problem, program: &'a Program) -> Self {
+        Self { problem, program }
+    }
+
+    pub fn source(&self, languages: &Languages) -> Result<Source> {
+        Source::read(&self.program.path, languages, None, Includes::Anywhere(&self.problem.include))
+    }
+
+    pub fn executable(&self, worker: &mut Worker) -> Result<Arc<Executable>> {
+        let engine = worker.engine;
+        let build = || {
+            let source = self.source(&engine.builder.languages)?;
+            match engine.builder.build(&mut worker.runner, &source)? {
+                Built::Ready(executable) => Ok(*executable),
+                Built::Rejected(message) => {
+                    bail!("it does not compile\n| {}", message.join("\n| "))
+                }
+            }
+        };
+        let key = format!("{:?} {:?}", self.program, self.problem.include);
+        engine.build_once(key, build).with_context(|| self.describe(&[]))
+    }
+
+    /// Changes whenever the program's results could, so it keys them in the cache.
+    pub fn identity(&self, worker: &mut Worker) -> Result<String> {
+        Ok(format!("{} {:?}", self.executable(worker)?.identity, self.program.convention))
+    }
+
+    /// A call with its own output file. The limits only end a runaway, so they are loose.
+    pub fn call<'c>(&self, worker: &Worker) -> Call<'c> {
+        let Limits { time, memory, .. } = self.problem.limits;
+        let limits = Limits {
+            time: worker.engine.builder.scale((5 * time).max(Duration::from_secs(10))),
+            memory: (2 * memory).max(2048 * MIB),
+            output: files::MAX_DATA_BYTES,
+        };
+        Call::new(self.program.role.name(), limits)
+    }
+
+    /// Fails if the program goes past a limit. What its exit code means is for the caller to say.
+    pub fn run(&self, worker: &mut Worker, call: &Call) -> Result<Run> {
+        let run = self.executable(worker)?.run(&mut worker.runner, call)?;
+        worker.runner.check_disk_space()?;
+        match run.exceeded {
+            Some(cutoff) => Err(self.fault(call.arguments, &run, cutoff.describe(call.limits))),
+            None => Ok(run),
+        }
+    }
+
+    /// Runs a program that must succeed. Its output lasts until the worker runs its like again.
+    pub fn output(&self, worker: &mut Worker, call: &Call) -> Result<Data> {
+        let run = self.run(worker, call)?;
+        if run.measured.exit != Exit::Code(0) {
+            return Err(self.fault(call.arguments, &run, run.measured.exit));
+        }
+        Ok(Data::file(run.stdout))
+    }
+
+    /// The error for an exit code that the program's convention does not have.
+    pub(super) fn unexpected_exit(&self, run: &Run) -> Error {
+        let advice = match (self.program.convention, run.measured.exit) {
+            (Convention::Testlib, Exit::Code(ICPC_ACCEPTED | ICPC_REJECTED)) => {
+                "; if it is an ICPC program, set convention = \"icpc\""
+            }
+            (Convention::Icpc, Exit::Code(0)) => "; ICPC programs exit 42 or 43, testlib ones 0",
+            _ => "",
+        };
+        self.fault(&[], run, format!("{}{advice}", run.measured.exit))
+    }
+
+    pub fn fault(&self, arguments: &[OsString], run: &Run, what: impl Display) -> Error {
+        let stderr = run.measured.stderr_tail(10).into_iter().map(|line| format!("\n| {line}"));
+        let cause = if run.tried_to_fork { " for starting a process" } else { "" };
+        let lacks_a_file =
+            MISSING_FILE_SIGNS.iter().any(|sign| run.measured.stderr_text().contains(sign));
+        let advice = if lacks_a_file { WHAT_GOES_ALONG } else { "" };
+        anyhow!("{} {what}{cause}{}{advice}", self.describe(arguments), stderr.collect::<String>())
+    }
+
+    pub fn describe(&self, arguments: &[OsString]) -> String {
+        let words =
+            [self.program.path.as_os_str()].into_iter().chain(arguments.iter().map(AsRef::as_ref));
+        format!("the {} `{}`", self.program.role.name(), escape::shell_line(words))
+    }
+}
