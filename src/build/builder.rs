@@ -1,26 +1,26 @@
 //! Builds sources into programs, confined and under limits, through the cache.
 
 use std::collections::HashMap;
-use std::ffi::OsString;
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Duration;
-use std::{env, fs};
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Result, anyhow, bail};
 
-use super::executable::{Call, Executable, home_variables};
+use super::compiler::{self, Compiler};
+use super::executable::{Call, Executable};
+use super::job::Job;
 use super::language::Language;
 use super::languages::Languages;
 use super::source::Source;
+use super::stamps;
 use super::toolchain::{MissingTool, Toolchain};
 use crate::interrupt;
-use crate::run::{Confinement, Cutoffs, Exit, Forking, Request, Runner, Sandbox, SandboxMode};
+use crate::run::{Confinement, Exit, Runner, Sandbox, SandboxMode};
 use crate::store::cache::{Cache, Reuse};
 use crate::store::files;
 use crate::store::hash::Key;
-
-const MESSAGE_LINES: usize = 40;
 
 pub enum Built {
     Ready(Box<Executable>),
@@ -40,10 +40,36 @@ pub struct Builder {
 #[derive(Default)]
 struct Installation {
     toolchain: OnceLock<Result<Arc<Toolchain>, MissingTool>>,
+    /// A stamp of the files that its config points to.
+    configured_paths: OnceLock<[u8; 32]>,
     /// Whether the probe runs, perhaps from an earlier build.
     can_run: OnceLock<Result<(), String>>,
     /// Whether it also builds now.
     can_build: OnceLock<Result<(), String>>,
+}
+
+/// All that decides a build, apart from the files that the compiler turns out to read.
+struct Plan {
+    toolchain: Arc<Toolchain>,
+    confinement: Option<Confinement>,
+    key: Key,
+    lists_reads: bool,
+}
+
+impl Plan {
+    /// The cache entry that holds the compiler's list of the files that it last read.
+    fn reads_name(&self) -> String {
+        format!("reads-{}", self.key.clone().name())
+    }
+
+    fn build_name(&self, rule: &str, cache: &Path) -> String {
+        let outside =
+            compiler::outside_files(rule).into_iter().filter(|path| !path.starts_with(cache));
+        format!(
+            "build-{}",
+            self.key.clone().with_all(outside.map(|path| stamps::of_file(&path))).name()
+        )
+    }
 }
 
 impl Builder {
@@ -56,11 +82,42 @@ impl Builder {
     }
 
     pub fn build(&self, runner: &mut Runner, source: &Source) -> Result<Built> {
-        let built = self.find_or_compile(runner, source, Reuse::Allowed)?;
-        if let (Built::Rejected(_), Some(language)) = (&built, &source.language) {
-            self.check_health(runner, language, Reuse::Never)?;
+        let Some(language) = &source.language else {
+            return self.find_or_compile(runner, source, Reuse::Allowed);
+        };
+        let newer = (source.takes_flags() && source.extension() == "cpp").then(|| {
+            let flags = [&source.flags[..], &[compiler::NEWEST_CPP.into()]].concat();
+            Source { flags, ..source.clone() }
+        });
+        let announce = |built| {
+            log::info!("{} needs more than C++17, so it is built as C++23", source.label);
+            Ok(built)
+        };
+        // Such a build exists only if the usual one failed, which need not be seen again.
+        if let Some(newer) = newer.as_ref().filter(|_| !language.has_custom_build)
+            && self.find(&self.plan(newer)?)?.is_some()
+        {
+            return announce(self.find_or_compile(runner, newer, Reuse::Allowed)?);
         }
-        Ok(built)
+        let mut message = match self.find_or_compile(runner, source, Reuse::Allowed)? {
+            Built::Rejected(message) => message,
+            ready => return Ok(ready),
+        };
+        self.check_health(runner, language, Reuse::Never)?;
+        let is_runaway = message.last().is_some_and(|reason| !reason.contains("exited"));
+        if let Some(newer) = newer.filter(|_| !is_runaway) {
+            let wants_newer =
+                message.iter().any(|line| line.contains("C++2") || line.contains("-std="));
+            match self.find_or_compile(runner, &newer, Reuse::Allowed)? {
+                Built::Ready(_) if language.has_custom_build => message.push(
+                    "it builds as C++23, but the config file's `build` command chooses an older standard".into(),
+                ),
+                ready @ Built::Ready(_) => return announce(ready),
+                Built::Rejected(later) if wants_newer && !later.concat().contains(compiler::NEWEST_CPP) => message = later,
+                Built::Rejected(_) => {}
+            }
+        }
+        Ok(Built::Rejected(message))
     }
 
     /// Fails if a trivial program cannot be built and run, since a solution is then not to blame.
@@ -118,36 +175,83 @@ impl Builder {
         };
         let run = program.run(runner, &Call::new("probe", language.build_limits))?;
         if run.measured.exit != Exit::Code(0) || fs::read(&run.stdout)?.trim_ascii() != b"ready" {
-            let stderr = run.measured.stderr_tail(10).join("\n| ");
+            let stderr = run.measured.stderr_excerpt(10).join("\n| ");
             bail!("it {} without printing \"ready\"\n| {stderr}", run.measured.exit);
         }
         Ok(())
     }
 
-    fn find_or_compile(&self, runner: &mut Runner, source: &Source, reuse: Reuse) -> Result<Built> {
-        let toolchain =
-            source.language.as_ref().map(|language| self.toolchain(language)).transpose()?;
-        let toolchain = toolchain.unwrap_or_default();
-        let extra = source.language.as_ref().map_or(&[][..], |language| &language.readable);
-        let confinement =
-            self.sandbox.confinement(toolchain.programs(), extra, self.cache.folder()?)?;
+    fn plan(&self, source: &Source) -> Result<Plan> {
+        let language = source.language.as_deref();
+        let toolchain = language.map(|one| self.toolchain(one)).transpose()?.unwrap_or_default();
+        let cache = self.cache.folder()?;
+        let extra = [language.map_or(&[][..], |one| &one.readable), toolchain.libraries()].concat();
+        let confinement = self.sandbox.confinement(toolchain.programs(), &extra, cache)?;
+        let lists_reads = language
+            .is_some_and(|one| Compiler::of(one) != Compiler::Other && !one.build.is_empty());
+        let configured = language.map(|language| {
+            *self.installation(language).configured_paths.get_or_init(|| {
+                match stamps::of_configured_paths(language, cache) {
+                    Some(key) => key.bytes(),
+                    None if lists_reads => [0; 32],
+                    // Nothing tells whether the files have changed, so no other run shares the key.
+                    None => rand::random(),
+                }
+            })
+        });
+        // An unconfined build may have included files that a confined one must not see.
+        let key = Key::default().with([u8::from(confinement.is_some())]).with_all(configured);
+        let key = source.fingerprint(key.with_all(toolchain.identity()));
+        Ok(Plan { toolchain, confinement, key, lists_reads })
+    }
 
-        let name = entry_name(source, &toolchain, confinement.is_some());
-        let folder = match self.cache.find(&name)?.filter(|_| reuse == Reuse::Allowed) {
-            Some(entry) => entry.folder,
+    /// The cached build's name and folder, unless a file that its compiler read has changed.
+    fn find(&self, plan: &Plan) -> Result<Option<(String, PathBuf)>> {
+        let mut rule = String::new();
+        if plan.lists_reads {
+            let Some(entry) = self.cache.find(&plan.reads_name())? else { return Ok(None) };
+            rule = fs::read_to_string(entry.folder.join(compiler::READS_FILE)).unwrap_or_default();
+        }
+        let name = plan.build_name(&rule, self.cache.folder()?);
+        Ok(self.cache.find(&name)?.map(|entry| (name, entry.folder)))
+    }
+
+    fn find_or_compile(&self, runner: &mut Runner, source: &Source, reuse: Reuse) -> Result<Built> {
+        let plan = self.plan(source)?;
+        let (name, folder) = match self.find(&plan)?.filter(|_| reuse == Reuse::Allowed) {
+            Some(found) => found,
             None => {
                 let draft = self.cache.draft()?;
-                let job = Job { source, toolchain: &toolchain, folder: draft.path() };
-                if let Some(message) = self.compile(runner, &job, confinement.clone())? {
+                let job = Job { source, toolchain: &plan.toolchain, folder: draft.path() };
+                let confinement = plan.confinement.clone();
+                if let Some(message) =
+                    job.compile(runner, &self.cache, self.time_scale, confinement)?
+                {
                     return Ok(Built::Rejected(message));
                 }
-                self.cache.publish(draft, &name)?.folder
+                let rule = fs::read(draft.path().join(compiler::READS_FILE)).unwrap_or_default();
+                let rule = String::from_utf8_lossy(&rule);
+                if plan.lists_reads {
+                    self.cache.remove(&plan.reads_name())?;
+                    let fill = |folder: &Path| {
+                        files::write(&folder.join(compiler::READS_FILE), rule.as_bytes())
+                    };
+                    self.cache.find_or_make(&plan.reads_name(), fill)?;
+                }
+                let name = plan.build_name(&rule, self.cache.folder()?);
+                let entry = self.cache.publish(draft, &name)?;
+                (name, entry.folder)
             }
         };
+        let Plan { toolchain, confinement, .. } = plan;
         let job = Job { source, toolchain: &toolchain, folder: &folder };
         let inherit_environment = self.sandbox.mode() == SandboxMode::Off;
         let mut environment = job.environment("");
         environment.retain(|(name, _)| !(inherit_environment && name == "PATH"));
+        for (name, value) in &source.environment {
+            environment
+                .push((name.to_string(), source.expand(value, &folder.to_string_lossy()).into()));
+        }
         Ok(Built::Ready(Box::new(Executable {
             language: source.language.clone(),
             label: source.label.clone(),
@@ -165,103 +269,4 @@ impl Builder {
             folder: Some(folder),
         })))
     }
-
-    /// Runs the compiler. Returns its message if it refuses the source.
-    fn compile(
-        &self,
-        runner: &mut Runner,
-        job: &Job,
-        confinement: Option<Confinement>,
-    ) -> Result<Option<Vec<String>>> {
-        for (name, bytes) in &job.source.files {
-            files::write(&job.folder.join(name), bytes)?;
-        }
-        let Some(language) =
-            job.source.language.as_ref().filter(|language| !language.build.is_empty())
-        else {
-            return files::make_executable(&job.folder.join(&job.source.file_name)).map(|()| None);
-        };
-        let mut writable = vec![runner.empty_scratch()?];
-        let mut templates = language.build.iter().chain(language.environment.values());
-        if templates.any(|word| word.contains("{cache}")) {
-            let name = Key::default().with_all(job.toolchain.identity()).name();
-            writable
-                .push(self.cache.find_or_make(&format!("toolchain-{name}"), |_| Ok(()))?.folder);
-        }
-        let shared = writable.get(1).map(|path| path.to_string_lossy()).unwrap_or_default();
-
-        let mut limits = language.build_limits;
-        limits.time = self.scale(limits.time);
-        let mut measured = runner.run(
-            &format!("built {}", job.source.label),
-            &Request {
-                command: job.command(&language.build, &shared)?,
-                inherit_environment: false,
-                environment: [job.environment(&shared), home_variables(&writable[0]).into()]
-                    .concat(),
-                scratch: Some(job.folder.to_owned()),
-                stdin: None,
-                stdout: None,
-                cutoffs: Cutoffs::new(limits, Duration::ZERO),
-                confinement: confinement.map(|allowed| Confinement {
-                    writable: writable.clone(),
-                    forking: Forking::Works,
-                    ..allowed
-                }),
-            },
-        )?;
-        measured.hide_folder(job.folder);
-        let reason = match (measured.exceeded(limits), measured.exit) {
-            (Some(cutoff), _) => format!("the compiler {}", cutoff.describe(limits)),
-            (None, Exit::Code(0)) if job.source.main_class.is_some() => return Ok(None),
-            (None, Exit::Code(0)) => "no class has `public static void main(String[])`".to_owned(),
-            (None, exit) => format!("the compiler {exit}"),
-        };
-        runner.check_disk_space()?;
-        if files::is_disk_full(job.folder) {
-            bail!("no space left for the cache; free some, or set HARDCASE_CACHE_DIR");
-        }
-        Ok(Some(measured.stderr_lines().take(MESSAGE_LINES).chain([reason]).collect()))
-    }
-}
-
-/// A source in the folder where it is built and later run.
-struct Job<'a> {
-    source: &'a Source,
-    toolchain: &'a Toolchain,
-    folder: &'a Path,
-}
-
-impl Job<'_> {
-    fn command(&self, template: &[String], shared: &str) -> Result<Vec<OsString>> {
-        let folder = self.folder.to_str().context("the cache's path must be valid UTF-8")?;
-        let expand = |word: &String| self.source.expand(word, folder).replace("{cache}", shared);
-        Ok(self.toolchain.resolve(template).iter().map(|word| expand(word).into()).collect())
-    }
-
-    fn environment(&self, shared: &str) -> Vec<(String, OsString)> {
-        let folders = self.toolchain.folders().chain(["/usr/bin", "/bin"].map(PathBuf::from));
-        let mut variables = vec![
-            ("PATH".to_owned(), env::join_paths(folders).unwrap_or_default()),
-            // The JVM takes its encoding for class file names from the locale.
-            ("LC_ALL".to_owned(), "C.UTF-8".into()),
-            // Contestants compare this with their own name, and /etc/passwd is closed.
-            ("USER".to_owned(), "judge".into()),
-        ];
-        // Conda's launcher scripts find their programs by this.
-        let prefixes = self.toolchain.folders().map(|folder| files::parent(&folder).to_owned());
-        let conda = prefixes.filter(|prefix| prefix.join("conda-meta").is_dir()).last();
-        variables.extend(conda.map(|prefix| ("CONDA_PREFIX".to_owned(), prefix.into())));
-        for (name, value) in self.source.language.iter().flat_map(|one| &one.environment) {
-            variables.push((name.clone(), value.replace("{cache}", shared).into()));
-        }
-        variables
-    }
-}
-
-fn entry_name(source: &Source, toolchain: &Toolchain, is_confined: bool) -> String {
-    // An unconfined build may have included files that a confined one must not see.
-    let key =
-        Key::default().with("listed").with([u8::from(is_confined)]).with_all(toolchain.identity());
-    format!("build-{}", source.fingerprint(key).name())
 }

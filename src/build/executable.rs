@@ -17,6 +17,7 @@ use crate::text::units::MIB;
 
 /// What a managed runtime needs beside its heap.
 const RUNTIME_OVERHEAD: u64 = 48 * MIB;
+const HEAP_TRIES: usize = 4;
 
 pub struct Executable {
     pub language: Option<Arc<Language>>,
@@ -88,23 +89,55 @@ impl Executable {
     }
 
     pub fn run(&self, runner: &mut Runner, call: &Call) -> Result<Run> {
-        self.run_with(Forking::Kills, runner, call)
+        self.run_with(Forking::Kills, call.limits.memory, runner, call)
     }
 
-    /// Gives a program that tried to start a process a second run, in which that merely fails:
-    /// `system("pause")` and several library calls carry on without one.
+    /// Runs a contestant's program, and again where the first run would blame it unfairly.
     pub fn run_as_solution(&self, runner: &mut Runner, call: &Call) -> Result<Run> {
         let first = self.run(runner, call)?;
-        if !first.tried_to_fork {
-            return Ok(first);
+        if first.tried_to_fork {
+            // `system("pause")` and several library calls carry on if the attempt merely fails.
+            let second = self.run_with(Forking::Fails, call.limits.memory, runner, call)?;
+            let left_all_to_a_child =
+                second.measured.exit == Exit::Code(0) && second.measured.output_bytes == 0;
+            return Ok(if left_all_to_a_child {
+                first
+            } else {
+                Run { tried_to_fork: true, ..second }
+            });
         }
-        let second = self.run_with(Forking::Fails, runner, call)?;
-        let left_all_to_a_child =
-            second.measured.exit == Exit::Code(0) && second.measured.output_bytes == 0;
-        Ok(if left_all_to_a_child { first } else { Run { tried_to_fork: true, ..second } })
+        let has_heap =
+            self.command.iter().any(|word| word.to_string_lossy().contains("{heap_mib}"));
+        if has_heap && first.measured.peak_memory > call.limits.memory {
+            return Ok(self.run_with_smaller_heap(runner, call)?.unwrap_or(first));
+        }
+        Ok(first)
     }
 
-    fn run_with(&self, forking: Forking, runner: &mut Runner, call: &Call) -> Result<Run> {
+    /// A garbage collector fills the heap that it is given, and a deep stack comes on top. So
+    /// this bisects for a heap with which the program fits, since garbage is not need.
+    fn run_with_smaller_heap(&self, runner: &mut Runner, call: &Call) -> Result<Option<Run>> {
+        let (mut too_small, mut too_large) = (0_u64, call.limits.memory);
+        for _ in 0..HEAP_TRIES {
+            let memory = too_small.midpoint(too_large);
+            let run = self.run_with(Forking::Kills, memory, runner, call)?;
+            match run.exceeded {
+                None if !run.tried_to_fork => return Ok(Some(run)),
+                _ if run.measured.peak_memory > call.limits.memory => too_large = memory,
+                _ => too_small = memory,
+            }
+        }
+        Ok(None)
+    }
+
+    /// `memory` is the limit that the runtime is told of.
+    fn run_with(
+        &self,
+        forking: Forking,
+        memory: u64,
+        runner: &mut Runner,
+        call: &Call,
+    ) -> Result<Run> {
         let stdout = runner.fresh_path(call.stdout)?;
         let scratch = self.folder.as_ref().map(|_| runner.empty_scratch()).transpose()?;
         let mut confinement = self.confinement.clone();
@@ -113,7 +146,7 @@ impl Executable {
             allowed.forking = forking;
         }
         let command = self.command.iter().map(|word| match word.to_str() {
-            Some(text) if self.language.is_some() => with_memory(text, call.limits.memory).into(),
+            Some(text) if self.language.is_some() => with_memory(text, memory).into(),
             _ => word.clone(),
         });
         let homes = scratch.iter().flat_map(|scratch| home_variables(scratch));

@@ -53,6 +53,44 @@ pub fn entry_point(text: &str) -> EntryPoint {
     }
 }
 
+/// The same program, for a file `Main.java` with no package, as contest tools start it.
+/// `None` if that would take more than moving its entry point.
+pub fn with_main_class(text: &str) -> Option<String> {
+    let text = without_package(text);
+    let EntryPoint { file_name, main_class } = entry_point(&text);
+    let (public_type, main_class) = (file_name.strip_suffix(".java")?, main_class?);
+    let tokens = tokens::split(&text);
+    let declaration =
+        |name: &str| tokens.windows(2).position(|pair| declares_type(pair[0]) && pair[1] == name);
+    let modifiers = tokens[..declaration(public_type).unwrap_or(0)].iter().rev();
+    let public = modifiers
+        .take_while(|token| !matches!(**token, ";" | "}"))
+        .find(|token| **token == "public");
+    let hidden = tokens::replace(&text, Vec::from_iter(public.copied()).as_slice(), "");
+    match (main_class.as_str(), declaration("Main")) {
+        ("Main", _) if public_type == "Main" => Some(text.clone()),
+        ("Main", _) => Some(hidden),
+        (_, Some(_)) => None,
+        (_, None) => Some(format!(
+            "{hidden}\npublic class Main {{\n    public static void main(String[] arguments) throws \
+             Throwable {{\n        {}.main(arguments);\n    }}\n}}\n",
+            main_class.replace('$', ".")
+        )),
+    }
+}
+
+/// A Java or Kotlin source with its `package` line taken out.
+pub fn without_package(text: &str) -> String {
+    let tokens = tokens::split(text);
+    let Some(at) = tokens.iter().position(|token| *token == "package") else {
+        return text.to_owned();
+    };
+    let dotted = tokens[at + 1..].chunks(2).take_while(|pair| pair.get(1) == Some(&".")).count();
+    let end = at + 2 * dotted + 2;
+    let end = (end + usize::from(tokens.get(end) == Some(&";"))).min(tokens.len());
+    tokens::replace(text, &tokens[at..end], "")
+}
+
 pub fn declares_type(word: &str) -> bool {
     matches!(word, "class" | "interface" | "enum" | "record")
 }
@@ -73,6 +111,25 @@ fn main_rank(header: &[&str]) -> Option<u8> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_program_is_made_to_start_at_main_with_no_package() {
+        let main = "public static void main(String... a) {}";
+        for text in [
+            "package a.b; public class Main { MAIN }",
+            "package a; public final class Solver { MAIN }",
+            "public class A {} class B { static class C { MAIN } }",
+            "public class A {} class Main { MAIN }",
+        ] {
+            let found = entry_point(&with_main_class(&text.replace("MAIN", main)).unwrap());
+            assert_eq!(
+                (&*found.file_name, found.main_class.as_deref()),
+                ("Main.java", Some("Main")),
+                "{text}"
+            );
+        }
+        assert_eq!(with_main_class(&format!("class Main {{}} class B {{ {main} }}")), None);
+    }
 
     #[test]
     fn the_entry_point_is_found_whatever_the_names() {

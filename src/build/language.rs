@@ -15,6 +15,8 @@ pub struct Language {
     pub(super) interpreters: Vec<String>,
     pub(super) source: Option<String>,
     pub build: Vec<String>,
+    /// The user's config file has replaced the built-in `build`.
+    pub(super) has_custom_build: bool,
     pub run: Vec<String>,
     pub(super) needs: Vec<String>,
     pub(super) environment: BTreeMap<String, String>,

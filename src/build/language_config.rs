@@ -55,10 +55,12 @@ pub fn built_in() -> Vec<Language> {
 
 /// The languages that `file` changes or adds move to the end.
 pub fn configure(mut languages: Vec<Language>, file: &TomlFile) -> Result<Vec<Language>> {
+    let is_users = !languages.is_empty();
     for (id, changes) in file.parse::<ConfigToml>()?.language {
         let known = languages.iter().position(|language| language.id == *id.get_ref());
         let mut language =
             known.map_or_else(|| Language::new(id.get_ref()), |at| languages.remove(at));
+        language.has_custom_build = is_users && changes.build.is_some();
         language.change(changes, file)?;
         if language.extensions.is_empty() || language.run.is_empty() {
             let nearest =
@@ -80,6 +82,7 @@ impl Language {
             interpreters: Vec::new(),
             source: None,
             build: Vec::new(),
+            has_custom_build: false,
             run: Vec::new(),
             needs: Vec::new(),
             environment: BTreeMap::new(),

@@ -1,15 +1,18 @@
 //! A user's file as the toolchain needs it: in UTF-8, under a name that it accepts.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::Result;
+use encoding_rs::{Encoding, UTF_8};
 
 use super::companions::{self, Includes};
+use super::compiler::Compiler;
 use super::language::Language;
 use super::languages::Languages;
-use super::{adapt, java};
+use super::{adapt, compiler, java, tokens};
 use crate::error::usage;
 use crate::store::files;
 use crate::store::hash::Key;
@@ -28,6 +31,12 @@ pub struct Source {
     pub files: BTreeMap<String, Vec<u8>>,
     /// What `{main}` stands for; `None` for a Java file that cannot be started.
     pub(super) main_class: Option<String>,
+    /// Added to the build command, if the compiler is GCC or Clang.
+    pub flags: Vec<String>,
+    /// Set when it runs. The values may hold `{dir}`.
+    pub environment: Vec<(&'static str, &'static str)>,
+    /// How the user's file was saved.
+    pub(super) encoding: &'static Encoding,
 }
 
 impl Source {
@@ -57,7 +66,7 @@ impl Source {
         };
         let mut source = Self::from_text(language, &text, &files::extension(path));
         companions::gather(&mut source.files, &source.file_name, path, includes)?;
-        Ok(Self { label: name, ..source })
+        Ok(Self { label: name, encoding: decode::encoding(&bytes), ..source })
     }
 
     pub fn from_text(language: &Arc<Language>, text: &str, extension: &str) -> Self {
@@ -79,20 +88,82 @@ impl Source {
             }
             _ => {}
         }
-        let files = BTreeMap::from([(file_name.clone(), text.into_bytes())]);
-        Self {
-            language: Some(Arc::clone(language)),
-            label: file_name.clone(),
-            file_name,
-            files,
-            main_class,
-        }
+        let plain = Self::single(file_name.clone(), file_name, text.into_bytes());
+        Self { language: Some(Arc::clone(language)), main_class, ..plain }
     }
 
     fn executable(label: String, bytes: Vec<u8>) -> Self {
-        let file_name = "main".to_owned();
-        let files = BTreeMap::from([(file_name.clone(), bytes)]);
-        Self { language: None, label, file_name, files, main_class: Some(String::new()) }
+        Self::single(label, "main".to_owned(), bytes)
+    }
+
+    fn single(label: String, file_name: String, bytes: Vec<u8>) -> Self {
+        Self {
+            language: None,
+            label,
+            files: BTreeMap::from([(file_name.clone(), bytes)]),
+            file_name,
+            main_class: Some(String::new()),
+            flags: Vec::new(),
+            environment: Vec::new(),
+            encoding: UTF_8,
+        }
+    }
+
+    /// The text of the main file.
+    pub fn text(&self) -> Cow<'_, str> {
+        String::from_utf8_lossy(&self.files[&self.file_name])
+    }
+
+    /// Whether it is C or C++ that GCC or Clang builds.
+    pub fn takes_flags(&self) -> bool {
+        self.language.as_deref().map(Compiler::of) == Some(Compiler::CFamily)
+    }
+
+    /// With the address and undefined-behaviour sanitizers.
+    pub fn sanitized(&self) -> Self {
+        let mut source = self.clone();
+        source.flags.extend(compiler::SANITIZERS.iter().map(ToString::to_string));
+        // Leaks harm no contest solution. An abort gets a trace, so a failed assertion has a line.
+        source
+            .environment
+            .push(("ASAN_OPTIONS", "detect_leaks=0:handle_abort=1:allocator_may_return_null=1"));
+        source.environment.push(("UBSAN_OPTIONS", "print_stacktrace=1"));
+        source
+    }
+
+    /// C or C++ whose literals hold the bytes that were saved, as a plain compiler would leave
+    /// them. `None` if that is what they hold already.
+    pub fn with_saved_literals(&self) -> Option<Self> {
+        let text = self.text();
+        let is_legacy = self.takes_flags() && self.encoding.output_encoding() != UTF_8;
+        let is_wide = |token: &&str| token.starts_with(['"', '\'']) && !token.is_ascii();
+        let literals: Vec<_> = tokens::split(&text).into_iter().filter(is_wide).collect();
+        if !is_legacy || literals.is_empty() {
+            return None;
+        }
+        let mut changed = text.to_string();
+        for literal in literals.into_iter().rev() {
+            let spell = |character: char| match character.is_ascii() {
+                true => character.to_string(),
+                false => {
+                    let one = character.to_string();
+                    self.encoding
+                        .encode(&one)
+                        .0
+                        .iter()
+                        .map(|byte| format!("\\{byte:03o}"))
+                        .collect()
+                }
+            };
+            let start = literal.as_ptr().addr() - text.as_ptr().addr();
+            changed.replace_range(
+                start..start + literal.len(),
+                &literal.chars().map(spell).collect::<String>(),
+            );
+        }
+        let mut source = self.clone();
+        source.files.insert(self.file_name.clone(), changed.into());
+        Some(source)
     }
 
     /// The extension that the main file is built with.
@@ -106,6 +177,7 @@ impl Source {
             let variables = language.environment.iter().flat_map(|(name, value)| [name, value]);
             key = key.with_all(&language.build).with_all(&language.run).with_all(variables);
         }
+        key = key.with_all(&self.flags).with(format!("{:?}", self.environment));
         key.with(&self.file_name).with_all(self.files.keys()).with_all(self.files.values())
     }
 

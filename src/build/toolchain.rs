@@ -12,6 +12,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 
 use super::language::Language;
+use super::stamps;
 use crate::run::VIRTUAL_ENVIRONMENT_FILE;
 use crate::store::files;
 use crate::text::escape;
@@ -29,6 +30,7 @@ pub struct MissingTool {
 pub struct Toolchain {
     /// The real path of each program that the commands name.
     tools: BTreeMap<String, PathBuf>,
+    libraries: Vec<PathBuf>,
 }
 
 impl Toolchain {
@@ -49,6 +51,7 @@ impl Toolchain {
             let found = search(tool, toolchain.folders().chain(path_folders()))
                 .ok_or_else(|| missing("is not on the PATH"))?;
             let real = behind_shim(&found).ok_or_else(|| missing("is there but does not run"))?;
+            toolchain.libraries.extend(private_libraries(&real));
             toolchain.tools.insert(tool.clone(), real);
         }
         Ok(toolchain)
@@ -73,13 +76,44 @@ impl Toolchain {
         self.programs().map(|program| files::parent(program).to_owned())
     }
 
-    /// Changes whenever a tool is replaced or upgraded.
+    /// The shared libraries that its programs load from outside the system's folders.
+    pub fn libraries(&self) -> &[PathBuf] {
+        &self.libraries
+    }
+
+    /// Changes whenever a tool is replaced or upgraded, or a Python gets a package.
     pub fn identity(&self) -> impl Iterator<Item = String> {
-        self.programs().map(|program| {
-            let stamp = fs::metadata(program).map(|file| (file.len(), file.mtime())).ok();
-            format!("{:?} {stamp:?}", program.canonicalize().ok())
+        self.programs().flat_map(|program| {
+            let is_python =
+                program.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"py"));
+            let packages = if is_python { stamps::package_folders(program) } else { Vec::new() };
+            let real = program.canonicalize().unwrap_or_default();
+            let stamp = |path: PathBuf| {
+                let stamp =
+                    fs::metadata(&path).map(|file| (file.len(), file.mtime(), file.mtime_nsec()));
+                format!("{path:?} {:?}", stamp.ok())
+            };
+            [program.clone(), real].into_iter().chain(packages).map(stamp)
         })
     }
+}
+
+/// Asks the dynamic loader what `program` would load, which does not run it.
+fn private_libraries(program: &Path) -> Vec<PathBuf> {
+    let is_system = |path: &Path| {
+        ["/usr/bin", "/usr/lib", "/lib", "/bin"].iter().any(|top| path.starts_with(top))
+    };
+    let loader = ["/lib64/ld-linux-x86-64.so.2", "/lib/ld-linux-aarch64.so.1"].map(Path::new);
+    let real = program.canonicalize().unwrap_or_default();
+    let Some((loader, real)) = loader.iter().find(|one| one.exists()).zip(real.to_str()) else {
+        return Vec::new();
+    };
+    let listed = (!is_system(real.as_ref())).then(|| query(loader, &["--list", real])).flatten();
+    let text = String::from_utf8_lossy(&listed.map(|output| output.stdout).unwrap_or_default())
+        .into_owned();
+    let paths =
+        text.lines().filter_map(|line| Some(line.split_once(" => ")?.1.rsplit_once(" (")?.0));
+    paths.map(PathBuf::from).filter(|path| !is_system(path)).collect()
 }
 
 fn path_folders() -> Vec<PathBuf> {
@@ -102,7 +136,7 @@ fn behind_shim(found: &Path) -> Option<PathBuf> {
     let name = found.file_name()?.to_str()?;
     let real = found.canonicalize().ok()?;
     let told = match name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.') {
-        "python" | "pypy" => ask(found, &["-IS", "-c", "import sys; print(sys.executable)"])?,
+        "python" | "pypy" => ask(found, &["-EsS", "-c", "import sys; print(sys.executable)"])?,
         "node" => ask(found, &["-p", "process.execPath"])?,
         "rustc" => ask(found, &["--print", "sysroot"])? + "/bin/rustc",
         "go" => ask(found, &["env", "GOROOT"])? + "/bin/go",

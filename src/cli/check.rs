@@ -4,19 +4,20 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::context::Context;
-use super::exit::Exit;
+use super::exit::{self, Exit};
 use super::options::{Jobs, JudgingArgs, ProblemArgs};
 use super::progress::Progress;
 use super::reports::{ReportArgs, log_errors};
-use crate::corpus::{Corpus, Filter, Shard};
+use crate::corpus::{self, Case, Corpus, Filter, Shard};
+use crate::engine::Worker;
 use crate::error::usage;
 use crate::judge::baseline::Baseline;
 use crate::judge::check::Check;
-use crate::judge::{Judge, SolutionResult, expected_verdicts};
-use crate::problem::DEFAULT_SEED;
+use crate::judge::{Discovered, Judge, SolutionResult, expectations};
+use crate::load;
+use crate::problem::{DEFAULT_SEED, Invalid, Problem};
 use crate::report::Report;
-use crate::text::words;
-use crate::{interrupt, load};
+use crate::text::{escape, words};
 
 /// Judge solutions on the corpus, and show where they fail
 #[derive(clap::Args)]
@@ -35,6 +36,9 @@ pub struct Args {
     /// A folder of .in files with .out or .ans answers (repeatable) [default: the problem's corpus]
     #[arg(long, value_name = "DIR")]
     tests: Vec<PathBuf>,
+    /// Judge the cases of --tests without checking that they are valid for the problem
+    #[arg(long, requires = "tests")]
+    as_is: bool,
     /// The seed of the problem's corpus
     #[arg(long, value_name = "N", default_value_t = DEFAULT_SEED, conflicts_with = "tests")]
     seed: u64,
@@ -70,12 +74,15 @@ impl Args {
             ));
         }
 
-        interrupt::catch()?;
+        exit::catch_signals()?;
         let mut context = Context::open(&self.target, self.jobs.count(), &self.tests)?;
-        let solutions = context.solutions(&self.judging, &self.solutions, &self.command)?;
-        let languages = &context.engine.builder.languages;
-        self.reports.check_paths(self.solutions.iter().chain(&self.baseline), languages)?;
-        let expected = self.expect.then(|| expected_verdicts(&solutions)).transpose()?;
+        let Discovered { solutions, passed_over } =
+            context.solutions(&self.judging, &self.solutions, &self.command)?;
+        self.reports.check_paths(
+            self.solutions.iter().chain(&self.baseline),
+            &context.engine.builder.languages,
+        )?;
+        let expected = self.expect.then(|| expectations(&solutions)).transpose()?;
         let baseline = self.baseline.as_deref().map(Baseline::read).transpose()?;
 
         let mut corpus = self.corpus(&mut context)?;
@@ -88,11 +95,13 @@ impl Args {
             }
         }
         if let Some(shard) = self.shard {
+            let all = corpus.cases.len();
             corpus.cases = shard.apply(corpus.cases)?;
+            corpus.left_out += all - corpus.cases.len();
         }
         if !self.tests.is_empty() {
             corpus.cases =
-                engine.map(&corpus.cases, |worker, case| case.prepared(worker, problem))?;
+                engine.map(&corpus.cases, |worker, case| prepare(worker, problem, case))?;
         }
         if self.command.is_empty() {
             engine.builder.sandbox.is_active()?;
@@ -102,19 +111,20 @@ impl Args {
             engine,
             judge: &Judge::new(problem, self.judging.overrides()),
             corpus: &corpus,
-            fail_fast: self.fail_fast,
+            stops_at: &|_, _| self.fail_fast,
             with_images: self.reports.wants_images(),
         };
         let progress = Progress::start("building");
         let (mut results, stopped_by) = check.run(&solutions, &|event| progress.show(event))?;
         drop(progress);
         if let Some(verdicts) = expected {
-            results.expect(verdicts);
+            results.expect(&verdicts, true);
         }
         if let Some(baseline) = baseline {
             baseline.compare(&mut results);
         }
 
+        results.passed_over.extend(passed_over);
         let has_errors = log_errors(&results);
         let has_failed = results.solutions.iter().any(SolutionResult::is_failed);
         let commands = self.judging.commands(&self.target, self.corpus_flags());
@@ -132,7 +142,11 @@ impl Args {
             return context.planned_cases(self.seed, &self.filter);
         }
         let all = Corpus::open_all(&self.tests)?;
-        if context.is_default
+        if self.as_is && context.is_default {
+            context.problem = load::without_rules();
+        } else if self.as_is {
+            (context.problem.format, context.problem.validators) = (None, Vec::new());
+        } else if context.is_default
             && let Some(problem) = load::for_foreign_cases(&context.problem, &all.cases)
         {
             context.problem = problem;
@@ -148,6 +162,25 @@ impl Args {
             .map(|folder| ["--tests".into(), folder.into()])
             .chain(seed)
             .flatten()
+            .chain(self.as_is.then(|| "--as-is".into()))
             .collect()
     }
+}
+
+/// Prepares a stored case, where any flaw in it is the user's mistake.
+fn prepare(worker: &mut Worker, problem: &Problem, case: &Case) -> Result<Case> {
+    if let Some(damage) = case.damage() {
+        return Err(usage!(
+            "{damage}; `hardcase generate` restores a missing case, and --skip leaves it out"
+        ));
+    }
+    corpus::prepare(worker, problem, case).map_err(|error| match error.downcast::<Invalid>() {
+        Ok(invalid) => usage!(
+            "{}\nit is not an input of {}; name another problem with --problem, or judge the cases \
+             as they are with --as-is",
+            invalid.in_file(&escape::path(&case.input)),
+            problem.name
+        ),
+        Err(other) => other,
+    })
 }

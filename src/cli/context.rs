@@ -11,12 +11,12 @@ use crate::build::{Builder, Languages};
 use crate::corpus::{self, Corpus, Filter};
 use crate::engine::Engine;
 use crate::error::usage;
-use crate::judge::{Solution, discover};
+use crate::judge::{Discovered, Solution, discover};
 use crate::load;
 use crate::problem::{InputFormat, Problem};
 use crate::run::{HelperProcess, Machine, Sandbox, SandboxMode};
 use crate::store::cache::Cache;
-use crate::text::{escape, words};
+use crate::text::escape;
 
 pub struct Context {
     pub problem: Problem,
@@ -69,11 +69,13 @@ impl Context {
         let name = &self.problem.name;
         if let Some(other) = all.made_for.iter().find(|other| *other != name) {
             log::warn!(
-                "these cases were made for \"{other}\", but get the limits and comparison of \
-                 \"{name}\"; give their own problem with --problem"
+                "these cases were made for \"{other}\", but do not get its limits and comparison; \
+                 give their own problem with --problem"
             );
         }
-        Ok(Corpus { cases: filter.apply(all.cases, |case| &case.name)?, ..all })
+        let count = all.cases.len();
+        let cases = filter.apply(all.cases, |case| &case.name)?;
+        Ok(Corpus { left_out: count - cases.len(), cases, ..all })
     }
 
     /// The solutions at `paths`, or else the one command line.
@@ -82,7 +84,7 @@ impl Context {
         judging: &JudgingArgs,
         paths: &[PathBuf],
         command: &[OsString],
-    ) -> Result<Vec<Solution>> {
+    ) -> Result<Discovered> {
         let builder = &self.engine.builder;
         if !command.is_empty() {
             if builder.sandbox.mode() == SandboxMode::Required {
@@ -91,7 +93,10 @@ impl Context {
                 ));
             }
             log::info!("a command line runs unconfined, with the limits on its whole process tree");
-            return Ok(vec![Solution::command(command)]);
+            return Ok(Discovered {
+                solutions: vec![Solution::command(command)],
+                passed_over: Vec::new(),
+            });
         }
         if load::problem_around(Path::new(".")).is_none() {
             self.suggest(paths.iter().find_map(|path| load::problem_around(path)));
@@ -99,14 +104,11 @@ impl Context {
         let chosen =
             judging.language.as_ref().map(|name| builder.languages.named(name)).transpose()?;
         let found = discover(paths, &self.problem, &builder.languages, chosen)?;
-        if !found.passed_over.is_empty() {
-            log::warn!("passed over {}", words::list(&found.passed_over, 5));
-        }
         if found.solutions.is_empty() {
             return Err(usage!(
                 "found no solutions; a folder is searched for source files and executables"
             ));
         }
-        Ok(found.solutions)
+        Ok(found)
     }
 }

@@ -8,7 +8,7 @@ use anyhow::Result;
 
 use super::console;
 use super::context::Context;
-use super::exit::Exit;
+use super::exit::{self, Exit};
 use super::options::{JudgingArgs, ProblemArgs};
 use super::progress::Progress;
 use crate::error::usage;
@@ -17,7 +17,7 @@ use crate::judge::{Contestant, Judge, Prepared, Preview, Solution};
 use crate::report::{self, Detail};
 use crate::search::Counterexample;
 use crate::search::shrink::{Ending, Shrink, Shrunk};
-use crate::store::files;
+use crate::store::output;
 use crate::text::escape;
 use crate::text::units::{self, parse_duration};
 use crate::text::words::count;
@@ -51,7 +51,7 @@ pub struct BuiltSolution<'a> {
 
 impl SearchArgs {
     pub fn open(&self, jobs: usize) -> Result<Context> {
-        files::check_folder(&self.out)?;
+        output::check_writable(&self.out)?;
         Context::open(&self.target, jobs, std::slice::from_ref(&self.out))
     }
 
@@ -62,9 +62,9 @@ impl SearchArgs {
         path: Option<&PathBuf>,
         command: &[OsString],
     ) -> Result<Option<BuiltSolution<'a>>> {
-        interrupt::catch()?;
+        exit::catch_signals()?;
         let paths = Vec::from_iter(path.cloned());
-        let solutions = context.solutions(&self.judging, &paths, command)?;
+        let solutions = context.solutions(&self.judging, &paths, command)?.solutions;
         let [solution] = <[_; 1]>::try_from(solutions)
             .map_err(|all| usage!("found {}; name one of them", count(all.len(), "solution")))?;
         let judge = Judge::new(&context.problem, self.judging.overrides());
@@ -95,7 +95,7 @@ impl SearchArgs {
                 progress.say(format!("{runs} runs, {}", units::size(bytes as u64)))
             },
         };
-        let shrunk = shrink.run(&mut context.engine.worker(), found)?;
+        let shrunk = shrink.run(&mut context.engine.worker(), found);
         drop(progress);
         if let Some(line) = narrate(&shrunk, size_before) {
             console::print_line(&line)?;
@@ -140,9 +140,6 @@ fn narrate(shrunk: &Shrunk, size_before: usize) -> Option<String> {
         Ending::Unrepeatable => {
             "The failure does not always repeat, so it is not shrunk.".to_owned()
         }
-        Ending::NoFormat => {
-            "This is the smallest failing input seen; only the built-in problem's can be shrunk."
-                .to_owned()
-        }
+        Ending::NoFormat => return None,
     })
 }

@@ -3,13 +3,14 @@ use std::sync::Arc;
 
 use anyhow::{Result, bail};
 
-use super::exit::Exit;
+use super::exit::{self, Exit};
 use super::options::{Jobs, MachineArgs};
 use super::progress::Progress;
 use super::{console, context};
 use crate::build::{Language, MissingTool};
 use crate::engine::{self, Worker};
 use crate::report::table;
+use crate::run::{InheritedLimit, Limits};
 use crate::store::cache::Reuse;
 use crate::text::style::{GREEN, RED, YELLOW, paint};
 use crate::text::{escape, units};
@@ -27,7 +28,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<Exit> {
-        interrupt::catch()?;
+        exit::catch_signals()?;
         let engine = context::engine(&self.machine, self.jobs.count(), &[])?;
         let builder = &engine.builder;
         let confinement = confinement(&mut engine.worker());
@@ -41,6 +42,11 @@ impl Args {
         let (place, limit) =
             (escape::path(builder.cache.folder()?), units::size(builder.cache.limit()));
         let cache = ("cache".to_owned(), Ok((true, format!("{place}, at most {limit}"))));
+        for limit in InheritedLimit::below(Limits::DEFAULT) {
+            log::warn!(
+                "{limit} is below what problems usually allow; a solution that meets it gets no verdict"
+            );
+        }
         let mut is_broken = false;
         let mut rows = Vec::new();
         for (subject, state) in

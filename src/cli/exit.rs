@@ -1,8 +1,14 @@
-//! The exit codes.
+//! How a command ends: the exit codes, and the signals that cut it short.
 
 use super::console;
 use crate::error::{Interrupted, UsageError};
 use crate::interrupt;
+use crate::run::{self, InheritedLimit, Limits};
+
+/// Lets long work end in good order when it is interrupted.
+pub fn catch_signals() -> anyhow::Result<()> {
+    interrupt::catch(run::is_signal_ignored(signal_hook::consts::SIGHUP))
+}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Exit {
@@ -24,6 +30,15 @@ impl Exit {
             return Self::Interrupted;
         }
         log::error!("{error:#}");
-        if error.is::<UsageError>() { Self::Usage } else { Self::CannotJudge }
+        if error.is::<UsageError>() {
+            return Self::Usage;
+        }
+        let mut limits: Vec<_> =
+            InheritedLimit::below(Limits::DEFAULT).iter().map(ToString::to_string).collect();
+        limits.retain(|limit| !limit.contains("stack") && !format!("{error:#}").contains(limit));
+        if !limits.is_empty() {
+            log::info!("the cause may be {}", limits.join(", or "));
+        }
+        Self::CannotJudge
     }
 }

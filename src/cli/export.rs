@@ -4,13 +4,15 @@ use anyhow::Result;
 
 use super::console;
 use super::context::Context;
-use super::exit::Exit;
+use super::exit::{self, Exit};
 use super::options::{Jobs, ProblemArgs};
-use crate::corpus::Filter;
+use super::progress::Progress;
+use crate::corpus::{Corpus, Filter};
 use crate::export::{self, Format, Materials};
-use crate::interrupt;
-use crate::judge::known_submissions;
-use crate::problem::DEFAULT_SEED;
+use crate::judge::check::Check;
+use crate::judge::{Judge, Overrides, Solution, audit, known_submissions};
+use crate::problem::{DEFAULT_SEED, Expectation};
+use crate::store::files;
 use crate::text::{escape, words};
 
 /// Package the problem for a contest system
@@ -39,20 +41,28 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<Exit> {
-        interrupt::catch()?;
+        exit::catch_signals()?;
+        export::check_target(&self.out)?;
         let context = Context::open(&self.target, self.jobs.count(), &[])?;
         let (problem, builder) = (&context.problem, &context.engine.builder);
-        let cases = &context.planned_cases(self.seed, &self.filter)?.cases;
-        let solutions = &known_submissions(builder, problem, None)?;
+        let corpus = &context.planned_cases(self.seed, &self.filter)?;
+        let cases = &corpus.cases;
+        let solutions = &known_submissions(builder, problem, None)?.solutions;
         let languages = &builder.languages;
         let contents = self.format.contents(&Materials { problem, cases, solutions, languages })?;
         export::write(&contents, &self.out)?;
         contents.notes.iter().for_each(|note| log::info!("{note}"));
+        contents.warnings.iter().for_each(|warning| log::warn!("{warning}"));
         if self.format != Format::Numbered {
+            time_accepted(&context, solutions, corpus)?;
             self.warn_of_trouble(cases.len() < problem.cases.len());
         }
         let count = words::count(contents.case_count, "case");
-        console::print_line(&format!("Exported {count} to {}", escape::path(&self.out)))?;
+        console::print_line(&format!(
+            "Exported {count} to {}, for {}",
+            escape::path(&self.out),
+            escape::inert(&problem.name)
+        ))?;
         Ok(Exit::Passed)
     }
 
@@ -69,4 +79,40 @@ impl Args {
             );
         }
     }
+}
+
+/// Warns of accepted solutions that would pass the limits without their language's allowance.
+fn time_accepted(context: &Context, solutions: &[Solution], corpus: &Corpus) -> Result<()> {
+    let Context { problem, engine, .. } = context;
+    let accepted = Expectation::ALL[0];
+    let declared = solutions.iter().filter_map(Solution::path);
+    let mut paths: Vec<_> =
+        declared.filter(|path| Expectation::declared_for(path) == Some(accepted)).collect();
+    paths.extend(
+        problem
+            .reference_program()
+            .filter(|one| !paths.iter().any(|path| one.is_at(path)))
+            .map(|one| &*one.path),
+    );
+    paths.retain(|path| {
+        let language = engine.builder.languages.for_extension(&files::extension(path));
+        language.is_some_and(|one| one.allowance.apply(problem.limits).time > problem.limits.time)
+    });
+    if problem.submissions.are_vetted || paths.is_empty() {
+        return Ok(());
+    }
+    let solutions: Vec<_> = paths.iter().map(|path| Solution::file(path, None)).collect();
+    let judge = &Judge::new(problem, Overrides::default());
+    let progress = Progress::start("timing the accepted solutions");
+    let check = Check { engine, judge, corpus, stops_at: &|_, _| true, with_images: false };
+    let (mut results, stopped_by) = check.run(&solutions, &|event| progress.show(event))?;
+    results.expect(&vec![accepted; solutions.len()], false);
+    let too_slow =
+        audit::reliance_on_allowances(problem, &results, engine.builder.scale(problem.limits.time));
+    let ended =
+        stopped_by.map(|error| format!("the accepted solutions were not all timed: {error:#}"));
+    for warning in too_slow.into_iter().chain(audit::surprises(&results)).chain(ended) {
+        log::warn!("{warning}");
+    }
+    Ok(())
 }

@@ -1,14 +1,14 @@
+use std::collections::HashSet;
 use std::path::PathBuf;
 
 use anyhow::Result;
 
 use super::console;
 use super::context::Context;
-use super::exit::Exit;
+use super::exit::{self, Exit};
 use super::options::{Jobs, ProblemArgs};
 use super::progress::Progress;
 use crate::corpus;
-use crate::interrupt;
 use crate::problem::DEFAULT_SEED;
 use crate::text::{escape, units, words};
 
@@ -30,7 +30,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<Exit> {
-        interrupt::catch()?;
+        exit::catch_signals()?;
         let Context { problem, engine, .. } = &Context::open(&self.target, self.jobs.count(), &[])?;
         let progress = Progress::start("generating");
         let made = |total| progress.made_case(total);
@@ -39,7 +39,18 @@ impl Args {
         let cases = words::count(manifest.cases.len(), "case");
         let size = units::size(manifest.cases.iter().map(|case| case.input_bytes).sum());
         let folder = escape::path(&self.out);
-        console::print_line(&format!("Wrote {cases} ({size}, seed {}) to {folder}", self.seed))?;
+        let distinct: HashSet<_> = manifest.cases.iter().map(|case| &case.input_sha256).collect();
+        if 4 * distinct.len() < 3 * manifest.cases.len() {
+            log::warn!(
+                "only {} of the inputs are distinct; does each generator use its seed?",
+                distinct.len()
+            );
+        }
+        let name = escape::inert(&problem.name);
+        console::print_line(&format!(
+            "Wrote {cases} ({size}, seed {}) to {folder}, for {name}",
+            self.seed
+        ))?;
         Ok(Exit::Passed)
     }
 }

@@ -93,6 +93,12 @@ pub fn main() -> ExitCode {
         _ => {
             let cli = Cli::parse_from(arguments);
             console::start_logging(cli.verbose);
+            run::raise_soft_limits();
+            // A write past `ulimit -f` then fails with an error, instead of killing the process.
+            let _ = signal_hook::flag::register(
+                signal_hook::consts::SIGXFSZ,
+                std::sync::Arc::default(),
+            );
             cli.command.run()
         }
     };

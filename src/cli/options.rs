@@ -9,7 +9,7 @@ use clap::ValueEnum;
 use crate::compare::Comparison;
 use crate::judge::Overrides;
 use crate::report::Commands;
-use crate::run::SandboxMode;
+use crate::run::{self, SandboxMode};
 use crate::text::units::{self, parse_duration, parse_size};
 
 #[derive(clap::Args)]
@@ -50,7 +50,7 @@ pub struct Jobs {
 impl Jobs {
     pub fn count(&self) -> usize {
         let cores = || std::thread::available_parallelism().map_or(1, usize::from);
-        self.jobs.map_or_else(cores, usize::from)
+        self.jobs.map_or_else(cores, usize::from).min(run::room_for_jobs())
     }
 }
 
@@ -77,6 +77,9 @@ pub struct JudgingArgs {
     /// How to compare an output with the answer [default: the problem's way]
     #[arg(long, value_name = "HOW")]
     compare: Option<Compare>,
+    /// Build C and C++ with the address and undefined-behaviour sanitizers, under looser limits
+    #[arg(long)]
+    sanitize: bool,
     /// c, cpp, rust, go, java, kotlin, python, pypy, javascript, or one of your own [default: detected]
     #[arg(long, value_name = "NAME")]
     pub language: Option<String>,
@@ -88,6 +91,7 @@ impl JudgingArgs {
             time: self.time_limit,
             memory: self.memory_limit,
             output: self.output_limit,
+            sanitize: self.sanitize,
             comparison: self.compare.map(|compare| match compare {
                 Compare::Tokens => Comparison::Tokens,
                 Compare::Exact => Comparison::Exact,
@@ -119,7 +123,8 @@ impl JudgingArgs {
             ("--config", config.as_ref().map(Into::into)),
         ];
         let given = flags.into_iter().filter_map(|(flag, value)| Some([flag.into(), value?]));
-        Commands { program: program_name(), judging: given.flatten().collect(), corpus }
+        let judging = given.flatten().chain(self.sanitize.then(|| "--sanitize".into())).collect();
+        Commands { program: program_name(), judging, corpus }
     }
 }
 

@@ -5,7 +5,7 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::Duration;
 
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle, WeakProgressBar};
+use indicatif::{ProgressBar, ProgressStyle, WeakProgressBar};
 
 use crate::judge::check::Event;
 
@@ -24,18 +24,30 @@ pub struct Progress {
     failures: AtomicUsize,
 }
 
+impl Drop for Progress {
+    fn drop(&mut self) {
+        self.bar.finish_and_clear();
+    }
+}
+
 impl Progress {
     /// It clears itself when dropped.
     pub fn start(activity: &'static str) -> Self {
         let is_wanted = io::stderr().is_terminal()
             && anstream::AutoStream::choice(&io::stderr()) != anstream::ColorChoice::Never;
         let bar = if is_wanted { ProgressBar::no_length() } else { ProgressBar::hidden() };
-        let bar = bar.with_finish(ProgressFinish::AndClear).with_prefix(activity);
+        let bar = bar.with_prefix(activity);
         let progress = Self { bar, failures: AtomicUsize::new(0) };
         progress.restyle("{prefix} {spinner} {msg}");
         if is_wanted {
             *SHOWN.lock().expect("no worker panics") = Some(progress.bar.downgrade());
-            progress.bar.enable_steady_tick(Duration::from_millis(100));
+            let bar = progress.bar.downgrade();
+            // The bar's own ticker would panic if the system refused it a thread.
+            let _ = std::thread::Builder::new().spawn(move || {
+                while bar.upgrade().inspect(ProgressBar::tick).is_some() {
+                    std::thread::sleep(Duration::from_millis(100));
+                }
+            });
         }
         progress
     }

@@ -10,8 +10,8 @@ use crate::build::Languages;
 use crate::error::usage;
 use crate::judge::Results;
 use crate::report::{self, Report};
-use crate::store::files;
-use crate::text::{escape, words};
+use crate::store::{files, output};
+use crate::text::{decode, escape, words};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Reports (- is standard output)")]
@@ -57,19 +57,18 @@ impl ReportArgs {
         let mut taken: Vec<_> = inputs.map(|path| real(path)).collect();
         for (path, _) in self.wanted() {
             let name = escape::path(path);
-            if path.is_dir() {
-                return Err(usage!("{name} is a folder; a report needs a file name"));
-            }
             // `--json *.py` takes the first solution for the report's name.
             let extension = files::extension(path);
-            if path.exists()
-                && (["in", "ans", "toml"].contains(&&*extension)
-                    || path.with_extension("in").exists() && extension == "out"
-                    || languages.for_extension(&extension).is_some())
-            {
+            let is_precious = ["in", "ans"].contains(&&*extension)
+                || (extension == "out" && path.with_extension("in").exists())
+                || languages.for_extension(&extension).is_some();
+            if is_precious && path.exists() {
                 return Err(usage!(
                     "refusing to overwrite {name} with a report; was its file name left out?"
                 ));
+            }
+            if path != "-" {
+                output::check_replaceable(path, "a report", is_report)?;
             }
             if taken.contains(&real(path)) && path != "/dev/null" {
                 return Err(usage!(
@@ -77,7 +76,6 @@ impl ReportArgs {
                 ));
             }
             taken.push(real(path));
-            files::create_folder(files::parent(path))?;
         }
         Ok(())
     }
@@ -95,11 +93,25 @@ impl ReportArgs {
         for (path, writer) in wanted {
             outcome = outcome.and(match path.to_str() {
                 Some("-") => console::print_raw(|out| writer(report, out)),
-                _ => files::write_whole(path, |out| writer(report, out)),
+                _ => output::write_whole(path, |out| writer(report, out)),
             });
         }
         outcome
     }
+}
+
+/// Whether a file starts like a report in one of the four formats.
+fn is_report(head: &[u8]) -> bool {
+    let text = String::from_utf8_lossy(&decode::data(head)).into_owned();
+    let formats: [(&str, &[&str]); 4] = [
+        ("{", &["\"problem\"", "\"complete\""]),
+        ("<?xml", &["<testsuites"]),
+        ("## `", &["| verdict | solution |"]),
+        ("<!doctype html>", &["<title>hardcase report</title>"]),
+    ];
+    formats.iter().any(|(start, signs)| {
+        text.starts_with(start) && signs.iter().all(|sign| text.contains(sign))
+    })
 }
 
 /// Says why solutions went unjudged, once for each reason. Returns whether any did.

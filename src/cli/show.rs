@@ -10,7 +10,7 @@ use super::input::InputFile;
 use super::options::ProblemArgs;
 use crate::error::usage;
 use crate::report::{image, picture};
-use crate::store::files;
+use crate::store::{files, output};
 use crate::text::escape;
 
 /// Lines kept free for the caption, the legend and the prompt.
@@ -38,6 +38,9 @@ impl Args {
         if let Some(path) = self.out.as_ref().filter(|path| files::extension(path) != "png") {
             return Err(usage!("{} must end in .png, the one format written", escape::path(path)));
         }
+        if let Some(path) = &self.out {
+            output::check_replaceable(path, "a picture", image::is_ours)?;
+        }
         let (rows, columns) = match (&self.out, console::size().unwrap_or((100, 55))) {
             (Some(_), _) => (usize::MAX, usize::MAX),
             (None, (columns, rows)) => (
@@ -53,7 +56,7 @@ impl Args {
         let lines = match &self.out {
             Some(path) => {
                 let png = image::png(&drawn, PNG_PIXELS, PNG_LARGEST_CELL)?;
-                files::write_whole(path, |out| out.write_all(&png))?;
+                output::write_whole(path, |out| out.write_all(&png))?;
                 vec![format!("Wrote {}: {}", escape::path(path), drawn.caption)]
             }
             None => {

@@ -1,7 +1,7 @@
 use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::path::PathBuf;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::Result;
 
@@ -14,6 +14,7 @@ use crate::corpus::Filter;
 use crate::error::usage;
 use crate::interrupt;
 use crate::search::stress::Stress;
+use crate::text::escape;
 use crate::text::units::{self, parse_duration};
 use crate::text::words::count;
 
@@ -64,8 +65,18 @@ impl Args {
             return Ok(Exit::Failed);
         };
         let seed = self.seed.unwrap_or_else(|| rand::random::<u32>().into());
-        console::print_line(&format!("Stressing {} with seed {seed}", built.solution.name()))?;
-        let started = Instant::now();
+        let (problem, name) = (&context.problem, built.solution.name());
+        if problem
+            .reference_program()
+            .zip(built.solution.path())
+            .is_some_and(|(one, path)| one.is_at(path))
+        {
+            log::warn!("{name} is the reference, so it is only compared with itself");
+        }
+        console::print_line(&format!(
+            "Stressing {name} with seed {seed}, on {}",
+            escape::inert(&problem.name)
+        ))?;
         let progress = Progress::start("stressing");
         let stress = Stress {
             engine: &context.engine,
@@ -81,20 +92,32 @@ impl Args {
         drop(progress);
 
         let family_of = |number: usize| &families[number % families.len()].name;
-        if let Some(found) = search.failure {
-            let (verdict, tried) = (found.failure.verdict, search.tried);
-            console::print_line(&format!(
-                "Input {tried} ({}) gives {verdict}.",
-                family_of(tried - 1)
-            ))?;
+        if let Some((number, found)) = search.failure {
+            let (verdict, family) = (found.failure.verdict, family_of(number));
+            console::print_line(&format!("Input {} ({family}) gives {verdict}.", number + 1))?;
+            if problem.format.is_none() {
+                let all = count(search.tried + search.extra, "input");
+                console::print_line(&format!(
+                    "It is the smallest failing input among the {all} drawn."
+                ))?;
+            }
             return self.search.conclude(context, &built, found);
         }
         let mut tried = BTreeMap::new();
         (0..search.tried).for_each(|number| *tried.entry(family_of(number)).or_insert(0) += 1);
         let tried: Vec<_> =
             tried.iter().map(|(family, number)| format!("{number} {family}")).collect();
-        let (all, time) = (count(search.tried, "input"), units::duration(started.elapsed()));
-        console::print_line(&format!("No failure on {all} in {time}: {}", tried.join(", ")))?;
+        let (all, time) = (count(search.tried, "input"), units::duration(search.elapsed));
+        let (distinct, largest) = (search.distinct, units::size(search.largest_bytes));
+        let is_validated = problem.format.is_some() || !problem.validators.is_empty();
+        console::print_line(&format!(
+            "No failure on {all} in {time}: {}\n{distinct} distinct, the largest of {largest}{}",
+            tried.join(", "),
+            if is_validated { "" } else { ", none checked by a validator" },
+        ))?;
+        if search.tried >= 10 && 4 * distinct < search.tried {
+            log::warn!("most inputs were repeats; does each generator use its seed?");
+        }
         interrupt::check().map(|()| Exit::Passed)
     }
 }

@@ -7,7 +7,7 @@ use super::context::Context;
 use super::exit::Exit;
 use super::input::InputFile;
 use super::options::{Jobs, ProblemArgs};
-use crate::corpus::pairs;
+use crate::corpus::{PassedOver, pairs};
 use crate::error::usage;
 use crate::load::CONFIG_FILE;
 use crate::problem::Invalid;
@@ -47,10 +47,10 @@ impl Args {
         for fault in &faults {
             console::print_line(&format!("{} {fault}", paint(RED.bold(), "invalid:")))?;
         }
-        let all = words::count(inputs.len(), "input");
+        let (all, name) = (words::count(inputs.len(), "input"), escape::inert(&problem.name));
         console::print_line(&match faults.len() {
-            0 => format!("{} {all}", paint(GREEN.bold(), "valid:")),
-            invalid => format!("{invalid} of {all} invalid"),
+            0 => format!("{} {all} of {name}", paint(GREEN.bold(), "valid:")),
+            invalid => format!("{invalid} of {all} invalid for {name}"),
         })?;
         Ok(Exit::failed_if(!faults.is_empty()))
     }
@@ -63,10 +63,11 @@ impl Args {
                 continue;
             }
             let found = pairs::find(path)?;
-            if found.is_empty() {
+            PassedOver::warn(&found.passed_over);
+            if found.pairs.is_empty() {
                 return Err(usage!("{} holds no .in files", escape::path(path)));
             }
-            inputs.extend(found.into_iter().map(|pair| pair.input));
+            inputs.extend(found.pairs.into_iter().map(|pair| pair.input));
         }
         Ok(inputs)
     }

@@ -5,23 +5,25 @@ use anyhow::Result;
 
 use super::console;
 use super::context::Context;
-use super::exit::Exit;
+use super::exit::{self, Exit};
 use super::options::{Jobs, ProblemArgs};
 use super::progress::Progress;
 use super::reports::log_errors;
 use crate::build::{Includes, MissingTool, Source};
-use crate::corpus::{Case, Corpus, Filter, Manifest, USUAL_FOLDER};
+use crate::corpus::{Caching, Case, Corpus, Filter, Manifest, Pipeline, USUAL_FOLDER};
 use crate::error::usage;
 use crate::judge::audit::{self, Finding};
 use crate::judge::check::Check;
-use crate::judge::{Judge, Overrides, Solution, expected_verdicts, known_submissions};
-use crate::problem::{DEFAULT_SEED, Problem, Verdict};
+use crate::judge::{
+    Discovered, Judge, Overrides, Solution, audit_tools, expectations, known_submissions,
+};
+use crate::problem::{DEFAULT_SEED, Expectation, Problem, Verdict};
+use crate::report;
 use crate::text::{escape, words};
-use crate::{interrupt, report};
 
 /// A generator that seeds itself from the clock repeats within the same second.
 const CLOCK_TICK: Duration = Duration::from_millis(1050);
-const AS_DECLARED: &str = "every known solution gets its declared verdict";
+const AS_DECLARED: &str = "the known solutions get their declared verdicts";
 
 /// Audit the corpus: hashes, answers, bounds, and the known solutions
 #[derive(clap::Args)]
@@ -48,11 +50,11 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<Exit> {
-        interrupt::catch()?;
+        exit::catch_signals()?;
         let context = &Context::open(&self.target, self.jobs.count(), self.tests.as_slice())?;
         let Context { problem, engine, .. } = context;
-        let solutions = known_submissions(&engine.builder, problem, self.solutions.as_deref())?;
-        if let Some(folder) = self.solutions.as_ref().filter(|_| solutions.is_empty()) {
+        let known = known_submissions(&engine.builder, problem, self.solutions.as_deref())?;
+        if let Some(folder) = self.solutions.as_ref().filter(|_| known.solutions.is_empty()) {
             return Err(usage!("found no solutions in {}", escape::path(folder)));
         }
         let mut corpus = match &self.tests {
@@ -67,18 +69,28 @@ impl Args {
                 .map(|manifest| audit::completeness(problem, &manifest)),
             None => self.written_copy(problem, &corpus.cases),
         });
-        findings.push(audit::answers(engine, problem, &mut corpus.cases)?);
+        findings.extend(audit::answers(engine, problem, &mut corpus.cases)?);
         findings.push(audit::bounds(engine, problem, &corpus.cases)?);
-        if let Some(case) = corpus.cases.first()
-            && let Some(doubt) = audit::try_nonsense(&mut engine.worker(), problem, case)?
-        {
-            log::warn!("{doubt}");
-        }
-        let (verdicts, has_errors) = judge_known(context, solutions, &corpus)?;
+        findings.extend(audit_tools::validators(engine, problem, &corpus.cases)?);
+        findings.extend(audit_tools::grader(engine, problem, &corpus.cases)?);
+        let pipeline = Pipeline {
+            problem,
+            seed: corpus.seed.unwrap_or(self.seed),
+            caching: Caching::Programs,
+        };
+        findings.push(audit_tools::variety(engine, &pipeline, &corpus.cases)?);
+        let are_vetted = problem.submissions.are_vetted && self.solutions.is_none();
+        let (verdicts, has_errors) = judge_known(context, known, &corpus, are_vetted)?;
         std::thread::sleep(CLOCK_TICK.saturating_sub(made.elapsed()));
         findings.push(audit::repeatability(engine, problem, &corpus.cases, corpus.seed)?);
-        findings.push(verdicts);
+        findings.extend(verdicts);
 
+        findings.iter().flat_map(|finding| &finding.warnings).for_each(|text| log::warn!("{text}"));
+        let left_out = match corpus.left_out {
+            0 => String::new(),
+            number => format!(", with {} left out", words::count(number, "case")),
+        };
+        console::print_line(&format!("{}{left_out}:", escape::inert(&problem.name)))?;
         console::print(&findings.iter().map(report::audit::finding).collect::<String>())?;
         Ok(match findings.iter().any(|finding| !finding.faults.is_empty()) {
             _ if has_errors => Exit::CannotJudge,
@@ -110,37 +122,54 @@ impl Args {
 /// Prints the table of solutions. Also returns whether any could not be judged.
 fn judge_known(
     context: &Context,
-    mut solutions: Vec<Solution>,
+    known: Discovered,
     corpus: &Corpus,
-) -> Result<(Finding, bool)> {
+    are_vetted: bool,
+) -> Result<(Vec<Finding>, bool)> {
     let Context { problem, engine, .. } = context;
-    leave_out_spare_languages(context, &mut solutions);
+    let Discovered { mut solutions, passed_over } = known;
+    let not_run = passed_over.len() + leave_out_spare_languages(context, &mut solutions);
     if solutions.is_empty() || corpus.cases.is_empty() {
         let why = "there are no solutions, or no sound cases";
-        return Ok((Finding::skipped(AS_DECLARED, why), false));
+        return Ok((vec![Finding::skipped(AS_DECLARED, why)], false));
     }
-    let expected = expected_verdicts(&solutions)?;
+    let expected = expectations(&solutions)?;
     engine.builder.sandbox.is_active()?;
     let judge = &Judge::new(problem, Overrides::default());
     let progress = Progress::start("building");
-    let check = Check { engine, judge, corpus, fail_fast: true, with_images: false };
+    let stops_at = &|index: usize, verdict| are_vetted || expected[index].is_settled_by(verdict);
+    let check = Check { engine, judge, corpus, stops_at, with_images: false };
     let (mut results, stopped_by) = check.run(&solutions, &|event| progress.show(event))?;
     drop(progress);
-    results.expect(expected);
+    results.expect(&expected, false);
     console::print(&report::audit::exposures(&results))?;
     let has_errors = log_errors(&results);
-    let finding = Finding::new(AS_DECLARED, audit::surprises(&results));
-    stopped_by.map_or(Ok((finding, has_errors)), Err)
+
+    let wrong = expected.iter().filter(|one| one.verdict() != Some(Verdict::Accepted)).count();
+    let rest = if not_run > 0 { format!(", and {not_run} more not run") } else { String::new() };
+    let claim = format!("{AS_DECLARED}: {} right, {wrong} wrong{rest}", expected.len() - wrong);
+    let time_limit = engine.builder.scale(problem.limits.time);
+    let warnings = if are_vetted {
+        Vec::new()
+    } else {
+        audit::reliance_on_allowances(problem, &results, time_limit)
+    };
+    let mut findings =
+        vec![Finding { warnings, ..Finding::new(claim, audit::surprises(&results)) }];
+    if wrong == 0 {
+        findings.push(Finding::skipped("the cases reject wrong solutions", "none is known"));
+    }
+    stopped_by.map_or(Ok((findings, has_errors)), Err)
 }
 
 /// Leaves out the accepted solutions whose language is not installed. Unlike wrong ones, they say
-/// nothing of the corpus's strength.
-fn leave_out_spare_languages(context: &Context, solutions: &mut Vec<Solution>) {
+/// nothing of the corpus's strength. Returns how many there were.
+fn leave_out_spare_languages(context: &Context, solutions: &mut Vec<Solution>) -> usize {
     let builder = &context.engine.builder;
     let lacks_toolchain = |solution: &Solution| {
-        let path = solution
-            .path()
-            .filter(|path| Verdict::declared_for(path) == Some(Verdict::Accepted))?;
+        let path = solution.path().filter(|path| {
+            Expectation::declared_for(path).and_then(|one| one.verdict()) == Some(Verdict::Accepted)
+        })?;
         let language =
             Source::read(path, &builder.languages, None, Includes::NONE).ok()?.language?;
         builder.programs(&language).err().filter(anyhow::Error::is::<MissingTool>)
@@ -153,4 +182,5 @@ fn leave_out_spare_languages(context: &Context, solutions: &mut Vec<Solution>) {
             words::list(&names, 9)
         );
     }
+    spare.len()
 }

@@ -3,6 +3,7 @@
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Seek};
 use std::path::Path;
+use std::sync::Once;
 
 use super::excerpt::{Diff, Excerpt};
 use super::tokens::{Piece, Position, Tokens};
@@ -77,12 +78,39 @@ impl Comparison {
             return true;
         }
         let Self::Float(tolerance) = self else { return false };
-        let (Some(expected), Some(found)) = (expected.number(), found.number()) else {
+        let (Some(wanted), Some(got)) = (expected.number(), found.number()) else {
             return false;
         };
         // Decimal fractions are inexact in binary; an error of just the tolerance must pass.
         let slack = 2.0 * f64::EPSILON;
-        (expected - found).abs() <= (tolerance + slack) * expected.abs().max(1.0)
+        let is_close = (wanted - got).abs() <= (tolerance + slack) * wanted.abs().max(1.0);
+        if is_close && expected.is_integer() && found.is_integer() && wanted != got {
+            static WARNED: Once = Once::new();
+            let (expected, found) = (describe(expected), describe(found));
+            WARNED.call_once(|| {
+                log::warn!(
+                    "the tolerance covers integer answers too: it accepts {found} for {expected}"
+                )
+            });
+        }
+        is_close
+    }
+
+    /// The first integer in `answer` that is so large that the tolerance accepts its neighbour.
+    pub fn loose_integer(self, answer: impl BufRead) -> io::Result<Option<String>> {
+        let Self::Float(tolerance) = self else { return Ok(None) };
+        let mut tokens = Tokens::new(answer);
+        loop {
+            let piece = tokens.next_piece()?;
+            if piece.is_end() {
+                return Ok(None);
+            }
+            if piece.is_integer()
+                && piece.number().is_some_and(|number| number.abs() * tolerance >= 1.0)
+            {
+                return Ok(Some(describe(piece)));
+            }
+        }
     }
 }
 

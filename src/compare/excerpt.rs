@@ -55,6 +55,13 @@ impl Excerpt {
         let mut rest = window.split_inclusive(|&byte| byte == b'\n').enumerate().skip(first);
         let lines = rest.by_ref().take(LINES).map(|(index, line)| {
             let skip = if index == focus { column.saturating_sub(COLUMNS / 2) } else { 0 };
+            // The cut must not go through a character.
+            let skip = skip
+                + line[skip..]
+                    .iter()
+                    .take(3)
+                    .take_while(|&&byte| skip > 0 && byte & 0xc0 == 0x80)
+                    .count();
             let ellipsis = if skip > 0 { "…" } else { "" };
             escape::clip(&format!("{ellipsis}{}", show(&line[skip..], shows_line_ends)), COLUMNS)
         });

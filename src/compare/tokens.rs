@@ -32,6 +32,10 @@ impl Piece {
         self.bytes.is_empty()
     }
 
+    pub fn is_integer(&self) -> bool {
+        self.bytes.strip_prefix(b"-").unwrap_or(&self.bytes).iter().all(u8::is_ascii_digit)
+    }
+
     pub fn number(&self) -> Option<f64> {
         let number: f64 = std::str::from_utf8(&self.bytes).ok()?.parse().ok()?;
         (number.is_finite() && !self.continues && !self.is_continuation).then_some(number)

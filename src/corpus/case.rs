@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use super::manifest::{ListedCase, is_as_promised};
+use super::pairs::PassedOver;
 use crate::store::Data;
 use crate::text::escape;
 
@@ -13,6 +14,9 @@ pub struct Corpus {
     pub seed: Option<u64>,
     /// The problems that its manifests name.
     pub made_for: Vec<String>,
+    pub passed_over: Vec<PassedOver>,
+    /// How many more cases there are, which the user chose to leave out.
+    pub left_out: usize,
 }
 
 #[derive(Clone, Debug)]

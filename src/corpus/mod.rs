@@ -10,6 +10,7 @@ mod write;
 
 pub use case::{Case, Corpus};
 pub use manifest::{ListedCase, Manifest};
+pub use pairs::PassedOver;
 pub use pipeline::{Caching, Pipeline, TestData, planned};
 pub use select::{Filter, Shard};
 pub use stored::prepare;

@@ -9,7 +9,7 @@ use walkdir::WalkDir;
 
 use crate::error::usage;
 use crate::store::files;
-use crate::text::escape;
+use crate::text::{escape, words};
 
 pub struct Pair {
     /// The path below the folder, without its extension.
@@ -18,18 +18,67 @@ pub struct Pair {
     pub answer: Option<PathBuf>,
 }
 
+#[derive(Default)]
+pub struct Found {
+    pub pairs: Vec<Pair>,
+    /// What looks like test data, but is in no pair.
+    pub passed_over: Vec<PassedOver>,
+}
+
+/// Something that a search found and did not take.
+#[derive(Clone, serde::Serialize)]
+pub struct PassedOver {
+    /// Escaped.
+    pub path: String,
+    pub reason: &'static str,
+}
+
+impl PassedOver {
+    pub fn new(path: &Path, reason: &'static str) -> Self {
+        Self { path: escape::path(path), reason }
+    }
+
+    /// Warns of them, with each reason once.
+    pub fn warn(all: &[Self]) {
+        let mut by_reason: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        all.iter().for_each(|one| by_reason.entry(one.reason).or_default().push(&one.path));
+        for (reason, paths) in by_reason {
+            log::warn!("passed over {} ({reason})", words::list(&paths, 8));
+        }
+    }
+}
+
 /// Searches at any depth. Numbers in names sort by value, so 2 comes before 10.
-pub fn find(folder: &Path) -> Result<Vec<Pair>> {
+pub fn find(folder: &Path) -> Result<Found> {
     if !folder.is_dir() {
         return Err(usage!("there is no folder {}", escape::path(folder)));
     }
     // `.ans` is last, so it wins: beside one, a `.out` is usually some program's output.
     const KINDS: [&str; 3] = ["in", "out", "ans"];
     let mut stems: BTreeMap<String, [Option<PathBuf>; 3]> = BTreeMap::new();
-    let walk = WalkDir::new(folder).follow_links(true).sort_by_file_name();
-    for entry in walk.into_iter().filter_entry(|entry| !files::is_hidden(entry)) {
+    let mut found = Found::default();
+    let mut walk = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter();
+    while let Some(entry) = walk.next() {
         let entry = entry.map_err(|error| usage!("cannot list the cases: {error}"))?;
+        if files::is_hidden(&entry) {
+            if entry.file_type().is_dir() {
+                walk.skip_current_dir();
+            }
+            let mut inside = WalkDir::new(entry.path()).into_iter().flatten();
+            if !files::is_system_clutter(&entry)
+                && inside.any(|one| files::extension(one.path()) == "in")
+            {
+                found.passed_over.push(PassedOver::new(entry.path(), "hidden"));
+            }
+            continue;
+        }
         let kind = KINDS.iter().position(|kind| *kind == files::extension(entry.path()));
+        if kind.is_none() && entry.file_type().is_file() && looks_like_data(entry.path()) {
+            found.passed_over.push(PassedOver::new(
+                entry.path(),
+                "a case is NAME.in, with NAME.out or NAME.ans",
+            ));
+        }
         if let Some(kind) = kind.filter(|_| entry.file_type().is_file()) {
             let stem = entry.path().strip_prefix(folder)?.with_extension("");
             let name = escape::spell_invalid(stem.as_os_str().as_bytes());
@@ -39,12 +88,32 @@ pub fn find(folder: &Path) -> Result<Vec<Pair>> {
             }
         }
     }
-    let pair = |(name, [input, out, ans]): (String, [Option<PathBuf>; 3])| {
-        Some(Pair { name, input: input?, answer: ans.or(out) })
-    };
-    let mut pairs: Vec<Pair> = stems.into_iter().filter_map(pair).collect();
-    pairs.sort_by_cached_key(|pair| natural_key(&pair.name));
-    Ok(pairs)
+    for (name, [input, out, ans]) in stems {
+        match (input, ans.or(out)) {
+            (Some(input), answer) => found.pairs.push(Pair { name, input, answer }),
+            (None, Some(answer)) if !answer.ends_with("a.out") => {
+                found.passed_over.push(PassedOver::new(&answer, "no .in file goes with it"));
+            }
+            (None, _) => {}
+        }
+    }
+    found.pairs.sort_by_cached_key(|pair| natural_key(&pair.name));
+    Ok(found)
+}
+
+/// Whether a file is named as some tool names inputs or answers.
+fn looks_like_data(path: &Path) -> bool {
+    const WORDS: [&str; 16] = [
+        "in", "input", "inp", "out", "output", "ou", "ans", "answer", "expected", "sol", "ok",
+        "txt", "dat", "a", "zip", "gz",
+    ];
+    let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+    let last = name.rsplit('.').next().unwrap_or_default();
+    let word = last.trim_matches(|c: char| c.is_ascii_digit() || c == '_' || c == '-');
+    let is_prose =
+        ["readme", "license", "cmakelists", "requirements"].iter().any(|one| name.starts_with(one));
+    !is_prose
+        && (word.is_empty() || name.contains(".in.") || (WORDS.contains(&word) && name != "a"))
 }
 
 /// Pads each number with zeros, so that plain text order is right.

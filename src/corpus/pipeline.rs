@@ -62,7 +62,12 @@ pub fn planned(
         progress(plans.len());
         Ok(Case::from_manifest(listed, input, answer))
     })?;
-    Ok(Corpus { cases, seed: Some(seed), made_for: Vec::new() })
+    Ok(Corpus {
+        left_out: problem.cases.len() - cases.len(),
+        cases,
+        seed: Some(seed),
+        ..Corpus::default()
+    })
 }
 
 impl Pipeline<'_> {
@@ -136,6 +141,17 @@ impl Pipeline<'_> {
         Ok(TestData { input, answer })
     }
 
+    /// The family's first input, as it would be if the corpus's seed were greater by `offset`.
+    pub fn with_other_seed(
+        &self,
+        worker: &mut Worker,
+        family: &Family,
+        offset: usize,
+    ) -> Result<Data> {
+        let other = Self { seed: self.seed.wrapping_add(offset as u64), ..*self };
+        other.input(worker, family, 0, "drawn.in")
+    }
+
     fn generated(
         &self,
         worker: &mut Worker,
@@ -143,36 +159,56 @@ impl Pipeline<'_> {
         index: usize,
         file_name: &str,
     ) -> Result<TestData> {
+        let input = self.input(worker, family, index, file_name)?;
+        let Generator::Program { program, arguments } = &family.generator else {
+            return self.complete(worker, input);
+        };
+        let generator =
+            Tool::new(self.problem, program).describe(&self.fill(arguments, family, index));
+        let is_empty = input.size()? == 0;
+        if is_empty && self.problem.format.is_none() && self.problem.validators.is_empty() {
+            bail!(
+                "{generator} printed nothing; it must print its input, and an empty one needs a \
+                 validator that accepts it"
+            );
+        }
+        let what = if is_empty { "empty input" } else { "input" };
+        self.complete(worker, input).with_context(|| format!("on the {what} from {generator}"))
+    }
+
+    fn input(
+        &self,
+        worker: &mut Worker,
+        family: &Family,
+        index: usize,
+        file_name: &str,
+    ) -> Result<Data> {
+        let step = Step { file_name, ..Step::new("input", family.program()) };
         match &family.generator {
             Generator::Native { version, generate } => {
                 let key = || {
                     Ok(Key::default().with(version).with(case_seed(self.seed, &family.name, index)))
                 };
-                let step = Step { file_name, ..Step::new("input", []) };
-                let input = self.cached(worker, step, key, |worker| {
+                self.cached(worker, step, key, |worker| {
                     worker.runner.busy(|| generate(self.seed, index)).map(Data::Bytes)
-                })?;
-                self.complete(worker, input)
+                })
             }
             Generator::Program { program, arguments } => {
                 let generator = Tool::new(self.problem, program);
-                let words = self.fill(arguments, family, index);
-                let arguments: Vec<OsString> = words.iter().map(Into::into).collect();
-                let step = Step { file_name, ..Step::new("input", [program]) };
-                let key = || Ok(Key::default().with_all(&words));
-                let input = self.cached(worker, step, key, |worker| {
-                    generator
-                        .output(worker, &Call { arguments: &arguments, ..generator.call(worker) })
-                })?;
-                self.complete(worker, input).with_context(|| {
-                    format!("on the input from {}", generator.describe(&arguments))
+                let arguments = &self.fill(arguments, family, index);
+                let key = || {
+                    Ok(Key::default()
+                        .with_all(arguments.iter().map(|word| word.as_encoded_bytes())))
+                };
+                self.cached(worker, step, key, |worker| {
+                    generator.output(worker, &Call { arguments, ..generator.call(worker) })
                 })
             }
         }
     }
 
     /// A generator's arguments for one case.
-    fn fill(&self, templates: &[String], family: &Family, index: usize) -> Vec<String> {
+    fn fill(&self, templates: &[String], family: &Family, index: usize) -> Vec<OsString> {
         let [a, b, c, d, ..] = case_seed(self.seed, &family.name, index);
         // Below 2^31, so that any language can read it as an integer.
         let seed = u32::from_le_bytes([a, b, c, d]) >> 1;
@@ -180,7 +216,7 @@ impl Pipeline<'_> {
         let fill = |template: &String| {
             template.replace("{seed}", &seed.to_string()).replace("{index}", &index.to_string())
         };
-        templates.iter().map(fill).collect()
+        templates.iter().map(fill).map(Into::into).collect()
     }
 
     fn stored(

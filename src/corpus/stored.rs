@@ -7,11 +7,11 @@ use anyhow::Result;
 
 use super::case::{Case, Corpus};
 use super::manifest::{ListedCase, Manifest};
-use super::pairs;
+use super::pairs::{self, PassedOver};
 use super::write::is_half_written;
 use crate::engine::Worker;
 use crate::error::usage;
-use crate::problem::{Invalid, Problem};
+use crate::problem::Problem;
 use crate::store::{Data, files};
 use crate::text::{escape, words};
 use crate::tools;
@@ -23,7 +23,7 @@ impl Corpus {
         let mut all = Self::default();
         let (mut seen, mut names) = (HashSet::new(), HashSet::new());
         for folder in folders {
-            let Self { mut cases, seed, made_for } = Self::open(folder)?;
+            let Self { mut cases, seed, made_for, passed_over, .. } = Self::open(folder)?;
             let real = folder.canonicalize()?;
             let label = real.file_name().unwrap_or_default().to_string_lossy().into_owned();
             if !seen.insert(real) {
@@ -36,6 +36,7 @@ impl Corpus {
             all.cases.extend(cases);
             all.seed = all.seed.or(seed);
             all.made_for.extend(made_for);
+            all.passed_over.extend(passed_over);
         }
         Ok(all)
     }
@@ -46,14 +47,15 @@ impl Corpus {
         if is_half_written(folder) {
             return Err(usage!("{name} was left half written; run `generate` on it again"));
         }
-        let found = pairs::find(folder)?;
+        let pairs::Found { pairs, passed_over } = pairs::find(folder)?;
+        PassedOver::warn(&passed_over);
         let manifest = Manifest::read_if_ours(folder)?;
-        let Self { mut cases, seed, made_for } =
+        let Self { mut cases, seed, made_for, .. } =
             manifest.map(|manifest| Self::listed(folder, manifest)).unwrap_or_default();
 
         let known: HashSet<String> = cases.iter().map(|case| case.name.clone()).collect();
         let mut unanswered = Vec::new();
-        for pair in found.into_iter().filter(|pair| !known.contains(&pair.name)) {
+        for pair in pairs.into_iter().filter(|pair| !known.contains(&pair.name)) {
             let pairs::Pair { name, input, answer } = pair;
             match answer {
                 Some(answer) => cases.push(Case::new(name, input, answer)),
@@ -69,7 +71,7 @@ impl Corpus {
         if cases.is_empty() {
             return Err(usage!("{name} holds no cases; they are .in files with .out or .ans"));
         }
-        Ok(Self { cases, seed, made_for })
+        Ok(Self { cases, seed, made_for, passed_over, left_out: 0 })
     }
 
     fn listed(folder: &Path, manifest: Manifest) -> Self {
@@ -78,12 +80,17 @@ impl Corpus {
             Case::from_manifest(listed, input, answer)
         };
         let cases = manifest.cases.into_iter().map(case).collect();
-        Self { cases, seed: Some(manifest.seed), made_for: vec![manifest.problem] }
+        Self {
+            cases,
+            seed: Some(manifest.seed),
+            made_for: vec![manifest.problem],
+            ..Self::default()
+        }
     }
 }
 
 /// Normalises and validates a stored case, once, since a flaw in it would be blamed on solutions.
-/// It may fail with [`Invalid`].
+/// It may fail with [`Invalid`](crate::problem::Invalid).
 pub fn prepare(worker: &mut Worker, problem: &Problem, case: &Case) -> Result<Case> {
     let saved = Data::file(&case.input);
     if saved.size()? > files::MAX_DATA_BYTES {
@@ -112,17 +119,4 @@ pub fn prepare(worker: &mut Worker, problem: &Problem, case: &Case) -> Result<Ca
         }
     }
     Ok(case)
-}
-
-impl Case {
-    /// [`prepare`], where any flaw in the case is the user's mistake.
-    pub fn prepared(&self, worker: &mut Worker, problem: &Problem) -> Result<Self> {
-        if let Some(damage) = self.damage() {
-            return Err(usage!(
-                "{damage}; `hardcase generate` restores a missing case, and --skip leaves it out"
-            ));
-        }
-        prepare(worker, problem, self)
-            .map_err(|why| Invalid::blame(why, &escape::path(&self.input)))
-    }
 }

@@ -14,8 +14,8 @@ use super::manifest::{FILE_NAME, ListedCase, Manifest, is_as_promised};
 use super::pipeline::{Caching, Pipeline, TestData};
 use crate::engine::Engine;
 use crate::error::usage;
-use crate::problem::Problem;
-use crate::store::{files, json};
+use crate::problem::{CasePlan, Problem};
+use crate::store::{files, json, output};
 use crate::text::{escape, words};
 
 /// Where `generate` writes unless it is told otherwise.
@@ -49,8 +49,10 @@ pub fn generate(
     files::remove_tree(&staging).with_context(files::cannot_write(&staging))?;
 
     let old = Manifest::read_if_ours(folder)?;
+    refuse_to_overwrite(folder, old.as_ref(), problem)?;
     let staged = make_cases(engine, problem, seed, &staging, progress).and_then(|new| {
-        refuse_to_overwrite(folder, old.as_ref(), &new)?;
+        // Again, in case a file has appeared meanwhile.
+        refuse_to_overwrite(folder, old.as_ref(), problem)?;
         write_manifest(&staging, &new).map(|()| new)
     });
     if staged.is_ok() {
@@ -87,19 +89,21 @@ fn make_cases(
 }
 
 fn write_manifest(folder: &Path, manifest: &Manifest) -> Result<()> {
-    files::write_whole(&folder.join(FILE_NAME), |out| json::write(out, manifest))
+    output::write_whole(&folder.join(FILE_NAME), |out| json::write(out, manifest))
 }
 
 fn has_hash(path: &Path, promised: &str) -> bool {
     !path.is_symlink() && is_as_promised(path, promised).unwrap_or(false)
 }
 
-fn refuse_to_overwrite(folder: &Path, old: Option<&Manifest>, new: &Manifest) -> Result<()> {
+fn refuse_to_overwrite(folder: &Path, old: Option<&Manifest>, problem: &Problem) -> Result<()> {
     let old_cases = old.iter().flat_map(|old| &old.cases);
     let written: HashMap<PathBuf, &str> = old_cases.flat_map(|one| one.files(folder)).collect();
     let is_taken = |path: &Path| path.symlink_metadata().is_ok();
     let mut foreign = Vec::new();
-    for (path, _) in new.cases.iter().flat_map(|one| one.files(folder)) {
+    let paths =
+        |plan: &CasePlan| ["in", "out"].map(|kind| folder.join(format!("{}.{kind}", plan.name)));
+    for path in problem.cases.iter().flat_map(paths) {
         let is_ours = || written.get(&path).is_some_and(|old_hash| has_hash(&path, old_hash));
         if is_taken(&path) && !is_ours() {
             foreign.push(path);

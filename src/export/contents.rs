@@ -19,6 +19,8 @@ pub struct Contents {
     pub case_count: usize,
     /// What the user should know is missing or changed.
     pub notes: Vec<String>,
+    /// What may be judged otherwise in a contest system.
+    pub warnings: Vec<String>,
 }
 
 pub(super) struct PackageFile {
@@ -45,6 +47,12 @@ impl Contents {
         self.add(format!("{stem}.in"), Data::file(&case.input));
         self.add(format!("{stem}.{answer_extension}"), Data::file(&case.answer));
     }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Version {
+    Legacy,
+    Current,
 }
 
 /// A name that every package tool accepts.

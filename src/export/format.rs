@@ -2,8 +2,10 @@
 
 use anyhow::Result;
 
-use super::contents::{Contents, Materials};
-use super::icpc::{self, Version};
+use super::contents::{Contents, Materials, Version};
+use super::icpc;
+use crate::compare::Comparison;
+use crate::problem::Grader;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
@@ -25,10 +27,14 @@ impl Format {
                 for (number, case) in (1..).zip(materials.cases) {
                     contents.add_case(&number.to_string(), "out", case);
                 }
-                if materials.problem.checker().is_some() {
-                    let note = "this format holds no checker; add it to the system yourself";
-                    contents.notes.push(note.into());
-                }
+                let missing = match materials.problem.grader {
+                    Grader::Checker(_) => Some("checker"),
+                    Grader::Compare(Comparison::Float(_)) => Some("tolerance"),
+                    Grader::Compare(_) => None,
+                };
+                contents.notes.extend(missing.map(|what| {
+                    format!("this format holds no {what}; add it to the system yourself")
+                }));
             }
         }
         Ok(contents)

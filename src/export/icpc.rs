@@ -4,29 +4,22 @@ use std::collections::HashSet;
 
 use anyhow::Result;
 
-use super::contents::{Contents, Materials, portable};
-use super::programs;
+use super::contents::{Contents, Materials, Version, portable};
+use super::{programs, statement};
 use crate::build::Source;
 use crate::compare::Comparison;
 use crate::corpus::Case;
 use crate::problem::{Convention, Grader, Problem};
 use crate::store::hash::Key;
-use crate::text::decode;
 use crate::text::units::MIB;
 use crate::text::words;
 use crate::tools::Tool;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Version {
-    Legacy,
-    Current,
-}
 
 pub fn add_package(contents: &mut Contents, materials: &Materials, version: Version) -> Result<()> {
     let problem = materials.problem;
     let source_of = |program| Tool::new(problem, program).source(materials.languages);
     add_data(contents, materials);
-    programs::add_submissions(contents, materials)?;
+    programs::add_submissions(contents, materials, version)?;
     let listed = || materials.cases.iter().filter_map(|case| case.listed.as_ref());
     if let Some(format) = &problem.format {
         let source = Source::from_text(
@@ -34,12 +27,18 @@ pub fn add_package(contents: &mut Contents, materials: &Materials, version: Vers
             &format.validator_source()?,
             "cpp",
         );
-        programs::add_input_validator(contents, "validator", &source, Convention::Icpc);
+        programs::add_input_validator(contents, "validator", &source, Convention::Icpc, version);
     }
     for (number, program) in (usize::from(problem.format.is_some())..).zip(&problem.validators) {
         let name =
             if number == 0 { "validator".into() } else { format!("validator{}", number + 1) };
-        programs::add_input_validator(contents, &name, &source_of(program)?, program.convention);
+        programs::add_input_validator(
+            contents,
+            &name,
+            &source_of(program)?,
+            program.convention,
+            version,
+        );
     }
     if problem.format.is_none() && problem.validators.is_empty() {
         contents.notes.push("with no validator, the package accepts only its own inputs".into());
@@ -50,31 +49,31 @@ pub fn add_package(contents: &mut Contents, materials: &Materials, version: Vers
     let (statement_folder, checker_folder) = match version {
         Version::Legacy => {
             add_legacy_settings(contents, problem);
+            contents.notes.push("DOMjudge reads no .tex statement; add problem.pdf for it".into());
             ("problem_statement", "output_validators/checker")
         }
         Version::Current => {
             add_current_settings(contents, problem);
             let digests = listed().map(|one| one.answer_sha256.as_str());
             programs::add_digest_validator(contents, "answer_validators", digests);
+            contents.notes.push(
+                "DOMjudge reads neither a .tex statement nor this version's comparison settings; \
+                 for it, use --format icpc-legacy"
+                    .into(),
+            );
             ("statement", "output_validator")
         }
     };
     if let Some(checker) = problem.checker() {
-        programs::add_checker(contents, checker_folder, &source_of(checker)?, checker.convention);
+        programs::add_checker(
+            contents,
+            checker_folder,
+            &source_of(checker)?,
+            checker.convention,
+            version,
+        );
     }
-    let statement = problem.statement.clone().map(|data| data.into_bytes()).transpose()?;
-    let statement = decode::text(&statement.unwrap_or_default());
-    if statement.is_empty() {
-        contents.notes.push("the statement is only a title; write it in statement.tex".to_owned());
-    }
-    let has_title = statement.contains("\\problemname");
-    let title = if has_title {
-        String::new()
-    } else {
-        format!("\\problemname{{{}}}\n\n", latex(&problem.name))
-    };
-    contents.add_text(format!("{statement_folder}/problem.en.tex"), title + &statement);
-    Ok(())
+    statement::add(contents, statement_folder, problem)
 }
 
 /// Contest systems sort cases as text, so a running number keeps the judging order.
@@ -176,16 +175,4 @@ fn quoted(text: &str) -> String {
 fn uuid(name: &str) -> String {
     let hex = Key::default().with("hardcase problem").with(name).name();
     format!("{}-{}-8{}-a{}-{}", &hex[..8], &hex[8..12], &hex[13..16], &hex[17..20], &hex[20..])
-}
-
-fn latex(text: &str) -> String {
-    let escape = |character: char| match character {
-        '&' | '%' | '$' | '#' | '_' | '{' | '}' => format!("\\{character}"),
-        '\\' => "\\textbackslash{}".to_owned(),
-        '~' => "\\textasciitilde{}".to_owned(),
-        '^' => "\\textasciicircum{}".to_owned(),
-        _ if character.is_control() => " ".to_owned(),
-        _ => character.to_string(),
-    };
-    text.chars().map(escape).collect()
 }

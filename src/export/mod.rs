@@ -5,7 +5,8 @@ mod format;
 mod icpc;
 mod programs;
 mod sink;
+mod statement;
 
 pub use contents::Materials;
 pub use format::Format;
-pub use sink::{is_zip, write};
+pub use sink::{check_target, is_zip, write};

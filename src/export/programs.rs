@@ -4,9 +4,9 @@ use std::collections::{BTreeSet, HashSet};
 
 use anyhow::Result;
 
-use super::contents::{Contents, Materials, portable};
-use crate::build::{Source, with_memory};
-use crate::problem::{Convention, Verdict};
+use super::contents::{Contents, Materials, Version, portable};
+use crate::build::{self, PARTIAL_CREDIT_BASE, Source, with_memory};
+use crate::problem::{Convention, Expectation};
 use crate::store::files;
 use crate::text::units::MIB;
 use crate::text::{escape, words};
@@ -15,7 +15,11 @@ use crate::tools::Tool;
 /// Languages that every package tool builds by itself as validators.
 const NATIVE_VALIDATORS: [&str; 2] = ["cpp", "py"];
 
-pub fn add_submissions(contents: &mut Contents, materials: &Materials) -> Result<()> {
+pub fn add_submissions(
+    contents: &mut Contents,
+    materials: &Materials,
+    version: Version,
+) -> Result<()> {
     let problem = materials.problem;
     let mut taken = HashSet::new();
     let mut add = |contents: &mut Contents, folder: &str, stem: &str, source: &Source| {
@@ -24,13 +28,7 @@ pub fn add_submissions(contents: &mut Contents, materials: &Materials) -> Result
         while !taken.insert(format!("{stem}.{extension}")) {
             stem.push('x');
         }
-        // The JVM languages take a class's name from its file's, which a folder preserves.
-        if source.files.len() > 1 || ["java", "kt"].contains(&extension.as_str()) {
-            add_files(contents, &format!("{stem}-{extension}"), source);
-        } else {
-            contents
-                .add_text(format!("{stem}.{extension}"), source.files[&source.file_name].clone());
-        }
+        add_submission(contents, &stem, &extension, source, version);
     };
     if let Some(reference) = problem.reference_program()
         && !(problem.is_known_submission(&reference.path)
@@ -43,24 +41,28 @@ pub fn add_submissions(contents: &mut Contents, materials: &Materials) -> Result
     for solution in materials.solutions {
         let Some(path) = solution.path() else { continue };
         let source = Source::read(path, materials.languages, None, problem.includes_of(path))?;
-        let Some(declared) = Verdict::declared_for(path) else {
+        let Some(declared) = Expectation::declared_for(path) else {
             undeclared.push(solution.name());
             continue;
         };
-        let folder = match Some(declared)
-            .filter(|_| source.language.is_some() && (problem.submissions.is_portable)(path))
-        {
-            Some(Verdict::Accepted) => "accepted",
-            Some(Verdict::WrongAnswer) => "wrong_answer",
-            Some(Verdict::TimeLimit) => "time_limit_exceeded",
+        let is_portable = source.language.is_some() && (problem.submissions.is_portable)(path);
+        let folder = match (declared.folder, version) {
+            (same @ ("accepted" | "wrong_answer" | "time_limit_exceeded"), _)
+            | (same @ ("rejected" | "brute_force"), Version::Current) => Some(same),
             // The format counts running out of memory as a crash.
-            Some(Verdict::RuntimeError | Verdict::MemoryLimit) => "run_time_error",
-            _ => {
-                left_out.push(solution.name());
-                continue;
-            }
+            ("run_time_error" | "memory_limit_exceeded", _) => Some("run_time_error"),
+            ("partially_accepted", Version::Current) => Some("rejected"),
+            _ => None,
         };
-        add(contents, folder, &path.file_stem().unwrap_or_default().to_string_lossy(), &source);
+        match folder.filter(|_| is_portable) {
+            Some(folder) => add(
+                contents,
+                folder,
+                &path.file_stem().unwrap_or_default().to_string_lossy(),
+                &source,
+            ),
+            None => left_out.push(solution.name()),
+        }
     }
     for (names, why) in [
         (left_out, "contest systems would judge them otherwise"),
@@ -73,15 +75,71 @@ pub fn add_submissions(contents: &mut Contents, materials: &Materials) -> Result
     Ok(())
 }
 
+fn add_submission(
+    contents: &mut Contents,
+    stem: &str,
+    extension: &str,
+    source: &Source,
+    version: Version,
+) {
+    let (text, label) = (source.text(), &source.label);
+    if let Some(name) = ["ONLINE_JUDGE", "BOJ"].iter().find(|name| {
+        let is_condition = |line: &&str| {
+            ["#if", "#elif", "getProperty"].iter().any(|sign| line.replace(' ', "").contains(sign))
+        };
+        text.lines().filter(is_condition).any(|line| line.contains(**name))
+    }) {
+        contents
+            .warnings
+            .push(format!("{label} tests for {name}, which problemtools does not define"));
+    }
+    // The JVM languages take a class's name from its file's, which a folder preserves.
+    let folder = format!("{stem}-{extension}");
+    match extension {
+        "java" => match build::with_main_class(&text) {
+            Some(text) => contents.add_text(format!("{folder}/Main.java"), text),
+            None => {
+                contents.warnings.push(format!(
+                    "contest tools cannot start {label}; put `main` in a class Main"
+                ));
+                add_files(contents, &folder, source);
+            }
+        },
+        "kt" => contents.add_text(format!("{folder}/Main.kt"), build::without_package(&text)),
+        _ if source.files.len() > 1 => add_plain_folder(contents, &folder, source, version),
+        _ => contents.add_text(format!("{stem}.{extension}"), text.as_bytes()),
+    }
+}
+
+/// A program that the package's tools build and start by themselves.
+fn add_plain_folder(contents: &mut Contents, folder: &str, source: &Source, version: Version) {
+    if version == Version::Legacy || source.extension() != "py" || source.files.len() == 1 {
+        return add_files(contents, folder, source);
+    }
+    let mut files = source.files.clone();
+    let main = files.remove(&source.file_name).unwrap_or_default();
+    files.insert("__main__.py".into(), main);
+    files.entry("__init__.py".into()).or_default();
+    files
+        .into_iter()
+        .for_each(|(name, bytes)| contents.add_text(format!("{folder}/{name}"), bytes));
+}
+
 pub fn add_input_validator(
     contents: &mut Contents,
     name: &str,
     source: &Source,
     convention: Convention,
+    version: Version,
 ) {
-    add_program(contents, &format!("input_validators/{name}"), source, convention, |command| {
-        format!("if {command}; then exit 42; fi\nexit 43")
-    });
+    add_program(
+        contents,
+        &format!("input_validators/{name}"),
+        source,
+        convention,
+        version,
+        |command| format!("if {command}; then exit 42; fi\nexit 43"),
+    );
 }
 
 /// Adds a validator that accepts only the exported files, for where the format demands one.
@@ -95,15 +153,20 @@ pub fn add_digest_validator<'a>(
     contents.add_text(format!("{folder}/unchanged.py"), script);
 }
 
-pub fn add_checker(contents: &mut Contents, folder: &str, source: &Source, convention: Convention) {
-    add_program(contents, folder, source, convention, |command| {
+pub fn add_checker(
+    contents: &mut Contents,
+    folder: &str,
+    source: &Source,
+    convention: Convention,
+    version: Version,
+) {
+    add_program(contents, folder, source, convention, version, |command| {
         // The output goes to a file first, since a testlib checker may open it by name twice.
         format!(
             "output=\"$3/contestant-output\"\ncat > \"$output\"\n\
              {command} \"$1\" \"$output\" \"$2\" 2> \"$3/judgemessage.txt\"\n\
              status=$?\nrm \"$output\"\n\
-             if grep -q -e '^Traceback (most' -e '^Exception in thread' \"$3/judgemessage.txt\"; then exit 1; fi\n\
-             case $status in\n0) exit 42 ;;\n1 | 2 | 4 | 8) exit 43 ;;\n*) exit 1 ;;\nesac"
+             case $status in\n0) exit 42 ;;\n1 | 2 | 4 | 8 | {PARTIAL_CREDIT_BASE}) exit 43 ;;\n*) exit 1 ;;\nesac"
         )
     });
 }
@@ -114,15 +177,28 @@ fn add_program(
     folder: &str,
     source: &Source,
     convention: Convention,
+    version: Version,
     adapt: fn(&str) -> String,
 ) {
-    add_files(contents, folder, source);
-    let extension = source.extension();
-    if convention == Convention::Icpc && NATIVE_VALIDATORS.contains(&extension.as_str()) {
-        return;
+    if convention == Convention::Icpc && NATIVE_VALIDATORS.contains(&source.extension().as_str()) {
+        return add_plain_folder(contents, folder, source, version);
     }
+    add_files(contents, folder, source);
     let (build, run) = match &source.language {
-        Some(language) => (shell(source, &language.build), shell(source, &language.run)),
+        Some(language) => {
+            let mut build = language.build.clone();
+            if source.takes_flags() {
+                // The format promises the compilers under these names only.
+                build[0] = if source.extension() == "c" { "cc" } else { "c++" }.to_owned();
+                build.extend(source.flags.iter().cloned());
+            }
+            let variables =
+                source.environment.iter().map(|(name, value)| format!("{name}={value}"));
+            let prefix = (!source.environment.is_empty()).then(|| "env".to_owned());
+            let run: Vec<_> =
+                prefix.into_iter().chain(variables).chain(language.run.iter().cloned()).collect();
+            (shell(source, &build), shell(source, &run))
+        }
         None => ("chmod +x main".to_owned(), "\"$here/main\"".to_owned()),
     };
     let run = match convention {

@@ -1,8 +1,8 @@
 //! Writes a package to a folder or a zip, whole or not at all.
 
-use std::fs::{self, File, Permissions};
+use std::collections::HashSet;
+use std::fs::{self, File};
 use std::io::{self, Seek, Write};
-use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
 use anyhow::{Context, Result};
@@ -12,40 +12,61 @@ use zip::{CompressionMethod, DateTime, System, ZipArchive, ZipWriter};
 use super::contents::Contents;
 use crate::error::usage;
 use crate::interrupt;
-use crate::store::files;
+use crate::store::hash::{self, Key};
+use crate::store::{files, output};
 use crate::text::escape;
 
-/// Marks a zip as ours, and so as safe to replace.
+/// Marks a zip as ours. A hash of its entries follows, so that a changed one is not replaced.
 const ZIP_COMMENT: &str = "Exported by hardcase";
 
 pub fn is_zip(path: &Path) -> bool {
     files::extension(path) == "zip"
 }
 
-pub fn write(contents: &Contents, path: &Path) -> Result<()> {
+/// Fails unless `path` is free, an empty folder, or a zip that is still as hardcase wrote it.
+pub fn check_target(path: &Path) -> Result<()> {
     let is_replaceable = if is_zip(path) {
-        let archive = File::open(path).ok().and_then(|file| ZipArchive::new(file).ok());
-        archive.is_some_and(|archive| archive.comment() == ZIP_COMMENT.as_bytes())
+        File::open(path).is_ok_and(|file| is_unchanged_export(file).unwrap_or(false))
     } else {
         fs::read_dir(path).is_ok_and(|mut entries| entries.next().is_none())
     };
     if path.symlink_metadata().is_ok() && !is_replaceable {
         return Err(usage!(
-            "{} already exists; remove it, or choose another --out",
+            "{} already exists, and holds more than an export of hardcase's; remove it, or choose another --out",
             escape::path(path)
         ));
     }
+    output::check_writable(files::parent(&path.canonicalize().unwrap_or_else(|_| path.to_owned())))
+}
+
+fn is_unchanged_export(file: File) -> io::Result<bool> {
+    let mut archive = ZipArchive::new(file)?;
+    let (mut key, mut has_fixed_dates) = (Key::default(), true);
+    for index in 0..archive.len() {
+        let mut entry = archive.by_index(index)?;
+        has_fixed_dates &= entry.last_modified() == Some(DateTime::default());
+        let name = entry.name_raw().to_owned();
+        key = key.with(name).with(hash::of_written(|out| io::copy(&mut entry, out).map(drop))?);
+    }
+    // The first release wrote no hash, but a file that was added later has a date of its own.
+    Ok(archive.comment() == comment(key).as_bytes()
+        || (archive.comment() == ZIP_COMMENT.as_bytes() && has_fixed_dates))
+}
+
+fn comment(entries: Key) -> String {
+    format!("{ZIP_COMMENT} {}", entries.name())
+}
+
+pub fn write(contents: &Contents, path: &Path) -> Result<()> {
+    check_target(path)?;
     if is_zip(path) {
-        let written = files::write_whole(path, |out| write_zip(contents, out));
+        let written = output::write_whole(path, |out| write_zip(contents, out));
         return written.or_else(|error| interrupt::check().and(Err(error)));
     }
     let path = &path.canonicalize().unwrap_or_else(|_| path.to_owned());
     files::create_folder(files::parent(path))?;
-    let draft = tempfile::Builder::new()
-        .prefix(".hardcase-")
-        .permissions(Permissions::from_mode(0o777))
-        .tempdir_in(files::parent(path))
-        .with_context(files::cannot_write(path))?;
+    let (draft, _lock) =
+        output::draft_folder_in(files::parent(path)).with_context(files::cannot_write(path))?;
     for file in &contents.files {
         interrupt::check()?;
         let target = draft.path().join(&file.path);
@@ -65,12 +86,21 @@ fn write_zip(contents: &Contents, out: impl Write + Seek) -> io::Result<()> {
         .last_modified_time(DateTime::default())
         .system(System::Unix);
     let mut zip = ZipWriter::new(out);
-    zip.set_comment(ZIP_COMMENT)?;
+    let (mut key, mut folders) = (Key::default(), HashSet::new());
     for file in &contents.files {
         interrupt::check().map_err(io::Error::other)?;
+        // DOMjudge finds a submission of several files by its folder's entry.
+        for folder in file.path.match_indices('/').map(|(at, _)| &file.path[..=at]) {
+            if folders.insert(folder) {
+                zip.add_directory(folder, options.unix_permissions(0o755))?;
+                key = key.with(folder).with(hash::of_bytes(b""));
+            }
+        }
+        key = key.with(&file.path).with(file.data.sha256().map_err(io::Error::other)?);
         let mode = if file.is_executable { 0o755 } else { 0o644 };
         zip.start_file(&file.path, options.unix_permissions(mode))?;
         io::copy(&mut file.data.open().map_err(io::Error::other)?, &mut zip)?;
     }
+    zip.set_comment(comment(key))?;
     Ok(zip.finish().map(drop)?)
 }

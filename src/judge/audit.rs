@@ -1,6 +1,7 @@
 //! The checks of `verify` that concern the cases themselves.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
 
@@ -8,10 +9,10 @@ use super::results::{Failure, Results, SolutionResult, Status};
 use crate::corpus::{self, Caching, Case, ListedCase, Manifest, Pipeline};
 use crate::engine::{Engine, Worker};
 use crate::interrupt;
-use crate::problem::{DEFAULT_SEED, Invalid, Problem, Reference, Solver};
+use crate::problem::{DEFAULT_SEED, Invalid, Problem, Reference, Solver, Verdict};
 use crate::store::Data;
-use crate::text::decode;
 use crate::text::words::count;
+use crate::text::{decode, units};
 use crate::tools::{self, Attempt};
 
 pub struct Finding {
@@ -20,11 +21,22 @@ pub struct Finding {
     pub faults: Vec<String>,
     /// Why the claim was not checked.
     pub skipped: Option<&'static str>,
+    /// What is doubtful, but does not fail the audit.
+    pub warnings: Vec<String>,
 }
 
 impl Finding {
     pub fn new(claim: impl Into<String>, faults: impl IntoIterator<Item = String>) -> Self {
-        Self { claim: claim.into(), faults: faults.into_iter().collect(), skipped: None }
+        Self {
+            claim: claim.into(),
+            faults: faults.into_iter().collect(),
+            skipped: None,
+            warnings: Vec::new(),
+        }
+    }
+
+    pub fn warning(claim: impl Into<String>, warnings: impl IntoIterator<Item = String>) -> Self {
+        Self { warnings: warnings.into_iter().collect(), ..Self::new(claim, []) }
     }
 
     pub fn skipped(claim: &str, why: &'static str) -> Self {
@@ -49,35 +61,45 @@ pub fn hashes(cases: &mut Vec<Case>) -> Finding {
 }
 
 /// Validates every input, and answers it afresh. Inputs are normalised on the way.
-pub fn answers(engine: &Engine, problem: &Problem, cases: &mut [Case]) -> Result<Finding> {
+pub fn answers(engine: &Engine, problem: &Problem, cases: &mut [Case]) -> Result<[Finding; 2]> {
     let second_method = match &problem.reference {
         Some(Reference::Native(native)) => native.methods.get(1).map(|(_, solver)| solver),
         _ => None,
     };
     let checked = engine.map(cases, |worker, case| {
         let prepared = corpus::prepare(worker, problem, case).and_then(|case| {
+            if case.listed.is_some() {
+                tools::validate(worker, problem, &case.input_data())?;
+            }
             let fault = match second_method {
                 Some(solver) => second_opinion(solver, &case)?,
                 None => reference_opinion(worker, problem, &case)?,
             };
-            Ok((fault.map(|fault| format!("{}: {fault}", case.name)), case))
+            Ok((None, fault.map(|fault| format!("{}: {fault}", case.name)), case))
         });
         match prepared.map_err(anyhow::Error::downcast::<Invalid>) {
             Ok(checked) => Ok(checked),
-            Err(Ok(invalid)) => Ok((Some(invalid.in_file(&case.name)), case.clone())),
+            Err(Ok(invalid)) => Ok((Some(invalid.in_file(&case.name)), None, case.clone())),
             Err(Err(error)) => Err(error).context(case.name.clone()),
         }
     })?;
-    let mut faults = Vec::new();
-    for (case, (fault, prepared)) in cases.iter_mut().zip(checked) {
-        faults.extend(fault);
+    let (mut invalid, mut disputed) = (Vec::new(), Vec::new());
+    for (case, (flaw, dispute, prepared)) in cases.iter_mut().zip(checked) {
+        invalid.extend(flaw);
+        disputed.extend(dispute);
         *case = prepared;
     }
-    let claim = match second_method {
-        Some(_) => "a second method agrees on every answer",
-        None => "every input is valid, and the reference agrees on its answer",
+    let answers = count(cases.len() - invalid.len(), "answer");
+    let validity = match (&problem.format, &problem.validators[..]) {
+        (None, []) => Finding::skipped("inputs not checked for validity", "there is no validator"),
+        (None, _) => Finding::new("every input is valid, by the validator", invalid),
+        (Some(_), []) => Finding::new("every input is valid, by the input format", invalid),
+        (Some(_), _) => {
+            Finding::new("every input is valid, by the input format and the validator", invalid)
+        }
     };
-    Ok(Finding::new(claim, faults))
+    let who = if second_method.is_some() { "a second method" } else { "the reference" };
+    Ok([validity, Finding::new(format!("{who} agrees on {answers}"), disputed)])
 }
 
 fn reference_opinion(
@@ -86,9 +108,6 @@ fn reference_opinion(
     case: &Case,
 ) -> Result<Option<String>> {
     let input = &case.input_data();
-    if case.listed.is_some() {
-        tools::validate(worker, problem, input)?;
-    }
     let output = &tools::solve(worker, problem, input)?;
     let attempt = Attempt { input, answer: &Data::file(&case.answer), output };
     Ok(tools::grade(worker, problem, &problem.grader, &attempt)?.map(|mismatch| mismatch.message))
@@ -123,17 +142,17 @@ pub fn bounds(engine: &Engine, problem: &Problem, cases: &[Case]) -> Result<Find
 pub fn surprises(results: &Results) -> Vec<String> {
     let describe = |result: &SolutionResult| {
         let name = result.solution.name();
-        let expected = result.expected?;
-        Some(match (&result.status, result.failures().next()) {
+        let expected = result.expected?.verdicts;
+        Some(match (&result.status, result.stray_failure().or(result.failures().next())) {
             (Status::Error(_), _) => format!("{name} could not be judged"),
             _ if !result.is_failed() => return None,
             (Status::CompileError(message), _) => {
                 format!("{name} does not compile\n| {}", message.join("\n| "))
             }
             (_, Some((at, Failure { verdict, message, .. }))) => {
+                let (case, all) = (&results.cases[at].name, result.tally());
                 format!(
-                    "{name} gets {verdict}, not {expected}, on {}: {message}",
-                    results.cases[at].name
+                    "{name} gets {verdict}, not {expected}, on {case}: {message} ({all} in all)"
                 )
             }
             (_, None) => {
@@ -160,6 +179,9 @@ pub fn repeatability(
     let stored: HashMap<&str, &ListedCase> = listed.map(|one| (one.name.as_str(), one)).collect();
     let plans: Vec<_> =
         problem.cases.iter().filter(|plan| stored.contains_key(&*plan.name)).collect();
+    if plans.is_empty() {
+        return Ok(Finding::skipped(REPEATS, "the problem makes none of these cases"));
+    }
     let pipeline = Pipeline { problem, seed, caching: Caching::Nothing };
     let faults = engine.map(&plans, |worker, case| {
         let made = pipeline.make(worker, case);
@@ -179,7 +201,10 @@ pub fn repeatability(
         };
         Ok(Some(format!("{} (--seed {seed}): {fault}", case.name)))
     })?;
-    Ok(Finding::new(REPEATS, faults.into_iter().flatten()))
+    Ok(Finding::new(
+        format!("{REPEATS}, for {}", count(plans.len(), "case")),
+        faults.into_iter().flatten(),
+    ))
 }
 
 pub fn completeness(problem: &Problem, manifest: &Manifest) -> Finding {
@@ -193,21 +218,27 @@ pub fn completeness(problem: &Problem, manifest: &Manifest) -> Finding {
     Finding::new("the manifest lists the cases that the problem makes", missing.chain(orphans))
 }
 
-/// Gives the grader nonsense on `case`. Returns a warning unless it is rejected.
-pub fn try_nonsense(worker: &mut Worker, problem: &Problem, case: &Case) -> Result<Option<String>> {
-    let (input, answer) = (&case.input_data(), &Data::file(&case.answer));
-    let attempt = Attempt { input, answer, output: &Data::Bytes(b"?! nonsense\n".into()) };
-    let graded = tools::grade(worker, problem, &problem.grader, &attempt);
-    interrupt::check()?;
-    Ok(match graded {
-        Ok(Some(_)) => None,
-        Ok(None) => Some(format!(
-            "the checker accepts nonsense on {}; its exit code is the verdict",
-            case.name
-        )),
-        Err(error) => Some(format!(
-            "a contestant who prints nonsense on {} would stop the run: {error:#}",
-            case.name
-        )),
-    })
+/// Warns of each accepted solution that meets its limit only through its language's allowance.
+pub fn reliance_on_allowances(
+    problem: &Problem,
+    results: &Results,
+    time_limit: Duration,
+) -> Vec<String> {
+    let warn = |result: &SolutionResult| {
+        result
+            .expected
+            .filter(|expected| expected.verdicts.verdict() == Some(Verdict::Accepted))?;
+        let (slowest, peak) = (result.slowest()?, result.peak_memory()?);
+        let [used, limit] = if slowest > time_limit {
+            [slowest, time_limit].map(units::duration)
+        } else {
+            Some([peak, problem.limits.memory].map(units::size))
+                .filter(|_| peak > problem.limits.memory)?
+        };
+        Some(format!(
+            "{} takes {used}, past the limit of {limit}; a contest system gives its language no allowance",
+            result.solution.name()
+        ))
+    };
+    results.solutions.iter().filter_map(warn).collect()
 }

@@ -1,13 +1,22 @@
 //! The likely cause of a failure, where one is clear.
 
 use crate::build::{Run, Source, tokens};
-use crate::run::{Cutoff, Exit};
+use crate::run::{Cutoff, Exit, stderr};
+use crate::text::escape;
 
 pub const WRONG_ANSWER_FILE: &str =
     "the case's answer file is wrong; `hardcase solve` disagrees with it";
 const STARTS_A_PROCESS: &str = "it tried to start a process, which is not allowed; \
     to judge a wrapper script, give it after `--`, as in `hardcase check -- ./run.sh`";
 const OPENS_A_FILE: &str = "it opens a local input file; a solution must read standard input";
+
+/// Comes before the file and line in a sanitizer's finding.
+pub const PLACE_MARK: &str = ", at ";
+#[rustfmt::skip]
+const OPENERS: &[&str] = &[
+    "readFile", "readFileSync", "createReadStream", "FileReader", "FileInputStream", "File", "open",
+    "Open", "ReadFile", "read_to_string",
+];
 
 /// What runtimes print, and what it means.
 const SIGNS: [(&[&str], &str); 5] = [
@@ -39,30 +48,83 @@ const SIGNS: [(&[&str], &str); 5] = [
 /// Java and Python exit with success after this, unless the thread was the main one.
 const THREAD_CRASH: &str = "Exception in thread ";
 
-/// What a C or C++ source does that its runtime would say nothing about.
+/// What a source shows that its runtime would say nothing about.
 #[derive(Default)]
 pub struct SourceHints {
     opens_a_file: bool,
     has_void_main: bool,
+    is_cpython: bool,
+    /// The main file's name in the build, and its name to the user.
+    names: (String, String),
+    /// The lines of a source that was built with flags of ours, for a sanitizer's report.
+    lines: Vec<String>,
 }
 
 impl SourceHints {
     pub fn of(source: &Source) -> Self {
-        if !["c", "cpp"].contains(&&*source.extension()) {
+        if source.language.is_none() {
             return Self::default();
         }
-        let text = String::from_utf8_lossy(&source.files[&source.file_name]);
+        let text = source.text();
+        let is_c = ["c", "cpp"].contains(&&*source.extension());
         let tokens = unconditional(&tokens::split(&text));
-        let opens = |statement: &[&str]| {
+        let is_file_name = |word: &str| {
+            word.starts_with(['"', '\''])
+                && !word.contains("dev/")
+                && !["\"w\"", "\"r\""].contains(&word)
+        };
+        let opens_in_c = |statement: &[&str]| {
             statement.iter().any(|word| ["freopen", "fopen", "ifstream", "open"].contains(word))
                 && !statement.iter().any(|word| word.starts_with("\"/dev/") || *word == "\"w\"")
                 && statement.iter().any(|word| word.starts_with('"'))
         };
+        let opens =
+            |call: &[&str]| OPENERS.contains(&call[0]) && call[1] == "(" && is_file_name(call[2]);
         Self {
-            opens_a_file: tokens.split(|token| *token == ";").any(opens),
-            has_void_main: tokens.windows(3).any(|words| words == ["void", "main", "("]),
+            opens_a_file: match is_c {
+                true => tokens.split(|token| *token == ";").any(opens_in_c),
+                // Python's comments are not C's, and its runtime names a missing file anyway.
+                false => source.extension() != "py" && tokens.windows(3).any(opens),
+            },
+            has_void_main: is_c && tokens.windows(3).any(|words| words == ["void", "main", "("]),
+            is_cpython: source.language.as_ref().is_some_and(|language| language.id == "python"),
+            names: (source.file_name.clone(), source.label.clone()),
+            lines: if source.flags.is_empty() {
+                Vec::new()
+            } else {
+                text.lines().map(String::from).collect()
+            },
         }
     }
+}
+
+/// A sanitizer's finding with its place, as in "heap-buffer-overflow at a.cpp:7: v[n] = 0;".
+pub fn sanitizer_error(hints: &SourceHints, run: &Run) -> Option<String> {
+    let lines: Vec<_> = stderr::lines(&run.measured.stderr).collect();
+    let start = lines.iter().position(|line| stderr::is_sanitizer_headline(line))?;
+    let (_, finding) =
+        lines[start].split_once("runtime error: ").or(lines[start].split_once("Sanitizer: "))?;
+    let finding = finding.split(" on ").next()?.split(" at pc").next()?;
+    let finding = match lines[..start].iter().find_map(|line| line.split_once("Assertion ")) {
+        Some((_, assertion)) => format!("assertion {}", assertion.trim_end_matches('.')),
+        None => finding.to_owned(),
+    };
+    let (built, shown) = &hints.names;
+    let text = run.measured.stderr_text();
+    let report = &text[text.find("ERROR: AddressSanitizer").unwrap_or(0)..];
+    let number = report
+        .split(&format!("{built}:"))
+        .skip(1)
+        .find_map(|rest| rest.split(|c: char| !c.is_ascii_digit()).next()?.parse::<usize>().ok());
+    let Some(number) = number else { return Some(finding) };
+    let code = hints
+        .lines
+        .get(number.wrapping_sub(1))
+        .map(|line| escape::clip(&escape::inert(line.trim()), 80));
+    Some(format!(
+        "{finding}{PLACE_MARK}{shown}:{number}{}",
+        code.map(|code| format!(": {code}")).unwrap_or_default()
+    ))
 }
 
 /// Leaves out the code under an `#if`, which is usually for local runs only.
@@ -89,6 +151,9 @@ pub fn likely(hints: &SourceHints, run: &Run) -> Option<&'static str> {
         _ if run.tried_to_fork && !has_answered => Some(STARTS_A_PROCESS),
         (Some(Cutoff::Wall), _) if measured.cpu < measured.wall / 10 => {
             Some("it sleeps or is blocked")
+        }
+        (Some(Cutoff::Cpu), _) if hints.is_cpython => {
+            Some("CPython is slow; if the judge offers PyPy, try --language pypy")
         }
         (Some(_), _) => None,
         (None, Exit::Code(0)) if !stderr.contains(THREAD_CRASH) => None,

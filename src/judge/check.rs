@@ -15,6 +15,7 @@ use crate::corpus::Corpus;
 use crate::engine::{Engine, Worker};
 use crate::error::UsageError;
 use crate::interrupt;
+use crate::problem::Verdict;
 
 /// What a front end may show while it waits.
 pub enum Event {
@@ -30,8 +31,8 @@ pub struct Check<'a> {
     pub engine: &'a Engine,
     pub judge: &'a Judge<'a>,
     pub corpus: &'a Corpus,
-    /// Stop each solution at its first failing case.
-    pub fail_fast: bool,
+    /// Whether the solution at an index stops at a case with this failure.
+    pub stops_at: &'a (dyn Fn(usize, Verdict) -> bool + Sync),
     /// Draw the failing inputs large, for an HTML report.
     pub with_images: bool,
 }
@@ -58,9 +59,10 @@ impl Check<'_> {
             Err(error) if error.is::<UsageError>() => return Err(error),
             Err(error) => Some(error),
             Ok(prepared) => {
-                let contestants = results.iter_mut().zip(prepared);
-                let contestants =
-                    contestants.filter_map(|(result, prepared)| result.admit(prepared));
+                let contestants = results.iter_mut().zip(prepared).enumerate();
+                let contestants = contestants.filter_map(|(index, (result, prepared))| {
+                    result.admit(prepared).map(|(result, contestant)| (index, result, contestant))
+                });
                 self.judge_cases(contestants.collect(), on_event).err()
             }
         };
@@ -75,6 +77,8 @@ impl Check<'_> {
             previews: failed.into_iter().map(preview).collect(),
             can_shrink: problem.format.is_some(),
             solutions: results,
+            left_out: self.corpus.left_out,
+            passed_over: self.corpus.passed_over.clone(),
             stopped_by: stopped_by.as_ref().map(|error| format!("{error:#}")),
         };
         Ok((results, stopped_by))
@@ -82,10 +86,11 @@ impl Check<'_> {
 
     fn judge_cases(
         &self,
-        admitted: Vec<(&mut SolutionResult, Box<Contestant>)>,
+        admitted: Vec<(usize, &mut SolutionResult, Box<Contestant>)>,
         on_event: Listener,
     ) -> Result<()> {
-        let (mut results, contestants): (Vec<_>, Vec<_>) = admitted.into_iter().unzip();
+        let (indices, mut results, contestants): (Vec<_>, Vec<_>, Vec<_>) =
+            admitted.into_iter().collect();
         let names: Vec<_> = results.iter().map(|result| result.solution.name()).collect();
         let (cases, count) = (&self.corpus.cases, self.corpus.cases.len());
         // For each solution, the case after which there is no need to go on.
@@ -97,9 +102,12 @@ impl Check<'_> {
             let (solution, case) = (index / count, index % count);
             let outcome = (case <= last[solution].load(Relaxed))
                 .then(|| self.judge.on_case(worker, &contestants[solution], &cases[case], case));
-            let has_failed = matches!(outcome, Some(Ok(Outcome { failure: Some(_), .. })));
-            on_event(Event::Judged { has_failed });
-            if (has_failed && self.fail_fast) || matches!(outcome, Some(Err(_))) {
+            let failure =
+                outcome.as_ref().and_then(|outcome| outcome.as_ref().ok()?.failure.as_ref());
+            on_event(Event::Judged { has_failed: failure.is_some() });
+            if failure.is_some_and(|failure| (self.stops_at)(indices[solution], failure.verdict))
+                || matches!(outcome, Some(Err(_)))
+            {
                 last[solution].fetch_min(case, Relaxed);
             }
             match outcome {
@@ -117,9 +125,7 @@ impl Check<'_> {
             match (outcome, last[solution].load(Relaxed)) {
                 (Some(Ok(outcome)), last) if case <= last => {
                     result.outcomes.push(outcome);
-                    if case == count - 1
-                        || (self.fail_fast && case == last && result.verdict().is_some())
-                    {
+                    if case == last {
                         result.status = Status::Finished;
                     }
                 }

@@ -6,8 +6,8 @@ use std::time::Duration;
 use super::preview::Preview;
 use super::solution::Solution;
 use crate::compare::Diff;
-use crate::corpus::Case;
-use crate::problem::Verdict;
+use crate::corpus::{Case, PassedOver};
+use crate::problem::{Expectation, Verdict};
 use crate::run::Limits;
 
 #[derive(Default)]
@@ -20,6 +20,10 @@ pub struct Results {
     /// Whether `shrink` works on these cases.
     pub can_shrink: bool,
     pub solutions: Vec<SolutionResult>,
+    /// How many more cases there are, which the user chose to leave out.
+    pub left_out: usize,
+    /// Files that may be cases or solutions, but were not taken as such.
+    pub passed_over: Vec<PassedOver>,
     /// What ended the run early: Ctrl-C, or a fault that would spoil every later verdict.
     pub stopped_by: Option<String>,
 }
@@ -31,8 +35,8 @@ pub struct SolutionResult {
     pub setup: Option<Setup>,
     /// For the first cases of the corpus, in order and without gaps.
     pub outcomes: Vec<Outcome>,
-    /// With `--expect`, the verdict that its folder declares.
-    pub expected: Option<Verdict>,
+    /// With `--expect` and in `verify`, what its folder declares.
+    pub expected: Option<Expected>,
     /// With `--baseline`, how it compares.
     pub change: Option<Change>,
 }
@@ -85,11 +89,18 @@ pub struct Failure {
     pub stderr: Vec<String>,
 }
 
+/// What a solution is held to, in place of AC.
+#[derive(Clone, Copy)]
+pub struct Expected {
+    pub verdicts: Expectation,
+    /// Whether it is also enough that the first failure is the verdict that the folder names.
+    pub first_failure_suffices: bool,
+}
+
 impl Results {
-    /// Holds each solution to its own verdict in `verdicts`, in place of AC.
-    pub fn expect(&mut self, verdicts: Vec<Verdict>) {
-        for (result, verdict) in self.solutions.iter_mut().zip(verdicts) {
-            result.expected = Some(verdict);
+    pub fn expect(&mut self, expectations: &[Expectation], first_failure_suffices: bool) {
+        for (result, &verdicts) in self.solutions.iter_mut().zip(expectations) {
+            result.expected = Some(Expected { verdicts, first_failure_suffices });
         }
     }
 }
@@ -112,7 +123,7 @@ impl SolutionResult {
     }
 
     /// The failures, each with its position in the corpus.
-    pub fn failures(&self) -> impl Iterator<Item = (usize, &Failure)> {
+    pub fn failures(&self) -> impl Iterator<Item = (usize, &Failure)> + Clone {
         let outcomes = self.outcomes.iter().enumerate();
         outcomes.filter_map(|(position, outcome)| Some((position, outcome.failure.as_deref()?)))
     }
@@ -128,12 +139,29 @@ impl SolutionResult {
 
     /// Whether it makes the run fail, by whichever standard was asked for.
     pub fn is_failed(&self) -> bool {
-        match &self.change {
-            Some(change) => change.is_worse,
-            None => {
-                self.verdict().is_some_and(|got| got != self.expected.unwrap_or(Verdict::Accepted))
+        let Some(first) = self.verdict() else {
+            return self.change.as_ref().is_some_and(|change| change.is_worse);
+        };
+        match (&self.change, self.expected) {
+            (Some(change), _) => change.is_worse,
+            (None, Some(Expected { verdicts, first_failure_suffices })) => {
+                let all = self.failures().map(|(_, failure)| failure.verdict).chain([first]);
+                !(verdicts.is_met_by(all)
+                    || first_failure_suffices && verdicts.verdict() == Some(first))
             }
+            (None, None) => first != Verdict::Accepted,
         }
+    }
+
+    /// The first failure that its folder does not permit.
+    pub fn stray_failure(&self) -> Option<(usize, &Failure)> {
+        let expected = self.expected?.verdicts;
+        self.failures().find(|(_, failure)| !expected.permits(failure.verdict))
+    }
+
+    /// Its failures by verdict, as in "3 WA, 1 TLE".
+    pub fn tally(&self) -> String {
+        Verdict::tally(self.failures().map(|(_, failure)| failure.verdict))
     }
 
     pub fn error(&self) -> Option<&str> {

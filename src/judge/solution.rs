@@ -14,8 +14,9 @@ use include_dir::Dir;
 use walkdir::{DirEntry, WalkDir};
 
 use crate::build::{Builder, Language, Languages, is_native_executable};
+use crate::corpus::PassedOver;
 use crate::error::usage;
-use crate::problem::{Problem, SubmissionFolder, Verdict};
+use crate::problem::{Expectation, Problem, SubmissionFolder};
 use crate::store::files;
 use crate::store::hash::Key;
 use crate::text::escape;
@@ -32,8 +33,10 @@ const PROJECT_FILES: [&str; 6] = [
     "_test.go",
 ];
 /// Solutions that a user would be surprised to see passed over in silence.
-const OTHER_LANGUAGES: [&str; 14] = [
-    "cs", "swift", "rb", "ts", "php", "scala", "hs", "ml", "lua", "pas", "d", "zig", "dart", "nim",
+const OTHER_LANGUAGES: &[&str] = &[
+    "pl", "r", "jl", "fs", "vb", "f90", "cr", "ex", "exs", "erl", "clj", "lisp", "scm", "rkt",
+    "groovy", "kts", "ipynb", "awk", "asm", "cob", "adb", "m", "v", "sh", "cs", "swift", "rb",
+    "ts", "php", "scala", "hs", "ml", "lua", "pas", "d", "zig", "dart", "nim",
 ];
 
 #[derive(Clone)]
@@ -71,11 +74,11 @@ impl Solution {
     }
 }
 
-/// The verdict that each solution's folder declares.
-pub fn expected_verdicts(solutions: &[Solution]) -> Result<Vec<Verdict>> {
+/// What each solution's folder declares.
+pub fn expectations(solutions: &[Solution]) -> Result<Vec<Expectation>> {
     let declared = |solution: &Solution| {
-        solution.path().and_then(Verdict::declared_for).ok_or_else(|| {
-            let folders = Verdict::FOLDERS.map(|(name, _)| name).join(", ");
+        solution.path().and_then(Expectation::declared_for).ok_or_else(|| {
+            let folders = Expectation::ALL.map(|one| one.folder).join(", ");
             usage!(
                 "{} is in no folder that names a verdict; move it to one of {folders}",
                 solution.name()
@@ -88,8 +91,8 @@ pub fn expected_verdicts(solutions: &[Solution]) -> Result<Vec<Verdict>> {
 #[derive(Default)]
 pub struct Discovered {
     pub solutions: Vec<Solution>,
-    /// Files that may be solutions but cannot be judged, each with the reason.
-    pub passed_over: Vec<String>,
+    /// Files that may be solutions but are not judged.
+    pub passed_over: Vec<PassedOver>,
 }
 
 /// The solutions at `paths`. In a folder, `chosen` applies only to files with its extensions.
@@ -112,6 +115,9 @@ pub fn discover(
     }
     let mut seen = HashSet::new();
     found.solutions.retain(|one| seen.insert(one.path().map(files::normalised)));
+    let is_named = |one: &PassedOver| found.solutions.iter().any(|named| named.name() == one.path);
+    found.passed_over = found.passed_over.iter().filter(|one| !is_named(one)).cloned().collect();
+    PassedOver::warn(&found.passed_over);
     Ok(found)
 }
 
@@ -120,22 +126,21 @@ pub fn known_submissions(
     builder: &Builder,
     problem: &Problem,
     folder: Option<&Path>,
-) -> Result<Vec<Solution>> {
+) -> Result<Discovered> {
     let folder = match (folder, &problem.submissions.folder) {
         (Some(folder), _) => folder.to_owned(),
         (None, Some(SubmissionFolder::OnDisk(folder))) => folder.clone(),
         (None, Some(SubmissionFolder::Embedded(tree))) => unpack(builder, tree)?,
-        (None, None) => return Ok(Vec::new()),
+        (None, None) => return Ok(Discovered::default()),
     };
     let mut found = discover(std::slice::from_ref(&folder), problem, &builder.languages, None)?;
-    found.passed_over.iter().for_each(|why| log::warn!("passed over {why}"));
     for solution in &mut found.solutions {
         let below = solution.path().and_then(|path| path.strip_prefix(&folder).ok());
         if let Some(below) = below.filter(|below| below.parent().is_some()) {
             solution.label = escape::path(below);
         }
     }
-    Ok(found.solutions)
+    Ok(found)
 }
 
 fn unpack(builder: &Builder, tree: &Dir) -> Result<PathBuf> {
@@ -155,15 +160,25 @@ fn search(
     found: &mut Discovered,
 ) {
     let mut candidates = Vec::new();
-    let walk = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter();
-    for entry in walk.filter_entry(|entry| !files::is_hidden(entry) && !is_build_folder(entry)) {
+    let is_source = |path: &Path| languages.for_extension(&files::extension(path)).is_some();
+    let mut walk = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter();
+    while let Some(entry) = walk.next() {
         match entry {
+            Ok(entry) if files::is_hidden(&entry) || is_build_folder(&entry) => {
+                if entry.file_type().is_dir() {
+                    walk.skip_current_dir();
+                }
+                found.passed_over.extend(sources_within(&entry, is_source));
+            }
             Ok(entry) if entry.file_type().is_file() => candidates.push(entry.into_path()),
             Ok(_) => {}
-            Err(error) => found.passed_over.push(error.to_string()),
+            Err(error) => {
+                found
+                    .passed_over
+                    .push(PassedOver::new(error.path().unwrap_or(folder), "it cannot be read"));
+            }
         }
     }
-    let is_source = |path: &Path| languages.for_extension(&files::extension(path)).is_some();
     let sources = || candidates.iter().filter(|path| is_source(path));
     // A compiler's output beside its source is the same solution again.
     let built: HashSet<PathBuf> =
@@ -175,12 +190,28 @@ fn search(
         if is_source(path) {
             found.solutions.push(Solution::file(path, chosen.filter(|one| one.takes(&extension))));
         } else if OTHER_LANGUAGES.contains(&extension.as_str()) {
-            let advice = "add its language to the config file";
-            found.passed_over.push(format!("{} ({advice})", escape::path(path)));
+            found.passed_over.push(PassedOver::new(path, "add its language to the config file"));
         } else if !built.contains(&path.with_extension("")) && is_program(path, &extension) {
             found.solutions.push(Solution::file(path, None));
         }
     }
+}
+
+/// The sources at or below an entry that the search leaves out, or just the entry if they are many.
+fn sources_within(entry: &DirEntry, is_source: impl Fn(&Path) -> bool) -> Vec<PassedOver> {
+    const MOST: usize = 5;
+    if files::is_system_clutter(entry) {
+        return Vec::new();
+    }
+    let reason = match files::is_hidden(entry) {
+        true => "hidden; name it to judge it",
+        false => "in a build folder; name it to judge it",
+    };
+    let inside = WalkDir::new(entry.path()).sort_by_file_name().into_iter().flatten();
+    let sources = inside.filter(|one| one.file_type().is_file() && is_source(one.path()));
+    let sources: Vec<_> =
+        sources.take(MOST + 1).map(|one| PassedOver::new(one.path(), reason)).collect();
+    if sources.len() > MOST { vec![PassedOver::new(entry.path(), reason)] } else { sources }
 }
 
 fn is_build_folder(entry: &DirEntry) -> bool {

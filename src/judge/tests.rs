@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::audit;
 use super::baseline::Baseline;
 use super::check::Check;
-use super::{Judge, Overrides, Results, Solution, expected_verdicts};
+use super::{Judge, Overrides, Results, Solution, expectations};
 use crate::corpus::{self, Corpus, Filter};
 use crate::engine::fake::{Did, Fake, Given};
 use crate::problem::Verdict::{self, *};
@@ -72,7 +72,7 @@ impl Doubling {
             engine: &self.fake.engine,
             judge: &Judge::new(&self.problem, Overrides::default()),
             corpus: &self.corpus(&Filter::default()).unwrap(),
-            fail_fast,
+            stops_at: &|_, _| fail_fast,
             with_images: false,
         };
         check.run(&solutions, &|_| {}).unwrap().0
@@ -81,7 +81,7 @@ impl Doubling {
     pub fn check_as_declared(&self, paths: &[PathBuf]) -> Results {
         let mut results = self.check(paths, false);
         let solutions: Vec<_> = results.solutions.iter().map(|one| one.solution.clone()).collect();
-        results.expect(expected_verdicts(&solutions).unwrap());
+        results.expect(&expectations(&solutions).unwrap(), false);
         results
     }
 }
@@ -193,7 +193,7 @@ fn a_baseline_fails_only_what_got_worse() {
 }
 
 #[test]
-fn the_audit_names_survivors_and_unexpected_verdicts() {
+fn the_audit_names_survivors_and_unexpectations() {
     let it = Doubling::new(2);
     let results = it.check_as_declared(&[
         it.solution("accepted/right", |_| None),
@@ -216,8 +216,38 @@ fn the_audit_notices_a_reference_that_does_not_repeat() {
     });
     it.problem.reference = Some(Reference::Program(drifting));
     let (engine, mut cases) = (&it.fake.engine, it.corpus(&Filter::default()).unwrap().cases);
-    let answers = audit::answers(engine, &it.problem, &mut cases).unwrap();
+    let [_, answers] = audit::answers(engine, &it.problem, &mut cases).unwrap();
     assert_eq!(answers.faults, ["tests/small-02: expected 2, found 3"]);
     let repeats = audit::repeatability(engine, &it.problem, &cases, Some(1)).unwrap();
     assert!(matches!(&repeats.faults[..], [one] if one.contains("the answer differs")));
+}
+
+#[test]
+fn expected_verdicts_are_sets_and_do_not_depend_on_the_order_of_the_cases() {
+    let it = Doubling::new(2);
+    let did = |verdict| match verdict {
+        WrongAnswer => Some(Did::print(-1)),
+        TimeLimit => Some(Did::print(-1).taking(9000)),
+        RuntimeError => Some(Did::exit(1)),
+        _ => None,
+    };
+    for (folder, pair, is_met) in [
+        ("wrong_answer", [WrongAnswer, Accepted], true),
+        ("wrong_answer", [WrongAnswer, RuntimeError], false),
+        ("time_limit_exceeded", [WrongAnswer, TimeLimit], true),
+        ("time_limit_exceeded", [WrongAnswer, Accepted], false),
+        ("time_limit_exceeded", [RuntimeError, TimeLimit], false),
+        ("run_time_error", [WrongAnswer, RuntimeError], true),
+        ("rejected", [WrongAnswer, TimeLimit], true),
+        ("rejected", [Accepted, Accepted], false),
+        ("brute_force", [RuntimeError, TimeLimit], true),
+        ("brute_force", [WrongAnswer, TimeLimit], false),
+        ("partially_accepted", [Accepted, TimeLimit], true),
+    ] {
+        for order in [pair, [pair[1], pair[0]]] {
+            let path = it.solution(&format!("{folder}/a"), move |n| did(*order.get(n as usize)?));
+            let results = it.check_as_declared(&[path]);
+            assert_eq!(!results.solutions[0].is_failed(), is_met, "{folder} {order:?}");
+        }
+    }
 }

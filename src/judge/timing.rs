@@ -7,7 +7,7 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 
 use super::contestant::{CannotRun, Contestant};
-use crate::build::{Call, Run};
+use crate::build::{Call, Executable, Run};
 use crate::engine::Worker;
 use crate::interrupt;
 use crate::run::{Cutoff, Limits, Runner};
@@ -21,13 +21,14 @@ const CLOSE: f64 = 0.85;
 pub(super) fn timed_run(
     worker: &mut Worker,
     contestant: &Contestant,
+    executable: &Executable,
     input: &Path,
     limits: Limits,
     position: usize,
 ) -> Result<(Run, bool)> {
     let run = |runner: &mut Runner, overrun| {
         let call = Call { stdin: Some(input), overrun, ..Call::new("output", limits) };
-        let run = contestant.executable.run_as_solution(runner, &call).context(CannotRun);
+        let run = executable.run_as_solution(runner, &call).context(CannotRun);
         interrupt::check().and(run)
     };
     let is_late = |run: &Run| matches!(run.exceeded, Some(Cutoff::Cpu | Cutoff::Wall));

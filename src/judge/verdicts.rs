@@ -1,5 +1,6 @@
 //! The verdict of one solution on one case.
 
+use std::sync::Once;
 use std::sync::atomic::AtomicUsize;
 use std::time::Duration;
 
@@ -15,12 +16,20 @@ use crate::compare::Comparison;
 use crate::corpus::{Case, TestData};
 use crate::engine::Worker;
 use crate::problem::{Grader, Invalid, Problem, Reference, Verdict};
-use crate::run::{Exit, Limits};
+use crate::run::{Allowance, Blame, Exit, InheritedLimit, Limits};
 use crate::store::Data;
 use crate::store::cache::Reuse;
+use crate::text::units::MIB;
 use crate::tools::{self, Attempt};
 
 const STDERR_LINES: usize = 8;
+/// The sanitizers slow a program down, pad its allocations and hold freed memory back.
+const SANITIZER_ALLOWANCE: Allowance = Allowance {
+    time_factor: 5.0,
+    extra_time: Duration::from_secs(1),
+    memory_factor: 4.0,
+    extra_memory: 512 * MIB,
+};
 
 /// What the user set in place of the problem's own rules.
 #[derive(Clone, Copy, Default)]
@@ -29,6 +38,7 @@ pub struct Overrides {
     pub memory: Option<u64>,
     pub output: Option<u64>,
     pub comparison: Option<Comparison>,
+    pub sanitize: bool,
 }
 
 pub struct Judge<'a> {
@@ -50,25 +60,58 @@ impl<'a> Judge<'a> {
 
     pub fn prepare(&self, worker: &mut Worker, solution: &Solution) -> Result<Prepared> {
         let builder = &worker.engine.builder;
-        let (executable, hints) = match &solution.origin {
-            Origin::Command(words) => (Executable::command_line(words)?, SourceHints::default()),
+        let (mut hints, mut as_saved, mut is_sanitized) = (SourceHints::default(), None, false);
+        let executable = match &solution.origin {
+            Origin::Command(words) => Executable::command_line(words)?,
             Origin::File { path, language } => {
                 let includes = self.problem.includes_of(path);
-                let source = Source::read(path, &builder.languages, language.as_ref(), includes)?;
-                match builder.build(&mut worker.runner, &source)? {
-                    Built::Ready(executable) => (*executable, SourceHints::of(&source)),
+                let plain = Source::read(path, &builder.languages, language.as_ref(), includes)?;
+                is_sanitized = self.overrides.sanitize && plain.takes_flags();
+                let source = if is_sanitized { &plain.sanitized() } else { &plain };
+                let mut build = |source| builder.build(&mut worker.runner, source);
+                let executable = match build(source)? {
+                    Built::Ready(executable) => *executable,
+                    Built::Rejected(message)
+                        if is_sanitized && matches!(build(&plain)?, Built::Ready(_)) =>
+                    {
+                        bail!(
+                            "it builds, but not with the sanitizers; are they installed?\n| {}",
+                            message.join("\n| ")
+                        )
+                    }
                     Built::Rejected(message) => return Ok(Prepared::CompileError(message)),
+                };
+                if let Some(source) = source.with_saved_literals()
+                    && let Built::Ready(executable) = builder.build(&mut worker.runner, &source)?
+                {
+                    as_saved = Some(executable);
                 }
+                hints = SourceHints::of(source);
+                executable
             }
         };
-        let usual = executable.with_allowance(self.problem.limits);
+        let mut usual = executable.with_allowance(self.problem.limits);
+        if is_sanitized {
+            usual = SANITIZER_ALLOWANCE.apply(usual);
+        } else if self.overrides.sanitize {
+            log::warn!(
+                "--sanitize works on C and C++ sources, so {} runs without it",
+                solution.name()
+            );
+        }
         let limits = Limits {
             time: builder.scale(self.overrides.time.unwrap_or(usual.time)),
             memory: self.overrides.memory.unwrap_or(usual.memory),
             output: self.overrides.output.unwrap_or(usual.output),
         };
         let first_timeout = AtomicUsize::new(usize::MAX);
-        Ok(Prepared::Ready(Box::new(Contestant { executable, limits, hints, first_timeout })))
+        Ok(Prepared::Ready(Box::new(Contestant {
+            executable,
+            as_saved,
+            limits,
+            hints,
+            first_timeout,
+        })))
     }
 
     /// `position` is the case's place in the judging order.
@@ -118,13 +161,35 @@ impl<'a> Judge<'a> {
         data: &TestData,
         position: usize,
     ) -> Result<Outcome> {
+        let outcome =
+            self.run_and_grade(worker, contestant, &contestant.executable, data, position)?;
+        if let Some(as_saved) = &contestant.as_saved
+            && matches!(outcome.verdict(), Verdict::WrongAnswer | Verdict::RuntimeError)
+        {
+            let other = self.run_and_grade(worker, contestant, as_saved, data, position)?;
+            if other.failure.is_none() {
+                return Ok(other);
+            }
+        }
+        Ok(outcome)
+    }
+
+    fn run_and_grade(
+        &self,
+        worker: &mut Worker,
+        contestant: &Contestant,
+        executable: &Executable,
+        data: &TestData,
+        position: usize,
+    ) -> Result<Outcome> {
         let mut limits = contestant.limits;
         if self.overrides.output.is_none() {
             limits.output = limits.output.max(2 * data.answer.size()?);
         }
         // A copy, so that the solution cannot tell where the answers are.
         let input = worker.runner.stage("input", &data.input)?;
-        let (run, was_retimed) = timed_run(worker, contestant, &input, limits, position)?;
+        let (run, was_retimed) =
+            timed_run(worker, contestant, executable, &input, limits, position)?;
         let Run { measured, exceeded, stdout, .. } = &run;
 
         let fault = match (exceeded, measured.exit) {
@@ -137,10 +202,14 @@ impl<'a> Judge<'a> {
                 let mismatch = tools::grade(worker, self.problem, &self.grader, &attempt)?;
                 mismatch.map(|found| (Verdict::WrongAnswer, found.message, Some(found.diff)))
             }
-            (None, exit) => Some((Verdict::RuntimeError, exit.to_string(), None)),
+            (None, exit) => {
+                let message = cause::sanitizer_error(&contestant.hints, &run);
+                Some((Verdict::RuntimeError, message.unwrap_or_else(|| exit.to_string()), None))
+            }
         };
         if let Some((verdict, ..)) = &fault {
             worker.runner.check_disk_space()?;
+            rule_out_inherited_limits(&run, limits).context(CannotRun)?;
             if *verdict == Verdict::RuntimeError {
                 rule_out_the_machine(worker, contestant, &run).context(CannotRun)?;
             }
@@ -152,11 +221,28 @@ impl<'a> Judge<'a> {
             was_retimed,
             failure: fault.map(|(verdict, message, diff)| {
                 let cause = cause::likely(&contestant.hints, &run);
-                let stderr = measured.stderr_tail(STDERR_LINES);
+                let stderr = measured.stderr_excerpt(STDERR_LINES);
                 Box::new(Failure { verdict, message, cause, diff, stderr })
             }),
         })
     }
+}
+
+/// Fails if a limit of the shell's, not of the problem's, is what ended a run.
+fn rule_out_inherited_limits(run: &Run, limits: Limits) -> Result<()> {
+    static WARNED: Once = Once::new();
+    match InheritedLimit::behind(&run.measured, limits) {
+        Some((Blame::Likely, limit)) => {
+            bail!(
+                "{limit} is below what the problem allows, and stopped it; raise the limit and run again"
+            )
+        }
+        Some((Blame::Possible, limit)) => WARNED.call_once(|| {
+            log::warn!("{limit} is below what the problem allows, and may be the cause of a crash")
+        }),
+        None => {}
+    }
+    Ok(())
 }
 
 /// Fails if a crash came from a runtime that cannot start at all, and so not from the solution.
@@ -167,7 +253,7 @@ fn rule_out_the_machine(worker: &mut Worker, contestant: &Contestant, run: &Run)
     if run.measured.exit == Exit::Code(127)
         && run.measured.stderr_text().contains("error while loading shared libraries")
     {
-        let said = run.measured.stderr_tail(1).concat();
+        let said = run.measured.stderr_excerpt(1).concat();
         bail!("{said}; link it statically, or give it after `--` to run it where it lies");
     }
     Ok(())

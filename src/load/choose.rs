@@ -51,7 +51,12 @@ pub fn for_foreign_cases(default: &Problem, cases: &[Case]) -> Option<Problem> {
         let name = &default.name;
         log::info!("judging these cases as they are, though none is an input of {name} ({why})");
     }
-    Some(Problem::named(&default.name))
+    Some(without_rules())
+}
+
+/// A problem that takes stored cases as they are, with the usual limits and comparison.
+pub fn without_rules() -> Problem {
+    Problem::named("Stored cases")
 }
 
 /// The nearest folder at or above `path` that holds a problem.

@@ -4,5 +4,5 @@ mod choose;
 mod hardcase_toml;
 mod stored;
 
-pub use choose::{choose, for_foreign_cases, problem_around};
+pub use choose::{choose, for_foreign_cases, problem_around, without_rules};
 pub use hardcase_toml::{CONFIG_FILE, TEMPLATE};

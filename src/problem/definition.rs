@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::family::{CasePlan, CaseSource, Family, Generator};
+use super::family::{CasePlan, CaseSource, Family};
 use super::format::InputFormat;
 use super::tool::{Grader, Program, Reference};
 use crate::build::Includes;
@@ -51,6 +51,9 @@ pub struct Submissions {
     pub folder: Option<SubmissionFolder>,
     /// Whether a contest system would give one of them its expected verdict too.
     pub is_portable: fn(&Path) -> bool,
+    /// They come with hardcase, whose own checks cover them. So `verify` stops each at its first
+    /// failure, and `export` does not time them.
+    pub are_vetted: bool,
 }
 
 pub enum SubmissionFolder {
@@ -72,7 +75,7 @@ impl Problem {
             validators: Vec::new(),
             reference: None,
             grader: Grader::Compare(Comparison::Tokens),
-            submissions: Submissions { folder: None, is_portable: |_| true },
+            submissions: Submissions { folder: None, is_portable: |_| true, are_vetted: false },
             include: Vec::new(),
             statement: None,
             released_manifest: None,
@@ -122,10 +125,7 @@ impl Problem {
     /// The generators, validators and checker, each once. None of them is a solution.
     pub fn tools(&self) -> Vec<&Program> {
         let generators = self.cases.iter().filter_map(|case| match &case.source {
-            CaseSource::Generated { family, index: 0 } => match &family.generator {
-                Generator::Program { program, .. } => Some(program),
-                Generator::Native { .. } => None,
-            },
+            CaseSource::Generated { family, index: 0 } => family.program(),
             _ => None,
         });
         let mut tools: Vec<_> = generators.chain(&self.validators).chain(self.checker()).collect();

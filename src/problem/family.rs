@@ -37,6 +37,15 @@ pub struct Family {
     pub generator: Generator,
 }
 
+impl Family {
+    pub fn program(&self) -> Option<&Program> {
+        match &self.generator {
+            Generator::Program { program, .. } => Some(program),
+            Generator::Native { .. } => None,
+        }
+    }
+}
+
 /// Makes an input from the corpus's seed and an index in the family.
 type Generate = dyn Fn(u64, usize) -> Result<Vec<u8>> + Send + Sync;
 

@@ -1,6 +1,7 @@
 //! A problem as plain data. Loaders make one; nothing here runs a program or asks which it is.
 
 mod definition;
+mod expectation;
 mod family;
 mod format;
 mod picture;
@@ -8,6 +9,7 @@ mod tool;
 mod verdict;
 
 pub use definition::{DEFAULT_SEED, Problem, SAMPLE_GROUP, SubmissionFolder, Submissions};
+pub use expectation::Expectation;
 pub use family::{CasePlan, CaseSource, Family, Generator};
 pub use format::{InputFormat, Invalid};
 pub use picture::{Ink, Picture};

@@ -1,14 +1,13 @@
-//! The verdicts, and the folder names that declare them.
+//! The verdicts.
 
+use std::collections::BTreeMap;
 use std::fmt;
-use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
 use crate::run::Cutoff;
-use crate::store::files;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum Verdict {
     #[serde(rename = "AC")]
     Accepted,
@@ -27,23 +26,15 @@ pub enum Verdict {
 }
 
 impl Verdict {
-    pub const FOLDERS: [(&str, Self); 7] = [
-        ("accepted", Self::Accepted),
-        ("wrong_answer", Self::WrongAnswer),
-        ("time_limit_exceeded", Self::TimeLimit),
-        ("memory_limit_exceeded", Self::MemoryLimit),
-        ("output_limit_exceeded", Self::OutputLimit),
-        ("run_time_error", Self::RuntimeError),
-        ("compile_error", Self::CompileError),
-    ];
-
-    /// The verdict that the nearest such folder above `path` declares.
-    pub fn declared_for(path: &Path) -> Option<Self> {
-        let letters = |name: &str| name.replace(['_', '-', ' '], "").to_lowercase();
-        files::normalised(path).ancestors().skip(1).find_map(|folder| {
-            let name = letters(folder.file_name()?.to_str()?);
-            Self::FOLDERS.iter().find(|(known, _)| letters(known) == name).map(|pair| pair.1)
-        })
+    /// Counts verdicts, as in "3 WA, 1 TLE".
+    pub fn tally(verdicts: impl Iterator<Item = Verdict>) -> String {
+        let mut counts = BTreeMap::new();
+        verdicts.for_each(|verdict| *counts.entry(verdict).or_insert(0) += 1);
+        counts
+            .iter()
+            .map(|(verdict, number)| format!("{number} {verdict}"))
+            .collect::<Vec<_>>()
+            .join(", ")
     }
 
     pub fn for_cutoff(cutoff: Cutoff) -> Self {

@@ -39,6 +39,7 @@ pub fn problem() -> Problem {
         submissions: Submissions {
             folder: Some(SubmissionFolder::Embedded(&KNOWN_SOLUTIONS)),
             is_portable,
+            are_vetted: true,
         },
         statement: Some(Data::Bytes(include_bytes!("statement.tex").into())),
         released_manifest: Some(RELEASED_MANIFEST),

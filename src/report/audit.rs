@@ -4,33 +4,42 @@ use super::detail::indented;
 use super::{layout, summary};
 use crate::judge::Results;
 use crate::judge::audit::Finding;
-use crate::text::escape;
 use crate::text::style::{DIM, GREEN, RED, YELLOW, paint};
+use crate::text::words::count;
+use crate::text::{escape, units};
 
 const FAULTS_SHOWN: usize = 10;
 
 pub fn finding(finding: &Finding) -> String {
-    let Finding { claim, faults, skipped } = finding;
+    let Finding { claim, faults, skipped, warnings } = finding;
     if let Some(why) = skipped {
         return format!("{} {claim} ({why})\n", paint(YELLOW, "skip"));
     }
-    let mark =
-        if faults.is_empty() { paint(GREEN.bold(), "ok  ") } else { paint(RED.bold(), "FAIL") };
+    let (mark, remark) = match (faults.len(), warnings.len()) {
+        (0, 0) => (paint(GREEN.bold(), "ok  "), String::new()),
+        (0, number) => {
+            (paint(YELLOW.bold(), "warn"), format!(" (see {} above)", count(number, "warning")))
+        }
+        _ => (paint(RED.bold(), "FAIL"), String::new()),
+    };
     let lines = faults.iter().take(FAULTS_SHOWN).flat_map(|fault| fault.lines());
     let mut lines: Vec<_> = lines.map(|line| format!(" {}", escape::inert(line))).collect();
     lines.extend(
         faults.len().checked_sub(FAULTS_SHOWN + 1).map(|rest| format!(" and {} more", rest + 1)),
     );
-    format!("{mark} {claim}\n{}", indented(lines))
+    format!("{mark} {claim}{remark}\n{}", indented(lines))
 }
 
-/// Each known solution, and the case that exposes it.
+/// Each known solution, with the case that exposes it, all its verdicts, and its time.
 pub fn exposures(results: &Results) -> String {
-    let mut rows =
-        vec![["verdict", "solution", "exposed by"].map(|title| paint(DIM, title)).to_vec()];
+    let titles = ["verdict", "failures", "slowest", "limit", "solution", "exposed by"];
+    let mut rows = vec![titles.map(|title| paint(DIM, title)).to_vec()];
     rows.extend(results.solutions.iter().map(|result| {
-        let [verdict, name, _, first_failure, ..] = summary::row(results, result);
-        vec![verdict, name, first_failure]
+        let [verdict, name, _, first_failure, slowest, _] = summary::row(results, result);
+        let limit = result.setup.as_ref().map(|setup| units::duration(setup.limits.time));
+        let is_cut_short = (1..results.cases.len()).contains(&result.outcomes.len());
+        let failures = result.tally() + if is_cut_short { ", then stopped" } else { "" };
+        vec![verdict, failures, slowest, limit.unwrap_or_default(), name, first_failure]
     }));
-    layout::table(&rows, &[]).join("\n") + "\n\n"
+    layout::table(&rows, &[2, 3]).join("\n") + "\n\n"
 }

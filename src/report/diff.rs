@@ -1,6 +1,7 @@
 //! A line diff of the windows round a mismatch.
 
-use similar::{Algorithm, ChangeTag};
+use similar::ChangeTag;
+use similar::algorithms::{Capture, Compact, Replace, myers};
 
 use crate::compare::{Diff, Excerpt};
 
@@ -20,7 +21,11 @@ pub fn lines(diff: &Diff) -> Vec<(Side, String)> {
         0 | 1 => String::new(),
         _ => format!("{number:>digits$} | ", digits = last.to_string().len()),
     };
-    let operations = similar::capture_diff_slices(Algorithm::Myers, &expected.lines, &found.lines);
+    // Myers is called by name, since a choice of algorithms would compile all of them into the crate.
+    let (old, new) = (&expected.lines[..], &found.lines[..]);
+    let mut capture = Compact::new(Replace::new(Capture::new()), old, new);
+    let Ok(()) = myers::diff(&mut capture, old, 0..old.len(), new, 0..new.len());
+    let operations = capture.into_inner().into_inner().into_ops();
     let changes = operations.iter().flat_map(|one| one.iter_changes(&expected.lines, &found.lines));
     let mut lines: Vec<_> = changes
         .map(|change| {

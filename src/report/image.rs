@@ -62,6 +62,11 @@ pub fn png(picture: &Picture, longest: usize, largest_cell: usize) -> io::Result
     Ok(bytes)
 }
 
+/// Whether a file starts like one that [`png`] wrote, whose palette begins with these two colours.
+pub fn is_ours(head: &[u8]) -> bool {
+    memchr::memmem::find(head, &[&b"PLTE"[..], &GRID_RGB, &PATH_RGB].concat()).is_some()
+}
+
 struct Canvas {
     width: usize,
     pixels: Vec<u8>,

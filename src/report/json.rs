@@ -6,7 +6,7 @@ use serde::{Serialize, Serializer};
 
 use super::detail::Report;
 use crate::compare::Excerpt;
-use crate::corpus::Case;
+use crate::corpus::{Case, PassedOver};
 use crate::judge::baseline::REPORT_VERSION;
 use crate::judge::{Outcome, SolutionResult, Status};
 use crate::problem::Verdict;
@@ -19,6 +19,8 @@ struct Document<'a> {
     seed: Option<u64>,
     complete: bool,
     case_count: usize,
+    cases_left_out: usize,
+    passed_over: &'a [PassedOver],
     solutions: Vec<SolutionJson<'a>>,
 }
 
@@ -31,6 +33,10 @@ struct SolutionJson<'a> {
     setup: Option<SetupJson<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     expected: Option<Verdict>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    permitted: Option<Vec<Verdict>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    required: Option<&'a [Verdict]>,
     #[serde(skip_serializing_if = "Option::is_none")]
     error: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -87,6 +93,8 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
         seed: results.seed,
         complete: results.stopped_by.is_none(),
         case_count: results.cases.len(),
+        cases_left_out: results.left_out,
+        passed_over: &results.passed_over,
         solutions: results.solutions.iter().map(|one| solution_json(one, &results.cases)).collect(),
     };
     json::write(out, &document)
@@ -104,7 +112,9 @@ fn solution_json<'a>(result: &'a SolutionResult, cases: &'a [Case]) -> SolutionJ
             time_limit_ms: setup.limits.time.as_millis(),
             memory_limit_kib: setup.limits.memory / 1024,
         }),
-        expected: result.expected,
+        expected: result.expected.and_then(|expected| expected.verdicts.verdict()),
+        permitted: result.expected.map(|expected| expected.verdicts.permitted()),
+        required: result.expected.map(|expected| expected.verdicts.required),
         error: result.error(),
         compiler_message: match &result.status {
             Status::CompileError(lines) => Some(lines.join("\n")),

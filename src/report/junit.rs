@@ -1,10 +1,12 @@
 //! JUnit XML: a suite for each solution. A `failure` is the solution's, an `error` the judge's.
 
 use std::io::{self, Write};
+use std::time::Duration;
 
 use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 
 use super::detail::Report;
+use crate::corpus::PassedOver;
 use crate::judge::{SolutionResult, Status};
 use crate::problem::Verdict;
 use crate::text::escape;
@@ -12,12 +14,24 @@ use crate::text::escape;
 pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     let mut document = quick_junit::Report::new(escape::inert(&report.results.problem));
     document.add_test_suites(report.results.solutions.iter().map(|result| suite(report, result)));
+    if !report.results.passed_over.is_empty() {
+        let mut suite = TestSuite::new("(not judged)");
+        for PassedOver { path, reason } in &report.results.passed_over {
+            let mut status = TestCaseStatus::skipped();
+            status.set_message(*reason);
+            suite.add_test_case(TestCase::new(path, status));
+        }
+        suite.set_time(Duration::ZERO);
+        document.add_test_suite(suite);
+    }
+    document.set_time(document.test_suites.iter().filter_map(|suite| suite.time).sum());
     document.serialize(out).map_err(io::Error::other)
 }
 
 fn suite(report: &Report, result: &SolutionResult) -> TestSuite {
     let name = result.solution.name();
     let mut suite = TestSuite::new(&name);
+    suite.set_time(result.outcomes.iter().map(|outcome| outcome.cpu).sum());
     let mut counted = result.counted_failures().peekable();
     for (position, outcome) in result.outcomes.iter().enumerate() {
         let status = match (counted.next_if(|(at, _)| *at == position), &outcome.failure) {
@@ -60,7 +74,8 @@ fn whole_solution(
         Status::CompileError(_) => Some(("(build)", tolerated(Verdict::CompileError))),
         Status::Finished => {
             let has_survived = result.is_failed() && result.verdict() == Some(Verdict::Accepted);
-            let message = format!("expected {}, but it passed every case", result.expected?);
+            let message =
+                format!("expected {}, but it passed every case", result.expected?.verdicts);
             has_survived.then(|| ("(verdict)", failed(Verdict::Accepted, &message, String::new())))
         }
     }

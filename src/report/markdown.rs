@@ -26,6 +26,13 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
         writeln!(out, "| {} |", cells.join(" | "))?;
     }
 
+    if !results.passed_over.is_empty() {
+        writeln!(out, "\n### Not judged\n")?;
+    }
+    for one in &results.passed_over {
+        writeln!(out, "- {}: {}", code(&one.path), one.reason)?;
+    }
+
     let changes = summary::changes(results);
     if !changes.is_empty() {
         writeln!(out, "\n### Against the baseline\n")?;

@@ -1,8 +1,6 @@
 //! The figures and sentences that every report of a run shares.
 
-use std::collections::BTreeMap;
-
-use crate::judge::{Results, SolutionResult, Status};
+use crate::judge::{Expected, Results, SolutionResult, Status};
 use crate::problem::Verdict;
 use crate::text::style::{GREEN, RED, YELLOW, paint};
 use crate::text::words::{count, list};
@@ -25,7 +23,9 @@ pub fn remark(result: &SolutionResult) -> Option<String> {
     match (&result.status, result.expected, &result.change) {
         (Status::Error(_), ..) => Some("not judged".to_owned()),
         (Status::Unfinished, ..) => Some("unfinished".to_owned()),
-        (_, Some(expected), _) if result.is_failed() => Some(format!("expected {expected}")),
+        (_, Some(Expected { verdicts, .. }), _) if result.is_failed() => {
+            Some(format!("expected {verdicts}"))
+        }
         (_, _, Some(change)) if change.is_worse => Some("worse".to_owned()),
         (_, _, Some(change)) if change.is_new => Some("new".to_owned()),
         _ => None,
@@ -57,22 +57,11 @@ pub fn conditions(result: &SolutionResult) -> Option<String> {
     Some(format!("{language}{time}, {memory}, {confinement}"))
 }
 
-/// As in "3 WA, 1 TLE".
-pub fn tally(verdicts: impl Iterator<Item = Verdict>) -> String {
-    let mut counts = BTreeMap::new();
-    verdicts.for_each(|verdict| *counts.entry(verdict).or_insert(0) += 1);
-    counts
-        .iter()
-        .map(|(verdict, number)| format!("{number} {verdict}"))
-        .collect::<Vec<_>>()
-        .join(", ")
-}
-
 /// The whole run in one sentence.
 pub fn conclusion(results: &Results) -> String {
     let solutions = &results.solutions;
     let unjudged = solutions.iter().filter(|result| result.verdict().is_none()).count();
-    let mut parts = vec![tally(solutions.iter().filter_map(SolutionResult::verdict))];
+    let mut parts = vec![Verdict::tally(solutions.iter().filter_map(SolutionResult::verdict))];
     parts.extend((unjudged > 0).then(|| format!("{unjudged} not judged")));
     parts.retain(|part| !part.is_empty());
 
@@ -84,7 +73,60 @@ pub fn conclusion(results: &Results) -> String {
     };
     let (solutions, cases) =
         (count(solutions.len(), "solution"), count(results.cases.len(), "case"));
-    format!("{solutions} on {cases}: {}{standard}", parts.join(", "))
+    let omitted = omissions(results).map(|text| format!("; {text}")).unwrap_or_default();
+    format!("{solutions} on {cases}: {}{standard}{omitted}", parts.join(", "))
+}
+
+/// What the run did not cover, if anything.
+pub fn omissions(results: &Results) -> Option<String> {
+    let counts = [
+        (results.left_out, "case", "left out"),
+        (results.passed_over.len(), "file", "passed over"),
+    ];
+    let parts = counts.iter().filter(|(number, ..)| *number > 0);
+    let parts: Vec<_> =
+        parts.map(|(number, noun, fate)| format!("{} {fate}", count(*number, noun))).collect();
+    (!parts.is_empty()).then(|| parts.join(", "))
+}
+
+/// Why a solution is not AC, in a few words.
+pub fn reason(results: &Results, result: &SolutionResult) -> String {
+    let text = match (&result.status, result.failures().next()) {
+        (Status::CompileError(lines), _) => {
+            let first =
+                lines.iter().find_map(|line| line.split_once("rror: ").map(|(_, rest)| rest));
+            first.or(lines.last().map(String::as_str)).unwrap_or_default().to_owned()
+        }
+        (Status::Error(message), _) => escape::inert(message.lines().next().unwrap_or_default()),
+        (_, Some((_, first))) => {
+            let cause = first.cause.and_then(|cause| cause.split(';').next());
+            let crash = first
+                .stderr
+                .iter()
+                .rfind(|line| line.contains("Error") || line.contains("Exception"));
+            let crash =
+                crash.filter(|_| first.message.starts_with("exited")).map(|line| line.trim());
+            let own = cause
+                .filter(|_| first.verdict != Verdict::TimeLimit)
+                .or(crash)
+                .unwrap_or(&first.message);
+            let is_mixed = result.failures().any(|(_, other)| other.verdict != first.verdict);
+            match result.stray_failure().filter(|_| is_mixed) {
+                Some((at, stray)) => {
+                    format!(
+                        "{}; stray {} on {}",
+                        result.tally(),
+                        stray.verdict,
+                        escape::inert(&results.cases[at].name)
+                    )
+                }
+                None if is_mixed => format!("{}; {own}", result.tally()),
+                None => own.to_owned(),
+            }
+        }
+        (_, None) => String::new(),
+    };
+    escape::clip(&text, 60)
 }
 
 /// What differs from the baseline: a kind of change, a solution's name, and the particulars.

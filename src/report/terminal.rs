@@ -1,5 +1,7 @@
 //! The report that a person reads. The answer comes last, so it never scrolls away.
 
+use std::collections::HashSet;
+
 use super::detail::{Report, indented, quoted};
 use super::{layout, summary};
 use crate::judge::{Results, Solution, SolutionResult, Status};
@@ -17,10 +19,7 @@ pub fn render(report: &Report, columns: usize) -> String {
     if let [only] = &results.solutions[..] {
         sections.extend(explain(report, only, DETAILED, columns));
     } else {
-        let failed = results.solutions.iter().filter(|result| result.is_failed());
-        for result in
-            failed.filter(|result| result.verdict() != Some(Verdict::Accepted)).take(DETAILED)
-        {
+        for result in most_unlike(results) {
             let explanation = explain(report, result, 1, columns).concat();
             sections.push(format!("== {}\n{explanation}", paint(BOLD, result.solution.name())));
         }
@@ -32,9 +31,31 @@ pub fn render(report: &Report, columns: usize) -> String {
     }
     sections.push(match &results.solutions[..] {
         [only] => verdict_line(results, only),
-        _ => summary::conclusion(results) + "\n",
+        _ => format!("{}: {}\n", escape::inert(&results.problem), summary::conclusion(results)),
     });
     sections.join("\n")
+}
+
+/// The failed solutions to explain: one of each kind of failure before a second of any.
+fn most_unlike(results: &Results) -> Vec<&SolutionResult> {
+    let is_explained = |result: &&SolutionResult| {
+        result.is_failed() && result.verdict() != Some(Verdict::Accepted)
+    };
+    let (mut kinds, mut exact) = (HashSet::new(), HashSet::new());
+    let mut ranked = Vec::new();
+    for (index, result) in results.solutions.iter().filter(is_explained).enumerate() {
+        let first = result.counted_failures().next();
+        let kind = (result.verdict(), first.map(|(_, failure)| failure.cause));
+        let is_new = exact.insert((kind, first.map(|(at, failure)| (at, &failure.message))));
+        let rank = if kinds.insert(kind) { 0 } else { 2 - usize::from(is_new) };
+        ranked.push((rank, index, result));
+    }
+    ranked.sort_by_key(|&(rank, index, _)| (rank, index));
+    // A failure that is just like one already shown adds nothing, unless there is room to spare.
+    let different = ranked.iter().filter(|(rank, ..)| *rank < 2).count();
+    ranked.truncate(different.clamp(DETAILED, DETAILED + 1));
+    ranked.sort_by_key(|&(_, index, _)| index);
+    ranked.into_iter().map(|(.., result)| result).collect()
 }
 
 /// The first `most` failures in full, then a summary of the others.
@@ -55,7 +76,7 @@ pub(super) fn explain(
     let cases = &report.results.cases;
     if !rest.is_empty() {
         let names: Vec<_> = rest.iter().map(|(at, _)| escape::inert(&cases[*at].name)).collect();
-        let verdicts = summary::tally(rest.iter().map(|(_, failure)| failure.verdict));
+        let verdicts = Verdict::tally(rest.iter().map(|(_, failure)| failure.verdict));
         sections.push(format!(
             "{} ({verdicts}): {}\n",
             count(rest.len(), "more failure"),
@@ -85,8 +106,11 @@ fn compiler_message(message: &[String]) -> String {
 }
 
 fn table(results: &Results) -> String {
-    let mut rows = vec![summary::HEADINGS.map(|heading| paint(DIM, heading)).to_vec()];
-    rows.extend(results.solutions.iter().map(|result| summary::row(results, result).to_vec()));
+    let headings = summary::HEADINGS.iter().chain(&["reason"]);
+    let mut rows = vec![headings.map(|heading| paint(DIM, heading)).collect()];
+    let row =
+        |result| [&summary::row(results, result)[..], &[summary::reason(results, result)]].concat();
+    rows.extend(results.solutions.iter().map(row));
     layout::table(&rows, &summary::NUMERIC_COLUMNS).join("\n") + "\n"
 }
 
@@ -103,9 +127,21 @@ fn verdict_line(results: &Results, result: &SolutionResult) -> String {
         if not_run > 0 {
             line += &format!(", {not_run} not run");
         }
+        if let Some(omitted) = summary::omissions(results) {
+            line += &format!("; {omitted}");
+        }
+        if let Some((at, stray)) = result.stray_failure() {
+            let case = escape::inert(&results.cases[at].name);
+            line += &format!(
+                "\n    {}; its folder does not permit the {} on {case}",
+                result.tally(),
+                stray.verdict
+            );
+        }
+        let problem = escape::inert(&results.problem);
         let used = format!("slowest {}, peak {}", units::duration(slowest), units::size(memory));
         let conditions = summary::conditions(result).unwrap_or_default();
-        line += &format!("\n    {}", paint(DIM, format!("{used} ({conditions})")));
+        line += &format!("\n    {}", paint(DIM, format!("{problem}: {used} ({conditions})")));
     }
     line + "\n"
 }

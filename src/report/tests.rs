@@ -34,11 +34,11 @@ WA on tests/small-03: expected 4, found <b>|`
              + <b>|`
     repeat: hardcase check wrong --only tests/small-03
 
-verdict  solution  passed  first failure   slowest  memory
+verdict  solution  passed  first failure   slowest  memory  reason
 AC       right        5/5                     0 ms   1 MiB
-WA       wrong        4/5  tests/small-03    30 ms   1 MiB
+WA       wrong        4/5  tests/small-03    30 ms   1 MiB  expected 4, found <b>|`
 
-2 solutions on 5 cases: 1 AC, 1 WA
+Doubling: 2 solutions on 5 cases: 1 AC, 1 WA
 ";
     assert_eq!(layout::plain(&terminal::render(&report(), 100)), expected);
 }

@@ -202,7 +202,12 @@ impl StderrEnds {
 
     fn into_bytes(mut self) -> Vec<u8> {
         if self.is_cut {
-            self.kept.splice(STDERR_END_BYTES..STDERR_END_BYTES, *b"\n[...]\n");
+            // The cut may have gone through a character on each side.
+            let (head, tail) = self.kept.split_at(STDERR_END_BYTES);
+            let broken_end = head.utf8_chunks().last().map_or(0, |chunk| chunk.invalid().len());
+            let broken_start = tail.iter().take(3).take_while(|&&byte| byte & 0xc0 == 0x80).count();
+            let cut = STDERR_END_BYTES - broken_end..STDERR_END_BYTES + broken_start;
+            self.kept.splice(cut, *b"\n[...]\n");
         }
         self.kept
     }

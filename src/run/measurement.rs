@@ -8,7 +8,8 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::limits::{Limits, MAX_TASKS};
-use crate::text::{escape, units};
+use super::stderr;
+use crate::text::units;
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Measurement {
@@ -59,19 +60,9 @@ impl Measurement {
         String::from_utf8_lossy(&self.stderr)
     }
 
-    /// The last `most` lines of standard error, escaped.
-    pub fn stderr_tail(&self, most: usize) -> Vec<String> {
-        let mut lines: Vec<_> = self.stderr_lines().rev().take(most).collect();
-        lines.reverse();
-        lines
-    }
-
-    pub fn stderr_lines(&self) -> impl DoubleEndedIterator<Item = String> {
-        self.stderr.trim_ascii_end().split_inclusive(|&byte| byte == b'\n').map(|line| {
-            let indent = line.iter().take_while(|&&byte| byte == b'\t').count().min(16);
-            let text = escape::visible(line[indent..].trim_ascii_end());
-            escape::clip(&("    ".repeat(indent) + &text), 200)
-        })
+    /// At most `most` lines of standard error that say what went wrong, escaped.
+    pub fn stderr_excerpt(&self, most: usize) -> Vec<String> {
+        stderr::excerpt(&self.stderr, most)
     }
 
     /// Removes `folder` from the paths in standard error, where it would only clutter a traceback.

@@ -1,6 +1,7 @@
 //! Runs processes under limits and confinement. It measures; it never judges.
 
 mod helper;
+mod inherited;
 mod launcher;
 mod limits;
 mod measurement;
@@ -9,14 +10,16 @@ mod os;
 mod protocol;
 mod runner;
 mod sandbox;
+pub mod stderr;
 
 pub use helper::serve;
+pub use inherited::{Blame, InheritedLimit, raise_soft_limits, room_for_jobs};
 pub use launcher::HelperProcess;
 #[cfg(test)]
 pub use launcher::Launcher;
 pub use limits::{Allowance, Limits};
 pub use measurement::{Cutoff, Exit, Measurement};
-pub use os::confinement_support;
+pub use os::{confinement_support, is_signal_ignored};
 pub use protocol::{Confinement, Cutoffs, Forking, HELPER_ARGUMENT, Request};
 pub use runner::{Machine, Runner};
 pub use sandbox::{Sandbox, SandboxMode, VIRTUAL_ENVIRONMENT_FILE};

@@ -108,6 +108,12 @@ fn installation(program: &Path) -> Vec<PathBuf> {
     if !folder.ends_with("bin") {
         return vec![program.to_owned()];
     }
+    // Homebrew keeps each library in a keg of its own, and links them into the folders beside.
+    if let Some(brew) =
+        folder.ancestors().find(|above| above.ends_with("Cellar")).map(files::parent)
+    {
+        return ["Cellar", "opt", "bin", "lib", "include"].map(|part| brew.join(part)).into();
+    }
     let prefix = files::parent(folder);
     let home = env::var_os("HOME").map(|home| Path::new(&home).join(".local"));
     let personal =

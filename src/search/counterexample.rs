@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 use crate::corpus::{Case, TestData};
 use crate::engine::Worker;
 use crate::judge::{Contestant, Failure, Judge};
-use crate::store::{Data, files};
+use crate::store::{Data, files, output};
 
 #[derive(Clone)]
 pub struct Counterexample {
@@ -43,7 +43,7 @@ impl Counterexample {
     pub fn save(&self, folder: &Path) -> Result<Case> {
         files::create_folder(folder)?;
         let create = |path: &Path, bytes: &[u8]| {
-            let mut draft = files::draft_in(folder)?;
+            let mut draft = output::draft_in(folder)?;
             draft.write_all(bytes)?;
             draft.persist_noclobber(path).map(drop).map_err(|failure| failure.error)
         };

@@ -8,7 +8,7 @@ use super::counterexample::Counterexample;
 use crate::corpus::{Caching, Pipeline};
 use crate::engine::Worker;
 use crate::error::Interrupted;
-use crate::judge::{Contestant, Failure, Judge};
+use crate::judge::{Contestant, Failure, Judge, PLACE_MARK};
 use crate::problem::Verdict;
 use crate::store::Data;
 
@@ -53,15 +53,20 @@ pub enum Ending {
 struct OutOfBudget;
 
 impl Shrink<'_> {
-    pub fn run(&self, worker: &mut Worker, found: Counterexample) -> Result<Shrunk> {
+    pub fn run(&self, worker: &mut Worker, found: Counterexample) -> Shrunk {
         let mut shrunk =
             Shrunk { best: found, runs: 0, ending: Ending::Minimal, is_nondeterministic: false };
         shrunk.ending = match self.improve(worker, &mut shrunk) {
             Err(error) if error.is::<OutOfBudget>() => Ending::OutOfBudget,
             Err(error) if error.is::<Interrupted>() => Ending::Interrupted,
-            other => other?,
+            // The best so far is kept, whatever went wrong.
+            Err(error) => {
+                log::warn!("shrinking ended early: {error:#}");
+                Ending::Interrupted
+            }
+            Ok(ending) => ending,
         };
-        Ok(shrunk)
+        shrunk
     }
 
     fn improve(&self, worker: &mut Worker, shrunk: &mut Shrunk) -> Result<Ending> {
@@ -116,5 +121,7 @@ impl Shrink<'_> {
 
 /// Whether the verdicts are equal and, for a crash, so is the signal or exit code in the message.
 fn is_same_kind(a: &Failure, b: &Failure) -> bool {
-    a.verdict == b.verdict && (a.verdict != Verdict::RuntimeError || a.message == b.message)
+    // A sanitizer's finding holds values, which change as the input shrinks. Its place does not.
+    let [one, other] = [a, b].map(|failure| failure.message.rsplit(PLACE_MARK).next());
+    a.verdict == b.verdict && (a.verdict != Verdict::RuntimeError || one == other)
 }

@@ -136,9 +136,14 @@ impl Cache {
         let entry = Entry::open(path.clone());
         if entry.is_none() {
             log::debug!("dropped the damaged cache entry {name}");
-            discard(&path).with_context(files::cannot_write(&path))?;
+            self.remove(name)?;
         }
         Ok(entry)
+    }
+
+    pub fn remove(&self, name: &str) -> Result<()> {
+        let path = self.folder()?.join(name);
+        discard(&path).with_context(files::cannot_write(&path))
     }
 
     /// A private folder, which vanishes unless it is given to [`publish`](Self::publish).

@@ -1,7 +1,7 @@
-//! Reading users' files within a bound, and writing ours whole or not at all.
+//! Reading users' files within a bound, and small jobs on paths and folders.
 
 use std::fs::{self, File, Permissions};
-use std::io::{self, BufWriter, ErrorKind, Read, Write};
+use std::io::{self, ErrorKind, Read};
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 
@@ -87,44 +87,6 @@ pub fn make_executable(path: &Path) -> Result<()> {
     fs::set_permissions(path, Permissions::from_mode(0o755)).with_context(cannot_write(path))
 }
 
-/// A hidden file, with the usual permissions, that disappears unless it is given a name.
-pub fn draft_in(folder: &Path) -> io::Result<tempfile::NamedTempFile> {
-    let usual = Permissions::from_mode(0o666);
-    tempfile::Builder::new().prefix(".hardcase-").permissions(usual).tempfile_in(folder)
-}
-
-/// Writes beside `path` and renames, so that a reader sees the old file or the whole new one.
-pub fn write_whole(
-    path: &Path,
-    fill: impl FnOnce(&mut BufWriter<&File>) -> io::Result<()>,
-) -> Result<()> {
-    let fill = |file: &File| {
-        let mut writer = BufWriter::new(file);
-        fill(&mut writer).and_then(|()| writer.flush())
-    };
-    create_folder(parent(path))?;
-    let attempt = || {
-        if is_stream(path) {
-            return fill(&File::options().append(true).open(path)?);
-        }
-        // Write through a link instead of replacing it.
-        let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-        let temporary = draft_in(parent(&path))?;
-        fill(temporary.as_file())?;
-        temporary.persist(&path).map(drop).map_err(|failure| failure.error)
-    };
-    attempt().with_context(cannot_write(path))
-}
-
-/// A device, a pipe or our own redirected output: a rename would replace it, not write to it.
-fn is_stream(path: &Path) -> bool {
-    let Ok(target) = fs::metadata(path) else { return false };
-    let is_same = |open: rustix::fs::Stat| open.st_ino == target.ino() && path.starts_with("/dev");
-    !target.is_file()
-        || rustix::fs::fstat(io::stdout()).is_ok_and(is_same)
-        || rustix::fs::fstat(io::stderr()).is_ok_and(is_same)
-}
-
 /// Removes a folder of ours, even if a program left unreadable folders in it.
 pub fn remove_tree(path: &Path) -> io::Result<()> {
     match fs::remove_dir_all(path) {
@@ -161,6 +123,14 @@ pub fn is_disk_full(path: &Path) -> bool {
 pub fn is_hidden(entry: &walkdir::DirEntry) -> bool {
     let name = entry.file_name().as_encoded_bytes();
     entry.depth() > 0 && (name.starts_with(b".") || name == b"__MACOSX")
+}
+
+/// Whether a hidden entry is one that a system or a tool leaves, and no user would miss.
+pub fn is_system_clutter(entry: &walkdir::DirEntry) -> bool {
+    let name = entry.file_name().to_string_lossy();
+    name.starts_with("._")
+        || name.starts_with(".hardcase-")
+        || ["__MACOSX", ".git"].contains(&&*name)
 }
 
 /// The extension in lower case, or the empty string.

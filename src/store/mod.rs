@@ -5,6 +5,7 @@ mod data;
 pub mod files;
 pub mod hash;
 pub mod json;
+pub mod output;
 mod toml_file;
 
 pub use data::Data;

@@ -25,7 +25,9 @@ pub fn encoding(bytes: &[u8]) -> &'static Encoding {
     detector.feed(bytes, true);
     let [korean, western] =
         [b"kr", b"de"].map(|hint| detector.guess(Some(hint), Utf8Detection::Allow));
-    announced(bytes).unwrap_or(if korean == EUC_KR { korean } else { western })
+    // A hint is also the answer when nothing fits, so the Korean reading must be whole.
+    let is_korean = korean == EUC_KR && !EUC_KR.decode(bytes).2;
+    announced(bytes).unwrap_or(if is_korean { korean } else { western })
 }
 
 /// A file's text, with `\n` line ends.
@@ -90,6 +92,28 @@ pub fn copy_lines(saved: impl Read, out: &mut dyn Write) -> io::Result<bool> {
     Ok(is_ended || returns > 0)
 }
 
+/// The encoding of a stream whose first characters outside ASCII are not UTF-8, if it is one.
+pub fn legacy_encoding(mut saved: impl BufRead) -> io::Result<Option<&'static Encoding>> {
+    while let chunk @ [_, ..] = saved.fill_buf()? {
+        let (ascii, length) = (Encoding::ascii_valid_up_to(chunk), chunk.len());
+        saved.consume(ascii);
+        if ascii < length {
+            break;
+        }
+    }
+    let mut sample = Vec::new();
+    saved.take(BUFFER_BYTES as u64).read_to_end(&mut sample)?;
+    // Whole lines only, so that the end of the sample cuts no character.
+    let end =
+        sample.iter().rposition(|&byte| byte == b'\n').filter(|_| sample.len() == BUFFER_BYTES);
+    Ok(Some(encoding(&sample[..end.unwrap_or(sample.len())])).filter(|&found| found != UTF_8))
+}
+
+/// Reads `saved`, which is in `encoding`, as UTF-8.
+pub fn converted<'a>(saved: impl Read + 'a, encoding: Option<&'static Encoding>) -> impl Read + 'a {
+    DecodeReaderBytesBuilder::new().encoding(encoding).bom_sniffing(false).build(saved)
+}
+
 /// [`copy_data`] for bytes in memory.
 pub fn data(saved: &[u8]) -> Vec<u8> {
     let mut clean = Vec::with_capacity(saved.len() + 1);
@@ -144,7 +168,7 @@ mod tests {
             let source = format!("puts(\"{word}\");\n");
             assert_eq!(text(&EUC_KR.encode(&source).0), source);
         }
-        for word in ["café", "año", "größe", "naïve", "José Muñoz", "© 5°", "“a” – b"]
+        for word in ["café", "año", "Grüße und Küsse", "naïve", "José Muñoz", "© 5°", "“a” – b"]
         {
             let source = format!("// {word}\n");
             assert_eq!(text(&WINDOWS_1252.encode(&source).0), source);

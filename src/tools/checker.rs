@@ -1,19 +1,21 @@
 //! Grades an output, by comparison or with a checker in testlib's or the ICPC convention.
 
 use std::fs;
-use std::io::{self, BufRead};
+use std::io::{self, BufRead, Read};
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
 use super::program::{ICPC_ACCEPTED, ICPC_REJECTED, Tool};
-use crate::build::{Call, Run};
+use crate::build::{Call, PARTIAL_CREDIT_BASE};
 use crate::compare::{Comparison, Diff, Mismatch};
 use crate::engine::Worker;
 use crate::problem::{Convention, Grader, Problem, Program};
-use crate::run::Exit;
+use crate::run::{Exit, stderr};
 use crate::store::Data;
 use crate::text::{decode, escape};
+
+const TESTLIB_POINTS: i32 = 7;
 
 /// A program's output, with what it is graded against.
 pub struct Attempt<'a> {
@@ -35,20 +37,31 @@ pub fn grade(
     }
 }
 
+/// An answer counts both as it was saved and as plain text, in UTF-8 with `\n`, since its encoding
+/// and line ends are its editor's doing.
 fn compare(worker: &mut Worker, how: Comparison, attempt: &Attempt) -> Result<Option<Mismatch>> {
     let output = worker.runner.stage("graded-output", attempt.output)?;
     let is_marked = decode::announced(attempt.answer.open()?.fill_buf()?).is_some();
-    let answer = match attempt.answer.path() {
+    let saved = match attempt.answer.path() {
         Some(path) if !is_marked => path.to_owned(),
-        _ => stage_unmarked(worker, attempt.answer)?,
+        _ => worker.runner.stage_with("saved-answer", |out| {
+            Ok(io::copy(&mut decode::unmarked(attempt.answer.open()?)?, out).map(drop)?)
+        })?,
     };
-    Ok(worker.runner.busy(|| how.files(&answer, &output))?)
+    let Some(mismatch) = worker.runner.busy(|| how.files(&saved, &output))? else {
+        return Ok(None);
+    };
+    let saved = Data::file(saved);
+    let encoding = decode::legacy_encoding(saved.open()?)?;
+    if encoding.is_none() && decode::is_clean(saved.open()?)? {
+        return Ok(Some(mismatch));
+    }
+    let plain = stage_lines(worker, decode::converted(saved.open()?, encoding))?;
+    Ok(worker.runner.busy(|| how.files(&plain, &output))?)
 }
 
-fn stage_unmarked(worker: &mut Worker, answer: &Data) -> Result<PathBuf> {
-    worker.runner.stage_with("graded-answer", |out| {
-        Ok(io::copy(&mut decode::unmarked(answer.open()?)?, out).map(drop)?)
-    })
+fn stage_lines(worker: &mut Worker, answer: impl Read) -> Result<PathBuf> {
+    worker.runner.stage_with("graded-answer", |out| Ok(decode::copy_lines(answer, out).map(drop)?))
 }
 
 fn check(
@@ -60,7 +73,7 @@ fn check(
     let checker = Tool::new(problem, program);
     let input: &Path = &worker.runner.stage("graded-input", attempt.input)?;
     let output: &Path = &worker.runner.stage("graded-output", attempt.output)?;
-    let answer: &Path = &stage_unmarked(worker, attempt.answer)?;
+    let answer: &Path = &stage_lines(worker, attempt.answer.open()?)?;
     let feedback = worker.runner.scratch()?.join("");
     let (arguments, stdin) = match program.convention {
         Convention::Testlib => ([input, output, answer], None),
@@ -73,20 +86,30 @@ fn check(
         ..checker.call(worker)
     };
     let run = checker.run(worker, &call)?;
-    let last_words = || run.measured.stderr_tail(1).pop();
+    let last_words = || stderr::reason(&run.measured.stderr);
     let written = || {
-        let text = fs::read(feedback.join("judgemessage.txt")).ok()?;
+        let mut text = Vec::new();
+        fs::File::open(feedback.join("judgemessage.txt"))
+            .ok()?
+            .take(4096)
+            .read_to_end(&mut text)
+            .ok()?;
         Some(escape::clip(&escape::visible(text.trim_ascii()), 200))
     };
+    let is_partial = || run.measured.stderr.starts_with(b"partially correct (");
     let message = match (program.convention, run.measured.exit) {
+        // A checker that came as an executable was built without the base.
+        (Convention::Testlib, Exit::Code(0)) if is_partial() => last_words(),
         (Convention::Testlib, Exit::Code(0)) | (Convention::Icpc, Exit::Code(ICPC_ACCEPTED)) => {
             return Ok(None);
         }
-        (Convention::Testlib, Exit::Code(1 | 2)) if has_crashed(worker, &checker, &run)? => {
-            return Err(checker.fault(&[], &run, "crashed"));
+        (Convention::Testlib, Exit::Code(code))
+            if code == TESTLIB_POINTS || code > PARTIAL_CREDIT_BASE && is_partial() =>
+        {
+            return Err(checker.fault(&[], &run, "gave a partial score, which is not supported"));
         }
-        // Wrong answer, presentation error, extra output, and output that ends too soon.
-        (Convention::Testlib, Exit::Code(1 | 2 | 4 | 8)) => last_words(),
+        // Wrong answer, presentation error, extra output, output that ends too soon, and no points.
+        (Convention::Testlib, Exit::Code(1 | 2 | 4 | 8 | PARTIAL_CREDIT_BASE)) => last_words(),
         (Convention::Icpc, Exit::Code(ICPC_REJECTED)) => written().or_else(last_words),
         _ => return Err(checker.unexpected_exit(&run)),
     };
@@ -94,17 +117,4 @@ fn check(
         message: message.unwrap_or_else(|| "the checker rejected the output".to_owned()),
         diff: Diff::of_heads(answer, output)?,
     }))
-}
-
-/// Several runtimes end an uncaught error with the very code that testlib uses for "wrong".
-fn has_crashed(worker: &mut Worker, checker: &Tool, run: &Run) -> Result<bool> {
-    let executable = checker.executable(worker)?;
-    let sign = match executable.language.as_ref().map(|language| language.id.as_str()) {
-        Some("python" | "pypy") => "\nTraceback (most recent call last):\n  File \"main.py\"",
-        Some("java" | "kotlin") => "\nException in thread \"",
-        Some("javascript") => "\nNode.js v",
-        Some("go") => "\ngoroutine ",
-        _ => return Ok(false),
-    };
-    Ok(format!("\n{}", run.measured.stderr_text()).contains(sign))
 }

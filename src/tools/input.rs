@@ -8,7 +8,7 @@ use super::program::{ICPC_ACCEPTED, Tool};
 use crate::build::{Call, Run};
 use crate::engine::Worker;
 use crate::problem::{Convention, Invalid, Problem, Program, Reference};
-use crate::run::Exit;
+use crate::run::{Exit, stderr};
 use crate::store::Data;
 use crate::text::decode;
 
@@ -55,8 +55,13 @@ fn run_validator(
         _ if is_broken(&run) => Err(validator.fault(&[], &run, "crashed")),
         // Validators often reject by a failed assertion, so even a crash means "invalid".
         (_, exit) => {
-            let said = run.measured.stderr_tail(1).pop().map(|words| format!(": {words}"));
-            let message = format!("{} {exit}{}", validator.describe(&[]), said.unwrap_or_default());
+            let said = stderr::reason(&run.measured.stderr).map(|words| format!(": {words}"));
+            let message = format!(
+                "{} {exit}{}{}",
+                validator.describe(&[]),
+                said.unwrap_or_default(),
+                unseen_flaw(input)?
+            );
             Err(Invalid { place: None, message }.into())
         }
     }
@@ -64,9 +69,34 @@ fn run_validator(
 
 /// Whether a validator ended in a way that no input could have caused.
 fn is_broken(run: &Run) -> bool {
-    let signs = ["ModuleNotFoundError:", "ImportError:", "NameError:"];
-    let last_line = run.measured.stderr_tail(1).concat();
-    run.tried_to_fork || signs.iter().any(|sign| last_line.starts_with(sign))
+    let signs = [
+        "ModuleNotFoundError:",
+        "ImportError:",
+        "NameError:",
+        "FileNotFoundError:",
+        "PermissionError:",
+        "ReferenceError:",
+        "Cannot find module",
+        "NoClassDefFoundError",
+        "FileNotFoundException",
+    ];
+    let lines = run.measured.stderr_excerpt(8);
+    run.tried_to_fork || lines.iter().any(|line| signs.iter().any(|sign| line.contains(sign)))
+}
+
+/// A remark on what an editor does not show, and a validator seldom names.
+fn unseen_flaw(input: &Data) -> Result<&'static str> {
+    let mut stream = input.open()?;
+    let head = stream.fill_buf()?;
+    Ok(if decode::announced(head).is_some() {
+        " (the file has a byte-order mark or is UTF-16)"
+    } else if head.contains(&b'\r') {
+        " (the file has CRLF line ends)"
+    } else if !decode::is_clean(stream)? {
+        " (the file has no final newline, or a stray CR)"
+    } else {
+        ""
+    })
 }
 
 /// The reference's answer to a valid input.

@@ -6,4 +6,4 @@ mod program;
 
 pub use checker::{Attempt, grade};
 pub use input::{clean_copy, normalise, solve, validate};
-pub use program::Tool;
+pub use program::{Tool, build_all};

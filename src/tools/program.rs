@@ -8,9 +8,9 @@ use std::time::Duration;
 use anyhow::{Context, Error, Result, anyhow, bail};
 
 use crate::build::{Built, Call, Executable, Includes, Languages, Run, Source};
-use crate::engine::Worker;
-use crate::problem::{Convention, Problem, Program};
-use crate::run::{Exit, Limits};
+use crate::engine::{Engine, Worker};
+use crate::problem::{Convention, Problem, Program, Role};
+use crate::run::{Blame, Exit, InheritedLimit, Limits};
 use crate::store::{Data, files};
 use crate::text::escape;
 use crate::text::units::MIB;
@@ -34,7 +34,25 @@ impl<'a> Tool<'a> {
     }
 
     pub fn source(&self, languages: &Languages) -> Result<Source> {
-        Source::read(&self.program.path, languages, None, Includes::Anywhere(&self.problem.include))
+        let Program { path, role, convention } = self.program;
+        let read = Source::read(path, languages, None, Includes::Anywhere(&self.problem.include));
+        let extension = files::extension(path);
+        let mut source = match read {
+            Err(_)
+                if path.is_file()
+                    && !extension.is_empty()
+                    && languages.for_extension(&extension).is_none() =>
+            {
+                bail!(
+                    "the language of .{extension} files is not supported; `hardcase doctor` lists those that are"
+                )
+            }
+            read => read?,
+        };
+        if (*role, *convention) == (Role::Checker, Convention::Testlib) {
+            source.guard_as_checker();
+        }
+        Ok(source)
     }
 
     pub fn executable(&self, worker: &mut Worker) -> Result<Arc<Executable>> {
@@ -72,6 +90,16 @@ impl<'a> Tool<'a> {
     pub fn run(&self, worker: &mut Worker, call: &Call) -> Result<Run> {
         let run = self.executable(worker)?.run(&mut worker.runner, call)?;
         worker.runner.check_disk_space()?;
+        // A validator may reject without a word, so only a crash or a complaint counts.
+        let has_spoken =
+            !run.measured.stderr.is_empty() || matches!(run.measured.exit, Exit::Signal(_));
+        if let Some((Blame::Likely, limit)) =
+            InheritedLimit::behind(&run.measured, self.problem.limits)
+            && has_spoken
+            && run.measured.exit != Exit::Code(ICPC_ACCEPTED)
+        {
+            return Err(self.fault(call.arguments, &run, format!("was stopped by {limit}")));
+        }
         match run.exceeded {
             Some(cutoff) => Err(self.fault(call.arguments, &run, cutoff.describe(call.limits))),
             None => Ok(run),
@@ -93,6 +121,7 @@ impl<'a> Tool<'a> {
             (Convention::Testlib, Exit::Code(ICPC_ACCEPTED | ICPC_REJECTED)) => {
                 "; if it is an ICPC program, set convention = \"icpc\""
             }
+            (Convention::Testlib, Exit::Code(3)) => ", which means that it failed or crashed",
             (Convention::Icpc, Exit::Code(0)) => "; ICPC programs exit 42 or 43, testlib ones 0",
             _ => "",
         };
@@ -100,7 +129,7 @@ impl<'a> Tool<'a> {
     }
 
     pub fn fault(&self, arguments: &[OsString], run: &Run, what: impl Display) -> Error {
-        let stderr = run.measured.stderr_tail(10).into_iter().map(|line| format!("\n| {line}"));
+        let stderr = run.measured.stderr_excerpt(10).into_iter().map(|line| format!("\n| {line}"));
         let cause = if run.tried_to_fork { " for starting a process" } else { "" };
         let lacks_a_file =
             MISSING_FILE_SIGNS.iter().any(|sign| run.measured.stderr_text().contains(sign));
@@ -113,4 +142,9 @@ impl<'a> Tool<'a> {
             [self.program.path.as_os_str()].into_iter().chain(arguments.iter().map(AsRef::as_ref));
         format!("the {} `{}`", self.program.role.name(), escape::shell_line(words))
     }
+}
+
+/// Builds the programs now, side by side, so that no later clock counts them.
+pub fn build_all(engine: &Engine, problem: &Problem, programs: &[&Program]) -> Result<()> {
+    engine.map(programs, |worker, program| Tool::new(problem, program).executable(worker)).map(drop)
 }

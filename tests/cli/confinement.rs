@@ -148,3 +148,15 @@ fn without_landlock_auto_warns_once_and_required_refuses() {
     assert_eq!(auto.stderr.matches("warning").count(), 1, "{}", auto.stderr);
     run("check --tests t a.c --sandbox required").exits(3).says("no Landlock").omits("MLE");
 }
+
+#[test]
+fn a_disabled_landlock_is_not_blamed_on_the_kernels_age() {
+    needs!("gcc");
+    let here = Workspace::new();
+    here.compile("programs/without_landlock.c", "without")
+        .case("1", "", "7")
+        .script("a.sh", "echo 7");
+    let line =
+        format!("LANDLOCK_DISABLED=1 ./without '{}' check --tests t a.sh", binary().display());
+    here.paste(&line).exits(0).says("Landlock is disabled").omits("5.13");
+}

@@ -49,10 +49,20 @@ fn a_pass_says_how_much_was_tried_and_saves_nothing() {
 
 #[test]
 fn a_fault_at_size_1000_keeps_that_side_and_little_else() {
+    shrink_a_fault_at_size_1000(1);
+}
+
+#[test]
+#[ignore = "slow; .ci/run --full runs it"]
+fn a_fault_at_size_1000_shrinks_as_well_from_other_seeds() {
+    shrink_a_fault_at_size_1000(5);
+}
+
+fn shrink_a_fault_at_size_1000(seeds: u32) {
     needs!("gcc");
     let here = Workspace::new();
     here.copy("solutions/wrong_answer/large_ignores_row_1000.c", "a.c");
-    for seed in 1..=5 {
+    for seed in 1..=seeds {
         here.run(&format!("stress a.c --seed {seed} --iterations 20000 --shrink-time 10m"))
             .exits(1);
         let (rows, columns, walls) =
@@ -63,6 +73,7 @@ fn a_fault_at_size_1000_keeps_that_side_and_little_else() {
 
 /// Solutions whose fault needs a large board have names that start with `large_`.
 #[test]
+#[ignore = "slow; .ci/run --full runs it"]
 fn every_small_fault_shrinks_from_full_size_to_16_cells_in_300_runs() {
     needs!("gcc", "g++", "rustc");
     let here = Workspace::new();

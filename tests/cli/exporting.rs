@@ -47,7 +47,10 @@ fn a_zip_repeats_and_holds_what_the_folder_does() {
     assert!(fs::read(here.path("a.zip")).unwrap() == fs::read(here.path("b.zip")).unwrap());
     let mut archive = zip::ZipArchive::new(File::open(here.path("a.zip")).unwrap()).unwrap();
     let files = files_under(&here.path("folder"));
-    assert_eq!(archive.len(), files.len());
+    let names: Vec<_> =
+        (0..archive.len()).map(|at| archive.by_index(at).unwrap().name_raw().to_owned()).collect();
+    assert_eq!(names.iter().filter(|name| !name.ends_with(b"/")).count(), files.len());
+    assert!(names.contains(&b"submissions/accepted/".to_vec()));
     for (name, bytes) in files {
         let mut unpacked = Vec::new();
         archive.by_name(name.to_str().unwrap()).unwrap().read_to_end(&mut unpacked).unwrap();
@@ -95,4 +98,33 @@ fn the_packaged_validator_agrees_with_validate() {
         valid += 43 - code;
     }
     assert!(valid > 10);
+}
+
+#[test]
+fn a_package_holds_what_contest_tools_need_and_says_what_differs() {
+    needs!("python3", "gcc", "javac");
+    let here = Workspace::new();
+    here.sum_problem("validator = 'v.py'\nconvention = 'icpc'");
+    here.write("v.py", "import code42").write("code42.py", "raise SystemExit(42)");
+    here.write(
+        "statement.tex",
+        "\\includegraphics[width=3cm]{img/board}\n\\illustration{0.3}{gone.jpg}{A}",
+    );
+    here.write("img/board.png", "picture").write(
+        "solutions/accepted/local.c",
+        "int main() {\n#ifndef ONLINE_JUDGE\nfreopen(\"in\", \"r\", stdin);\n#endif\n}",
+    );
+    here.write(
+        "solutions/rejected/A.java",
+        "package p; public class A {} class B { public static void main(String[] a) { System.out.print(7); } }",
+    );
+    let run = here.run("export --format icpc --only pair-01 --out p").exits(0);
+    run.says("local.c tests for ONLINE_JUDGE").says("uses gone.jpg").says("DOMjudge");
+    assert_eq!(here.read("p/statement/img/board.png"), "picture");
+    here.paste("python3 p/input_validators/validator").exits(42);
+    here.paste("cd p/submissions/rejected/A-java && javac Main.java && java Main").prints("7");
+
+    here.sum_problem("validator = 'v.c'").write("v.c", "int main() { return 0; }");
+    here.run("export --format icpc-legacy --only pair-01 --out old").exits(0);
+    assert!(here.read("old/input_validators/validator/build").contains("\ncc "));
 }

@@ -3,6 +3,8 @@
 #[macro_use]
 mod support;
 
+mod assurance;
+mod auditing;
 mod checking;
 #[cfg(target_os = "linux")]
 mod confinement;
@@ -13,10 +15,14 @@ mod inputs;
 #[cfg(target_os = "linux")]
 mod lifetime;
 mod many_solutions;
+mod messages;
+mod overwriting;
 mod own_problem;
 mod released;
 mod reports;
 mod resilience;
 mod sources;
+mod stale_cache;
+mod surroundings;
 mod verdicts;
 mod verifying;

@@ -107,7 +107,7 @@ fn java_can_use_its_library_a_deep_stack_and_much_garbage() {
         byte[][] live = new byte[100][]; for (int i = 0; i < 3000; i++) live[i % 100] = new byte[1 << 20]; \
         System.out.println(new Object() { int f(int n) { return n == 0 ? 7 : f(n - 1); } }.f(200000));";
     let result = assert_verdict("a.java", java("class A", body), "--memory-limit 320MiB", "AC");
-    assert!(result["cases"][0]["cpu_ms"].as_u64() < Some(7000), "{result}");
+    assert!(result["cases"][0]["cpu_ms"].as_u64().unwrap() < 7000, "{result}");
 }
 
 #[test]

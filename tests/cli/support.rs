@@ -22,14 +22,17 @@ macro_rules! needs {
 
 pub const SAMPLE: &str = "4 5\n0 0 0 0 0\n0 0 1 0 0\n0 0 0 0 0\n0 0 0 0 0\n2 2 1 1 1 4\n";
 
-/// The PATH with the real Python first, since a version manager's shim doubles the time of a run.
+/// The PATH with the system's Python first, since a version manager's takes thrice as long to start.
 static DIRECT_PATH: LazyLock<OsString> = LazyLock::new(|| {
+    let folder =
+        env::temp_dir().join(format!("hardcase-tests-{}-bin", rustix::process::geteuid().as_raw()));
+    let system = Path::new("/usr/bin/python3");
+    if system.exists() && fs::create_dir_all(&folder).is_ok() {
+        // An earlier run may have made it.
+        let _ = std::os::unix::fs::symlink(system, folder.join("python3"));
+    }
     let path = env::var_os("PATH").unwrap_or_default();
-    let asked = Command::new("python3").args(["-c", "import sys; print(sys.executable)"]).output();
-    let real = asked.map(|told| PathBuf::from(String::from_utf8_lossy(&told.stdout).trim()));
-    let folder = real.ok().and_then(|real| Some(real.parent()?.to_owned()));
-    let folder = folder.filter(|folder| env::split_paths(&path).all(|known| known != *folder));
-    env::join_paths(folder.into_iter().chain(env::split_paths(&path))).unwrap()
+    env::join_paths([folder].into_iter().chain(env::split_paths(&path))).unwrap()
 });
 
 pub fn has(program: &str) -> bool {
@@ -164,6 +167,23 @@ impl Workspace {
 
     pub fn run(&self, line: &str) -> Output {
         Output::of(&mut self.command(line))
+    }
+
+    /// Like [`run`](Self::run), after `setup` in the same shell.
+    pub fn run_after(&self, setup: &str, line: &str) -> Output {
+        self.paste(&format!("{setup}; exec '{}' {line}", binary().display()))
+    }
+
+    /// Writes A plus B, with programs that start faster than those of `init`. `keys` go first in
+    /// its hardcase.toml.
+    pub fn sum_problem(&self, keys: &str) -> &Self {
+        let family = "[[family]]\nname = 'pair'\ngenerator = 'gen.sh'\nargs = ['{seed}', '{index}']\ncount = 5";
+        self.write(
+            "hardcase.toml",
+            format!("name = 'Sum'\nreference = 'sum.sh'\n{keys}\n{family}\n"),
+        );
+        self.script("gen.sh", "echo $(($1 % 1000)) $2")
+            .script("sum.sh", "read a b; echo $((a + b))")
     }
 
     /// Runs a line that hardcase printed, as a user would paste it.

@@ -33,7 +33,10 @@ fn a_sleeper_hits_the_wall_limit_but_a_nap_costs_no_cpu_time() {
     needs!("gcc");
     assert_holds(&assert_verdict("sleep 60", "--time-limit 200ms", "TLE")["cause"], "sleeps");
     let nap = assert_verdict("sleep 1", "", "AC");
-    assert!(nap["cpu_ms"].as_u64() < Some(500) && nap["wall_ms"].as_u64() >= Some(1000), "{nap}");
+    assert!(
+        nap["cpu_ms"].as_u64().unwrap() < 500 && nap["wall_ms"].as_u64().unwrap() >= 1000,
+        "{nap}"
+    );
 }
 
 #[test]
@@ -69,7 +72,7 @@ fn far_more_jobs_than_cores_change_no_verdict() {
 #[test]
 fn memory_is_the_solutions_own_resident_size() {
     needs!("gcc");
-    assert!(outcome("padded 0", "")["memory_kib"].as_u64() < Some(8 * 1024));
+    assert!(outcome("padded 0", "")["memory_kib"].as_u64().unwrap() < 8 * 1024);
     let used =
         assert_verdict("touch 100", "--time-limit 20s", "AC")["memory_kib"].as_u64().unwrap();
     assert!((95 * 1024..120 * 1024).contains(&used), "{used}");
@@ -81,7 +84,7 @@ fn too_much_memory_is_mle_however_it_is_taken() {
     assert_verdict("touch 600", "--time-limit 20s", "MLE");
     for action in ["touch 100", "recurse 100000", "leave-thread 200"] {
         let result = assert_verdict(action, "--memory-limit 64MiB --time-limit 10s", "MLE");
-        assert!(result["wall_ms"].as_u64() < Some(20_000), "{action} was not stopped");
+        assert!(result["wall_ms"].as_u64().unwrap() < 20_000, "{action} was not stopped");
     }
 }
 

@@ -1,5 +1,7 @@
 //! Fresh instances for `stress`: tiny at first, then larger, with full-size ones mixed in.
 
+use std::sync::LazyLock;
+
 use super::shapes::{self, slalom_columns};
 use super::{edge, random};
 use crate::random::{Dice, case_seed};
@@ -48,8 +50,11 @@ pub fn instance(family: &str, seed: u64, number: usize) -> Instance {
 
 /// Small boards that between them expose most mistakes, for a reducer that is stuck.
 pub fn tiny_boards(most_cells: usize) -> impl Iterator<Item = Instance> {
-    let designed = edge::FAMILIES.iter().filter(|family| family.name.starts_with("edge/"));
-    let designed = designed.flat_map(|family| (0..family.count).map(|at| family.instance(0, at)));
+    static DESIGNED: LazyLock<Vec<Instance>> = LazyLock::new(|| {
+        let families = edge::FAMILIES.iter().filter(|family| family.name.starts_with("edge/"));
+        families.flat_map(|family| (0..family.count).map(|at| family.instance(0, at))).collect()
+    });
+    let designed = DESIGNED.iter().filter(move |one| one.cell_count() <= most_cells).cloned();
     let shapes = [
         shapes::open((2, 2), (1, 1)),
         shapes::open((2, 4), (1, 2)),

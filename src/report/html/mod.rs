@@ -29,6 +29,7 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
         "conclusion": summary::conclusion(results),
         "stopped": stopped,
         "changes": summary::changes(results),
+        "passedOver": results.passed_over,
         "headings": summary::HEADINGS,
     });
     // One record a line, so that a large run is never in memory whole.

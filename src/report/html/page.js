@@ -119,6 +119,7 @@ document.title = `${run.problem}: hardcase report`;
 byId("problem").textContent = run.problem;
 byId("conclusion").textContent = run.conclusion + (run.stopped ? `. The run stopped early: ${run.stopped}` : "");
 for (const change of run.changes) byId("changes").append(element("li", "", change.join(": ")));
+for (const { path, reason } of run.passedOver) byId("changes").append(element("li", "", `not judged: ${path}: ${reason}`));
 
 const table = byId("solutions");
 table.style.setProperty("--width", `${Math.max(3, Math.min(12, Math.floor(480 / cases.length)))}px`);

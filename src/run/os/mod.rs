@@ -37,6 +37,17 @@ pub fn become_helper() -> Result<()> {
     Ok(platform::adopt_orphans()?)
 }
 
+/// Whether this process was started with `signal` ignored, as `nohup` does.
+pub fn is_signal_ignored(signal: i32) -> bool {
+    // SAFETY: sigaction has no safe wrapper. With no new action it only fills the local, which is
+    // plain integers, for which zero is valid.
+    unsafe {
+        let mut current: libc::sigaction = std::mem::zeroed();
+        libc::sigaction(signal, std::ptr::null(), &mut current) == 0
+            && current.sa_sigaction == libc::SIG_IGN
+    }
+}
+
 /// A running program and all that it starts. Dropping it kills them.
 pub struct Tree {
     root: Pid,

@@ -25,7 +25,14 @@ pub fn confinement_support() -> Result<String, String> {
         libc::syscall(libc::SYS_landlock_create_ruleset, 0_usize, 0_usize, QUERY_VERSION)
     };
     if version < 1 {
-        return Err("this kernel offers no Landlock, which came with Linux 5.13".to_owned());
+        let why = match io::Error::last_os_error().raw_os_error() {
+            Some(libc::EOPNOTSUPP) => {
+                "Landlock is disabled in this kernel; add it to the lsm= boot parameter"
+            }
+            Some(libc::EPERM | libc::EACCES) => "a container or security policy forbids Landlock",
+            _ => "this kernel offers no Landlock, which came with Linux 5.13",
+        };
+        return Err(why.to_owned());
     }
     if !bpf::is_supported() {
         return Err("this kernel offers no seccomp filters".to_owned());

@@ -1,0 +1,138 @@
+//! One source in its folder: the compiler's run, and the commands and environment for it.
+
+use std::env;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail};
+
+use super::compiler::{self, Compiler};
+use super::executable::home_variables;
+use super::source::Source;
+use super::toolchain::Toolchain;
+use crate::run::{
+    Blame, Confinement, Cutoffs, Exit, Forking, InheritedLimit, Request, Runner, stderr,
+};
+use crate::store::cache::Cache;
+use crate::store::files;
+use crate::store::hash::Key;
+
+const MESSAGE_LINES: usize = 40;
+
+/// A source in the folder where it is built and later run.
+pub struct Job<'a> {
+    pub source: &'a Source,
+    pub toolchain: &'a Toolchain,
+    pub folder: &'a Path,
+}
+
+impl Job<'_> {
+    /// Runs the compiler. Returns its message if it refuses the source.
+    pub fn compile(
+        &self,
+        runner: &mut Runner,
+        cache: &Cache,
+        time_scale: f64,
+        confinement: Option<Confinement>,
+    ) -> Result<Option<Vec<String>>> {
+        for (name, bytes) in &self.source.files {
+            files::write(&self.folder.join(name), bytes)?;
+        }
+        let Some(language) =
+            self.source.language.as_ref().filter(|language| !language.build.is_empty())
+        else {
+            return files::make_executable(&self.folder.join(&self.source.file_name))
+                .map(|()| None);
+        };
+        let mut writable = vec![runner.empty_scratch()?];
+        let mut templates = language.build.iter().chain(language.environment.values());
+        if templates.any(|word| word.contains("{cache}")) {
+            let name = Key::default().with_all(self.toolchain.identity()).name();
+            writable.push(cache.find_or_make(&format!("toolchain-{name}"), |_| Ok(()))?.folder);
+        }
+        let shared = writable.get(1).map(|path| path.to_string_lossy()).unwrap_or_default();
+
+        let mut command = self.command(&language.build, &shared)?;
+        command.extend(Compiler::of(language).listing_flags().into_iter().map(Into::into));
+        if self.source.takes_flags() {
+            command.extend(self.source.flags.iter().map(Into::into));
+            if self
+                .source
+                .files
+                .values()
+                .any(|text| memchr::memmem::find(text, b"stdc++.h").is_some())
+            {
+                files::write(
+                    &self.folder.join("fallback/bits/stdc++.h"),
+                    compiler::all_headers().as_bytes(),
+                )?;
+                command.extend(["-idirafter", "fallback"].map(Into::into));
+            }
+        }
+        let mut limits = language.build_limits;
+        limits.time = limits.time.mul_f64(time_scale);
+        let mut measured = runner.run(
+            &format!("built {}", self.source.label),
+            &Request {
+                command,
+                inherit_environment: false,
+                environment: [self.environment(&shared), home_variables(&writable[0]).into()]
+                    .concat(),
+                scratch: Some(self.folder.to_owned()),
+                stdin: None,
+                stdout: None,
+                cutoffs: Cutoffs::new(limits, Duration::ZERO),
+                confinement: confinement.map(|allowed| Confinement {
+                    writable: writable.clone(),
+                    forking: Forking::Works,
+                    ..allowed
+                }),
+            },
+        )?;
+        measured.hide_folder(self.folder);
+        let reason = match (measured.exceeded(limits), measured.exit) {
+            (Some(cutoff), _) => format!("the compiler {}", cutoff.describe(limits)),
+            (None, Exit::Code(0)) if self.source.main_class.is_some() => return Ok(None),
+            (None, Exit::Code(0)) => "no class has `public static void main(String[])`".to_owned(),
+            (None, exit) => format!("the compiler {exit}"),
+        };
+        runner.check_disk_space()?;
+        if files::is_disk_full(self.folder) {
+            bail!("no space left for the cache; free some, or set HARDCASE_CACHE_DIR");
+        }
+        if let Some((Blame::Likely, limit)) = InheritedLimit::behind(&measured, limits) {
+            bail!("the compiler was stopped by {limit}; raise it and run again");
+        }
+        // GCC remarks on the flags that only its later versions know.
+        let lines =
+            stderr::lines(&measured.stderr).filter(|line| !line.contains("intended to silence"));
+        Ok(Some(lines.take(MESSAGE_LINES).chain([reason]).collect()))
+    }
+
+    pub fn command(&self, template: &[String], shared: &str) -> Result<Vec<OsString>> {
+        let folder = self.folder.to_str().context("the cache's path must be valid UTF-8")?;
+        let expand = |word: &String| self.source.expand(word, folder).replace("{cache}", shared);
+        Ok(self.toolchain.resolve(template).iter().map(|word| expand(word).into()).collect())
+    }
+
+    /// `shared` is what `{cache}` stands for.
+    pub fn environment(&self, shared: &str) -> Vec<(String, OsString)> {
+        let folders = self.toolchain.folders().chain(["/usr/bin", "/bin"].map(PathBuf::from));
+        let mut variables = vec![
+            ("PATH".to_owned(), env::join_paths(folders).unwrap_or_default()),
+            // The JVM takes its encoding for class file names from the locale.
+            ("LC_ALL".to_owned(), "C.UTF-8".into()),
+            // Contestants compare this with their own name, and /etc/passwd is closed.
+            ("USER".to_owned(), "judge".into()),
+        ];
+        // Conda's launcher scripts find their programs by this.
+        let prefixes = self.toolchain.folders().map(|folder| files::parent(&folder).to_owned());
+        let conda = prefixes.filter(|prefix| prefix.join("conda-meta").is_dir()).last();
+        variables.extend(conda.map(|prefix| ("CONDA_PREFIX".to_owned(), prefix.into())));
+        for (name, value) in self.source.language.iter().flat_map(|one| &one.environment) {
+            variables.push((name.clone(), value.replace("{cache}", shared).into()));
+        }
+        variables
+    }
+}

@@ -1,0 +1,100 @@
+//! The statement of an ICPC package, with the files that it uses.
+
+use std::collections::BTreeSet;
+use std::path::{Component, Path};
+
+use anyhow::Result;
+
+use super::contents::Contents;
+use crate::problem::Problem;
+use crate::store::{Data, files};
+use crate::text::decode;
+
+/// The commands that name a file, and how many arguments come before its name.
+const FILE_COMMANDS: [(&str, usize); 4] =
+    [("\\includegraphics", 0), ("\\illustration", 1), ("\\input", 0), ("\\lstinputlisting", 0)];
+/// What LaTeX tries after a name that has no extension.
+const EXTENSIONS: [&str; 6] = ["", ".pdf", ".png", ".jpg", ".jpeg", ".tex"];
+
+pub fn add(contents: &mut Contents, folder: &str, problem: &Problem) -> Result<()> {
+    let saved = problem.statement.clone().map(Data::into_bytes).transpose()?;
+    let mut text = decode::text(&saved.unwrap_or_default());
+    if text.is_empty() {
+        contents.notes.push("the statement is only a title; write it in statement.tex".to_owned());
+    }
+    if let Some(source) = problem.statement.as_ref().and_then(Data::path).map(files::parent) {
+        add_used_files(contents, folder, source, &text, &mut BTreeSet::new())?;
+    }
+    if !text.contains("\\problemname") {
+        text = format!("\\problemname{{{}}}\n\n{text}", latex(&problem.name));
+    }
+    contents.add_text(format!("{folder}/problem.en.tex"), text);
+    Ok(())
+}
+
+fn add_used_files(
+    contents: &mut Contents,
+    folder: &str,
+    source: &Path,
+    text: &str,
+    added: &mut BTreeSet<String>,
+) -> Result<()> {
+    for name in used_files(text) {
+        let name = name.trim_start_matches("./");
+        let is_inside =
+            Path::new(name).components().all(|part| matches!(part, Component::Normal(_)));
+        let mut spellings = EXTENSIONS.iter().map(|extension| format!("{name}{extension}"));
+        let Some(found) = spellings.find(|one| is_inside && source.join(one).is_file()) else {
+            contents.warnings.push(format!(
+                "the statement uses {name}, which is not in its folder, so it is left out"
+            ));
+            continue;
+        };
+        if added.insert(found.clone()) {
+            let data = Data::file(source.join(&found));
+            contents.add(format!("{folder}/{found}"), data.clone());
+            if found.ends_with(".tex") {
+                add_used_files(
+                    contents,
+                    folder,
+                    source,
+                    &decode::text(&data.into_bytes()?),
+                    added,
+                )?;
+            }
+        }
+    }
+    Ok(())
+}
+
+fn used_files(text: &str) -> Vec<&str> {
+    let mut names = Vec::new();
+    for line in text.lines().filter(|line| !line.trim_start().starts_with('%')) {
+        for (command, skipped) in FILE_COMMANDS {
+            let uses = line
+                .split(command)
+                .skip(1)
+                .filter(|rest| rest.trim_start().starts_with(['{', '[', '*']));
+            let arguments = uses.map(|rest| match rest.split_once(']') {
+                Some((options, after)) if options.trim_start_matches('*').starts_with('[') => after,
+                _ => rest,
+            });
+            names.extend(arguments.filter_map(|rest| {
+                Some(rest.split('{').nth(skipped + 1)?.split_once('}')?.0.trim())
+            }));
+        }
+    }
+    names
+}
+
+fn latex(text: &str) -> String {
+    let escape = |character: char| match character {
+        '&' | '%' | '$' | '#' | '_' | '{' | '}' => format!("\\{character}"),
+        '\\' => "\\textbackslash{}".to_owned(),
+        '~' => "\\textasciitilde{}".to_owned(),
+        '^' => "\\textasciicircum{}".to_owned(),
+        _ if character.is_control() => " ".to_owned(),
+        _ => character.to_string(),
+    };
+    text.chars().map(escape).collect()
+}

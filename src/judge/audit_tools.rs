@@ -1,0 +1,269 @@
+//! The checks of `verify` that attack the setter's own programs.
+
+use std::collections::{BTreeMap, HashSet};
+
+use anyhow::Result;
+
+use super::audit::Finding;
+use crate::corpus::{Case, Pipeline};
+use crate::engine::{Engine, Worker};
+use crate::interrupt;
+use crate::problem::{Grader, Invalid, Problem};
+use crate::store::Data;
+use crate::text::words::{count, list};
+use crate::text::{decode, escape};
+use crate::tools::{self, Attempt, Tool};
+
+/// A change can be harmless to one case, so it counts only if it passes on each of this many.
+const CASES_TRIED: usize = 3;
+const MAX_CASE_BYTES: u64 = 4 << 20;
+
+/// A named change to a text that ends in a newline. `None` where it does not apply.
+type Change = (&'static str, fn(&str) -> Option<String>);
+
+const DAMAGED_INPUTS: &[Change] = &[
+    ("a line of rubbish at the end", |text| Some(format!("{text}?! rubbish\n"))),
+    ("a leading zero", |text| number_in(text).map(|(before, rest)| format!("{before}0{rest}"))),
+    ("a doubled space", |text| text.contains(' ').then(|| text.replacen(' ', "  ", 1))),
+    ("a trailing space", |text| Some(text.replacen('\n', " \n", 1))),
+    ("a huge number", |text| {
+        number_in(text).map(|(before, rest)| format!("{before}{}{rest}", "9".repeat(30)))
+    }),
+    ("a word for a number", |text| {
+        number_in(text).map(|(before, rest)| format!("{before}x{rest}"))
+    }),
+    ("its last value missing", without_last_word),
+    ("a blank line at the end", |text| Some(format!("{text}\n"))),
+    ("no final newline", |text| text.strip_suffix('\n').map(String::from)),
+    ("CRLF line ends", |text| Some(text.replace('\n', "\r\n"))),
+    ("nothing in it", |_| Some(String::new())),
+];
+
+const DAMAGED_OUTPUTS: &[Change] = &[
+    ("nonsense", |_| Some("?! nonsense\n".to_owned())),
+    ("an empty output", |text| (!text.trim().is_empty()).then(String::new)),
+    ("rubbish after the answer", |text| Some(format!("{text}?! rubbish\n"))),
+    ("an answer cut short", |text| without_last_word(text).filter(|rest| !rest.trim().is_empty())),
+    ("a changed number", |text| {
+        number_in(text).map(|(before, rest)| format!("{before}987654{rest}"))
+    }),
+    ("nan for a number", |text| {
+        let (before, rest) = number_in(text)?;
+        Some(format!(
+            "{}nan{}",
+            before.trim_end_matches('-'),
+            &rest[rest.find(char::is_whitespace)?..]
+        ))
+    }),
+];
+
+const RESPACED_OUTPUTS: &[Change] = &[
+    ("a trailing space", |text| Some(text.replace('\n', " \n"))),
+    ("no final newline", |text| text.strip_suffix('\n').map(String::from)),
+    ("a blank line at the end", |text| Some(format!("{text}\n"))),
+];
+
+/// The text before the digits of its first number, and from them on.
+fn number_in(text: &str) -> Option<(&str, &str)> {
+    let is_number =
+        |word: &&str| word.parse::<f64>().is_ok() && word.ends_with(|c: char| c.is_ascii_digit());
+    let digits = text.split_whitespace().find(is_number)?.trim_start_matches('-');
+    Some(text.split_at(digits.as_ptr().addr() - text.as_ptr().addr()))
+}
+
+fn without_last_word(text: &str) -> Option<String> {
+    let rest = text.trim_end().trim_end_matches(|c: char| !c.is_whitespace()).trim_end();
+    (!text.trim().is_empty()).then(|| format!("{rest}\n"))
+}
+
+fn quote(text: &str) -> String {
+    format!("\"{}\"", escape::clip(&escape::visible(text.as_bytes()), 60))
+}
+
+/// The first case, the smallest and one between, since they differ most.
+fn subjects(cases: &[Case]) -> Vec<&Case> {
+    let is_handy = |case: &&Case| {
+        (1..=MAX_CASE_BYTES).contains(&case.input_bytes)
+            && Data::file(&case.answer).size().is_ok_and(|size| size <= MAX_CASE_BYTES)
+    };
+    let mut handy: Vec<_> = cases.iter().filter(is_handy).collect();
+    let first = handy.first().copied();
+    handy.sort_by_key(|case| case.input_bytes);
+    let mut names = HashSet::new();
+    let chosen =
+        first.into_iter().chain(handy.first().copied()).chain(handy.get(handy.len() / 2).copied());
+    chosen
+        .chain(handy.iter().copied())
+        .filter(|case| names.insert(&case.name))
+        .take(CASES_TRIED)
+        .collect()
+}
+
+fn text_of(data: Data) -> Result<String> {
+    Ok(String::from_utf8_lossy(&decode::data(&data.into_bytes()?)).into_owned())
+}
+
+/// Gives the validators damaged inputs.
+pub fn validators(engine: &Engine, problem: &Problem, cases: &[Case]) -> Result<Option<Finding>> {
+    // Beside an input format, a validator only has to add what the format cannot say.
+    if problem.validators.is_empty() || problem.format.is_some() {
+        return Ok(None);
+    }
+    let texts: Vec<_> =
+        subjects(cases).iter().map(|case| text_of(case.input_data())).collect::<Result<_>>()?;
+    if texts.is_empty() {
+        return Ok(Some(Finding::skipped(
+            "the validator refuses damaged inputs",
+            "no case is small enough",
+        )));
+    }
+    let accepted = engine.map(DAMAGED_INPUTS, |worker, (name, change)| {
+        let damaged: Vec<_> = texts.iter().filter_map(|text| change(text)).collect();
+        for text in &damaged {
+            let outcome = tools::validate(worker, problem, &Data::Bytes(text.clone().into()));
+            interrupt::check()?;
+            if !matches!(Invalid::caught(outcome), Ok(None)) {
+                return Ok(Some(None));
+            }
+        }
+        Ok(damaged.first().map(|text| Some(format!("{name}, as in {}", quote(text)))))
+    })?;
+    let tried = accepted.iter().flatten().count();
+    let accepted: Vec<_> = accepted.into_iter().flatten().flatten().collect();
+    let warning = format!("the validator accepts damaged inputs:\n{}", accepted.join("\n"));
+    let claim = format!(
+        "the validator refuses {} of {} of damage",
+        tried - accepted.len(),
+        count(tried, "kind")
+    );
+    Ok(Some(Finding::warning(claim, (!accepted.is_empty()).then_some(warning))))
+}
+
+/// Gives a checker damaged outputs and right ones with other spacing, and looks for integer
+/// answers that a tolerance would blur.
+pub fn grader(engine: &Engine, problem: &Problem, cases: &[Case]) -> Result<Option<Finding>> {
+    if let Grader::Compare(comparison) = problem.grader {
+        for case in cases {
+            if let Some(integer) = comparison.loose_integer(Data::file(&case.answer).open()?)? {
+                let warning = format!(
+                    "the tolerance covers integer answers too: on {}, it accepts the neighbours of {integer}",
+                    case.name
+                );
+                return Ok(Some(Finding::warning("the tolerance tells integers apart", [warning])));
+            }
+        }
+        return Ok(None);
+    }
+    let subjects = subjects(cases);
+    let claim = "the checker refuses damaged outputs, and accepts other spacing";
+    if subjects.is_empty() {
+        return Ok(Some(Finding::skipped(claim, "no case is small enough")));
+    }
+    let damaged = DAMAGED_OUTPUTS.iter().map(|change| (change, false));
+    let trials: Vec<_> =
+        damaged.chain(RESPACED_OUTPUTS.iter().map(|change| (change, true))).collect();
+    let warnings = engine.map(&trials, |worker, &(change, is_right)| {
+        try_output(worker, problem, &subjects, change, is_right)
+    })?;
+    let claim = format!("{claim}, on {}", count(subjects.len(), "case"));
+    Ok(Some(Finding::warning(claim, warnings.into_iter().flatten())))
+}
+
+fn try_output(
+    worker: &mut Worker,
+    problem: &Problem,
+    cases: &[&Case],
+    (name, change): &Change,
+    is_right: bool,
+) -> Result<Option<String>> {
+    let mut warning = None;
+    for case in cases {
+        let answer = &Data::file(&case.answer);
+        let Some(text) = change(&text_of(answer.clone())?) else { continue };
+        let attempt = Attempt {
+            input: &case.input_data(),
+            answer,
+            output: &Data::Bytes(text.clone().into()),
+        };
+        let graded = tools::grade(worker, problem, &problem.grader, &attempt);
+        interrupt::check()?;
+        let example = format!("on {}, as in {}", case.name, quote(&text));
+        match (graded, is_right) {
+            (Err(error), _) => {
+                return Ok(Some(format!(
+                    "a contestant who prints {name} on {} would stop the run: {error:#}",
+                    case.name
+                )));
+            }
+            (Ok(Some(_)), true) => {
+                return Ok(Some(format!(
+                    "the checker rejects a right answer with {name} {example}"
+                )));
+            }
+            (Ok(Some(_)), false) => return Ok(None),
+            (Ok(None), false) => {
+                warning.get_or_insert(format!(
+                    "the checker accepts {name} {example}; its exit code is the verdict"
+                ));
+            }
+            (Ok(None), true) => {}
+        }
+    }
+    Ok(warning)
+}
+
+/// Looks for generators that ignore their seed, repeated inputs, and a reference that says nothing.
+pub fn variety(engine: &Engine, pipeline: &Pipeline, cases: &[Case]) -> Result<Finding> {
+    const DRAWS: usize = 4;
+    let problem = pipeline.problem;
+    let hashes = engine.map(cases, |_, case| {
+        Ok((case.input_data().sha256()?, Data::file(&case.answer).sha256()?))
+    })?;
+    let mut by_input: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    for (case, (input, _)) in cases.iter().zip(&hashes) {
+        by_input.entry(input).or_default().push(case.name.as_str());
+    }
+    let is_chosen = |name: &str| {
+        cases
+            .iter()
+            .any(|case| case.name.rsplit_once('-').is_some_and(|(family, _)| family == name))
+    };
+    let seeded: Vec<_> =
+        problem.stress_schedule.iter().filter(|family| is_chosen(&family.name)).collect();
+    let constant = engine.map(&seeded, |worker, family| {
+        let Some(program) = family.program() else { return Ok(None) };
+        let mut seen = HashSet::new();
+        for number in 0..DRAWS {
+            seen.insert(pipeline.with_other_seed(worker, family, number)?.sha256()?);
+            if seen.len() > 1 {
+                return Ok(None);
+            }
+        }
+        let generator = Tool::new(problem, program).describe(&[]);
+        Ok(Some(format!(
+            "{generator} prints the same input for {DRAWS} seeds in {}; seed it from its argument",
+            family.name
+        )))
+    })?;
+
+    let mut warnings: Vec<_> = constant.into_iter().flatten().collect();
+    let answers: HashSet<_> = hashes.iter().map(|(_, answer)| answer).collect();
+    if answers.len() == 1 && by_input.len() >= 5 {
+        warnings
+            .push("every case has the same answer, so a solution need not read the input".into());
+    }
+    let mut twins: Vec<_> =
+        by_input.values().filter(|names| names.len() > 1).map(|names| list(names, 3)).collect();
+    twins.sort();
+    // A few repeats are normal where the inputs are tiny.
+    if 4 * by_input.len() < 3 * cases.len() {
+        warnings.push(format!(
+            "these cases have the same input:\n{}",
+            twins[..twins.len().min(5)].join("\n")
+        ));
+    }
+    Ok(Finding::warning(
+        format!("{}, {} distinct", count(cases.len(), "case"), by_input.len()),
+        warnings,
+    ))
+}

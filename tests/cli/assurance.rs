@@ -1,0 +1,102 @@
+//! A summary claims no more than was checked.
+
+use crate::support::{SAMPLE, Workspace, column};
+
+#[test]
+fn stress_starts_its_clock_after_the_builds() {
+    let here = Workspace::with_own_cache();
+    here.sum_problem("")
+        .edit("hardcase.toml", "gen.sh", "gen.slow")
+        .write("gen.slow", "echo $(($1 % 1000)) 1");
+    here.write("c.toml", "[language.slow]\nextensions = ['slow']\nbuild = ['sleep', '2']\nrun = ['sh', '{dir}/{source}']");
+    let run = here
+        .script("a.sh", "read a b; echo $((b + a))")
+        .run("stress a.sh --duration 1s --config c.toml")
+        .exits(0);
+    assert!(run.after("No failure on").split(' ').next().unwrap().parse::<u32>().unwrap() > 4);
+    run.prints("on Sum").prints("none checked by a validator");
+}
+
+#[test]
+fn stress_describes_the_input_that_it_shows_and_how_far_it_looked() {
+    let here = Workspace::new();
+    here.sum_problem("").script("a.sh", "read a b; [ $a -lt 100 ] || exit 1; echo 0");
+    let run = here
+        .run("stress a.sh --seed 1 --iterations 60")
+        .exits(1)
+        .prints("among the 60 inputs drawn");
+    assert!(run.after("Input").ends_with("gives WA.") && !run.after("Input").starts_with("1 "));
+    run.prints("WA on counterexample-01");
+}
+
+#[test]
+fn what_was_passed_over_is_named_in_every_report() {
+    let here = Workspace::new();
+    here.case("1", "", "7")
+        .script("s/a.sh", "echo 7")
+        .write("c.toml", "[language.sh]\nextensions = ['sh']\nrun = ['sh', '{dir}/{source}']");
+    let missed = [
+        "t/2.out",
+        "t/input3.txt",
+        "t/output3.txt",
+        "t/.more/4.in",
+        "s/out/w.py",
+        "s/.old/w.py",
+        "s/a.swift",
+    ];
+    missed
+        .iter()
+        .chain(&["t/README.txt", "t/.DS_Store"])
+        .for_each(|name| _ = here.write(name, "x"));
+    let run =
+        here.run("check s --tests t --config c.toml --json j --junit x --markdown m --html h");
+    let run = run.exits(0).prints("7 files passed over").omits("README");
+    for name in missed.map(|name| name.trim_end_matches("/4.in")) {
+        assert!(run.stderr.contains(name), "{name}");
+        assert!(
+            ["j", "x", "m", "h"].iter().all(|report| here.read(report).contains(name)),
+            "{name}"
+        );
+    }
+}
+
+#[test]
+fn the_problem_and_the_cases_left_out_are_named() {
+    let here = Workspace::new();
+    here.run("check --only sample -- echo 5")
+        .exits(1)
+        .prints("Rectangle Escape")
+        .prints("148 cases left out");
+    here.case("1", &SAMPLE.replace("1 1 1 4", "1 1 9 9"), "5");
+    here.run("check --tests t -- echo 5")
+        .exits(2)
+        .says("not an input of Rectangle Escape")
+        .says("--as-is");
+    here.run("check --tests t --as-is -- echo 5").exits(0).omits("Rectangle");
+}
+
+#[test]
+fn a_tolerance_that_covers_integers_is_pointed_out() {
+    let here = Workspace::new();
+    here.sum_problem("tolerance = 1e-6").script("sum.sh", "echo 1000000007");
+    here.run("check -- echo 1000000008").exits(0).says("accepts 1000000008 for 1000000007");
+    here.run("check -- echo 1000000007.0").exits(0).omits("warning");
+    here.run("verify").says("the tolerance covers integer answers");
+}
+
+#[test]
+fn expect_still_takes_the_first_failure_and_names_a_stray_verdict() {
+    let here = Workspace::new();
+    here.case("1", "echo no", "ok").case("2", "exit 1", "ok");
+    here.script("wrong_answer/mix.sh", "read line; eval \"$line\"")
+        .script("rejected/mix.sh", "exit 1");
+    here.run("check --tests t --expect wrong_answer/mix.sh")
+        .exits(0)
+        .prints("1 WA, 1 RE; its folder does not permit the RE on 2");
+    let report = here
+        .run("check --tests t --expect wrong_answer/mix.sh rejected/mix.sh --json -")
+        .exits(0)
+        .json();
+    assert_eq!(column(&report["solutions"], "expected"), ["WA", "null"]);
+    assert_eq!(column(&report["solutions"], "permitted")[0], r#"["AC","WA"]"#);
+}

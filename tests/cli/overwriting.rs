@@ -1,0 +1,89 @@
+//! No file of the user's is replaced, and no run is lost at its end.
+
+use std::fs::{self, File};
+use std::io::Write;
+
+use rustix::process::Signal;
+
+use crate::support::{Output, SAMPLE, Workspace, signal, wait_until};
+
+#[test]
+fn only_an_empty_file_or_an_earlier_output_is_replaced() {
+    let here = Workspace::new();
+    here.case("1", "", "7").write("a.in", SAMPLE).write("mine.png", "mine");
+    for flag in ["json", "junit", "markdown", "html"] {
+        here.write("a.rb", "puts 7")
+            .run(&format!("check --tests t --{flag} a.rb -- echo 7"))
+            .exits(2)
+            .says("refusing");
+        assert_eq!(here.read("a.rb"), "puts 7");
+        here.write("report", "");
+        for _ in 0..2 {
+            here.run(&format!("check --tests t --{flag} report -- echo 7")).exits(0);
+        }
+    }
+    here.run("show a.in --out mine.png").exits(2).says("refusing");
+    for _ in 0..2 {
+        here.run("show a.in --out ours.png").exits(0);
+    }
+}
+
+#[test]
+fn a_zip_that_was_added_to_is_not_replaced() {
+    let here = Workspace::new();
+    let export = "export --format icpc-legacy --only sample --out p.zip";
+    here.run(export).exits(0);
+    let file = File::options().read(true).write(true).open(here.path("p.zip")).unwrap();
+    let mut archive = zip::ZipWriter::new_append(file).unwrap();
+    archive.start_file("problem.pdf", zip::write::SimpleFileOptions::default()).unwrap();
+    archive.write_all(b"mine").unwrap();
+    archive.finish().unwrap();
+    here.run(export).exits(2).says("already exists");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn an_unwritable_place_fails_before_any_work() {
+    let here = Workspace::with_own_cache();
+    here.sum_problem("");
+    for line in [
+        "check sum.sh --json /proc/r.json",
+        "stress sum.sh --out /proc/found",
+        "export --format numbered --out /proc/p.zip",
+    ] {
+        here.run(&format!("{line} --verbose"))
+            .exits(3)
+            .says("cannot write /proc")
+            .omits("verbose: ran");
+    }
+}
+
+#[test]
+fn a_hangup_ends_a_run_in_good_order_unless_it_is_ignored() {
+    let here = Workspace::new();
+    here.case("1", "touch started; while [ ! -e go ]; do sleep 0.01; done; echo ok", "ok");
+    for (setup, code) in [(":", 130), ("trap '' HUP", 0)] {
+        let line = format!(
+            "{setup}; exec '{}' check --tests t --time-limit 99s --json r.json -- sh",
+            crate::support::binary().display()
+        );
+        let judge = here.program("bash").args(["-c", &line]).spawn().unwrap();
+        wait_until("it runs", || fs::remove_file(here.path("started")).is_ok());
+        signal(&judge, Signal::HUP);
+        if code == 0 {
+            here.write("go", "");
+        }
+        Output::wait(judge).exits(code);
+        assert!(here.read("r.json").contains(&format!("\"complete\": {}", code == 0)));
+    }
+}
+
+#[test]
+fn a_stale_draft_is_swept_but_one_in_use_is_not() {
+    let here = Workspace::new();
+    here.write(".hardcase-Ab3xYz/data/1.in", "").write(".hardcase-InUse1", "");
+    let in_use = File::open(here.path(".hardcase-InUse1")).unwrap();
+    in_use.lock().unwrap();
+    here.run("export --format numbered --only sample --out p").exits(0);
+    assert!(!here.path(".hardcase-Ab3xYz").exists() && here.path(".hardcase-InUse1").exists());
+}
