@@ -19,6 +19,7 @@ mod rectangle;
 mod report;
 mod run;
 mod search;
+mod spec;
 mod store;
 mod text;
 mod tools;

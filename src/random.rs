@@ -43,6 +43,23 @@ impl Dice {
         (self.below(size.0), self.below(size.1))
     }
 
+    pub fn choose<'a, T>(&mut self, choices: &'a [T]) -> &'a T {
+        &choices[self.below(choices.len())]
+    }
+
+    pub fn shuffle<T>(&mut self, items: &mut [T]) {
+        (1..items.len()).rev().for_each(|at| items.swap(at, self.below(at + 1)));
+    }
+
+    /// From `low` to `high`, both included.
+    pub fn between(&mut self, low: i128, high: i128) -> i128 {
+        let (size, bits) = (high.abs_diff(low) + 1, u128::from(self.0.next_u64()));
+        match size >> 48 {
+            0 => low + ((bits * size) >> 64) as i128,
+            _ => low + ((bits << 64 | u128::from(self.0.next_u64())) % size) as i128,
+        }
+    }
+
     /// From 1 to `most`, with each order of magnitude about as likely as the next.
     pub fn skewed(&mut self, most: usize) -> usize {
         let ceiling = most >> self.within(0..=most.ilog2() as usize);

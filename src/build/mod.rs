@@ -18,6 +18,7 @@ mod toolchain;
 
 pub use builder::{Builder, Built};
 pub use companions::Includes;
+pub use compiler::NEWEST_CPP;
 pub use executable::{Call, Executable, Run, with_memory};
 pub use guard::PARTIAL_CREDIT_BASE;
 pub use java::{with_main_class, without_package};

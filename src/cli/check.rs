@@ -142,14 +142,16 @@ impl Args {
             return context.planned_cases(self.seed, &self.filter);
         }
         let all = Corpus::open_all(&self.tests)?;
+        // A flag may have set it, which holds for whichever problem stands in.
+        let grader = context.problem.grader.clone();
         if self.as_is && context.is_default {
-            context.problem = load::without_rules();
+            context.problem = Problem { grader, ..load::without_rules() };
         } else if self.as_is {
             (context.problem.format, context.problem.validators) = (None, Vec::new());
         } else if context.is_default
             && let Some(problem) = load::for_foreign_cases(&context.problem, &all.cases)
         {
-            context.problem = problem;
+            context.problem = Problem { grader, ..problem };
         }
         context.stored_cases(all, &self.filter)
     }

@@ -15,6 +15,7 @@ use crate::judge::{Discovered, Solution, discover};
 use crate::load;
 use crate::problem::{InputFormat, Problem};
 use crate::run::{HelperProcess, Machine, Sandbox, SandboxMode};
+use crate::search;
 use crate::store::cache::Cache;
 use crate::text::escape;
 
@@ -37,7 +38,18 @@ pub fn engine(arguments: &MachineArgs, jobs: usize, private: &[PathBuf]) -> Resu
 impl Context {
     /// `tests` names the folders that hold answers.
     pub fn open(arguments: &ProblemArgs, jobs: usize, tests: &[PathBuf]) -> Result<Self> {
-        let choice = load::choose(arguments.problem.as_deref())?;
+        Self::open_to_search(arguments, jobs, tests, None)
+    }
+
+    /// As [`Self::open`], where fresh inputs will be drawn for `solution`.
+    pub fn open_to_search(
+        arguments: &ProblemArgs,
+        jobs: usize,
+        tests: &[PathBuf],
+        solution: Option<&Path>,
+    ) -> Result<Self> {
+        let choice =
+            load::choose(arguments.problem.as_deref(), &arguments.parts, solution.as_slice())?;
         let private: Vec<_> = tests.iter().chain(&choice.problem.folder).cloned().collect();
         let engine = engine(&arguments.machine, jobs, &private)?;
         let context = Self { problem: choice.problem, is_default: choice.is_default, engine };
@@ -55,13 +67,23 @@ impl Context {
     /// The input format, without which `what` cannot work.
     pub fn format(&self, what: &str) -> Result<&dyn InputFormat> {
         let name = &self.problem.name;
-        self.problem.format.as_deref().ok_or_else(|| usage!("{what} works only on the built-in problem; the inputs of \"{name}\" are just text to hardcase"))
+        self.problem.format.as_deref().ok_or_else(|| usage!("{what} needs a spec; without one, the inputs of \"{name}\" are just text to hardcase"))
     }
 
     /// The chosen cases of the problem's own corpus.
     pub fn planned_cases(&self, seed: u64, filter: &Filter) -> Result<Corpus> {
         let progress = Progress::start("preparing the corpus");
-        corpus::planned(&self.engine, &self.problem, seed, filter, &|all| progress.made_case(all))
+        let made = corpus::planned(&self.engine, &self.problem, seed, filter, &|all| {
+            progress.made_case(all)
+        });
+        drop(progress);
+        made.map_err(|error| self.explain(error))
+    }
+
+    /// If the reference failed, adds the smallest input found on which it does.
+    pub fn explain(&self, error: anyhow::Error) -> anyhow::Error {
+        let _progress = Progress::start("shrinking the input on which the reference fails");
+        search::explain_reference_fault(&self.engine, &self.problem, error)
     }
 
     /// The chosen cases among those that were found in the user's folders.

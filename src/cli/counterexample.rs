@@ -1,7 +1,7 @@
 //! What `stress` and `shrink` share: one solution, and shrinking, saving and showing its failure.
 
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::Result;
@@ -50,9 +50,9 @@ pub struct BuiltSolution<'a> {
 }
 
 impl SearchArgs {
-    pub fn open(&self, jobs: usize) -> Result<Context> {
+    pub fn open(&self, jobs: usize, stressed: Option<&Path>) -> Result<Context> {
         output::check_writable(&self.out)?;
-        Context::open(&self.target, jobs, std::slice::from_ref(&self.out))
+        Context::open_to_search(&self.target, jobs, std::slice::from_ref(&self.out), stressed)
     }
 
     /// Builds the solution. If it does not compile, prints why and returns `None`.
@@ -140,6 +140,6 @@ fn narrate(shrunk: &Shrunk, size_before: usize) -> Option<String> {
         Ending::Unrepeatable => {
             "The failure does not always repeat, so it is not shrunk.".to_owned()
         }
-        Ending::NoFormat => return None,
+        Ending::NoValidator => return None,
     })
 }

@@ -55,7 +55,7 @@ impl Args {
         contents.warnings.iter().for_each(|warning| log::warn!("{warning}"));
         if self.format != Format::Numbered {
             time_accepted(&context, solutions, corpus)?;
-            self.warn_of_trouble(cases.len() < problem.cases.len());
+            self.warn_of_trouble(corpus.left_out > 0);
         }
         let count = words::count(contents.case_count, "case");
         console::print_line(&format!(

@@ -31,11 +31,13 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> Result<Exit> {
         exit::catch_signals()?;
-        let Context { problem, engine, .. } = &Context::open(&self.target, self.jobs.count(), &[])?;
+        let context = &Context::open(&self.target, self.jobs.count(), &[])?;
+        let Context { problem, engine, .. } = context;
         let progress = Progress::start("generating");
         let made = |total| progress.made_case(total);
-        let manifest = corpus::generate(engine, problem, self.seed, &self.out, &made)?;
+        let manifest = corpus::generate(engine, problem, self.seed, &self.out, &made);
         drop(progress);
+        let manifest = manifest.map_err(|error| context.explain(error))?;
         let cases = words::count(manifest.cases.len(), "case");
         let size = units::size(manifest.cases.iter().map(|case| case.input_bytes).sum());
         let folder = escape::path(&self.out);

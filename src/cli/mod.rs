@@ -4,6 +4,7 @@ mod check;
 mod console;
 mod context;
 mod counterexample;
+mod dispute;
 mod doctor;
 mod exit;
 mod export;

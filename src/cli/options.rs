@@ -8,6 +8,7 @@ use clap::ValueEnum;
 
 use crate::compare::Comparison;
 use crate::judge::Overrides;
+use crate::load::Parts;
 use crate::report::Commands;
 use crate::run::{self, SandboxMode};
 use crate::text::units::{self, parse_duration, parse_size};
@@ -15,11 +16,45 @@ use crate::text::units::{self, parse_duration, parse_size};
 #[derive(clap::Args)]
 #[command(next_help_heading = "Problem and machine")]
 pub struct ProblemArgs {
-    /// The folder of a hardcase.toml [default: the current folder if it has one, else the built-in problem]
+    /// The folder of a hardcase.toml, or rectangle-escape [default: the current folder if it has one, else the built-in problem]
     #[arg(long, value_name = "DIR")]
     pub problem: Option<PathBuf>,
     #[command(flatten)]
     pub machine: MachineArgs,
+    #[command(flatten)]
+    pub parts: Parts,
+}
+
+impl ProblemArgs {
+    /// The flags that choose the same problem and machine again.
+    pub fn flags(&self) -> Vec<OsString> {
+        let MachineArgs { sandbox, time_scale, config } = &self.machine;
+        let Parts { spec, reference, generator, validator, checker, convention, tolerance } =
+            &self.parts;
+        let path = |path: &Option<PathBuf>| path.as_ref().map(Into::into);
+        given([
+            ("--problem", path(&self.problem)),
+            ("--spec", spec.as_ref().map(Into::into)),
+            ("--reference", path(reference)),
+            ("--generator", path(generator)),
+            ("--validator", path(validator)),
+            ("--checker", path(checker)),
+            ("--convention", convention.and_then(name)),
+            ("--tolerance", tolerance.map(|error| format!("{error:e}").into())),
+            ("--sandbox", name(*sandbox).filter(|_| *sandbox != SandboxMode::Auto)),
+            ("--time-scale", (*time_scale != 1.0).then(|| time_scale.to_string().into())),
+            ("--config", path(config)),
+        ])
+    }
+}
+
+fn name(choice: impl ValueEnum) -> Option<OsString> {
+    choice.to_possible_value().map(|value| value.get_name().into())
+}
+
+/// Each flag that has a value, and that value.
+fn given<const N: usize>(flags: [(&str, Option<OsString>); N]) -> Vec<OsString> {
+    flags.into_iter().filter_map(|(flag, value)| Some([flag.into(), value?])).flatten().collect()
 }
 
 #[derive(clap::Args)]
@@ -101,29 +136,19 @@ impl JudgingArgs {
 
     /// Commands that judge as this one does, on the corpus that `corpus` flags choose.
     pub fn commands(&self, target: &ProblemArgs, corpus: Vec<OsString>) -> Commands {
-        fn name(choice: impl ValueEnum) -> Option<OsString> {
-            choice.to_possible_value().map(|value| value.get_name().into())
-        }
         let size = |bytes: u64| match bytes % units::MIB {
             0 => format!("{}MiB", bytes / units::MIB).into(),
             _ => format!("{bytes}B").into(),
         };
-        let MachineArgs { sandbox, time_scale, config } = &target.machine;
-        let flags: [(&str, Option<OsString>); 8] = [
-            ("--problem", target.problem.as_ref().map(Into::into)),
-            (
-                "--time-limit",
-                self.time_limit.map(|time| humantime::format_duration(time).to_string().into()),
-            ),
+        let time = |time| humantime::format_duration(time).to_string().into();
+        let mut judging = target.flags();
+        judging.extend(given([
+            ("--time-limit", self.time_limit.map(time)),
             ("--memory-limit", self.memory_limit.map(size)),
             ("--output-limit", self.output_limit.map(size)),
             ("--compare", self.compare.and_then(name)),
-            ("--sandbox", name(*sandbox).filter(|_| *sandbox != SandboxMode::Auto)),
-            ("--time-scale", (*time_scale != 1.0).then(|| time_scale.to_string().into())),
-            ("--config", config.as_ref().map(Into::into)),
-        ];
-        let given = flags.into_iter().filter_map(|(flag, value)| Some([flag.into(), value?]));
-        let judging = given.flatten().chain(self.sanitize.then(|| "--sanitize".into())).collect();
+        ]));
+        judging.extend(self.sanitize.then(|| "--sanitize".into()));
         Commands { program: program_name(), judging, corpus }
     }
 }

@@ -18,7 +18,7 @@ const SPARE_ROWS: usize = 5;
 const PNG_PIXELS: usize = 2000;
 const PNG_LARGEST_CELL: usize = 48;
 
-/// Draw an input with a shortest route, or with the region that can be reached
+/// Draw an input's grid; on the built-in problem, with a shortest route
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  hardcase show case.in\n  hardcase show case.in --out case.png"

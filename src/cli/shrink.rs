@@ -43,12 +43,16 @@ impl Args {
                 ));
             }
         };
-        let context = &self.search.open(1)?;
-        context.format("`shrink`")?;
+        let context = &self.search.open(1, None)?;
+        if !context.problem.can_validate() {
+            return Err(usage!(
+                "`shrink` must know which inputs are valid; give --spec or --validator"
+            ));
+        }
         let (problem, mut worker) = (&context.problem, context.engine.worker());
         let mut file = InputFile::open(file)?;
         let saved = file.data(&mut worker)?;
-        let pipeline = Pipeline { problem, seed: 0, caching: Caching::Nothing };
+        let pipeline = Pipeline::new(problem, 0, Caching::Nothing);
         let data = tools::normalise(&mut worker, problem, &saved)
             .and_then(|input| pipeline.complete(&mut worker, Data::Bytes(input.into_bytes()?)))
             .map_err(|error| file.blame(error))?;

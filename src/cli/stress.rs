@@ -1,11 +1,11 @@
-use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 
 use super::console;
+use super::context::Context;
 use super::counterexample::SearchArgs;
 use super::exit::Exit;
 use super::options::Jobs;
@@ -13,10 +13,11 @@ use super::progress::Progress;
 use crate::corpus::Filter;
 use crate::error::usage;
 use crate::interrupt;
-use crate::search::stress::Stress;
+use crate::search::stress::{Found, Search, Stress};
 use crate::text::escape;
 use crate::text::units::{self, parse_duration};
 use crate::text::words::count;
+use crate::tools::ReferenceFault;
 
 const DEFAULT_DURATION: Duration = Duration::from_secs(10);
 
@@ -25,6 +26,7 @@ const DEFAULT_DURATION: Duration = Duration::from_secs(10);
 #[command(after_help = "\
 Examples:
   hardcase stress Main.java
+  hardcase stress fast.cpp --brute slow.py --spec 'n; a[n]; 1 <= n <= 2e5; 1 <= a <= 1e9'
   hardcase stress a.cpp --duration 5m --skip blocked-goal
   hardcase stress --seed 7 --iterations 1000 -- ruby solve.rb")]
 pub struct Args {
@@ -53,11 +55,11 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<Exit> {
-        let context = &self.search.open(self.jobs.count())?;
+        let context = &self.search.open(self.jobs.count(), self.solution.as_deref())?;
         let families = context.problem.stress_schedule.clone();
         if families.is_empty() {
             return Err(usage!(
-                "no family has {{seed}} in its `args`, so there are no fresh inputs"
+                "there are no fresh inputs; give --spec or --generator, or a family with {{seed}} in its `args`"
             ));
         }
         let families = &self.filter.apply(families, |family| &family.name)?;
@@ -88,36 +90,69 @@ impl Args {
             duration: self.duration.or(self.iterations.is_none().then_some(DEFAULT_DURATION)),
             progress: &|tried| progress.say(count(tried, "input")),
         };
-        let search = stress.run()?;
+        let search = stress.run();
         drop(progress);
+        let search = search.map_err(|error| context.explain(error))?;
 
-        let family_of = |number: usize| &families[number % families.len()].name;
-        if let Some((number, found)) = search.failure {
-            let (verdict, family) = (found.failure.verdict, family_of(number));
-            console::print_line(&format!("Input {} ({family}) gives {verdict}.", number + 1))?;
-            if problem.format.is_none() {
+        if let Some(Found { place, family, counterexample }) = search.failure {
+            let verdict = counterexample.failure.verdict;
+            console::print_line(&format!("Input {place} ({family}) gives {verdict}."))?;
+            if !problem.can_validate() {
                 let all = count(search.tried + search.extra, "input");
                 console::print_line(&format!(
                     "It is the smallest failing input among the {all} drawn."
                 ))?;
             }
-            return self.search.conclude(context, &built, found);
+            return self.search.conclude(context, &built, counterexample);
         }
-        let mut tried = BTreeMap::new();
-        (0..search.tried).for_each(|number| *tried.entry(family_of(number)).or_insert(0) += 1);
-        let tried: Vec<_> =
-            tried.iter().map(|(family, number)| format!("{number} {family}")).collect();
-        let (all, time) = (count(search.tried, "input"), units::duration(search.elapsed));
-        let (distinct, largest) = (search.distinct, units::size(search.largest_bytes));
-        let is_validated = problem.format.is_some() || !problem.validators.is_empty();
-        console::print_line(&format!(
-            "No failure on {all} in {time}: {}\n{distinct} distinct, the largest of {largest}{}",
-            tried.join(", "),
-            if is_validated { "" } else { ", none checked by a validator" },
-        ))?;
-        if search.tried >= 10 && 4 * distinct < search.tried {
-            log::warn!("most inputs were repeats; does each generator use its seed?");
+        if search.tried == 0 {
+            interrupt::check()?;
+            bail!("no valid input was drawn; --verbose shows why each was rejected");
         }
+        report_no_failure(context, search)?;
         interrupt::check().map(|()| Exit::Passed)
     }
+}
+
+/// Says how far the search went, since that is all that its success shows.
+fn report_no_failure(context: &Context, search: Search) -> Result<()> {
+    let tried = Vec::from_iter(
+        search.by_family.iter().map(|(family, number)| format!("{number} {family}")),
+    );
+    let (all, time) = (count(search.tried, "input"), units::duration(search.elapsed));
+    let (distinct, largest) = (search.distinct, units::size(search.largest_bytes));
+    console::print_line(&format!(
+        "No failure on {all} in {time}: {}\n{distinct} distinct, the largest of {largest}{}",
+        tried.join(", "),
+        if context.problem.can_validate() { "" } else { ", none checked by a validator" },
+    ))?;
+    if !search.sizes.is_empty() {
+        let reached =
+            search.sizes.iter().map(|(name, most, bound)| format!("{name} = {most} of {bound}"));
+        console::print_line(&format!("It reached {}", Vec::from_iter(reached).join(", ")))?;
+    }
+    let is_slow = |why: &anyhow::Error| {
+        why.downcast_ref::<ReferenceFault>().is_some_and(|found| found.fault.is_cut_off)
+    };
+    let (slow, crashes): (Vec<_>, Vec<_>) = search.limits.into_iter().partition(is_slow);
+    if !slow.is_empty() {
+        console::print_line(
+            "Larger inputs were left out, since the reference is too slow on them",
+        )?;
+    }
+    if let Some(crash) = crashes.into_iter().next() {
+        log::warn!("larger inputs were left out: {:#}", context.explain(crash));
+    }
+    if search.rejected > search.tried {
+        log::warn!(
+            "the validator rejected most inputs; with its rules in the spec, they would be built to fit"
+        );
+    }
+    if search.tried >= 10
+        && 4 * distinct < search.tried
+        && context.problem.generator_edition.is_none()
+    {
+        log::warn!("most inputs were repeats; does each generator use its seed?");
+    }
+    Ok(())
 }

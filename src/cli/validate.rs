@@ -32,9 +32,9 @@ impl Args {
     pub fn run(self) -> Result<Exit> {
         let inputs = self.inputs()?;
         let Context { problem, engine, .. } = &Context::open(&self.target, self.jobs.count(), &[])?;
-        if problem.format.is_none() && problem.validators.is_empty() {
+        if !problem.can_validate() {
             return Err(usage!(
-                "this problem has no validator; name one in {CONFIG_FILE} with `validator`"
+                "this problem has no validator; give --spec or --validator, or either key in {CONFIG_FILE}"
             ));
         }
         let faults = engine.map(&inputs, |worker, path| {

@@ -5,6 +5,7 @@ use anyhow::Result;
 
 use super::console;
 use super::context::Context;
+use super::dispute;
 use super::exit::{self, Exit};
 use super::options::{Jobs, ProblemArgs};
 use super::progress::Progress;
@@ -17,7 +18,7 @@ use crate::judge::check::Check;
 use crate::judge::{
     Discovered, Judge, Overrides, Solution, audit_tools, expectations, known_submissions,
 };
-use crate::problem::{DEFAULT_SEED, Expectation, Problem, Verdict};
+use crate::problem::{CasePlan, DEFAULT_SEED, Expectation, Problem, Verdict};
 use crate::report;
 use crate::text::{escape, words};
 
@@ -64,25 +65,30 @@ impl Args {
         let made = Instant::now();
 
         let mut findings = vec![audit::hashes(&mut corpus.cases)];
-        findings.extend(match &self.tests {
-            Some(folder) => Manifest::read_if_ours(folder)?
-                .map(|manifest| audit::completeness(problem, &manifest)),
-            None => self.written_copy(problem, &corpus.cases),
+        let manifest = self.tests.as_deref().map(Manifest::read_if_ours).transpose()?.flatten();
+        let edition = manifest.as_ref().and_then(|manifest| manifest.generator_edition);
+        let is_other_edition =
+            edition.zip(problem.generator_edition).is_some_and(|(its, ours)| its != ours);
+        findings.extend(match (&self.tests, &manifest) {
+            (None, _) => self.written_copy(problem, &corpus.cases),
+            (_, Some(manifest)) if !is_other_edition => Some(completeness(context, manifest)?),
+            _ => None,
         });
         findings.extend(audit::answers(engine, problem, &mut corpus.cases)?);
         findings.push(audit::bounds(engine, problem, &corpus.cases)?);
         findings.extend(audit_tools::validators(engine, problem, &corpus.cases)?);
         findings.extend(audit_tools::grader(engine, problem, &corpus.cases)?);
-        let pipeline = Pipeline {
-            problem,
-            seed: corpus.seed.unwrap_or(self.seed),
-            caching: Caching::Programs,
-        };
+        let pipeline = Pipeline::new(problem, corpus.seed.unwrap_or(self.seed), Caching::Programs);
         findings.push(audit_tools::variety(engine, &pipeline, &corpus.cases)?);
         let are_vetted = problem.submissions.are_vetted && self.solutions.is_none();
-        let (verdicts, has_errors) = judge_known(context, known, &corpus, are_vetted)?;
+        let (verdicts, has_errors) =
+            judge_known(context, &self.target, known, &corpus, are_vetted)?;
         std::thread::sleep(CLOCK_TICK.saturating_sub(made.elapsed()));
-        findings.push(audit::repeatability(engine, problem, &corpus.cases, corpus.seed)?);
+        findings.push(if is_other_edition {
+            Finding::skipped(audit::REPEATS, "another edition of the generator made these cases")
+        } else {
+            audit::repeatability(engine, problem, &corpus.cases, corpus.seed)?
+        });
         findings.extend(verdicts);
 
         findings.iter().flat_map(|finding| &finding.warnings).for_each(|text| log::warn!("{text}"));
@@ -119,9 +125,25 @@ impl Args {
     }
 }
 
+fn completeness(context: &Context, manifest: &Manifest) -> Result<Finding> {
+    let plans = &context.problem.cases;
+    // Which derived cases are kept is known only once they are made.
+    let made = plans
+        .iter()
+        .any(CasePlan::is_derived)
+        .then(|| context.planned_cases(manifest.seed, &Filter::default()));
+    let made = made.transpose()?;
+    let names = match &made {
+        Some(made) => made.cases.iter().map(|case| &*case.name).collect(),
+        None => plans.iter().map(|plan| &*plan.name).collect(),
+    };
+    Ok(audit::completeness(&names, manifest))
+}
+
 /// Prints the table of solutions. Also returns whether any could not be judged.
 fn judge_known(
     context: &Context,
+    target: &ProblemArgs,
     known: Discovered,
     corpus: &Corpus,
     are_vetted: bool,
@@ -144,6 +166,9 @@ fn judge_known(
     results.expect(&expected, false);
     console::print(&report::audit::exposures(&results))?;
     let has_errors = log_errors(&results);
+    if stopped_by.is_none() && !are_vetted {
+        dispute::show_first(context, target, judge, &results)?;
+    }
 
     let wrong = expected.iter().filter(|one| one.verdict() != Some(Verdict::Accepted)).count();
     let rest = if not_run > 0 { format!(", and {not_run} more not run") } else { String::new() };

@@ -9,7 +9,7 @@ use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
 use crate::error::usage;
-use crate::problem::CasePlan;
+use crate::problem::{CasePlan, Problem};
 use crate::store::{Data, files, hash, json};
 use crate::text::{decode, escape};
 
@@ -21,6 +21,9 @@ pub struct Manifest {
     version: u64,
     pub problem: String,
     pub seed: u64,
+    /// Of the generator that made its cases from a spec.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub generator_edition: Option<u32>,
     pub cases: Vec<ListedCase>,
 }
 
@@ -34,8 +37,9 @@ pub struct ListedCase {
 }
 
 impl Manifest {
-    pub fn new(problem: &str, seed: u64, cases: Vec<ListedCase>) -> Self {
-        Self { version: VERSION, problem: problem.to_owned(), seed, cases }
+    pub fn new(problem: &Problem, seed: u64, cases: Vec<ListedCase>) -> Self {
+        let generator_edition = problem.generator_edition;
+        Self { version: VERSION, problem: problem.name.clone(), seed, generator_edition, cases }
     }
 
     /// `None` if the folder has no manifest, or has some other tool's file of that name.

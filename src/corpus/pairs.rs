@@ -8,7 +8,7 @@ use anyhow::Result;
 use walkdir::WalkDir;
 
 use crate::error::usage;
-use crate::store::files;
+use crate::store::{files, hash};
 use crate::text::{escape, words};
 
 pub struct Pair {
@@ -89,6 +89,13 @@ pub fn find(folder: &Path) -> Result<Found> {
         }
     }
     for (name, [input, out, ans]) in stems {
+        if let (Some(out), Some(ans)) = (&out, &ans)
+            && hash::of_file(out).ok() != hash::of_file(ans).ok()
+        {
+            found
+                .passed_over
+                .push(PassedOver::new(out, "it differs from its .ans, which is the answer"));
+        }
         match (input, ans.or(out)) {
             (Some(input), answer) => found.pairs.push(Pair { name, input, answer }),
             (None, Some(answer)) if !answer.ends_with("a.out") => {

@@ -4,22 +4,23 @@
 
 use std::ffi::OsString;
 use std::path::Path;
+use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 
-use super::case::{Case, Corpus};
-use super::manifest::ListedCase;
-use super::select::Filter;
 use crate::build::Call;
-use crate::engine::{Engine, Worker};
+use crate::engine::Worker;
 use crate::problem::{
-    CasePlan, CaseSource, Family, Generator, Invalid, Problem, Program, Reference,
+    CasePlan, CaseSource, Derived, Family, Generator, Invalid, Problem, Program, Reference,
 };
 use crate::random::case_seed;
 use crate::store::Data;
 use crate::store::hash::{self, Key};
 use crate::text::{decode, escape};
 use crate::tools::{self, Attempt, Tool};
+
+/// How many inputs are offered to a validator for one derived case.
+const MAX_OFFERS: usize = 24;
 
 /// Which steps take their results from the cache, and leave them there.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -41,42 +42,29 @@ pub struct Pipeline<'a> {
     pub problem: &'a Problem,
     pub seed: u64,
     pub caching: Caching,
+    /// How long the reference may take, if not as long as any program of the setter's.
+    pub reference_time: Option<Duration>,
 }
 
-/// The problem's own cases that `filter` chooses, in the cache. No other case is made.
-/// `progress` is told of each, with their number.
-pub fn planned(
-    engine: &Engine,
-    problem: &Problem,
-    seed: u64,
-    filter: &Filter,
-    progress: &(dyn Fn(usize) + Sync),
-) -> Result<Corpus> {
-    let plans = filter.apply(problem.cases.iter().collect(), |plan| &plan.name)?;
-    let pipeline = Pipeline { problem, seed, caching: Caching::Everything };
-    let cases = engine.map(&plans, |worker, plan| {
-        let TestData { input, answer } = pipeline.make(worker, plan)?;
-        let listed = ListedCase::new(plan, &input, &answer)?;
-        let [input, answer] =
-            [&input, &answer].map(|data| data.path().expect("it is cached").into());
-        progress(plans.len());
-        Ok(Case::from_manifest(listed, input, answer))
-    })?;
-    Ok(Corpus {
-        left_out: problem.cases.len() - cases.len(),
-        cases,
-        seed: Some(seed),
-        ..Corpus::default()
-    })
+/// The outcome of making one case.
+pub struct Made<T = TestData> {
+    /// Only a derived case may be missing.
+    pub case: Option<T>,
+    /// How many inputs a validator rejected on the way.
+    pub rejected: usize,
 }
 
-impl Pipeline<'_> {
-    pub fn make(&self, worker: &mut Worker, plan: &CasePlan) -> Result<TestData> {
+impl<'a> Pipeline<'a> {
+    pub fn new(problem: &'a Problem, seed: u64, caching: Caching) -> Self {
+        Self { problem, seed, caching, reference_time: None }
+    }
+
+    pub fn make(&self, worker: &mut Worker, plan: &CasePlan) -> Result<Made> {
         let file_name = format!("{}.in", plan.name.rsplit('/').next().unwrap_or_default());
         match &plan.source {
-            CaseSource::Stored { input, answer } => {
-                self.stored(worker, input, answer.as_deref(), &file_name)
-            }
+            CaseSource::Stored { input, answer } => self
+                .stored(worker, input, answer.as_deref(), &file_name)
+                .map(|data| Made { case: Some(data), rejected: 0 }),
             CaseSource::Generated { family, index } => {
                 self.generated(worker, family, *index, &file_name)
             }
@@ -85,7 +73,7 @@ impl Pipeline<'_> {
     }
 
     /// A fresh case of `family`, numbered past the corpus so that it repeats none of its cases.
-    pub fn draw(&self, worker: &mut Worker, family: &Family, number: usize) -> Result<TestData> {
+    pub fn draw(&self, worker: &mut Worker, family: &Family, number: usize) -> Result<Made> {
         self.generated(worker, family, family.count + number, "drawn.in").with_context(|| {
             format!("cannot make an input of the family {} (--seed {})", family.name, self.seed)
         })
@@ -93,6 +81,11 @@ impl Pipeline<'_> {
 
     /// Validates and answers an input. It may fail with [`Invalid`].
     pub fn complete(&self, worker: &mut Worker, input: Data) -> Result<TestData> {
+        let input = self.validated(worker, input)?;
+        self.answered(worker, input)
+    }
+
+    fn validated(&self, worker: &mut Worker, input: Data) -> Result<Data> {
         let problem = self.problem;
         let input = match input {
             Data::File(path, None) if self.caching != Caching::Nothing => {
@@ -101,13 +94,12 @@ impl Pipeline<'_> {
             }
             known => known,
         };
-        let about_input = || anyhow::Ok(Key::default().with(input.sha256()?));
         let format = problem.format.as_ref().map(|format| format.version()).unwrap_or_default();
         let step = Step::new("valid", &problem.validators);
         self.cached(
             worker,
             step,
-            || Ok(about_input()?.with(format)),
+            || Ok(Key::default().with(input.sha256()?).with(format)),
             |worker| tools::validate(worker, problem, &input).map(|()| Data::Bytes(Vec::new())),
         )
         .map_err(|error| match error.is::<Invalid>() {
@@ -115,6 +107,12 @@ impl Pipeline<'_> {
             false => error,
         })?;
 
+        Ok(input)
+    }
+
+    fn answered(&self, worker: &mut Worker, input: Data) -> Result<TestData> {
+        let problem = self.problem;
+        let about_input = || anyhow::Ok(Key::default().with(input.sha256()?));
         let native = match &problem.reference {
             Some(Reference::Native(native)) => native.version.as_str(),
             _ => "",
@@ -124,7 +122,7 @@ impl Pipeline<'_> {
             worker,
             step,
             || Ok(about_input()?.with(native)),
-            |worker| tools::solve(worker, problem, &input),
+            |worker| tools::solve_within(worker, problem, &input, self.reference_time),
         )?;
 
         if let Some(checker) = problem.checker() {
@@ -158,22 +156,62 @@ impl Pipeline<'_> {
         family: &Family,
         index: usize,
         file_name: &str,
-    ) -> Result<TestData> {
+    ) -> Result<Made> {
+        if let Some(derived) = family.derived() {
+            return self.derived(
+                worker,
+                derived,
+                case_seed(self.seed, &family.name, index),
+                file_name,
+            );
+        }
+        let whole = |data| Made { case: Some(data), rejected: 0 };
         let input = self.input(worker, family, index, file_name)?;
         let Generator::Program { program, arguments } = &family.generator else {
-            return self.complete(worker, input);
+            return self.complete(worker, input).map(whole);
         };
         let generator =
             Tool::new(self.problem, program).describe(&self.fill(arguments, family, index));
         let is_empty = input.size()? == 0;
-        if is_empty && self.problem.format.is_none() && self.problem.validators.is_empty() {
+        if is_empty && !self.problem.can_validate() {
             bail!(
                 "{generator} printed nothing; it must print its input, and an empty one needs a \
                  validator that accepts it"
             );
         }
         let what = if is_empty { "empty input" } else { "input" };
-        self.complete(worker, input).with_context(|| format!("on the {what} from {generator}"))
+        self.complete(worker, input)
+            .map(whole)
+            .with_context(|| format!("on the {what} from {generator}"))
+    }
+
+    /// The first input from `derived` that the validators accept.
+    fn derived(
+        &self,
+        worker: &mut Worker,
+        derived: &Derived,
+        seed: [u8; 32],
+        file_name: &str,
+    ) -> Result<Made> {
+        for rejected in 0..MAX_OFFERS {
+            let key =
+                || Ok(Key::default().with(&derived.version).with(seed).with(rejected.to_string()));
+            // Every input ends in a newline, so an empty file can stand for none in the cache.
+            let input =
+                self.cached(worker, Step { file_name, ..Step::new("input", []) }, key, |worker| {
+                    Ok(Data::Bytes(
+                        worker.runner.busy(|| (derived.derive)(seed, rejected)).unwrap_or_default(),
+                    ))
+                })?;
+            if input.size()? == 0 {
+                return Ok(Made { case: None, rejected });
+            }
+            match self.validated(worker, input) {
+                Err(error) if error.is::<Invalid>() => log::debug!("drew again: {error:#}"),
+                input => return Ok(Made { case: Some(self.answered(worker, input?)?), rejected }),
+            }
+        }
+        Ok(Made { case: None, rejected: MAX_OFFERS })
     }
 
     fn input(
@@ -185,6 +223,10 @@ impl Pipeline<'_> {
     ) -> Result<Data> {
         let step = Step { file_name, ..Step::new("input", family.program()) };
         match &family.generator {
+            Generator::Derived(derived) => {
+                let seed = case_seed(self.seed, &family.name, index);
+                Ok(Data::Bytes((derived.derive)(seed, 0).unwrap_or_default()))
+            }
             Generator::Native { version, generate } => {
                 let key = || {
                     Ok(Key::default().with(version).with(case_seed(self.seed, &family.name, index)))
@@ -231,17 +273,22 @@ impl Pipeline<'_> {
         let format = problem.format.as_ref().map(|format| format.version()).unwrap_or_default();
         let step = Step { file_name, ..Step::new("input", []) };
         let key = || Ok(Key::default().with(saved.sha256()?).with(format));
-        let made = self
+        let on_input = || format!("on {}", escape::path(input));
+        let valid = self
             .cached(worker, step, key, |worker| tools::normalise(worker, problem, &saved))
-            .and_then(|normalised| self.complete(worker, normalised))
-            .with_context(|| format!("on {}", escape::path(input)))?;
-        let Some(path) = given else { return Ok(made) };
+            .and_then(|normalised| self.validated(worker, normalised))
+            .with_context(on_input)?;
+        let Some(path) = given else { return self.answered(worker, valid).with_context(on_input) };
 
         let saved = Data::file(path);
         let key = || Ok(Key::default().with(saved.sha256()?));
         let given = self.cached(worker, Step::new("given", []), key, |worker| {
             tools::clean_copy(worker, "given", &saved)
         })?;
+        if problem.reference.is_none() {
+            return Ok(TestData { input: valid, answer: given });
+        }
+        let made = self.answered(worker, valid).with_context(on_input)?;
         // A given answer's line ends are its editor's doing, which even an exact comparison forgives.
         let reference = made.answer.open()?;
         if given.sha256()? == hash::of_written(move |out| decode::copy_data(reference, out))? {

@@ -10,8 +10,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use super::manifest::{FILE_NAME, ListedCase, Manifest, is_as_promised};
+use super::manifest::{FILE_NAME, Manifest, is_as_promised};
 use super::pipeline::{Caching, Pipeline, TestData};
+use super::planned::{Progress, check_has_cases, make_all};
 use crate::engine::Engine;
 use crate::error::usage;
 use crate::problem::{CasePlan, Problem};
@@ -21,9 +22,6 @@ use crate::text::{escape, words};
 /// Where `generate` writes unless it is told otherwise.
 pub const USUAL_FOLDER: &str = "corpus";
 const STAGING: &str = ".hardcase-staging";
-
-/// Told of each case made, with the number of cases in all.
-type Progress<'a> = &'a (dyn Fn(usize) + Sync);
 
 pub fn is_half_written(folder: &Path) -> bool {
     folder.join(STAGING).join(FILE_NAME).exists()
@@ -37,6 +35,7 @@ pub fn generate(
     folder: &Path,
     progress: Progress,
 ) -> Result<Manifest> {
+    check_has_cases(problem)?;
     let is_new = !folder.exists();
     files::create_folder(folder)?;
     let lock = File::open(folder).with_context(files::cannot_write(folder))?;
@@ -74,18 +73,16 @@ fn make_cases(
     folder: &Path,
     progress: Progress,
 ) -> Result<Manifest> {
-    let pipeline = Pipeline { problem, seed, caching: Caching::Programs };
-    let cases = engine.map(&problem.cases, |worker, plan| {
-        let TestData { input, answer } = pipeline.make(worker, plan)?;
-        let listed = ListedCase::new(plan, &input, &answer)?;
-        let [(input_path, _), (answer_path, _)] = listed.files(folder);
-        files::create_folder(files::parent(&input_path))?;
-        input.write_to(&input_path)?;
-        answer.write_to(&answer_path)?;
-        progress(problem.cases.len());
-        Ok(listed)
-    })?;
-    Ok(Manifest::new(&problem.name, seed, cases))
+    let pipeline = Pipeline::new(problem, seed, Caching::Programs);
+    let plans = Vec::from_iter(&problem.cases);
+    let made =
+        make_all(engine, &pipeline, &plans, progress, |listed, TestData { input, answer }| {
+            let [(input_path, _), (answer_path, _)] = listed.files(folder);
+            files::create_folder(files::parent(&input_path))?;
+            input.write_to(&input_path)?;
+            answer.write_to(&answer_path)
+        })?;
+    Ok(Manifest::new(problem, seed, made.into_iter().map(|(listed, ())| listed).collect()))
 }
 
 fn write_manifest(folder: &Path, manifest: &Manifest) -> Result<()> {

@@ -40,7 +40,7 @@ pub fn add_package(contents: &mut Contents, materials: &Materials, version: Vers
             version,
         );
     }
-    if problem.format.is_none() && problem.validators.is_empty() {
+    if !problem.can_validate() {
         contents.notes.push("with no validator, the package accepts only its own inputs".into());
         let digests = listed().map(|one| one.input_sha256.as_str());
         programs::add_digest_validator(contents, "input_validators", digests);

@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashSet};
 use anyhow::Result;
 
 use super::contents::{Contents, Materials, Version, portable};
-use crate::build::{self, PARTIAL_CREDIT_BASE, Source, with_memory};
+use crate::build::{self, NEWEST_CPP, PARTIAL_CREDIT_BASE, Source, with_memory};
 use crate::problem::{Convention, Expectation};
 use crate::store::files;
 use crate::text::units::MIB;
@@ -197,7 +197,12 @@ fn add_program(
             let prefix = (!source.environment.is_empty()).then(|| "env".to_owned());
             let run: Vec<_> =
                 prefix.into_iter().chain(variables).chain(language.run.iter().cloned()).collect();
-            (shell(source, &build), shell(source, &run))
+            let mut build = shell(source, &build);
+            // As hardcase builds it.
+            if source.takes_flags() && source.extension() != "c" {
+                build = format!("{build} 2> /dev/null ||\n{build} {NEWEST_CPP}");
+            }
+            (build, shell(source, &run))
         }
         None => ("chmod +x main".to_owned(), "\"$here/main\"".to_owned()),
     };

@@ -41,10 +41,12 @@ fn add_used_files(
 ) -> Result<()> {
     for name in used_files(text) {
         let name = name.trim_start_matches("./");
-        let is_inside =
-            Path::new(name).components().all(|part| matches!(part, Component::Normal(_)));
-        let mut spellings = EXTENSIONS.iter().map(|extension| format!("{name}{extension}"));
-        let Some(found) = spellings.find(|one| is_inside && source.join(one).is_file()) else {
+        let is_inside = |path: &str| {
+            Path::new(path).components().all(|part| matches!(part, Component::Normal(_)))
+        };
+        let mut spellings = picture_folders(text)
+            .flat_map(|place| EXTENSIONS.map(|extension| format!("{place}{name}{extension}")));
+        let Some(found) = spellings.find(|one| is_inside(one) && source.join(one).is_file()) else {
             contents.warnings.push(format!(
                 "the statement uses {name}, which is not in its folder, so it is left out"
             ));
@@ -65,6 +67,13 @@ fn add_used_files(
         }
     }
     Ok(())
+}
+
+/// The statement's own folder, and then those of its `\graphicspath`.
+fn picture_folders(text: &str) -> impl Iterator<Item = &str> {
+    let listed = text.split_once("\\graphicspath{").and_then(|(_, rest)| rest.split_once("}}"));
+    let folders = listed.into_iter().flat_map(|(list, _)| list.split(['{', '}']));
+    [""].into_iter().chain(folders.map(|folder| folder.trim().trim_start_matches("./")))
 }
 
 fn used_files(text: &str) -> Vec<&str> {
@@ -97,4 +106,16 @@ fn latex(text: &str) -> String {
         _ => character.to_string(),
     };
     text.chars().map(escape).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn pictures_are_also_looked_for_along_the_graphics_path() {
+        let mut folders = Vec::from_iter(picture_folders("\\graphicspath{{./img/}{more/}} {text}"));
+        folders.retain(|folder| !folder.is_empty());
+        assert_eq!(folders, ["img/", "more/"]);
+    }
 }

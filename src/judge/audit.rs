@@ -6,7 +6,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, anyhow};
 
 use super::results::{Failure, Results, SolutionResult, Status};
-use crate::corpus::{self, Caching, Case, ListedCase, Manifest, Pipeline};
+use crate::corpus::{self, Caching, Case, ListedCase, Made, Manifest, Pipeline};
 use crate::engine::{Engine, Worker};
 use crate::interrupt;
 use crate::problem::{DEFAULT_SEED, Invalid, Problem, Reference, Solver, Verdict};
@@ -14,6 +14,8 @@ use crate::store::Data;
 use crate::text::words::count;
 use crate::text::{decode, units};
 use crate::tools::{self, Attempt};
+
+pub const REPEATS: &str = "generating again gives the same bytes";
 
 pub struct Finding {
     /// What holds if there are no faults.
@@ -73,6 +75,7 @@ pub fn answers(engine: &Engine, problem: &Problem, cases: &mut [Case]) -> Result
             }
             let fault = match second_method {
                 Some(solver) => second_opinion(solver, &case)?,
+                None if problem.reference.is_none() => None,
                 None => reference_opinion(worker, problem, &case)?,
             };
             Ok((None, fault.map(|fault| format!("{}: {fault}", case.name)), case))
@@ -99,7 +102,11 @@ pub fn answers(engine: &Engine, problem: &Problem, cases: &mut [Case]) -> Result
         }
     };
     let who = if second_method.is_some() { "a second method" } else { "the reference" };
-    Ok([validity, Finding::new(format!("{who} agrees on {answers}"), disputed)])
+    let agreement = match problem.reference {
+        Some(_) => Finding::new(format!("{who} agrees on {answers}"), disputed),
+        None => Finding::skipped("the answers are right", "there is no reference"),
+    };
+    Ok([validity, agreement])
 }
 
 fn reference_opinion(
@@ -124,7 +131,7 @@ fn second_opinion(solver: &Solver, case: &Case) -> Result<Option<String>> {
 pub fn bounds(engine: &Engine, problem: &Problem, cases: &[Case]) -> Result<Finding> {
     const REACHES: &str = "every constraint's minimum and maximum is reached";
     let Some(format) = &problem.format else {
-        return Ok(Finding::skipped(REACHES, "only the built-in problem's constraints are known"));
+        return Ok(Finding::skipped(REACHES, "there is no spec"));
     };
     // An invalid input is reported elsewhere, and reaches nothing.
     let by_case = engine.map(cases, |_, case| {
@@ -135,7 +142,12 @@ pub fn bounds(engine: &Engine, problem: &Problem, cases: &[Case]) -> Result<Find
         *reached.entry(bound).or_insert(false) |= is_reached;
     }
     reached.retain(|_, is_reached| !*is_reached);
-    Ok(Finding::new(REACHES, reached.keys().map(|bound| format!("no case has {bound}"))))
+    let missed = reached.keys().map(|bound| format!("no case has {bound}"));
+    Ok(if format.are_bounds_reachable() {
+        Finding::new(REACHES, missed)
+    } else {
+        Finding::warning(REACHES, missed)
+    })
 }
 
 /// What went otherwise than the solutions' folders declare.
@@ -170,7 +182,6 @@ pub fn repeatability(
     cases: &[Case],
     seed: Option<u64>,
 ) -> Result<Finding> {
-    const REPEATS: &str = "generating again gives the same bytes";
     let Some(seed) = seed else { return Ok(Finding::skipped(REPEATS, "there is no manifest")) };
     let released = problem.released_manifest.filter(|_| seed == DEFAULT_SEED).map(Manifest::parse);
     let released = released.transpose().map_err(|why| anyhow!("the released manifest: {why}"))?;
@@ -182,12 +193,15 @@ pub fn repeatability(
     if plans.is_empty() {
         return Ok(Finding::skipped(REPEATS, "the problem makes none of these cases"));
     }
-    let pipeline = Pipeline { problem, seed, caching: Caching::Nothing };
+    let pipeline = Pipeline::new(problem, seed, Caching::Nothing);
     let faults = engine.map(&plans, |worker, case| {
         let made = pipeline.make(worker, case);
         interrupt::check()?;
         let (fresh, stored) = match made {
-            Ok(data) => (ListedCase::new(case, &data.input, &data.answer)?, stored[&*case.name]),
+            Ok(Made { case: Some(data), .. }) => {
+                (ListedCase::new(case, &data.input, &data.answer)?, stored[&*case.name])
+            }
+            Ok(_) => return Ok(Some(format!("{}: the problem no longer makes it", case.name))),
             Err(error) => return Ok(Some(format!("{error:#}"))),
         };
         let fault = if fresh.input_sha256 != stored.input_sha256 {
@@ -207,14 +221,13 @@ pub fn repeatability(
     ))
 }
 
-pub fn completeness(problem: &Problem, manifest: &Manifest) -> Finding {
-    let planned: BTreeSet<&str> = problem.cases.iter().map(|case| &*case.name).collect();
+pub fn completeness(planned: &BTreeSet<&str>, manifest: &Manifest) -> Finding {
     let listed: BTreeSet<&str> = manifest.cases.iter().map(|case| &*case.name).collect();
     let missing = planned
         .difference(&listed)
         .map(|name| format!("{name}: it is missing; run `hardcase generate`"));
     let orphans =
-        listed.difference(&planned).map(|name| format!("{name}: the problem no longer makes it"));
+        listed.difference(planned).map(|name| format!("{name}: the problem no longer makes it"));
     Finding::new("the manifest lists the cases that the problem makes", missing.chain(orphans))
 }
 

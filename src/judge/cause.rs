@@ -52,6 +52,7 @@ const THREAD_CRASH: &str = "Exception in thread ";
 #[derive(Default)]
 pub struct SourceHints {
     opens_a_file: bool,
+    names_an_output_file: bool,
     has_void_main: bool,
     is_cpython: bool,
     /// The main file's name in the build, and its name to the user.
@@ -86,6 +87,11 @@ impl SourceHints {
                 // Python's comments are not C's, and its runtime names a missing file anyway.
                 false => source.extension() != "py" && tokens.windows(3).any(opens),
             },
+            names_an_output_file: tokens.iter().any(|word| {
+                let name = word.trim_matches(['"', '\'']).to_lowercase();
+                word.starts_with(['"', '\''])
+                    && (name.ends_with(".out") || name.ends_with("output.txt"))
+            }),
             has_void_main: is_c && tokens.windows(3).any(|words| words == ["void", "main", "("]),
             is_cpython: source.language.as_ref().is_some_and(|language| language.id == "python"),
             names: (source.file_name.clone(), source.label.clone()),
@@ -105,13 +111,17 @@ pub fn sanitizer_error(hints: &SourceHints, run: &Run) -> Option<String> {
     let (_, finding) =
         lines[start].split_once("runtime error: ").or(lines[start].split_once("Sanitizer: "))?;
     let finding = finding.split(" on ").next()?.split(" at pc").next()?;
-    let finding = match lines[..start].iter().find_map(|line| line.split_once("Assertion ")) {
-        Some((_, assertion)) => format!("assertion {}", assertion.trim_end_matches('.')),
-        None => finding.to_owned(),
-    };
     let (built, shown) = &hints.names;
     let text = run.measured.stderr_text();
-    let report = &text[text.find("ERROR: AddressSanitizer").unwrap_or(0)..];
+    let (before, report) = text.split_at(text.find("ERROR: AddressSanitizer").unwrap_or(0));
+    // An abort says nothing by itself. The library's words come before it, on a very long line.
+    let reason = [("Assertion ", "assertion"), ("what():", "uncaught exception:")].iter().find_map(
+        |(sign, name)| {
+            let words = before.rsplit_once(sign)?.1.lines().next()?.trim().trim_end_matches('.');
+            Some(format!("{name} {}", escape::clip(&escape::inert(words), 120)))
+        },
+    );
+    let finding = reason.unwrap_or_else(|| finding.to_owned());
     let number = report
         .split(&format!("{built}:"))
         .skip(1)
@@ -156,6 +166,9 @@ pub fn likely(hints: &SourceHints, run: &Run) -> Option<&'static str> {
             Some("CPython is slow; if the judge offers PyPy, try --language pypy")
         }
         (Some(_), _) => None,
+        (None, Exit::Code(0)) if hints.names_an_output_file && measured.output_bytes == 0 => {
+            Some("it writes to a file; a solution must print to standard output")
+        }
         (None, Exit::Code(0)) if !stderr.contains(THREAD_CRASH) => None,
         _ if by_stderr.is_some() => by_stderr.map(|(_, cause)| *cause),
         (None, Exit::Signal(libc::SIGSEGV | libc::SIGBUS)) => {

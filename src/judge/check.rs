@@ -75,7 +75,7 @@ impl Check<'_> {
             seed: self.corpus.seed,
             cases: cases.clone(),
             previews: failed.into_iter().map(preview).collect(),
-            can_shrink: problem.format.is_some(),
+            can_shrink: problem.can_validate(),
             solutions: results,
             left_out: self.corpus.left_out,
             passed_over: self.corpus.passed_over.clone(),

@@ -1,16 +1,21 @@
 //! Decides which problem a command works on.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::hardcase_toml::{self, CONFIG_FILE};
+use super::hardcase_toml::{self, CONFIG_FILE, Loaded};
+use super::parts::Parts;
+use super::spec::SpecText;
 use crate::corpus::Case;
 use crate::error::usage;
-use crate::problem::Problem;
+use crate::problem::{Convention, Problem};
 use crate::rectangle;
 use crate::store::{Data, files};
 use crate::text::escape;
+
+const BUILT_IN: &str = "rectangle-escape";
 
 pub struct Choice {
     pub problem: Problem,
@@ -18,19 +23,41 @@ pub struct Choice {
     pub is_default: bool,
 }
 
-/// The problem at `path`, or else the one in the current folder, or else the built-in one.
-pub fn choose(path: Option<&Path>) -> Result<Choice> {
-    let folder = match path {
-        None if Path::new(CONFIG_FILE).exists() => Path::new(""),
-        None => return Ok(Choice { problem: rectangle::problem(), is_default: true }),
-        Some(file) if file.ends_with(CONFIG_FILE) => file.parent().unwrap_or(file),
-        Some(folder) if folder.join(CONFIG_FILE).exists() => folder,
+/// The problem at `path`, or else the one in the current folder, or else the one that `parts`
+/// make, or else the built-in one. `solutions` are those that `stress` will run.
+pub fn choose(path: Option<&Path>, parts: &Parts, solutions: &[&Path]) -> Result<Choice> {
+    let alone = |problem| Loaded { problem, spec: None, convention: Convention::default() };
+    let mut is_default = false;
+    let Loaded { mut problem, spec, convention } = match path {
+        None if Path::new(CONFIG_FILE).exists() => hardcase_toml::load(Path::new(""))?,
+        None if parts.make_a_problem() => alone(Problem::named("the problem given by flags")),
+        None => {
+            is_default = true;
+            alone(rectangle::problem())
+        }
+        Some(file) if file.ends_with(CONFIG_FILE) => {
+            hardcase_toml::load(file.parent().unwrap_or(file))?
+        }
+        Some(folder) if folder.join(CONFIG_FILE).exists() => hardcase_toml::load(folder)?,
+        Some(name) if name == Path::new(BUILT_IN) => alone(rectangle::problem()),
         Some(folder) => {
             let folder = escape::path(folder);
             return Err(usage!("{folder} has no {CONFIG_FILE}; `hardcase init DIR` writes one"));
         }
     };
-    Ok(Choice { problem: hardcase_toml::load(folder)?, is_default: false })
+    parts.apply(&mut problem, convention)?;
+    let given = parts.spec.as_ref().map(|value| SpecText::find(Path::new(""), value, "--spec"));
+    if let Some(spec) = given.transpose()?.or(spec) {
+        spec.add_to(&mut problem, solutions)?;
+    }
+    if parts.spec.is_some() || parts.generator.is_some() {
+        problem.released_manifest = None;
+    }
+    let mut names = HashSet::new();
+    match problem.cases.iter().find(|case| !names.insert(case.name.to_lowercase())) {
+        Some(twin) => Err(usage!("two cases would be called {}; rename one", twin.name)),
+        None => Ok(Choice { problem, is_default }),
+    }
 }
 
 /// What replaces the `default` problem if none of `cases` even has its layout: a problem that

@@ -9,15 +9,17 @@ use include_dir::{Dir, include_dir};
 use serde::Deserialize;
 use toml::Spanned;
 
+use super::parts::{TOLERANCE_RANGE, add_generator};
+use super::spec::SpecText;
 use super::stored;
 use crate::compare::Comparison;
-use crate::error::usage;
 use crate::problem::{
     Convention, Family, Generator, Grader, Problem, Program, Reference, Role, SAMPLE_GROUP,
     SubmissionFolder,
 };
 use crate::run::Limits;
 use crate::store::{Data, TomlFile};
+use crate::text::escape;
 use crate::text::units::{parse_duration, parse_size};
 
 pub const CONFIG_FILE: &str = "hardcase.toml";
@@ -40,7 +42,9 @@ struct Written {
     time_limit: Option<Text>,
     memory_limit: Option<Text>,
     output_limit: Option<Text>,
-    reference: Text,
+    spec: Option<Text>,
+    reference: Option<Text>,
+    generator: Option<Text>,
     validator: Option<Text>,
     checker: Option<Text>,
     #[serde(default)]
@@ -76,15 +80,19 @@ struct WrittenFamily {
     count: Option<Spanned<usize>>,
 }
 
-pub fn load(folder: &Path) -> Result<Problem> {
+/// A problem before flags have changed it. Its spec comes last, since it learns from the rest.
+pub struct Loaded {
+    pub problem: Problem,
+    pub spec: Option<SpecText>,
+    pub convention: Convention,
+}
+
+pub fn load(folder: &Path) -> Result<Loaded> {
     let file = &TomlFile::read(&folder.join(CONFIG_FILE))?;
     let written: Written = file.parse()?;
     let reader = Reader { file, folder, convention: written.convention };
     if written.name.get_ref().trim().is_empty() {
         return Err(file.mistake(written.name.span(), "the problem needs a name"));
-    }
-    if written.family.is_empty() {
-        return Err(file.mistake(0..0, "add at least one [[family]], with a name and a generator"));
     }
     let program = |role, path: &Option<Text>| {
         path.as_ref().map(|path| reader.program(role, path)).transpose()
@@ -98,8 +106,7 @@ pub fn load(folder: &Path) -> Result<Problem> {
     let mut problem = Problem::named(written.name.get_ref().trim());
     problem.folder = Some(folder.join("."));
     problem.limits = reader.limits(&written)?;
-    problem.reference =
-        Some(Reference::Program(reader.program(Role::Reference, &written.reference)?));
+    problem.reference = program(Role::Reference, &written.reference)?.map(Reference::Program);
     problem.validators.extend(program(Role::Validator, &written.validator)?);
     let checker = program(Role::Checker, &written.checker)?.map(Grader::Checker);
     problem.grader = checker.unwrap_or(Grader::Compare(reader.comparison(&written)?));
@@ -122,11 +129,12 @@ pub fn load(folder: &Path) -> Result<Problem> {
             problem.stress_schedule.push(family);
         }
     }
-    let mut names = HashSet::new();
-    match problem.cases.iter().find(|case| !names.insert(case.name.to_lowercase())) {
-        Some(twin) => Err(usage!("two cases would be called {}; rename one", twin.name)),
-        None => Ok(problem),
+    if let Some(generator) = program(Role::Generator, &written.generator)? {
+        add_generator(&mut problem, generator);
     }
+    let origin = format!("the spec in {}", escape::path(&folder.join(CONFIG_FILE)));
+    let spec = written.spec.as_ref().map(|value| SpecText::find(folder, value.get_ref(), &origin));
+    Ok(Loaded { problem, spec: spec.transpose()?, convention: written.convention })
 }
 
 fn is_seeded(family: &Family) -> bool {
@@ -183,7 +191,7 @@ impl Reader<'_> {
             (Some(WrittenComparison::Float) | None, tolerance) => {
                 match tolerance.unwrap_or(DEFAULT_TOLERANCE) {
                     tolerance @ 0.0..1.0 => Ok(Comparison::Float(tolerance)),
-                    _ => mistake("the tolerance must be from 0 to below 1, such as 1e-6"),
+                    _ => mistake(TOLERANCE_RANGE),
                 }
             }
             _ => mistake("a tolerance goes only with compare = \"float\""),

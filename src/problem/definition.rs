@@ -24,6 +24,8 @@ pub struct Problem {
     pub cases: Vec<CasePlan>,
     /// What `stress` draws from, in a repeating order.
     pub stress_schedule: Vec<Arc<Family>>,
+    /// The edition of the generator behind its derived cases, if it has any.
+    pub generator_edition: Option<u32>,
     /// Present if hardcase understands the inputs, and so can validate, shrink and draw them.
     pub format: Option<Arc<dyn InputFormat>>,
     /// All of these must accept an input too.
@@ -71,6 +73,7 @@ impl Problem {
             groups: Vec::new(),
             cases: Vec::new(),
             stress_schedule: Vec::new(),
+            generator_edition: None,
             format: None,
             validators: Vec::new(),
             reference: None,
@@ -106,6 +109,11 @@ impl Problem {
     pub fn group_of(&self, case_name: &str) -> Option<&Group> {
         let (name, _) = case_name.split_once('/')?;
         self.groups.iter().find(|group| group.name == name)
+    }
+
+    /// Whether anything tells valid inputs from others. Only then can one be shrunk.
+    pub fn can_validate(&self) -> bool {
+        self.format.is_some() || !self.validators.is_empty()
     }
 
     pub fn reference_program(&self) -> Option<&Program> {

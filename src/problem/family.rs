@@ -28,6 +28,12 @@ pub enum CaseSource {
     },
 }
 
+impl CasePlan {
+    pub fn is_derived(&self) -> bool {
+        matches!(&self.source, CaseSource::Generated { family, .. } if family.derived().is_some())
+    }
+}
+
 pub struct Family {
     /// `group/family`.
     pub name: String,
@@ -38,10 +44,17 @@ pub struct Family {
 }
 
 impl Family {
+    pub fn derived(&self) -> Option<&Derived> {
+        match &self.generator {
+            Generator::Derived(derived) => Some(derived),
+            _ => None,
+        }
+    }
+
     pub fn program(&self) -> Option<&Program> {
         match &self.generator {
             Generator::Program { program, .. } => Some(program),
-            Generator::Native { .. } => None,
+            Generator::Native { .. } | Generator::Derived(_) => None,
         }
     }
 }
@@ -51,7 +64,44 @@ type Generate = dyn Fn(u64, usize) -> Result<Vec<u8>> + Send + Sync;
 
 pub enum Generator {
     /// The arguments may hold `{seed}` and `{index}`.
-    Program { program: Program, arguments: Vec<String> },
+    Program {
+        program: Program,
+        arguments: Vec<String>,
+    },
     /// `version` changes whenever the inputs do, since it keys them in the cache.
-    Native { version: String, generate: Box<Generate> },
+    Native {
+        version: String,
+        generate: Box<Generate>,
+    },
+    Derived(Derived),
+}
+
+/// Makes an input from a case's seed and the number of those that a validator has rejected.
+type Derive = dyn Fn([u8; 32], usize) -> Option<Vec<u8>> + Send + Sync;
+
+/// A generator that follows from the input format. Nobody asked for any one of its cases, so one
+/// that cannot be made, or that repeats another, is left out.
+pub struct Derived {
+    /// Changes whenever the inputs do.
+    pub version: String,
+    pub scale: Scale,
+    pub derive: Box<Derive>,
+}
+
+/// How large the inputs of a family are, as ranks from 0.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Scale {
+    pub sizes: u8,
+    pub values: u8,
+}
+
+impl Scale {
+    /// Whether any brute force must manage it.
+    pub fn is_tiny(self) -> bool {
+        self.sizes <= 2 && self.values <= 1
+    }
+
+    pub fn covers(self, other: Self) -> bool {
+        self.sizes >= other.sizes && self.values >= other.values
+    }
 }

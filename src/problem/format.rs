@@ -21,6 +21,16 @@ pub trait InputFormat: Send + Sync {
     /// Each bound of the constraints, and whether `input` reaches it.
     fn bounds(&self, input: &mut dyn BufRead) -> Result<Vec<(String, bool)>, Invalid>;
 
+    /// Whether some valid input is known to reach each of those bounds.
+    fn are_bounds_reachable(&self) -> bool {
+        true
+    }
+
+    /// The name of each size, its greatest value in `input`, and the greatest that it may have.
+    fn sizes(&self, _input: &mut dyn BufRead) -> Vec<(String, i128, i128)> {
+        Vec::new()
+    }
+
     /// Draws an input in at most `rows` by `columns` cells. It may fail with [`Invalid`].
     fn picture(&self, saved: &mut dyn BufRead, rows: usize, columns: usize) -> Result<Picture>;
 

@@ -10,7 +10,7 @@ mod verdict;
 
 pub use definition::{DEFAULT_SEED, Problem, SAMPLE_GROUP, SubmissionFolder, Submissions};
 pub use expectation::Expectation;
-pub use family::{CasePlan, CaseSource, Family, Generator};
+pub use family::{CasePlan, CaseSource, Derived, Family, Generator, Scale};
 pub use format::{InputFormat, Invalid};
 pub use picture::{Ink, Picture};
 pub use tool::{Convention, Grader, NativeReference, Program, Reference, Role, Solver};

@@ -22,7 +22,7 @@ pub enum Role {
 }
 
 /// How a validator or checker is called, and what its exit codes mean.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "lowercase")]
 pub enum Convention {
     #[default]

@@ -31,7 +31,7 @@ pub fn cells(picture: &Picture) -> Vec<String> {
 }
 
 pub fn legend(picture: &Picture) -> String {
-    let inks = picture.inks.iter();
+    let inks = picture.inks.iter().filter(|ink| !ink.label.is_empty());
     let mut entries: Vec<_> =
         inks.map(|ink| format!("{} {}", paint(ink.style, ink.glyph), ink.label)).collect();
     if picture.path.len() > 1 {

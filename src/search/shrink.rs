@@ -5,12 +5,15 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 
 use super::counterexample::Counterexample;
+use super::reduce::{Outcome, reduce};
+use super::reference;
 use crate::corpus::{Caching, Pipeline};
 use crate::engine::Worker;
 use crate::error::Interrupted;
 use crate::judge::{Contestant, Failure, Judge, PLACE_MARK};
-use crate::problem::Verdict;
+use crate::problem::{Invalid, Verdict};
 use crate::store::Data;
+use crate::tools::ReferenceFault;
 
 /// Runs that must repeat a failure, before and after shrinking.
 const CONFIRMATIONS: usize = 4;
@@ -44,8 +47,8 @@ pub enum Ending {
     Timeout,
     /// Not kept: a candidate's failure would prove nothing.
     Unrepeatable,
-    /// Not tried: the problem has no input format.
-    NoFormat,
+    /// Not tried: nothing tells which inputs are valid.
+    NoValidator,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -74,19 +77,30 @@ impl Shrink<'_> {
             return Ok(Ending::Unrepeatable);
         }
         let problem = self.judge.problem;
-        let Some(format) = &problem.format else { return Ok(Ending::NoFormat) };
+        if !problem.can_validate() {
+            return Ok(Ending::NoValidator);
+        }
         let original = shrunk.best.clone();
         if original.failure.verdict == Verdict::TimeLimit && !self.shrinks_timeouts {
             return Ok(Ending::Timeout);
         }
-        let started = Instant::now();
-        let pipeline = Pipeline { problem, seed: 0, caching: Caching::Nothing };
-        format.shrink(&original.input, &mut |candidate| {
+        let (started, mut has_reference_failed) = (Instant::now(), false);
+        let pipeline = Pipeline::new(problem, 0, Caching::Nothing);
+        reduce(problem, &original.input, &mut |candidate| {
             if shrunk.runs >= self.max_runs || started.elapsed() >= self.max_time {
                 return Err(OutOfBudget.into());
             }
+            let candidate = match pipeline.complete(worker, Data::Bytes(candidate)) {
+                Err(error) if error.is::<Invalid>() => return Ok(Outcome::Invalid),
+                Err(error) if error.is::<ReferenceFault>() => {
+                    if !std::mem::replace(&mut has_reference_failed, true) {
+                        log::warn!("{}", reference::as_warning(&error));
+                    }
+                    return Ok(Outcome::Invalid);
+                }
+                candidate => candidate?,
+            };
             shrunk.runs += 1;
-            let candidate = pipeline.complete(worker, Data::Bytes(candidate))?;
             let found = Counterexample::find(self.judge, worker, self.contestant, candidate)?;
             let found = found.filter(|found| is_same_kind(&found.failure, &original.failure));
             let is_kept = found.is_some();
@@ -94,7 +108,7 @@ impl Shrink<'_> {
                 shrunk.best = found;
             }
             (self.progress)(shrunk.runs, shrunk.best.input.len());
-            Ok(is_kept)
+            Ok(if is_kept { Outcome::Fails } else { Outcome::Passes })
         })?;
         if self.confirm(worker, shrunk)? {
             return Ok(Ending::Minimal);

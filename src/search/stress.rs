@@ -1,22 +1,24 @@
 //! Runs a solution on fresh inputs until it fails.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::ops::{ControlFlow, Range};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Error, Result, bail};
 
 use super::counterexample::Counterexample;
-use crate::corpus::{Caching, Pipeline};
+use crate::corpus::{Caching, Made, Pipeline, TestData};
 use crate::engine::{Engine, Worker};
 use crate::error::Interrupted;
 use crate::judge::{Contestant, Judge};
-use crate::problem::Family;
-use crate::tools;
+use crate::problem::{Family, Scale};
+use crate::tools::{self, ReferenceFault};
 
 /// How many more inputs are drawn in the hope of a shorter failure, where none can be shrunk.
 const EXTRA_TRIALS: usize = 200;
+/// Derived inputs grow only while the reference, which may be a brute force, answers this fast.
+const REFERENCE_TIME: Duration = Duration::from_secs(1);
 
 pub struct Stress<'a> {
     pub engine: &'a Engine,
@@ -37,18 +39,57 @@ pub struct Search {
     pub tried: usize,
     /// How many of those differ.
     pub distinct: usize,
+    /// How many of those came from each family.
+    pub by_family: BTreeMap<String, usize>,
     pub largest_bytes: u64,
+    /// The name of each size, the greatest that was tried, and the greatest that is allowed.
+    pub sizes: Vec<(String, i128, i128)>,
     pub elapsed: Duration,
-    /// The failure, with the number of its trial.
-    pub failure: Option<(usize, Counterexample)>,
+    pub failure: Option<Found>,
     /// How many more inputs were drawn in search of a shorter failure.
     pub extra: usize,
+    /// How many inputs a validator rejected.
+    pub rejected: usize,
+    /// Why the reference did not answer some larger inputs.
+    pub limits: Vec<Error>,
 }
 
-struct Trial {
+pub struct Found {
+    /// Its place among the inputs that were judged, from 1.
+    pub place: usize,
+    pub family: String,
+    pub counterexample: Counterexample,
+}
+
+struct Trial<'a> {
+    family: &'a str,
     sha256: String,
     bytes: u64,
+    sizes: Vec<(String, i128, i128)>,
     failure: Option<Counterexample>,
+}
+
+/// The scales at which the reference has failed, each with how it did.
+type Ceilings = Mutex<Vec<(Scale, Error)>>;
+
+impl Search {
+    fn record(&mut self, trial: &Trial) {
+        self.tried += 1;
+        *self.by_family.entry(trial.family.to_owned()).or_default() += 1;
+        self.largest_bytes = self.largest_bytes.max(trial.bytes);
+        for size in &trial.sizes {
+            match self.sizes.iter_mut().find(|known| known.0 == size.0) {
+                Some(known) => known.1 = known.1.max(size.1),
+                None => self.sizes.push(size.clone()),
+            }
+        }
+    }
+}
+
+impl Trial<'_> {
+    fn found_at(self, place: usize) -> Option<Found> {
+        Some(Found { place, family: self.family.to_owned(), counterexample: self.failure? })
+    }
 }
 
 impl Stress<'_> {
@@ -63,25 +104,27 @@ impl Stress<'_> {
 
         let started = Instant::now();
         let end = self.iterations.unwrap_or(usize::MAX / 2);
-        let (mut search, mut seen) = (Search::default(), HashSet::new());
-        self.trials(started, 0..end, u64::MAX, |number, trial| {
+        let (mut search, mut seen, ceilings) =
+            (Search::default(), HashSet::new(), Ceilings::default());
+        self.trials(started, 0..end, u64::MAX, &ceilings, |Made { case, rejected }| {
+            search.rejected += rejected;
+            let Some(trial) = case else { return true };
             seen.insert(trial.sha256[..16].to_owned());
-            (search.tried, search.distinct) = (number + 1, seen.len());
-            search.largest_bytes = search.largest_bytes.max(trial.bytes);
-            search.failure = trial.failure.map(|found| (number, found));
+            search.record(&trial);
+            (search.distinct, search.failure) = (seen.len(), trial.found_at(search.tried));
             (self.progress)(search.tried);
             search.failure.is_none()
         })?;
         if let Some(best) = &mut search.failure
-            && problem.format.is_none()
+            && !problem.can_validate()
         {
             let more = search.tried..end.min(search.tried + EXTRA_TRIALS);
-            let drawn = self.trials(started, more, best.1.input.len() as u64, |number, trial| {
+            let length = |found: &Found| found.counterexample.input.len();
+            let drawn = self.trials(started, more, length(best) as u64, &ceilings, |made| {
                 search.extra += 1;
-                if let Some(found) =
-                    trial.failure.filter(|found| found.input.len() < best.1.input.len())
-                {
-                    *best = (number, found);
+                let found = made.case.and_then(|trial| trial.found_at(search.tried + search.extra));
+                if let Some(found) = found.filter(|found| length(found) < length(best)) {
+                    *best = found;
                 }
                 true
             });
@@ -90,7 +133,9 @@ impl Stress<'_> {
                 log::warn!("the search for a shorter failure ended early: {error:#}");
             }
         }
-        Ok(Search { elapsed: started.elapsed(), ..search })
+        let limits = ceilings.into_inner().unwrap_or_else(PoisonError::into_inner);
+        let limits = limits.into_iter().map(|(_, why)| why).collect();
+        Ok(Search { elapsed: started.elapsed(), limits, ..search })
     }
 
     /// Judges the inputs shorter than `too_long`, while `take` asks for more.
@@ -99,33 +144,70 @@ impl Stress<'_> {
         started: Instant,
         numbers: Range<usize>,
         too_long: u64,
-        mut take: impl FnMut(usize, Trial) -> bool + Send,
+        ceilings: &Ceilings,
+        mut take: impl FnMut(Made<Trial>) -> bool + Send,
     ) -> Result<()> {
-        let (problem, seed) = (self.judge.problem, self.seed);
-        let pipeline = Pipeline { problem, seed, caching: Caching::Nothing };
         let work = |worker: &mut Worker, offset: usize| {
             let number = numbers.start + offset;
-            let family = &self.families[number % self.families.len()];
-            let data = pipeline.draw(worker, family, number)?;
-            let mut trial =
-                Trial { sha256: data.input.sha256()?, bytes: data.input.size()?, failure: None };
-            if trial.bytes < too_long {
-                trial.failure = Counterexample::find(self.judge, worker, self.contestant, data)
-                    .with_context(|| {
-                        format!(
-                            "cannot judge input {} ({}, --seed {seed})",
-                            number + 1,
-                            family.name
-                        )
-                    })?;
-            }
-            Ok(trial)
+            let (family, Made { case, rejected }) = self.draw(worker, number, ceilings)?;
+            let case = case.map(|data| self.trial(worker, family, data, too_long)).transpose();
+            let about = || {
+                format!("cannot judge input {} ({}, --seed {})", number + 1, family.name, self.seed)
+            };
+            Ok(Made { case: case.with_context(about)?, rejected })
         };
-        let ended = self.engine.in_order(numbers.len(), work, |offset, trial| {
-            let goes_on = take(numbers.start + offset, trial)
-                && self.duration.is_none_or(|most| started.elapsed() < most);
+        let ended = self.engine.in_order(numbers.len(), work, |_, made| {
+            let goes_on = take(made) && self.duration.is_none_or(|most| started.elapsed() < most);
             if goes_on { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         });
         ended.or_else(|error| if error.is::<Interrupted>() { Ok(()) } else { Err(error) })
+    }
+
+    /// Draws from the family whose turn it is. If the reference cannot answer inputs of its scale,
+    /// the nearest one before it stands in.
+    fn draw(
+        &self,
+        worker: &mut Worker,
+        number: usize,
+        ceilings: &Ceilings,
+    ) -> Result<(&Family, Made)> {
+        let known = || ceilings.lock().unwrap_or_else(PoisonError::into_inner);
+        let count = self.families.len();
+        for family in (0..count).map(|back| &self.families[(number + count - back) % count]) {
+            let scale =
+                family.derived().map(|derived| derived.scale).filter(|scale| !scale.is_tiny());
+            if scale.is_some_and(|scale| known().iter().any(|(ceiling, _)| scale.covers(*ceiling)))
+            {
+                continue;
+            }
+            let mut pipeline = Pipeline::new(self.judge.problem, self.seed, Caching::Nothing);
+            pipeline.reference_time = scale.map(|_| REFERENCE_TIME);
+            match (pipeline.draw(worker, family, number), scale) {
+                (Err(error), Some(scale)) if error.is::<ReferenceFault>() => {
+                    known().push((scale, error))
+                }
+                (made, _) => return Ok((family, made?)),
+            }
+        }
+        bail!("the reference answers no input of the chosen families: {:#}", known()[0].1)
+    }
+
+    fn trial<'f>(
+        &self,
+        worker: &mut Worker,
+        family: &'f Family,
+        data: TestData,
+        too_long: u64,
+    ) -> Result<Trial<'f>> {
+        let (sha256, bytes) = (data.input.sha256()?, data.input.size()?);
+        let sizes = match &self.judge.problem.format {
+            Some(format) => format.sizes(&mut data.input.open()?),
+            None => Vec::new(),
+        };
+        let mut trial = Trial { family: &family.name, sha256, bytes, sizes, failure: None };
+        if bytes < too_long {
+            trial.failure = Counterexample::find(self.judge, worker, self.contestant, data)?;
+        }
+        Ok(trial)
     }
 }

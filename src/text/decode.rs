@@ -49,6 +49,32 @@ pub fn unmarked<'a>(mut saved: impl Read + 'a) -> io::Result<impl BufRead + 'a> 
     Ok(BufReader::with_capacity(BUFFER_BYTES, decoded))
 }
 
+/// Reads a file unmarked, and with `\n` for each CR if its lines end in that alone.
+pub fn with_plain_lines<'a>(saved: impl Read + 'a) -> io::Result<impl Read + 'a> {
+    struct Translated<R>(R, bool);
+    impl<R: Read> Read for Translated<R> {
+        fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+            let count = self.0.read(buffer)?;
+            if self.1 {
+                buffer[..count]
+                    .iter_mut()
+                    .filter(|byte| **byte == b'\r')
+                    .for_each(|byte| *byte = b'\n');
+            }
+            Ok(count)
+        }
+    }
+    let (mut source, mut head) = (unmarked(saved)?, Vec::new());
+    source.by_ref().take(BUFFER_BYTES as u64).read_to_end(&mut head)?;
+    let is_translated = has_only_returns(&head);
+    Ok(Translated(io::Cursor::new(head).chain(source), is_translated))
+}
+
+/// Whether the lines of a file that starts so end in CR alone. Elsewhere a lone CR is data.
+fn has_only_returns(head: &[u8]) -> bool {
+    !head.contains(&b'\n') && head.trim_ascii_end().contains(&b'\r')
+}
+
 /// Copies test data as a program expects it: unmarked, with `\n` after every line.
 pub fn copy_data(saved: impl Read, out: &mut dyn Write) -> io::Result<()> {
     if !copy_lines(saved, out)? {
@@ -70,11 +96,7 @@ pub fn copy_lines(saved: impl Read, out: &mut dyn Write) -> io::Result<bool> {
         if source.by_ref().take(BUFFER_BYTES as u64).read_to_end(&mut chunk)? == 0 {
             break;
         }
-        // A lone CR is data in a file that has other line ends.
-        let ends_with_cr = *ends_lines_with_cr.get_or_insert_with(|| {
-            let lines = chunk.trim_ascii_end();
-            !lines.contains(&b'\n') && lines.contains(&b'\r') && !chunk.ends_with(b"\n")
-        });
+        let ends_with_cr = *ends_lines_with_cr.get_or_insert_with(|| has_only_returns(&chunk));
         let mut start = 0;
         for end in memchr::memchr_iter(b'\r', &chunk).chain([chunk.len()]) {
             let piece = &chunk[start..end];

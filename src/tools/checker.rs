@@ -86,16 +86,13 @@ fn check(
         ..checker.call(worker)
     };
     let run = checker.run(worker, &call)?;
-    let last_words = || stderr::reason(&run.measured.stderr);
-    let written = || {
+    let start_of = |path: &Path| {
         let mut text = Vec::new();
-        fs::File::open(feedback.join("judgemessage.txt"))
-            .ok()?
-            .take(4096)
-            .read_to_end(&mut text)
-            .ok()?;
-        Some(escape::clip(&escape::visible(text.trim_ascii()), 200))
+        fs::File::open(path).ok()?.take(4096).read_to_end(&mut text).ok()?;
+        Some(escape::clip(&escape::visible(text.trim_ascii()), 200)).filter(|text| !text.is_empty())
     };
+    let last_words = || stderr::reason(&run.measured.stderr).or_else(|| start_of(&run.stdout));
+    let written = || start_of(&feedback.join("judgemessage.txt"));
     let is_partial = || run.measured.stderr.starts_with(b"partially correct (");
     let message = match (program.convention, run.measured.exit) {
         // A checker that came as an executable was built without the base.

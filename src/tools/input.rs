@@ -1,12 +1,14 @@
 //! Normalising, validating and answering an input. An invalid one fails with [`Invalid`].
 
 use std::io::Write;
+use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
-use super::program::{ICPC_ACCEPTED, Tool};
+use super::program::{Fault, ICPC_ACCEPTED, Tool};
 use crate::build::{Call, Run};
 use crate::engine::Worker;
+use crate::error::usage;
 use crate::problem::{Convention, Invalid, Problem, Program, Reference};
 use crate::run::{Exit, stderr};
 use crate::store::Data;
@@ -99,9 +101,30 @@ fn unseen_flaw(input: &Data) -> Result<&'static str> {
     })
 }
 
-/// The reference's answer to a valid input.
+/// The reference crashed or went past a limit on a valid input.
+#[derive(Debug, thiserror::Error)]
+#[error("{fault}")]
+pub struct ReferenceFault {
+    pub fault: Fault,
+    pub input: Vec<u8>,
+}
+
+/// The reference's answer to a valid input. It may fail with [`ReferenceFault`].
 pub fn solve(worker: &mut Worker, problem: &Problem, input: &Data) -> Result<Data> {
-    match problem.reference.as_ref().context("the problem has no reference to answer it")? {
+    solve_within(worker, problem, input, None)
+}
+
+/// As [`solve`], with `time` in place of the loose limit of the setter's programs.
+pub fn solve_within(
+    worker: &mut Worker,
+    problem: &Problem,
+    input: &Data,
+    time: Option<Duration>,
+) -> Result<Data> {
+    let missing = || {
+        usage!("nothing writes the answers; name a program with --reference or the key `reference`")
+    };
+    match problem.reference.as_ref().ok_or_else(missing)? {
         Reference::Native(native) => {
             let (mut input, (_, solver)) = (input.open()?, &native.methods[0]);
             Ok(Data::Bytes(worker.runner.busy(|| solver(&mut input))?))
@@ -109,7 +132,16 @@ pub fn solve(worker: &mut Worker, problem: &Problem, input: &Data) -> Result<Dat
         Reference::Program(program) => {
             let reference = Tool::new(problem, program);
             let stdin = worker.runner.stage("solved", input)?;
-            reference.output(worker, &Call { stdin: Some(&stdin), ..reference.call(worker) })
+            let mut call = Call { stdin: Some(&stdin), ..reference.call(worker) };
+            call.limits.time =
+                time.map_or(call.limits.time, |time| worker.engine.builder.scale(time));
+            match reference.output(worker, &call).map_err(anyhow::Error::downcast) {
+                Ok(answer) => Ok(answer),
+                Err(Ok(fault)) => {
+                    Err(ReferenceFault { fault, input: input.clone().into_bytes()? }.into())
+                }
+                Err(Err(other)) => Err(other),
+            }
         }
     }
 }

@@ -5,5 +5,5 @@ mod input;
 mod program;
 
 pub use checker::{Attempt, grade};
-pub use input::{clean_copy, normalise, solve, validate};
+pub use input::{ReferenceFault, clean_copy, normalise, solve, solve_within, validate};
 pub use program::{Tool, build_all};

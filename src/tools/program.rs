@@ -5,7 +5,7 @@ use std::fmt::Display;
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Context, Error, Result, anyhow, bail};
+use anyhow::{Context, Error, Result, bail};
 
 use crate::build::{Built, Call, Executable, Includes, Languages, Run, Source};
 use crate::engine::{Engine, Worker};
@@ -22,6 +22,16 @@ const MISSING_FILE_SIGNS: [&str; 4] =
     ["FileNotFound", "ModuleNotFound", "MODULE_NOT_FOUND", "o such file or directory"];
 const WHAT_GOES_ALONG: &str = "\nit runs in an empty folder, with only the C and C++ headers and \
     Python modules that lie beside it or in an `include` folder";
+
+/// A program of the setter's ran, and did not end as it must.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{message}")]
+pub struct Fault {
+    message: String,
+    pub exit: Exit,
+    /// It was stopped at a limit.
+    pub is_cut_off: bool,
+}
 
 pub struct Tool<'a> {
     problem: &'a Problem,
@@ -134,7 +144,9 @@ impl<'a> Tool<'a> {
         let lacks_a_file =
             MISSING_FILE_SIGNS.iter().any(|sign| run.measured.stderr_text().contains(sign));
         let advice = if lacks_a_file { WHAT_GOES_ALONG } else { "" };
-        anyhow!("{} {what}{cause}{}{advice}", self.describe(arguments), stderr.collect::<String>())
+        let (name, stderr) = (self.describe(arguments), stderr.collect::<String>());
+        let message = format!("{name} {what}{cause}{stderr}{advice}");
+        Fault { message, exit: run.measured.exit, is_cut_off: run.exceeded.is_some() }.into()
     }
 
     pub fn describe(&self, arguments: &[OsString]) -> String {

@@ -22,6 +22,7 @@ mod released;
 mod reports;
 mod resilience;
 mod sources;
+mod specs;
 mod stale_cache;
 mod surroundings;
 mod verdicts;

@@ -80,3 +80,33 @@ fn junit_suites_have_a_time() {
     let suite = xml.descendants().find(|node| node.has_tag_name("testsuite")).unwrap();
     assert!(suite.attribute("time").unwrap().parse::<f64>().unwrap() < 5.0);
 }
+
+#[test]
+fn an_output_file_a_second_answer_and_a_checkers_printed_words_are_named() {
+    needs!("gcc");
+    let here = Workspace::new();
+    here.write(
+        "a.c",
+        "#include <stdio.h>\nint main() { getchar(); fputs(\"3\", fopen(\"output.txt\", \"w\")); }",
+    );
+    here.case("1", "1 2", "4").write("t/1.ans", "3\n");
+    here.run("check --tests t a.c")
+        .exits(1)
+        .prints("it writes to a file")
+        .says("differs from its .ans");
+    here.script("talks.sh", "echo too small; exit 1");
+    here.run("check --tests t a.c --checker talks.sh").exits(1).prints("too small");
+}
+
+#[test]
+fn the_librarys_own_bounds_check_is_quoted() {
+    needs!("g++");
+    let here = Workspace::new();
+    here.case("1", "", "0").write(
+        "a.cpp",
+        "#include <vector>\nint main(int n, char **) {\nstd::vector<int> v(1);\nreturn v[n];\n}",
+    );
+    here.run("check --tests t a.cpp --sanitize")
+        .exits(1)
+        .prints("assertion '__n < this->size()' failed");
+}

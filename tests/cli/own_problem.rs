@@ -4,9 +4,11 @@ use std::fs;
 
 use crate::support::{Output, Workspace, column, files_under};
 
+/// A plus B, with a generator and a validator in Python.
 fn started() -> Workspace {
     let here = Workspace::with_own_cache();
-    here.run("init .").exits(0);
+    here.copy("formats/cd4ecef", ".");
+    fs::remove_dir_all(here.path("corpus")).unwrap();
     here
 }
 
@@ -21,15 +23,15 @@ fn init_writes_a_problem_that_verifies_and_never_overwrites() {
     needs!("python3");
     let here = Workspace::new();
     let next = here.run("init sum").exits(0);
-    here.paste(next.after("Next:")).exits(0).prints("wrong_answer/floats.py  max/huge-");
+    here.paste(next.after("Next:")).exits(0).prints("1 right, 1 wrong");
     here.run("check sum/solutions/accepted --only sample").exits(1).says("did you mean --problem");
     here.write("sum/inputs/kept.in", "1 1").write("sum/samples/2.txt", "");
     here.run("generate --problem sum")
         .exits(0)
-        .prints("12 cases")
+        .prints("A plus B")
         .says("passed over sum/samples/2.txt");
-    here.write("sum/generate.py", "mine").run("init sum").exits(2).says("refusing to overwrite");
-    assert_eq!(here.read("sum/generate.py"), "mine");
+    here.write("sum/input.spec", "mine").run("init sum").exits(2).says("refusing to overwrite");
+    assert_eq!(here.read("sum/input.spec"), "mine");
 }
 
 #[test]
@@ -81,15 +83,14 @@ fn an_icpc_checker_gets_the_output_on_standard_input_and_a_feedback_folder() {
 fn stress_reports_the_smallest_failure_and_other_commands_say_what_they_lack() {
     needs!("g++", "python3");
     let here = split_sum();
+    here.edit("hardcase.toml", "validator =", "# validator =");
     here.run("stress solutions/wrong_answer/halves.py --seed 1 --iterations 150")
         .exits(1)
         .prints("smallest failing input");
     assert_eq!(here.read("counterexamples/counterexample-01.in").len(), 2);
-    for line in
-        ["show samples/1.in", "shrink check.cpp samples/1.in", "solve --explain samples/1.in"]
-    {
-        here.run(line).exits(2).says("only on the built-in problem");
-    }
+    here.run("show samples/1.in").exits(2).says("needs a spec");
+    here.run("shrink check.cpp samples/1.in").exits(2).says("--spec or --validator");
+    here.run("solve --explain samples/1.in").exits(2).says("only on the built-in problem");
 }
 
 #[test]
@@ -297,7 +298,7 @@ fn a_generator_may_import_packages_and_a_change_in_one_is_noticed() {
 fn the_built_in_problem_never_stands_in_for_the_users_own_in_silence() {
     needs!("python3");
     let here = Workspace::new();
-    here.run("init sum").exits(0);
+    here.copy("formats/cd4ecef", "sum");
     here.run("generate --problem sum --out made").exits(0);
     here.run("check --tests made --only sample -- echo 5")
         .exits(0)

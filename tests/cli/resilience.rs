@@ -84,7 +84,7 @@ fn the_cache_drops_what_was_used_longest_ago_to_stay_within_its_bound() {
 #[test]
 fn damaged_manifests_reports_and_configs_are_refused_without_a_panic() {
     let here = Workspace::new();
-    here.write("u/1.in", "").write("u/1.out", "7").run("init p").exits(0);
+    here.write("u/1.in", "").write("u/1.out", "7").copy("formats/cd4ecef", "p");
     here.edit("p/hardcase.toml", "validator =", "# validator =");
     here.copy("corpus/sample", "t/sample").copy("formats/manifest-v1.json", "t/manifest.json");
     here.copy("formats/report-v1.json", "report.json")

@@ -62,6 +62,7 @@ fn case_record(case: &Case, preview: Option<&Preview>) -> io::Result<Value> {
     }
     if let Some(drawn) = &preview.image {
         let mut legend: Vec<_> = drawn.inks.iter().map(|ink| (ink.label, ink.rgb)).collect();
+        legend.retain(|(label, _)| !label.is_empty());
         legend.extend((drawn.path.len() > 1).then_some((drawn.path_label, image::PATH_RGB)));
         let png = BASE64.encode(image::png(drawn, PICTURE_PIXELS, 32)?);
         record["picture"] =

@@ -1,0 +1,109 @@
+//! Makes the cases that a problem plans.
+
+use std::collections::{BTreeMap, HashSet};
+
+use anyhow::{Result, bail};
+
+use super::case::{Case, Corpus};
+use super::manifest::ListedCase;
+use super::pipeline::{Caching, Made, Pipeline, TestData};
+use super::select::Filter;
+use crate::engine::Engine;
+use crate::error::usage;
+use crate::problem::{CasePlan, CaseSource, Problem};
+use crate::text::words;
+
+/// Told of each case made, with the number of cases in all.
+pub type Progress<'a> = &'a (dyn Fn(usize) + Sync);
+
+/// The problem's own cases that `filter` chooses, in the cache. No other case is made.
+pub fn planned(
+    engine: &Engine,
+    problem: &Problem,
+    seed: u64,
+    filter: &Filter,
+    progress: Progress,
+) -> Result<Corpus> {
+    check_has_cases(problem)?;
+    let plans = filter.apply(problem.cases.iter().collect(), |plan| &plan.name)?;
+    let pipeline = Pipeline::new(problem, seed, Caching::Everything);
+    let made = make_all(engine, &pipeline, &plans, progress, |_, TestData { input, answer }| {
+        Ok([input, answer].map(|data| data.path().expect("it is cached").into()))
+    })?;
+    let case = |(listed, [input, answer]): (_, [_; 2])| Case::from_manifest(listed, input, answer);
+    Ok(Corpus {
+        left_out: problem.cases.len() - plans.len(),
+        cases: made.into_iter().map(case).collect(),
+        seed: Some(seed),
+        ..Corpus::default()
+    })
+}
+
+pub(super) fn check_has_cases(problem: &Problem) -> Result<()> {
+    if problem.cases.is_empty() {
+        return Err(usage!(
+            "the problem has no cases; describe its input with --spec, or name a --generator"
+        ));
+    }
+    Ok(())
+}
+
+/// Makes each case and hands it to `keep`, while its files last. Leaves out the derived cases that
+/// could not be made or that repeat an earlier one.
+pub(super) fn make_all<T: Send>(
+    engine: &Engine,
+    pipeline: &Pipeline,
+    plans: &[&CasePlan],
+    progress: Progress,
+    keep: impl Fn(&ListedCase, TestData) -> Result<T> + Sync,
+) -> Result<Vec<(ListedCase, T)>> {
+    let made = engine.map(plans, |worker, plan| {
+        let Made { case, rejected } = pipeline.make(worker, plan)?;
+        let case = case.map(|data| {
+            let listed = ListedCase::new(plan, &data.input, &data.answer)?;
+            keep(&listed, data).map(|kept| (listed, kept))
+        });
+        progress(plans.len());
+        Ok(Made { case: case.transpose()?, rejected })
+    })?;
+    warn_of_gaps(plans, &made);
+    let mut derived = plans.iter().zip(&made).filter(|(plan, _)| plan.is_derived()).peekable();
+    if derived.peek().is_some() && derived.all(|(_, made)| made.case.is_none()) {
+        bail!(
+            "no valid input came of the spec; does the validator ask for something else? --verbose shows what it says"
+        );
+    }
+    let mut seen = HashSet::new();
+    let distinct = plans.iter().zip(made).filter_map(|(plan, made)| {
+        made.case
+            .filter(|(listed, _)| seen.insert(listed.input_sha256.clone()) || !plan.is_derived())
+    });
+    Ok(distinct.collect())
+}
+
+/// Names the families that came out weaker than their purpose says, or not at all.
+fn warn_of_gaps<T>(plans: &[&CasePlan], made: &[Made<T>]) {
+    let mut families: BTreeMap<&str, (usize, usize)> = BTreeMap::new();
+    for (plan, made) in plans.iter().zip(made) {
+        if let CaseSource::Generated { family, .. } = &plan.source {
+            let (accepted, rejected) = families.entry(&family.name).or_default();
+            *accepted += usize::from(made.case.is_some());
+            *rejected += made.rejected;
+        }
+    }
+    let named = |applies: fn(usize, usize) -> bool| {
+        let found =
+            families.iter().filter(|(_, (accepted, rejected))| applies(*accepted, *rejected));
+        Some(Vec::from_iter(found.map(|(name, _)| name.to_string())))
+            .filter(|names| !names.is_empty())
+    };
+    if let Some(names) = named(|accepted, rejected| rejected > 2 * accepted) {
+        log::warn!(
+            "the validator rejects most inputs of {}; with its rules in the spec, they would be built to fit",
+            words::list(&names, 6)
+        );
+    }
+    if let Some(names) = named(|accepted, _| accepted == 0) {
+        log::warn!("no valid input was found for {}", words::list(&names, 6));
+    }
+}

@@ -1,0 +1,107 @@
+//! Gives a problem the format and the cases that follow from a spec.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::Result;
+
+use crate::error::usage;
+use crate::problem::{CaseSource, Derived, Family, Generator, Problem, SAMPLE_GROUP};
+use crate::spec::{EDITION, Hints, Shape, SpecFormat};
+use crate::store::files;
+use crate::store::hash::Key;
+use crate::text::{decode, escape};
+
+const MAX_TEXT_BYTES: u64 = 1 << 20;
+/// After this many rejections by a validator, a shape gives up one more of its demands.
+const REJECTIONS_PER_STEP: usize = 4;
+
+pub struct SpecText {
+    /// The file or flag that holds it.
+    origin: String,
+    text: String,
+}
+
+impl SpecText {
+    /// `value` names a file from `folder`, or else is the spec itself.
+    pub fn find(folder: &Path, value: &str, origin: &str) -> Result<Self> {
+        let path = folder.join(value);
+        if path.exists() && !value.is_empty() {
+            return Ok(Self { origin: escape::path(&path), text: text_of(&path)? });
+        }
+        // Any spec bounds a value or gives it a type.
+        if !value.is_empty() && !value.contains([';', '\n', '<', '>', '=', ':']) {
+            return Err(usage!("{origin}: there is no file {}", escape::path(&path)));
+        }
+        Ok(Self { origin: origin.to_owned(), text: value.to_owned() })
+    }
+
+    /// `stress` will also draw the constants in `sources`, and in the reference.
+    pub fn add_to(&self, problem: &mut Problem, sources: &[&Path]) -> Result<()> {
+        let format = Arc::new(SpecFormat::parse(&self.origin, &self.text)?);
+        problem.format = Some(format.clone());
+        match format.check_satisfiable() {
+            Err(error) if !problem.stress_schedule.is_empty() => {
+                log::warn!("the spec only validates, since it makes no cases: {error}");
+                return Ok(());
+            }
+            outcome => outcome?,
+        }
+        problem.generator_edition = Some(EDITION);
+
+        let mut hints = format.hints();
+        for case in
+            problem.cases.iter().filter(|case| case.name.split('/').next() == Some(SAMPLE_GROUP))
+        {
+            if let CaseSource::Stored { input, .. } = &case.source {
+                format.learn_from(files::open(input)?, &mut hints);
+            }
+        }
+        families(&format, format.corpus_shapes(), hints.clone())
+            .for_each(|family| problem.add_family(&family));
+
+        let reference = problem.reference_program().map(|program| &*program.path);
+        // An executable has no constants to offer, and a missing file is reported when it is built.
+        for text in sources.iter().copied().chain(reference).filter_map(|path| text_of(path).ok()) {
+            if !text.contains('\0') {
+                hints.add_source(&text);
+            }
+        }
+        // The setter's own families know the problem, so they take every fourth turn.
+        let own = std::mem::take(&mut problem.stress_schedule);
+        let mut own = own.iter().cycle();
+        for (turn, family) in families(&format, format.stress_shapes(), hints).enumerate() {
+            problem.stress_schedule.push(family);
+            if turn % 3 == 2 {
+                problem.stress_schedule.extend(own.next().cloned());
+            }
+        }
+        Ok(())
+    }
+}
+
+fn text_of(path: &Path) -> Result<String> {
+    Ok(decode::text(&files::read(path, MAX_TEXT_BYTES)?))
+}
+
+fn families(
+    format: &Arc<SpecFormat>,
+    shapes: Vec<Shape>,
+    hints: Hints,
+) -> impl Iterator<Item = Arc<Family>> {
+    let (version, hints) = (format.generator_version(&hints), Arc::new(hints));
+    shapes.into_iter().map(move |Shape { name, purpose, count, recipe, scale }| {
+        let (format, hints) = (Arc::clone(format), Arc::clone(&hints));
+        let derive = Box::new(move |mut seed: [u8; 32], rejected: usize| {
+            seed[0] ^= rejected as u8;
+            format.generate(&recipe.relaxed(rejected / REJECTIONS_PER_STEP), &hints, seed)
+        });
+        let version = Key::default().with(&version).with(format!("{recipe:?}")).name();
+        Arc::new(Family {
+            name,
+            purpose,
+            count,
+            generator: Generator::Derived(Derived { version, scale, derive }),
+        })
+    })
+}

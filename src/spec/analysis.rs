@@ -1,0 +1,290 @@
+//! What follows from a spec before any input exists: each value's bounds, and the sizes that
+//! inputs can have. A spec that is impossible, unbounded or absurdly large is refused here.
+
+use super::interval::Interval;
+use super::mistake::{Mistake, Span};
+use super::model::{AxisId, Claim, Expr, Graph, INFINITY, Kind, ROOT, Spec, VarId, Vertices};
+use super::solver::{Domains, Solver};
+
+/// The most values that one input may need.
+const MAX_VALUES: i128 = 50_000_000;
+const USUAL_BUDGET: i128 = 2_500_000;
+/// A value this large has no bound worth the name.
+const UNBOUNDED: i128 = INFINITY / 10;
+/// Bisection is only a refinement, so it stops when a large spec has used this many probes.
+const MAX_PROBES: usize = 20_000;
+
+pub struct Analysis {
+    pub bounds: Domains,
+    /// For each variable, whether it decides how large the input is.
+    pub is_size: Vec<bool>,
+    /// The most values that a generated input holds, which is less than the rules allow where they
+    /// bound neither a sum over tests nor a product.
+    pub budget: i128,
+    /// About how large such an input is.
+    pub greatest_bytes: i128,
+}
+
+impl Analysis {
+    pub fn new(spec: &Spec) -> Result<Self, Mistake> {
+        let mut solver = Solver::new(spec, &|_| false);
+        let mut bounds = solver.statics.clone();
+        if !solver.propagate(&mut bounds) {
+            return Err(impossible(spec));
+        }
+        let mut probes = MAX_PROBES / (1 + spec.rules.len() / 20);
+        for _ in 0..2 {
+            for var in (0..spec.vars.len()).filter(|&var| is_drawn(spec, var)) {
+                solver.statics.clone_from(&bounds);
+                solver.single_row = spec.vars[var].axis;
+                let range = tightened(&solver, var, &bounds, &mut probes);
+                solver.single_row = ROOT;
+                match range {
+                    Some(range) => bounds[var] = range,
+                    None if spec.vars[var].axis == ROOT => return Err(impossible(spec)),
+                    None => return Err(never_read(spec, var)),
+                }
+                if !solver.propagate(&mut bounds) {
+                    return Err(impossible(spec));
+                }
+            }
+        }
+        for var in (0..spec.vars.len()).filter(|&var| is_drawn(spec, var)) {
+            check_bounded(spec, var, bounds[var])?;
+        }
+        let is_size = (0..spec.vars.len()).map(|var| is_size(spec, var, &bounds)).collect();
+        let mut analysis = Self { is_size, bounds, budget: 0, greatest_bytes: 0 };
+        let needed = analysis.check_size(&solver)?;
+        analysis.budget = USUAL_BUDGET.max(needed + needed / 8);
+        let repeated = (0..spec.vars.len())
+            .filter(|&var| spec.vars[var].axis != ROOT && spec.vars[var].kind == Kind::Integer);
+        let digits = repeated
+            .map(|var| analysis.bounds[var].high.abs().max(1).ilog10() + 2)
+            .max()
+            .unwrap_or(1);
+        analysis.greatest_bytes = needed * i128::from(digits);
+        Ok(analysis)
+    }
+
+    /// Each size must be able to reach its bound while the others are small, and each array its
+    /// full extent, unless a rule ties its dimensions together. Returns the most values that this takes.
+    fn check_size(&self, solver: &Solver) -> Result<i128, Mistake> {
+        let spec = solver.spec;
+        let rules_on = |vars: &[VarId]| {
+            let rules = spec.rules.iter().filter(|rule| {
+                !rule.is_implied && rule.holds.vars().iter().any(|var| vars.contains(var))
+            });
+            rules.map(|rule| rule.span.clone()).collect::<Vec<_>>()
+        };
+        let refuse = |values: i128, mut spans: Vec<Span>| {
+            spans.dedup();
+            let values =
+                if values >= UNBOUNDED { "endless".to_owned() } else { values.to_string() };
+            let message =
+                format!("an input would need {values} values, and the limit is {MAX_VALUES}");
+            Err(Mistake {
+                message,
+                spans,
+                fix: "lower the bounds, or add one on the product or the sum, as in n * m <= 10^6"
+                    .into(),
+            })
+        };
+        let mut needed = values_in(solver, ROOT, &self.bounds);
+        if needed > MAX_VALUES {
+            let sizes: Vec<_> = (0..spec.vars.len()).filter(|&var| self.is_size[var]).collect();
+            return refuse(
+                needed,
+                rules_on(&sizes)
+                    .into_iter()
+                    .chain(spec.axes[1..].iter().map(|axis| axis.span.clone()))
+                    .collect(),
+            );
+        }
+        for var in (0..spec.vars.len()).filter(|&var| self.is_size[var]) {
+            let mut domains = self.bounds.clone();
+            domains[var].low = domains[var].high;
+            let axis = spec.vars[var].axis;
+            let values = if solver.assume_row(axis, &mut domains) && solver.propagate(&mut domains)
+            {
+                values_in(solver, axis, &domains)
+            } else {
+                0
+            };
+            if values > MAX_VALUES {
+                return refuse(values, rules_on(&[var]));
+            }
+            needed = needed.max(values);
+        }
+        for var in spec.vars.iter().filter(|var| var.dimensions > 1) {
+            let axes: Vec<_> = spec.ancestors(var.axis).take(var.dimensions).collect();
+            let sizes: Vec<_> =
+                axes.iter().flat_map(|&axis| spec.axes[axis].count.vars()).collect();
+            let mut domains = self.bounds.clone();
+            sizes.iter().for_each(|&size| domains[size].low = domains[size].high);
+            let cells = solver.rows(&axes, &domains).low;
+            if solver.assume_row(var.axis, &mut domains) && solver.propagate(&mut domains) {
+                if cells > MAX_VALUES {
+                    return refuse(cells, rules_on(&sizes));
+                }
+                needed = needed.max(cells);
+            }
+        }
+        Ok(needed)
+    }
+}
+
+/// Whether the generator chooses a number for it, as opposed to a text or a computed total.
+pub fn is_drawn(spec: &Spec, var: VarId) -> bool {
+    !matches!(spec.vars[var].kind, Kind::Total { .. } | Kind::Word { .. })
+}
+
+/// The fewest values and letters that one row of `axis` holds.
+pub fn values_in(solver: &Solver, axis: AxisId, domains: &Domains) -> i128 {
+    let spec = solver.spec;
+    let own =
+        spec.vars.iter().enumerate().filter(|(_, var)| var.axis == axis).map(|(id, var)| match var
+            .kind
+        {
+            Kind::Length => domains[id].low.max(0),
+            Kind::Total { .. } => 0,
+            _ => 1,
+        });
+    let inner = spec.children(axis).map(|child| {
+        let rows = solver.range(&spec.axes[child].count, domains).low.max(0);
+        rows.saturating_mul(values_in(solver, child, domains).max(1))
+    });
+    own.chain(inner).fold(0, i128::saturating_add).min(INFINITY)
+}
+
+fn is_size(spec: &Spec, var: VarId, bounds: &Domains) -> bool {
+    let counts_vertices = spec.facts.iter().any(|fact| {
+        matches!(&fact.claim, Claim::Graph(Graph { vertices: Vertices::Range(_, last), .. }) if last.vars().contains(&var))
+    });
+    let is_in = |expr: &Expr| {
+        expr.vars().into_iter().any(|one| one == var || matches!(&spec.vars[one].kind, Kind::Total { operand, .. } if operand.vars().contains(&var)))
+    };
+    match spec.vars[var].kind {
+        Kind::Length => bounds[var].high > 12,
+        Kind::Integer | Kind::Count => {
+            counts_vertices || spec.axes.iter().any(|axis| !axis.is_branch && is_in(&axis.count))
+        }
+        _ => false,
+    }
+}
+
+/// The range of `var` with each end moved in as far as bisection shows it must. `None` if no
+/// value is left.
+fn tightened(
+    solver: &Solver,
+    var: VarId,
+    bounds: &Domains,
+    probes: &mut usize,
+) -> Option<Interval> {
+    let mut is_possible = |range: Interval| {
+        let mut trial = bounds.clone();
+        trial[var] = range;
+        *probes = probes.saturating_sub(1);
+        *probes == 0
+            || (solver.assume_row(solver.spec.vars[var].axis, &mut trial)
+                && solver.propagate(&mut trial))
+    };
+    let mut range = bounds[var];
+    if !is_possible(range) {
+        return None;
+    }
+    for is_high in [true, false] {
+        // How many values can go from this end. Each success may show more, as in n % 10 == 0.
+        for _ in 0..20 {
+            let part = |count: i128| {
+                if is_high {
+                    Interval::new(range.high - count + 1, range.high)
+                } else {
+                    Interval::new(range.low, range.low + count - 1)
+                }
+            };
+            if is_possible(part(1)) {
+                break;
+            }
+            let (mut gone, mut kept) = (1, range.size());
+            while kept - gone > 1 {
+                let middle = gone.midpoint(kept);
+                *(if is_possible(part(middle)) { &mut kept } else { &mut gone }) = middle;
+            }
+            range = if is_high {
+                Interval::new(range.low, range.high - gone)
+            } else {
+                Interval::new(range.low + gone, range.high)
+            };
+            if range.is_empty() {
+                return None;
+            }
+        }
+    }
+    Some(range)
+}
+
+fn check_bounded(spec: &Spec, var: VarId, range: Interval) -> Result<(), Mistake> {
+    let (name, span) = (&spec.vars[var].name, &spec.vars[var].span);
+    let side = match (range.low <= -UNBOUNDED, range.high >= UNBOUNDED) {
+        (false, false) => return Ok(()),
+        (true, true) => "no bounds",
+        (true, false) => "no lower bound",
+        (false, true) => "no upper bound",
+    };
+    let fix = match (&spec.vars[var].kind, side) {
+        (Kind::Integer, "no bounds") => {
+            format!("add a rule such as 1 <= {name} <= 100, or {name} in \"a-z\" for characters")
+        }
+        (_, "no lower bound") => format!("add a rule such as 0 <= {name}"),
+        _ => format!("add a rule such as 1 <= {name} <= 100"),
+    };
+    Err(Mistake::new(span, format!("`{name}` has {side}"), fix))
+}
+
+/// The places of the rules and facts, each once, in the spec's order.
+pub fn statements(spec: &Spec) -> Vec<Span> {
+    let mut spans: Vec<_> = spec
+        .rules
+        .iter()
+        .map(|rule| &rule.span)
+        .chain(spec.facts.iter().map(|fact| &fact.span))
+        .cloned()
+        .collect();
+    spans.sort_by_key(|span| (span.start, span.end));
+    spans.dedup();
+    spans
+}
+
+/// A set of statements that `fails` without the others, and from which none can be left out.
+fn culprits(spec: &Spec, fails: impl Fn(&Solver) -> bool) -> Vec<Span> {
+    let mut blamed = statements(spec);
+    for candidate in blamed.clone().iter().take(200) {
+        if fails(&Solver::new(spec, &|span| span == candidate || !blamed.contains(span))) {
+            blamed.retain(|span| span != candidate);
+        }
+    }
+    blamed
+}
+
+fn contradicts(solver: &Solver, axis: AxisId) -> bool {
+    let mut domains = solver.statics.clone();
+    !(solver.assume_row(axis, &mut domains) && solver.propagate(&mut domains))
+}
+
+fn impossible(spec: &Spec) -> Mistake {
+    let spans = culprits(spec, |solver| contradicts(solver, ROOT));
+    Mistake {
+        message: "no input can satisfy these rules together".into(),
+        spans,
+        fix: "correct or remove one of them".into(),
+    }
+}
+
+fn never_read(spec: &Spec, var: VarId) -> Mistake {
+    let spans = culprits(spec, |solver| contradicts(solver, spec.vars[var].axis));
+    let message = format!(
+        "no input with a value for `{}` can satisfy these rules together",
+        spec.vars[var].name
+    );
+    Mistake { message, spans, fix: "correct or remove one of them".into() }
+}

@@ -1,0 +1,189 @@
+//! Takes the reader's scheduled steps, and says which value broke which rule.
+
+use super::document::Document;
+use super::facts;
+use super::mistake::Span;
+use super::model::{AxisId, Expr, Kind, Reference, Spec, VarId};
+use super::schedule::Step;
+use crate::problem::Invalid;
+use crate::text::{escape, words};
+
+pub struct Checker<'a> {
+    spec: &'a Spec,
+    /// The line and column of each value that is kept.
+    places: Vec<Vec<(u32, u32)>>,
+}
+
+impl<'a> Checker<'a> {
+    pub fn new(spec: &'a Spec) -> Self {
+        Self { spec, places: vec![Vec::new(); spec.vars.len()] }
+    }
+
+    pub fn note_place(&mut self, document: &Document, var: VarId, (line, column): (usize, usize)) {
+        let (row, places) = (document.row(self.spec, var), &mut self.places[var]);
+        if row >= places.len() {
+            places.resize(row + 1, (0, 0));
+        }
+        places[row] = (line as u32, column as u32);
+    }
+
+    fn place(&self, var: VarId, row: usize) -> Option<(usize, usize)> {
+        self.places[var]
+            .get(row)
+            .filter(|place| place.0 > 0)
+            .map(|&(line, column)| (line as usize, column as usize))
+    }
+
+    pub fn quote(&self, span: &Span) -> String {
+        format!("`{}`", escape::clip(&escape::inert(&self.spec.text[span.clone()]), 100))
+    }
+
+    /// A name with the positions of the current value, as in `g[2][5]`.
+    fn label(&self, document: &Document, var: VarId) -> String {
+        let own = &self.spec.vars[var];
+        let axes: Vec<_> = self
+            .spec
+            .ancestors(own.axis)
+            .take(if own.kind == Kind::Length { 0 } else { own.dimensions })
+            .collect();
+        let indices =
+            axes.iter().rev().map(|&axis| format!("[{}]", document.cursor[axis].position + 1));
+        own.name.clone() + &indices.collect::<String>()
+    }
+
+    pub fn wanted(&self, document: &Document, var: VarId) -> String {
+        let what = match &self.spec.vars[var].kind {
+            Kind::Real { least, scale } if least == scale => {
+                format!("a number with {scale} decimals")
+            }
+            Kind::Real { least, scale } => format!("a number with {least} to {scale} decimals"),
+            Kind::Char(set) => {
+                format!("one of \"{}\"", escape::clip(&String::from_utf8_lossy(set), 64))
+            }
+            Kind::Choice(words) => format!("one of {}", words::list(words, 8)),
+            Kind::Word { pattern } => {
+                format!("a word that matches /{}/", self.spec.patterns[*pattern].text)
+            }
+            _ => "an integer with no + or leading zero".to_owned(),
+        };
+        format!("{}, {what}", self.label(document, var))
+    }
+
+    pub fn take(
+        &mut self,
+        document: &mut Document,
+        step: Step,
+        axis: AxisId,
+    ) -> Result<(), Invalid> {
+        let spec = self.spec;
+        match step {
+            Step::Rule(rule) => match document.evaluate(spec, &spec.rules[rule].holds) {
+                Some(1) => Ok(()),
+                outcome => Err(self.broken(
+                    document,
+                    &spec.rules[rule].holds,
+                    &spec.rules[rule].span,
+                    outcome.is_none(),
+                )),
+            },
+            Step::Fold(var) => {
+                let Kind::Total { fold, operand, .. } = &spec.vars[var].kind else { return Ok(()) };
+                let value = document
+                    .evaluate(spec, operand)
+                    .ok_or_else(|| self.broken(document, operand, &spec.vars[var].span, true))?;
+                let before = document.number(spec, var).unwrap_or(0);
+                document.set(spec, var, fold.add(before, value));
+                let mut source = None;
+                operand.references(&mut |one| {
+                    source = if let Reference::Var(var, 0) = one { Some(var) } else { source }
+                });
+                if let Some(place) = source
+                    .and_then(|source| self.place(source, document.row(spec, source)))
+                    .filter(|_| fold.add(before, value) != before)
+                {
+                    self.note_place(document, var, place);
+                }
+                Ok(())
+            }
+            Step::Total(var) => document
+                .compute_total(spec, var, axis)
+                .ok_or_else(|| self.broken(document, &Expr::Const(0), &spec.vars[var].span, true)),
+            Step::Fact(fact) => {
+                let fact = &spec.facts[fact];
+                facts::check(spec, document, fact).map_err(|breach| {
+                    let last = document.row(spec, fact.vars[0]);
+                    let rule = self.quote(&fact.span);
+                    Invalid {
+                        place: self.place(fact.vars[0], breach.row.unwrap_or(last)),
+                        message: format!("{}, which breaks the rule {rule}", breach.how),
+                    }
+                })
+            }
+        }
+    }
+
+    /// Names the values in `expr`, starting with the innermost one, whose place it gives.
+    fn broken(&self, document: &Document, expr: &Expr, span: &Span, is_undefined: bool) -> Invalid {
+        let spec = self.spec;
+        let mut values: Vec<(VarId, usize, String)> = Vec::new();
+        collect_values(spec, document, expr, &mut |var, row, label| {
+            if !values.iter().any(|known| (known.0, known.1) == (var, row)) {
+                values.push((var, row, label.unwrap_or_else(|| self.label(document, var))));
+            }
+        });
+        values.sort_by_key(|(var, ..)| {
+            std::cmp::Reverse((spec.ancestors(spec.vars[*var].axis).count(), *var))
+        });
+        let shown: Vec<_> = values
+            .iter()
+            .map(|(var, row, label)| {
+                format!("{label} = {}", escape::clip(&document.show(spec, *var, *row), 40))
+            })
+            .collect();
+        let subject = shown.first().map_or("the input", String::as_str);
+        let others = if shown.len() > 1 {
+            format!(", where {}", words::list(&shown[1..], 4))
+        } else {
+            String::new()
+        };
+        let why =
+            if is_undefined { "; an index is out of range, or a divisor is zero" } else { "" };
+        Invalid {
+            place: values.iter().find_map(|(var, row, _)| self.place(*var, *row)),
+            message: format!("{subject} breaks the rule {}{others}{why}", self.quote(span)),
+        }
+    }
+}
+
+/// Visits each value that `expr` reads, with its row, and its label if it is an element.
+fn collect_values(
+    spec: &Spec,
+    document: &Document,
+    expr: &Expr,
+    visit: &mut dyn FnMut(VarId, usize, Option<String>),
+) {
+    expr.elements(&mut |var, indices| {
+        let numbers: Option<Vec<_>> =
+            indices.iter().map(|index| document.evaluate(spec, index)).collect();
+        if let Some(numbers) = numbers
+            && let Some(row) = document.element_row(spec, var, &numbers)
+        {
+            visit(
+                var,
+                row,
+                Some(
+                    numbers.iter().fold(spec.vars[var].name.clone(), |name, index| {
+                        format!("{name}[{index}]")
+                    }),
+                ),
+            );
+        }
+    });
+    expr.references(&mut |reference| {
+        if let Reference::Var(var, 0) = reference
+            && document.number(spec, var).is_some()
+        {
+            visit(var, document.row(spec, var), None);
+        }
+    });
+}

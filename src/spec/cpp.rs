@@ -1,0 +1,309 @@
+//! Writes a standalone C++ validator for a spec. It reads the whole input, then checks each rule.
+
+use super::mistake::Span;
+use super::model::{
+    AxisId, Claim, End, Expr, Field, Item, Kind, Measure, ROOT, Spec, VarId, Vertices, Word,
+};
+
+pub fn validator(spec: &Spec) -> String {
+    let writer = Writer(spec);
+    let mut parts = vec![include_str!("validator.cpp").to_owned()];
+    for (number, pattern) in spec.patterns.iter().enumerate() {
+        let rows = pattern.next.iter().map(braced);
+        let (least, most) = pattern
+            .counted
+            .map_or((0, u32::MAX), |(least, most)| (least, most.unwrap_or(u32::MAX)));
+        let accepts = braced(pattern.accepts.iter().map(|&accepts| u8::from(accepts)));
+        parts.push(format!(
+            "static const Pattern pattern{number} = {{{}, {accepts}, {least}u, {most}u}};",
+            braced(rows)
+        ));
+    }
+    for (var, own) in spec.vars.iter().enumerate() {
+        if let Kind::Choice(words) = &own.kind {
+            parts.push(format!(
+                "static const vector<string> choices{var} = {};",
+                braced(words.iter().map(|word| format!("string({})", quoted(word))))
+            ));
+        }
+    }
+    // Moving to a row of an axis moves its branches too.
+    let moves = (1..spec.axes.len()).filter(|&axis| spec.axes[axis].is_branch).map(|axis| {
+        format!("    if (axis == {}) cursor[{axis}] = place;\n", spec.axes[axis].parent)
+    });
+    parts.push(format!(
+        "static void enter(size_t axis, Place place) {{\n    cursor[axis] = place;\n{}}}",
+        moves.collect::<String>()
+    ));
+    for (var, fold, operand, over) in spec.totals() {
+        let (home, op) = (spec.vars[var].axis, format!("{fold:?}").replace("Sum", "Add"));
+        let add =
+            writer.each(home, over, &format!("total = {op}(total, {});", writer.expr(operand)));
+        parts.push(format!(
+            "static Int total{var}() {{\n    static size_t known_row = -1;\n    static Int total;\n    if (known_row == cursor[{home}].row) return total;\n    \
+             const auto saved = cursor;\n    total = {};\n    {add}\n    cursor = saved, known_row = cursor[{home}].row;\n    return total;\n}}",
+            constant(fold.empty())
+        ));
+    }
+    let mut steps = vec![
+        format!(
+            "numbers.resize({0}), words.resize({0}), spans.resize({1}), cursor.resize({1});",
+            spec.vars.len(),
+            spec.axes.len()
+        ),
+        format!("parent_of = {};", braced(spec.axes.iter().map(|axis| axis.parent))),
+        "read_all();".to_owned(),
+        writer.items(&spec.layout),
+        "require(peek() < 0, \"the end of the file\");".to_owned(),
+    ];
+    let mut check = |span: &Span, axis, body: String| {
+        steps.push(format!(
+            "current_rule = {};\n    {}",
+            quoted(&spec.text[span.clone()]),
+            writer.each(ROOT, axis, &body)
+        ))
+    };
+    for (var, ..) in spec.totals() {
+        check(&spec.vars[var].span, spec.vars[var].axis, format!("total{var}();"));
+    }
+    for rule in spec.rules.iter().filter(|rule| !rule.is_implied) {
+        check(&rule.span, rule.axis, format!("require({} == 1);", writer.expr(&rule.holds)));
+    }
+    for fact in &spec.facts {
+        let mut body = writer.collect("rows", &fact.vars, fact.home);
+        body += &match &fact.claim {
+            Claim::Distinct => "check_distinct(rows);".to_owned(),
+            Claim::Ordered { is_strict, is_descending } => {
+                format!("check_order(rows, {is_strict}, {is_descending});")
+            }
+            Claim::Symmetric => "check_symmetric(rows);".to_owned(),
+            Claim::Member(of) => {
+                writer.collect("sources", &[*of], fact.home) + "check_members(rows, sources);"
+            }
+            Claim::Graph(graph) => {
+                let (before, vertices) = match &graph.vertices {
+                    Vertices::Range(first, last) => (
+                        String::new(),
+                        format!("{} - {} + 1", writer.expr(last), writer.expr(first)),
+                    ),
+                    Vertices::Names(names, within) => (
+                        writer.collect("names", &[*names], *within),
+                        "std::set<Row>(names.begin(), names.end()).size()".to_owned(),
+                    ),
+                };
+                format!(
+                    "{before}check_graph(rows, {vertices}, {}, {}, {}, {});",
+                    graph.is_tree, graph.is_simple, graph.is_connected, graph.is_acyclic
+                )
+            }
+        };
+        check(&fact.span, fact.home, format!("{{ {body} }}"));
+    }
+    parts.push(format!("int main() {{\n    {}\n    return 42;\n}}\n", steps.join("\n    ")));
+    parts.join("\n\n")
+}
+
+fn braced<T: ToString>(items: impl IntoIterator<Item = T>) -> String {
+    format!("{{{}}}", Vec::from_iter(items.into_iter().map(|item| item.to_string())).join(","))
+}
+
+/// A C string. Whatever could end it, or form a trigraph, is in octal.
+fn quoted(text: impl AsRef<[u8]>) -> String {
+    let spell = |&byte: &u8| match byte {
+        b' '..=b'~' if !b"\"\\?".contains(&byte) => char::from(byte).to_string(),
+        _ => format!("\\{byte:03o}"),
+    };
+    format!("\"{}\"", text.as_ref().iter().map(spell).collect::<String>())
+}
+
+fn constant(value: i128) -> String {
+    if value.abs() < 1 << 62 {
+        format!("(Int){value}LL")
+    } else {
+        format!("wide({}LL, {}ULL)", value >> 64, value as u64)
+    }
+}
+
+struct Writer<'a>(&'a Spec);
+
+impl Writer<'_> {
+    fn items(&self, items: &[Item]) -> String {
+        Vec::from_iter(items.iter().map(|item| self.item(item))).join("\n    ")
+    }
+
+    fn item(&self, item: &Item) -> String {
+        let spec = self.0;
+        match item {
+            Item::Line(fields) => self.line(fields),
+            Item::Either { selector, branches } => {
+                let arrays = branches
+                    .iter()
+                    .flat_map(|(branch, _)| spec.children(*branch))
+                    .map(|array| format!("set_span({array}, 0); "));
+                let cases = branches.iter().enumerate().map(|(number, (_, fields))| {
+                    let tag = if let Field::Literal(word) = &fields[0] {
+                        quoted(word)
+                    } else {
+                        quoted("")
+                    };
+                    format!(
+                        "if (ahead(false) == {tag}) {{ {} {} }}\n    else ",
+                        self.store(*selector, &number.to_string()),
+                        self.line(fields)
+                    )
+                });
+                arrays.chain(cases).collect::<String>() + "reject(\"a known kind of line\");"
+            }
+            Item::Repeat { axis, body, end } => self.rows(*axis, end, &self.items(body)),
+        }
+    }
+
+    fn rows(&self, axis: AxisId, end: &End, body: &str) -> String {
+        let count = &self.0.axes[axis].count;
+        let (start, goes_on) = match end {
+            End::Counted => (
+                format!("const size_t count = checked_count({}); ", self.expr(count)),
+                "i < count".to_owned(),
+            ),
+            End::Line(words) => {
+                (String::new(), format!("!is_at_line({})", quoted(words.join(" "))))
+            }
+            End::File => (String::new(), "peek() >= 0".to_owned()),
+        };
+        let stored = match (end, count) {
+            (End::Line(_) | End::File, Expr::Var(var)) => self.store(*var, "i"),
+            _ => String::new(),
+        };
+        format!(
+            "{{ {start}size_t i = 0, start = set_span({axis}, 0); for (; {goes_on}; i++) {{ enter({axis}, {{start + i, i}});\n    {body} }} set_span({axis}, i); {stored} }}"
+        )
+    }
+
+    fn line(&self, fields: &[Field]) -> String {
+        let field = |field: &Field| match field {
+            Field::Literal(word) => format!("read_literal({});", quoted(word)),
+            Field::Value(var) => self.read(*var),
+            Field::Array(var) => self.rows(self.0.vars[*var].axis, &End::Counted, &self.read(*var)),
+        };
+        format!(
+            "is_line_empty = true; {} end_line();",
+            Vec::from_iter(fields.iter().map(field)).join(" ")
+        )
+    }
+
+    fn store(&self, var: VarId, value: &str) -> String {
+        format!("put(numbers[{var}], {}, (Int){value});", self.row(var, &[]))
+    }
+
+    fn read(&self, var: VarId) -> String {
+        let own = &self.0.vars[var];
+        let (name, row) = (quoted(&own.name), self.row(var, &[]));
+        let value = match &own.kind {
+            Kind::Real { least, scale } => format!("read_number({name}, {least}, {scale})"),
+            Kind::Char(set) if own.dimensions > 0 => {
+                format!("read_letter({name}, {}, i == 0)", quoted(set))
+            }
+            Kind::Char(set) => format!("read_letter({name}, {}, true)", quoted(set)),
+            Kind::Choice(words) => format!(
+                "read_choice({name}, choices{var}, {})",
+                words.iter().any(|word| word.contains(' '))
+            ),
+            Kind::Word { pattern } => {
+                let word = format!(
+                    "read_word({name}, pattern{pattern}, {})",
+                    self.0.patterns[*pattern].allows_spaces()
+                );
+                return format!(
+                    "put(words[{var}], {row}, {word}); {}",
+                    self.store(var + 1, &format!("words[{var}][{row}].size()"))
+                );
+            }
+            _ => format!("read_number({name}, 0, 0)"),
+        };
+        self.store(var, &value)
+    }
+
+    /// `body`, for each row of `axis` within the current row of `outer`.
+    fn each(&self, outer: AxisId, axis: AxisId, body: &str) -> String {
+        self.0.path(outer, axis).into_iter().rev().fold(body.to_owned(), |body, axis| match self.0.axes[axis].is_branch {
+            true => format!("if ({}) {{ {body} }}", self.expr(&self.0.axes[axis].count)),
+            false => format!("for (size_t i = 0; i < span_of({axis}).length; i++) {{ enter({axis}, {{span_of({axis}).start + i, i}}); {body} }}"),
+        })
+    }
+
+    /// Declares `name` as the rows of `vars` within the current row of `home`.
+    fn collect(&self, name: &str, vars: &[VarId], home: AxisId) -> String {
+        let value = |&var: &VarId| match self.0.is_word(var) {
+            true => format!("Value(0, words[{var}][{}])", self.row(var, &[])),
+            false => format!("Value(numbers[{var}][{}], \"\")", self.row(var, &[])),
+        };
+        let push = format!("{name}.push_back(Row{});", braced(vars.iter().map(value)));
+        format!("vector<Row> {name}; {} ", self.each(home, self.0.vars[vars[0]].axis, &push))
+    }
+
+    fn row(&self, var: VarId, indices: &[Expr]) -> String {
+        self.row_on(self.0.vars[var].axis, indices)
+    }
+
+    fn row_on(&self, axis: AxisId, indices: &[Expr]) -> String {
+        let Some((index, outer)) = indices.split_last() else {
+            return format!("cursor[{axis}].row");
+        };
+        let axis = self.0.rows_of(axis);
+        format!(
+            "element({axis}, {}, {})",
+            self.row_on(self.0.axes[axis].parent, outer),
+            self.expr(index)
+        )
+    }
+
+    fn word(&self, word: &Word) -> String {
+        match word {
+            Word::Literal(text) => format!("string({})", quoted(text)),
+            Word::Var(var, indices) if self.0.is_word(*var) => {
+                format!("words[{var}][{}]", self.row(*var, indices))
+            }
+            Word::Var(var, indices) => {
+                format!("choices{var}[(size_t)numbers[{var}][{}]]", self.row(*var, indices))
+            }
+        }
+    }
+
+    fn expr(&self, expr: &Expr) -> String {
+        match expr {
+            Expr::Const(value) => constant(*value),
+            Expr::Var(var) if matches!(self.0.vars[*var].kind, Kind::Total { .. }) => {
+                format!("total{var}()")
+            }
+            Expr::Var(var) => format!("numbers[{var}][{}]", self.row(*var, &[])),
+            Expr::Position(axis) => format!("(Int)(cursor[{axis}].position + 1)"),
+            Expr::Element(var, indices) => format!("numbers[{var}][{}]", self.row(*var, indices)),
+            Expr::Binary(op, a, b) => format!("{op:?}({}, {})", self.expr(a), self.expr(b)),
+            Expr::If(parts) => format!(
+                "({} ? {} : {})",
+                self.expr(&parts[0]),
+                self.expr(&parts[1]),
+                self.expr(&parts[2])
+            ),
+            Expr::InSet(value, set) => {
+                let set = format!(
+                    "[]() -> const vector<Int> & {{ static const vector<Int> set = {}; return set; }}()",
+                    braced(set.iter().map(|&one| constant(one)))
+                );
+                format!("in_set({}, {set})", self.expr(value))
+            }
+            Expr::OfWord(measure, word) => {
+                let word = self.word(word);
+                match measure {
+                    Measure::Length => format!("(Int){word}.size()"),
+                    Measure::CharAt(index) => format!("letter_at({word}, {})", self.expr(index)),
+                    Measure::Count(letters) => {
+                        format!("count_letters({word}, {})", quoted(letters))
+                    }
+                    Measure::Matches(pattern) => format!("(Int)matches(pattern{pattern}, {word})"),
+                    Measure::Compare(other) => format!("compare({word}, {})", self.word(other)),
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,242 @@
+//! The values of one input, by column, and the evaluation of expressions on them.
+
+use std::ops::Range;
+
+use super::model::{AxisId, Expr, Kind, Measure, ROOT, Spec, VarId, Word};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Document {
+    /// For each variable, its value in each row of its axis. A branch has its parent's rows.
+    pub numbers: Vec<Vec<i128>>,
+    pub words: Vec<Vec<Vec<u8>>>,
+    /// For each axis, its rows within each row of its parent.
+    pub spans: Vec<Vec<Range<usize>>>,
+    /// For each axis, the row that expressions read.
+    pub cursor: Vec<Place>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Place {
+    pub row: usize,
+    /// Within its span, from 0.
+    pub position: usize,
+}
+
+/// A value that can be compared and hashed, whatever its kind.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Value<'a> {
+    Number(i128),
+    Word(&'a [u8]),
+}
+
+fn put<T: Clone + Default>(column: &mut Vec<T>, row: usize, value: T) {
+    if row == column.len() {
+        return column.push(value);
+    }
+    if row > column.len() {
+        column.resize(row + 1, T::default());
+    }
+    column[row] = value;
+}
+
+impl Document {
+    pub fn new(spec: &Spec) -> Self {
+        let (vars, axes) = (spec.vars.len(), spec.axes.len());
+        Self {
+            numbers: vec![Vec::new(); vars],
+            words: vec![Vec::new(); vars],
+            spans: vec![Vec::new(); axes],
+            cursor: vec![Place::default(); axes],
+        }
+    }
+
+    pub fn row(&self, spec: &Spec, var: VarId) -> usize {
+        self.cursor[spec.vars[var].axis].row
+    }
+
+    pub fn number(&self, spec: &Spec, var: VarId) -> Option<i128> {
+        self.numbers[var].get(self.row(spec, var)).copied()
+    }
+
+    pub fn set(&mut self, spec: &Spec, var: VarId, value: i128) {
+        let row = self.row(spec, var);
+        put(&mut self.numbers[var], row, value);
+    }
+
+    /// Sets its length too.
+    pub fn set_word(&mut self, spec: &Spec, var: VarId, word: Vec<u8>) {
+        let row = self.row(spec, var);
+        put(&mut self.numbers[var + 1], row, word.len() as i128);
+        put(&mut self.words[var], row, word);
+    }
+
+    pub fn value(&self, spec: &Spec, var: VarId, row: usize) -> Value<'_> {
+        if spec.is_word(var) {
+            Value::Word(&self.words[var][row])
+        } else {
+            Value::Number(self.numbers[var][row])
+        }
+    }
+
+    /// The rows of `axis` within the current row of its parent.
+    pub fn span(&self, spec: &Spec, axis: AxisId) -> Range<usize> {
+        self.spans[axis].get(self.cursor[spec.axes[axis].parent].row).cloned().unwrap_or(0..0)
+    }
+
+    /// Gives `axis` so many rows there, after those of the parent's previous row.
+    pub fn set_span(&mut self, spec: &Spec, axis: AxisId, count: usize) -> Range<usize> {
+        let parent = self.cursor[spec.axes[axis].parent].row;
+        let start = parent
+            .checked_sub(1)
+            .and_then(|before| self.spans[axis].get(before))
+            .map_or(0, |span| span.end);
+        put(&mut self.spans[axis], parent, start..start + count);
+        start..start + count
+    }
+
+    /// Moves to a row of `axis`, and so to that row of its branches.
+    pub fn enter(&mut self, spec: &Spec, axis: AxisId, place: Place) {
+        self.cursor[axis] = place;
+        for (other, definition) in spec.axes.iter().enumerate().skip(axis + 1) {
+            if definition.is_branch && definition.parent == axis {
+                self.cursor[other] = place;
+            }
+        }
+    }
+
+    /// Moves to each row at the end of `path` in turn, until `visit` fails.
+    pub fn each<E>(
+        &mut self,
+        spec: &Spec,
+        path: &[AxisId],
+        visit: &mut dyn FnMut(&mut Self) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let Some((&axis, rest)) = path.split_first() else { return visit(self) };
+        if spec.axes[axis].is_branch {
+            return if self.is_taken(spec, axis) { self.each(spec, rest, visit) } else { Ok(()) };
+        }
+        for (position, row) in self.span(spec, axis).enumerate() {
+            self.enter(spec, axis, Place { row, position });
+            self.each(spec, rest, visit)?;
+        }
+        Ok(())
+    }
+
+    pub fn is_taken(&self, spec: &Spec, branch: AxisId) -> bool {
+        self.evaluate(spec, &spec.axes[branch].count) == Some(1)
+    }
+
+    /// The rows of `axis` that lie within the current row of `home`.
+    pub fn rows(&mut self, spec: &Spec, home: AxisId, axis: AxisId) -> Vec<usize> {
+        let mut rows = Vec::new();
+        let Ok(()) =
+            self.each::<std::convert::Infallible>(spec, &spec.path(home, axis), &mut |document| {
+                rows.push(document.cursor[axis].row);
+                Ok(())
+            });
+        rows
+    }
+
+    /// Computes a total afresh, in every row of its own axis that lies within the current `outer`.
+    pub fn compute_total(&mut self, spec: &Spec, var: VarId, outer: AxisId) -> Option<()> {
+        let (home, Kind::Total { fold, operand, over }) =
+            (spec.vars[var].axis, &spec.vars[var].kind)
+        else {
+            return None;
+        };
+        let path = spec.path(home, *over);
+        let each_home = self.each(spec, &spec.path(outer, home), &mut |document| {
+            let mut total = fold.empty();
+            document.each(spec, &path, &mut |row| {
+                row.evaluate(spec, operand).map(|value| total = fold.add(total, value)).ok_or(())
+            })?;
+            document.set(spec, var, total);
+            Ok::<(), ()>(())
+        });
+        each_home.ok()
+    }
+
+    /// The row of an element, or `None` if an index is out of range.
+    pub fn element_row(&self, spec: &Spec, var: VarId, indices: &[i128]) -> Option<usize> {
+        fn walk(document: &Document, spec: &Spec, axis: AxisId, indices: &[i128]) -> Option<usize> {
+            let Some((&index, outer)) = indices.split_last() else {
+                return Some(document.cursor[axis].row);
+            };
+            let axis = Some(spec.rows_of(axis)).filter(|&axis| axis != ROOT)?;
+            let span =
+                document.spans[axis].get(walk(document, spec, spec.axes[axis].parent, outer)?)?;
+            (1..=span.len() as i128).contains(&index).then(|| span.start + index as usize - 1)
+        }
+        walk(self, spec, spec.vars[var].axis, indices)
+    }
+
+    fn indexed_row(&self, spec: &Spec, var: VarId, indices: &[Expr]) -> Option<usize> {
+        match indices {
+            [] => Some(self.row(spec, var)),
+            [index] => self.element_row(spec, var, &[self.evaluate(spec, index)?]),
+            _ => self.element_row(
+                spec,
+                var,
+                &indices
+                    .iter()
+                    .map(|index| self.evaluate(spec, index))
+                    .collect::<Option<Vec<_>>>()?,
+            ),
+        }
+    }
+
+    /// `None` if it divides by zero or reads past an end, which no valid input does.
+    pub fn evaluate(&self, spec: &Spec, expr: &Expr) -> Option<i128> {
+        match expr {
+            Expr::Const(value) => Some(*value),
+            Expr::Var(var) => self.number(spec, *var),
+            Expr::Position(axis) => Some(self.cursor[*axis].position as i128 + 1),
+            Expr::Element(var, indices) => {
+                self.numbers[*var].get(self.indexed_row(spec, *var, indices)?).copied()
+            }
+            Expr::Binary(op, a, b) => op.apply(self.evaluate(spec, a)?, self.evaluate(spec, b)?),
+            Expr::If(parts) => self
+                .evaluate(spec, &parts[if self.evaluate(spec, &parts[0])? != 0 { 1 } else { 2 }]),
+            Expr::InSet(value, set) => {
+                Some(set.binary_search(&self.evaluate(spec, value)?).is_ok().into())
+            }
+            Expr::OfWord(measure, word) => {
+                let text = self.text(spec, word)?;
+                Some(match measure {
+                    Measure::Length => text.len() as i128,
+                    Measure::CharAt(index) => {
+                        (*text.get(usize::try_from(self.evaluate(spec, index)? - 1).ok()?)?).into()
+                    }
+                    Measure::Count(letters) => {
+                        text.iter().filter(|byte| letters.contains(byte)).count() as i128
+                    }
+                    Measure::Matches(pattern) => spec.patterns[*pattern].matches(text).into(),
+                    Measure::Compare(other) => text.cmp(self.text(spec, other)?) as i128,
+                })
+            }
+        }
+    }
+
+    fn text<'a>(&'a self, spec: &'a Spec, word: &'a Word) -> Option<&'a [u8]> {
+        match word {
+            Word::Literal(text) => Some(text.as_bytes()),
+            Word::Var(var, indices) => {
+                let row = self.indexed_row(spec, *var, indices)?;
+                match &spec.vars[*var].kind {
+                    Kind::Choice(words) => {
+                        Some(words.get(*self.numbers[*var].get(row)? as usize)?.as_bytes())
+                    }
+                    _ => self.words[*var].get(row).map(Vec::as_slice),
+                }
+            }
+        }
+    }
+
+    /// A variable's value in a row, as the input holds it.
+    pub fn show(&self, spec: &Spec, var: VarId, row: usize) -> String {
+        match self.value(spec, var, row) {
+            Value::Number(value) => spec.show(var, value),
+            Value::Word(word) => String::from_utf8_lossy(word).into_owned(),
+        }
+    }
+}

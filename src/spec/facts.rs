@@ -1,0 +1,185 @@
+//! Checks facts about many values: distinctness, order, membership and graphs.
+
+use std::collections::{HashMap, HashSet};
+
+use super::document::{Document, Value};
+use super::model::{Claim, Fact, Graph, Spec, Vertices};
+use crate::text::escape;
+
+/// How a fact is broken, and the row to blame if one is.
+pub struct Breach {
+    pub row: Option<usize>,
+    pub how: String,
+}
+
+/// Checks `fact` within the current row of its home.
+pub fn check(spec: &Spec, document: &mut Document, fact: &Fact) -> Result<(), Breach> {
+    let rows = document.rows(spec, fact.home, fact.axis);
+    let sources = match fact.claim {
+        Claim::Member(of) => document.rows(spec, fact.home, spec.vars[of].axis),
+        Claim::Graph(Graph { vertices: Vertices::Names(names, within), .. }) => {
+            document.rows(spec, within, spec.vars[names].axis)
+        }
+        _ => Vec::new(),
+    };
+    let document = &*document;
+    let blame = |row: usize, how: &str| {
+        let shown = fact.vars.iter().map(|&var| {
+            format!(
+                "{} = {}",
+                spec.vars[var].name,
+                escape::clip(&document.show(spec, var, row), 40)
+            )
+        });
+        Err(Breach { row: Some(row), how: format!("{} {how}", Vec::from_iter(shown).join(", ")) })
+    };
+    let compare = |a: usize, b: usize| {
+        let side = |row| fact.vars.iter().map(move |&var| document.value(spec, var, row));
+        side(a).cmp(side(b))
+    };
+    match &fact.claim {
+        Claim::Distinct => {
+            let mut sorted = rows;
+            sorted.sort_unstable_by(|&a, &b| compare(a, b).then(a.cmp(&b)));
+            let repeats = sorted.windows(2).filter(|pair| compare(pair[0], pair[1]).is_eq());
+            repeats.map(|pair| pair[1]).min().map_or(Ok(()), |row| blame(row, "is a repeat"))
+        }
+        Claim::Ordered { is_strict, is_descending } => {
+            let is_wrong = |pair: &&[usize]| {
+                let order = if *is_descending {
+                    compare(pair[1], pair[0])
+                } else {
+                    compare(pair[0], pair[1])
+                };
+                order.is_gt() || (*is_strict && order.is_eq())
+            };
+            rows.windows(2).find(is_wrong).map_or(Ok(()), |pair| blame(pair[1], "is out of order"))
+        }
+        Claim::Symmetric => {
+            let side = rows.len().isqrt();
+            if side * side != rows.len() {
+                return Err(Breach { row: None, how: "the grid is not square".into() });
+            }
+            let differs = |at: &usize| {
+                at % side < at / side
+                    && compare(rows[*at], rows[at % side * side + at / side]).is_ne()
+            };
+            (0..rows.len())
+                .find(differs)
+                .map_or(Ok(()), |at| blame(rows[at], "differs from its mirror image"))
+        }
+        Claim::Member(of) => {
+            let known: HashSet<_> =
+                sources.iter().map(|&row| document.value(spec, *of, row)).collect();
+            let stranger =
+                rows.iter().find(|&&row| !known.contains(&document.value(spec, fact.vars[0], row)));
+            stranger.map_or(Ok(()), |&row| {
+                blame(row, &format!("is no value of {}", spec.vars[*of].name))
+            })
+        }
+        Claim::Graph(graph) => {
+            let vertices = match &graph.vertices {
+                Vertices::Range(first, last) => {
+                    let [first, last] =
+                        [first, last].map(|end| document.evaluate(spec, end).unwrap_or(0));
+                    (last - first + 1).max(0)
+                }
+                Vertices::Names(names, _) => HashSet::<_>::from_iter(
+                    sources.iter().map(|&row| document.value(spec, *names, row)),
+                )
+                .len() as i128,
+            };
+            let mut numbers: HashMap<Value, usize> = HashMap::new();
+            let mut number = |var, row| {
+                let next = numbers.len();
+                *numbers.entry(document.value(spec, var, row)).or_insert(next)
+            };
+            let edges: Vec<_> = rows
+                .iter()
+                .map(|&row| (number(fact.vars[0], row), number(fact.vars[1], row)))
+                .collect();
+            match flaw(graph, &edges, numbers.len(), vertices) {
+                Some((Some(edge), how)) => blame(rows[edge], &how),
+                Some((None, how)) => Err(Breach { row: None, how }),
+                None => Ok(()),
+            }
+        }
+    }
+}
+
+/// What is wrong with the edges, whose ends are numbered below `touched`, and the edge to blame.
+fn flaw(
+    graph: &Graph,
+    edges: &[(usize, usize)],
+    touched: usize,
+    vertices: i128,
+) -> Option<(Option<usize>, String)> {
+    let mut components = Components::new(touched);
+    let (mut seen, mut joins) = (HashSet::new(), 0);
+    for (at, &(from, to)) in edges.iter().enumerate() {
+        let key = if graph.is_acyclic { (from, to) } else { (from.min(to), from.max(to)) };
+        let is_new = components.join(from, to);
+        joins += i128::from(is_new);
+        if from == to && (graph.is_simple || graph.is_tree || graph.is_acyclic) {
+            return Some((Some(at), "is a loop".into()));
+        } else if graph.is_simple && !seen.insert(key) {
+            return Some((Some(at), "is a repeated edge".into()));
+        } else if graph.is_tree && !is_new {
+            return Some((Some(at), "closes a cycle".into()));
+        }
+    }
+    if (graph.is_connected || graph.is_tree) && vertices - joins > 1 {
+        return Some((
+            None,
+            format!("the {vertices} vertices fall into {} parts", vertices - joins),
+        ));
+    }
+    let edge = graph.is_acyclic.then(|| edge_on_cycle(edges, touched)).flatten()?;
+    Some((Some(edge), "lies on a cycle".into()))
+}
+
+fn edge_on_cycle(edges: &[(usize, usize)], vertices: usize) -> Option<usize> {
+    let (mut entering, mut leaving) = (vec![0; vertices], vec![Vec::new(); vertices]);
+    for &(from, to) in edges {
+        entering[to] += 1;
+        leaving[from].push(to);
+    }
+    let mut free: Vec<_> = (0..vertices).filter(|&vertex| entering[vertex] == 0).collect();
+    while let Some(vertex) = free.pop() {
+        for &next in &leaving[vertex] {
+            entering[next] -= 1;
+            free.extend((entering[next] == 0).then_some(next));
+        }
+    }
+    // Every vertex that is left is entered from another, so going backwards must reach a cycle.
+    let mut last_entry = vec![None; vertices];
+    for (at, &(from, to)) in edges.iter().enumerate() {
+        last_entry[to] = (entering[from] > 0).then_some(at).or(last_entry[to]);
+    }
+    let start = last_entry.iter().find_map(|edge| *edge)?;
+    (0..vertices).try_fold(start, |edge, _| last_entry[edges[edge].0])
+}
+
+/// Disjoint sets of vertices.
+pub struct Components(Vec<usize>);
+
+impl Components {
+    pub fn new(count: usize) -> Self {
+        Self((0..count).collect())
+    }
+
+    pub fn find(&mut self, mut vertex: usize) -> usize {
+        while self.0[vertex] != vertex {
+            self.0[vertex] = self.0[self.0[vertex]];
+            vertex = self.0[vertex];
+        }
+        vertex
+    }
+
+    /// Puts the set of `one` under that of `other`. Returns whether they were apart.
+    pub fn join(&mut self, one: usize, other: usize) -> bool {
+        let (one, other) = (self.find(one), self.find(other));
+        self.0[one] = other;
+        one != other
+    }
+}

@@ -1,0 +1,281 @@
+//! The state of making one input, and the search for one value that the rules allow.
+//!
+//! Styles only propose. Each proposal is moved to the nearest value that leaves the rest of the
+//! input possible, so inputs are valid by construction.
+
+use std::collections::HashSet;
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use super::hints::Hints;
+use super::recipe::{Recipe, Size, Style};
+use super::styles;
+use crate::random::Dice;
+use crate::spec::analysis::Analysis;
+use crate::spec::document::Document;
+use crate::spec::interval::Interval;
+use crate::spec::model::{AxisId, Claim, Fact, Kind, Spec, VarId};
+use crate::spec::solver::{Domains, Solver};
+
+/// The same spec and seed give the same bytes within one edition. Raise it with any change that
+/// alters a generated case.
+pub const EDITION: u32 = 1;
+
+const MAX_PROBES: usize = 400;
+const RECENT_VALUES: usize = 64;
+
+pub(super) struct Builder<'a> {
+    pub spec: &'a Spec,
+    pub analysis: &'a Analysis,
+    pub hints: &'a Hints,
+    pub recipe: Recipe,
+    pub dice: &'a mut Dice,
+    pub solver: Solver<'a>,
+    /// How many more dead ends are tolerated. Every row that is made earns a few.
+    pub patience: usize,
+    /// For each variable, how many times the recipe's magnitude it may reach.
+    pub stretch: Vec<i128>,
+    /// Some values that the current test holds.
+    pub recent: Vec<i128>,
+    /// For each fact, the hashes of the rows so far, and the last value.
+    pub seen: Vec<(HashSet<u64>, Option<i128>)>,
+}
+
+impl<'a> Builder<'a> {
+    pub fn new(
+        spec: &'a Spec,
+        analysis: &'a Analysis,
+        hints: &'a Hints,
+        recipe: Recipe,
+        dice: &'a mut Dice,
+    ) -> Self {
+        let mut solver = Solver::new(spec, &|_| false);
+        solver.statics.clone_from(&analysis.bounds);
+        let (recent, seen) = (Vec::new(), vec![Default::default(); spec.facts.len()]);
+        // A budget or a deadline matters only if it is a few times as large as what is set against
+        // it. Names with the same bounds are of one sort, and stretch together.
+        let bounds = &analysis.bounds[..spec.vars.len()];
+        let drawn = Vec::from_iter(bounds.iter().map(|_| *dice.choose(&[1, 1, 1, 3, 6])));
+        let first_like =
+            |range: &Interval| bounds.iter().position(|other| other == range).unwrap_or(0);
+        let stretch = bounds.iter().map(|range| drawn[first_like(range)]).collect();
+        let stretch = if recipe.magnitude.is_some_and(|most| most > 2) {
+            stretch
+        } else {
+            vec![1; bounds.len()]
+        };
+        Self { spec, analysis, hints, recipe, dice, solver, patience: 5000, stretch, recent, seen }
+    }
+
+    pub fn document(&mut self) -> &mut Document {
+        &mut self.solver.document
+    }
+
+    /// `domains` with `change` made and propagated, if any values are then left.
+    pub fn trial(
+        &mut self,
+        domains: &Domains,
+        change: impl FnOnce(&Solver, &mut Domains) -> bool,
+    ) -> Option<Domains> {
+        let mut trial = domains.clone();
+        if self.patience > 0
+            && change(&self.solver, &mut trial)
+            && self.solver.propagate(&mut trial)
+        {
+            return Some(trial);
+        }
+        self.patience = self.patience.saturating_sub(1);
+        None
+    }
+
+    fn restricted(&mut self, var: VarId, range: Interval, domains: &Domains) -> Option<Domains> {
+        let range = range.meet(domains[var]);
+        if let Some(value) = range.value() {
+            self.solver.document.set(self.spec, var, value);
+            let is_length = self.spec.vars[var].kind == Kind::Length;
+            if (is_length && !self.spec.pattern_of(var - 1)?.has_length(value as usize))
+                || self.is_repeat(|fact| fact.vars == [var])
+            {
+                return None;
+            }
+        }
+        self.trial(domains, |_, trial| {
+            trial[var] = range;
+            !range.is_empty()
+        })
+    }
+
+    /// Gives `var` exactly this value, if it is possible.
+    pub fn try_value(&mut self, var: VarId, value: i128, domains: &mut Domains) -> bool {
+        let Some(narrowed) = self.restricted(var, Interval::point(value), domains) else {
+            return false;
+        };
+        *domains = narrowed;
+        true
+    }
+
+    /// Gives `var` a possible value near `wanted`, looking ever further to either side.
+    pub fn choose(&mut self, var: VarId, wanted: i128, domains: &mut Domains) -> Option<()> {
+        let range = domains[var];
+        let wanted = range.nearest(wanted);
+        if self.try_value(var, wanted, domains) {
+            return Some(());
+        }
+        let mut probes = MAX_PROBES;
+        let mut distance = 1;
+        while distance < range.size() {
+            let next = distance.saturating_mul(4).min(range.size());
+            let sides = [
+                Interval::new(wanted - next + 1, wanted - distance),
+                Interval::new(wanted + distance, wanted + next - 1),
+            ];
+            let mut pending: Vec<_> = sides
+                .into_iter()
+                .map(|side| side.meet(range))
+                .filter(|side| !side.is_empty())
+                .collect();
+            while let Some(part) = pending.pop() {
+                probes = probes.checked_sub(1)?;
+                let Some(narrowed) = self.restricted(var, part, domains) else { continue };
+                if part.size() == 1 {
+                    *domains = narrowed;
+                    return Some(());
+                }
+                let Interval { low, high } = narrowed[var];
+                let middle = low + (high - low) / 2;
+                let mut halves = [Interval::new(low, middle), Interval::new(middle + 1, high)];
+                if low > wanted {
+                    halves.reverse();
+                }
+                pending.extend(halves.into_iter().filter(|half| !half.is_empty()));
+            }
+            distance = next;
+        }
+        None
+    }
+
+    fn hash_of_row(&self, fact: &Fact) -> u64 {
+        let (document, mut hasher) = (&self.solver.document, DefaultHasher::new());
+        fact.vars.iter().for_each(|&var| {
+            document.value(self.spec, var, document.row(self.spec, var)).hash(&mut hasher)
+        });
+        hasher.finish()
+    }
+
+    /// Whether the current row repeats an earlier one, where a fact that `applies` forbids it.
+    pub fn is_repeat(&self, applies: impl Fn(&Fact) -> bool) -> bool {
+        let forbids = |fact: &Fact| matches!(fact.claim, Claim::Distinct) && applies(fact);
+        self.spec
+            .facts
+            .iter()
+            .zip(&self.seen)
+            .any(|(fact, (seen, _))| forbids(fact) && seen.contains(&self.hash_of_row(fact)))
+    }
+
+    /// Whether `axis` is `rows`, or the branch of it that the current row takes.
+    pub fn is_in_row(&self, axis: AxisId, rows: AxisId) -> bool {
+        axis == rows
+            || (self.spec.rows_of(axis) == rows && self.solver.document.is_taken(self.spec, axis))
+    }
+
+    /// What an order among the rows leaves for `var`, with `remaining` rows after this one.
+    pub fn order_allows(&self, var: VarId, range: Interval, remaining: i128) -> Interval {
+        self.spec.facts.iter().zip(&self.seen).filter(|(fact, _)| fact.vars == [var]).fold(
+            range,
+            |allowed, (fact, (_, last))| {
+                let Claim::Ordered { is_strict, is_descending } = fact.claim else {
+                    return allowed;
+                };
+                let gap = i128::from(is_strict);
+                allowed.meet(match is_descending {
+                    true => Interval::new(
+                        range.low + gap * remaining,
+                        last.map_or(range.high, |last| last - gap),
+                    ),
+                    false => Interval::new(
+                        last.map_or(range.low, |last| last + gap),
+                        range.high - gap * remaining,
+                    ),
+                })
+            },
+        )
+    }
+
+    /// Counts the current row of `axis` towards its facts and totals.
+    pub fn commit(&mut self, axis: AxisId) -> Option<()> {
+        let spec = self.spec;
+        for (number, fact) in spec.facts.iter().enumerate() {
+            match fact.claim {
+                _ if !self.is_in_row(fact.axis, axis) => {}
+                Claim::Distinct => {
+                    let hash = self.hash_of_row(fact);
+                    self.seen[number].0.insert(hash);
+                }
+                Claim::Ordered { .. } => {
+                    self.seen[number].1 = self.solver.document.number(spec, fact.vars[0])
+                }
+                _ => {}
+            }
+        }
+        for (var, fold, operand, over) in
+            spec.totals().filter(|total| spec.rows_of(total.3) == axis)
+        {
+            let value = if self.is_in_row(over, axis) {
+                self.solver.document.evaluate(spec, operand)?
+            } else {
+                fold.empty()
+            };
+            let running = self.solver.running[var].as_mut()?;
+            (running.so_far, running.remaining) =
+                (fold.add(running.so_far, value), running.remaining - 1);
+        }
+        self.patience += 4;
+        Some(())
+    }
+
+    pub fn remember(&mut self, value: i128) {
+        match self.recent.len() {
+            RECENT_VALUES => self.recent[self.dice.below(RECENT_VALUES)] = value,
+            _ => self.recent.push(value),
+        }
+    }
+
+    /// The recipe's style, or else one that is drawn.
+    pub fn style(&mut self) -> Style {
+        match self.recipe.style {
+            Some(style) => style,
+            None if self.hints.is_explicit && self.dice.one_in(3) => Style::Hinted,
+            None => *self.dice.choose(styles::USUAL),
+        }
+    }
+
+    /// A size within `range` for the class `size`.
+    pub fn size_within(&mut self, var: VarId, size: Size, range: Interval) -> i128 {
+        let Interval { low, high } = range;
+        match size {
+            Size::Least => low,
+            Size::Greatest => high,
+            Size::NearGreatest => range.nearest(high - self.dice.between(1, 3)),
+            Size::UpTo(most) => {
+                let top = high.min(most.max(low + most / 2));
+                // The tiniest inputs stay tiny, since any brute force is held to answer them.
+                let reach = if most <= 4 { top } else { high.min(3 * top) };
+                let hinted: Vec<_> = self
+                    .hints
+                    .numbers(var, 0)
+                    .into_iter()
+                    .filter(|&one| (low..=reach).contains(&one))
+                    .collect();
+                if !hinted.is_empty()
+                    && self.dice.one_in(if self.recipe.style == Some(Style::Hinted) {
+                        2
+                    } else {
+                        8
+                    })
+                {
+                    return *self.dice.choose(&hinted) + *self.dice.choose(&[0, 0, 0, 1]);
+                }
+                self.dice.between(low, top).max(self.dice.between(low, top))
+            }
+        }
+    }
+}

@@ -1,0 +1,132 @@
+//! The edges of trees and graphs, in each style.
+
+use std::collections::HashSet;
+
+use super::recipe::GraphStyle::{self, *};
+use super::recipe::Labels;
+use crate::random::Dice;
+
+pub const USUAL: &[GraphStyle] = &[
+    Random,
+    Random,
+    Random,
+    Random,
+    Path,
+    Star,
+    Broom,
+    Caterpillar,
+    Binary,
+    Deep,
+    Spider,
+    Dense,
+    Split,
+];
+
+#[derive(Clone, Copy)]
+pub struct Demands {
+    pub is_connected: bool,
+    /// No edge is a loop or a repeat.
+    pub is_simple: bool,
+    /// Edges must keep their direction, from the lower vertex to the higher before relabelling.
+    pub is_acyclic: bool,
+}
+
+/// The parent of `vertex`, from 1, in a tree of `vertices`. It is always a lower vertex.
+pub fn parent(dice: &mut Dice, style: GraphStyle, vertex: usize, vertices: usize) -> usize {
+    match style {
+        Path => vertex - 1,
+        Star => 0,
+        Broom => (vertex - 1).min(vertices / 2),
+        Caterpillar => (vertex - 1) / 2 * 2,
+        Binary => (vertex - 1) / 2,
+        Deep => vertex - dice.within(1..=vertex.min(3)),
+        Spider => vertex.saturating_sub(vertices.isqrt()),
+        Random | Dense | Split => dice.below(vertex),
+    }
+}
+
+/// `count` edges on vertices from 0. There are fewer if a simple graph has no room for them.
+pub fn edges(
+    dice: &mut Dice,
+    style: GraphStyle,
+    labels: Labels,
+    vertices: i128,
+    count: usize,
+    demands: Demands,
+) -> Vec<(i128, i128)> {
+    let used = vertices.min(2 * count as i128 + 2) as usize;
+    let mut edges = unlabelled(dice, style, used, count, demands);
+    let mut names: Vec<i128> =
+        (0..used as i128).map(|at| at * (vertices - 1) / (used as i128 - 1).max(1)).collect();
+    match labels {
+        Labels::InOrder => {}
+        Labels::Backwards => names.reverse(),
+        Labels::Shuffled => {
+            dice.shuffle(&mut names);
+            dice.shuffle(&mut edges);
+            if !demands.is_acyclic {
+                edges
+                    .iter_mut()
+                    .filter(|_| dice.one_in(2))
+                    .for_each(|edge| *edge = (edge.1, edge.0));
+            }
+        }
+    }
+    edges.into_iter().map(|(from, to)| (names[from], names[to])).collect()
+}
+
+fn unlabelled(
+    dice: &mut Dice,
+    style: GraphStyle,
+    vertices: usize,
+    count: usize,
+    demands: Demands,
+) -> Vec<(usize, usize)> {
+    if vertices < 2 {
+        return vec![(0, 0); if demands.is_simple { 0 } else { count * vertices }];
+    }
+    let parts = if style == Split { dice.within(2..=vertices.isqrt().max(2)) } else { 1 };
+    let mut edges = Vec::with_capacity(count);
+    if demands.is_connected || !(style == Dense || (style == Random && dice.one_in(2))) {
+        for vertex in 1..vertices {
+            match vertex / parts {
+                0 if !demands.is_connected => {}
+                0 => edges.push((vertex - 1, vertex)),
+                rank => edges
+                    .push((parent(dice, style, rank, vertices) * parts + vertex % parts, vertex)),
+            }
+        }
+        edges.truncate(count);
+    }
+    let mut seen: HashSet<_> = edges.iter().copied().collect();
+    let allows_repeats = !demands.is_simple && dice.one_in(2);
+    let mut add = |edges: &mut Vec<_>, a: usize, b: usize| {
+        let edge = (a.min(b), a.max(b));
+        if edges.len() < count
+            && ((a != b && seen.insert(edge))
+                || (allows_repeats && (a != b || !demands.is_acyclic)))
+        {
+            edges.push(edge);
+        }
+    };
+    // Extra edges between near vertices keep a long graph long, and give it very many routes.
+    let is_long = matches!(style, Path | Deep | Caterpillar | Broom);
+    for _ in 0..if style == Dense || is_long { 0 } else { 4 * count } {
+        let (a, b) = dice.cell((vertices, vertices));
+        add(&mut edges, a, (b / parts * parts + a % parts).min(vertices - 1));
+    }
+    for round in 1..vertices {
+        if edges.len() == count {
+            break;
+        }
+        if is_long {
+            (round..vertices).for_each(|vertex| add(&mut edges, vertex - round, vertex));
+        } else {
+            (0..round).for_each(|vertex| add(&mut edges, vertex, round));
+        }
+    }
+    while !demands.is_simple && edges.len() < count {
+        edges.push(edges[dice.below(edges.len())]);
+    }
+    edges
+}

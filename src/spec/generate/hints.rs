@@ -1,0 +1,155 @@
+//! The words and numbers worth drawing often: those of hints, of samples and of programs' sources.
+
+use std::collections::BTreeSet;
+
+use crate::build::tokens;
+use crate::spec::document::Document;
+use crate::spec::model::{Kind, Spec, VarId};
+use crate::spec::reader::parse_number;
+
+/// More than this many from one place would drown the few that matter.
+const MOST: usize = 200;
+
+#[derive(Clone, Default)]
+pub struct Hints {
+    /// Each value with its variable, or with none if it may suit any. A value stands several
+    /// times if it should be drawn more often.
+    numbers: Vec<(Option<VarId>, i128)>,
+    words: Vec<(Option<VarId>, Vec<u8>)>,
+    /// Whether any came from a `hint`, which says that they matter.
+    pub(super) is_explicit: bool,
+}
+
+impl Hints {
+    pub(in crate::spec) fn of(spec: &Spec) -> Self {
+        let mut hints = Self { is_explicit: !spec.hints.is_empty(), ..Self::default() };
+        for (var, text) in spec.hints.iter().flat_map(|hint| [hint; 4]) {
+            let scale = if let Kind::Real { scale, .. } = spec.vars[*var].kind { scale } else { 0 };
+            match &spec.vars[*var].kind {
+                Kind::Word { .. } | Kind::Char(_) => {
+                    hints.words.push((Some(*var), text.clone().into()))
+                }
+                Kind::Choice(words) => hints
+                    .numbers
+                    .extend(words.binary_search(text).map(|at| (Some(*var), at as i128))),
+                _ => hints.numbers.extend(
+                    parse_number(text.as_bytes(), 0, scale).map(|value| (Some(*var), value)),
+                ),
+            }
+        }
+        hints
+    }
+
+    pub(in crate::spec) fn add_sample(&mut self, spec: &Spec, sample: &Document) {
+        for (var, own) in spec.vars.iter().enumerate() {
+            let letters = |span: &std::ops::Range<usize>| {
+                sample.numbers[var]
+                    .get(span.clone())
+                    .map(|row| row.iter().map(|&byte| byte as u8).collect())
+            };
+            let words: Vec<Vec<u8>> = match own.kind {
+                Kind::Word { .. } => sample.words[var].clone(),
+                Kind::Char(_) if own.dimensions > 0 => {
+                    sample.spans[own.axis].iter().filter_map(letters).collect()
+                }
+                _ => {
+                    let values =
+                        BTreeSet::from_iter(sample.numbers[var].iter().take(MOST).copied());
+                    self.numbers.extend(values.into_iter().map(|value| (Some(var), value)));
+                    continue;
+                }
+            };
+            let parts =
+                words.iter().flat_map(|word| word.split(|&byte| byte == b' ').chain([&word[..]]));
+            let parts = BTreeSet::from_iter(
+                parts.filter(|part| (1..=100).contains(&part.len())).take(MOST),
+            );
+            self.words.extend(parts.into_iter().map(|part| (Some(var), part.to_vec())));
+        }
+    }
+
+    /// Adds the integers and the short quoted texts in a program.
+    pub fn add_source(&mut self, text: &str) {
+        let (mut numbers, mut words) = (BTreeSet::new(), BTreeSet::new());
+        // Python's `//` is a division, not a comment.
+        let text = text.replace("//", " / ").replace("**", "^");
+        let tokens = tokens::split(&text);
+        for (at, token) in tokens.iter().enumerate() {
+            if let Some(body) =
+                token.strip_prefix(['"', '\'']).and_then(|rest| rest.strip_suffix(['"', '\'']))
+            {
+                words.extend(
+                    Some(body).filter(|body| {
+                        (1..=40).contains(&body.len()) && !body.contains(['%', '\\'])
+                    }),
+                );
+            }
+            let Some(number) = literal(token) else { continue };
+            numbers.insert(number);
+            // As in 1e9 + 7, 10**9 + 7 and 1 << 30.
+            let operand = |offset: usize| tokens.get(at + offset).copied().and_then(literal);
+            let (value, length) = match tokens[at + 1..] {
+                ["^", ..] => {
+                    (operand(2).and_then(|power| number.checked_pow(u32::try_from(power).ok()?)), 3)
+                }
+                ["<", "<", ..] => (
+                    operand(3)
+                        .filter(|shift| *shift < 100)
+                        .and_then(|shift| number.checked_mul(1 << shift)),
+                    4,
+                ),
+                _ => (Some(number), 1),
+            };
+            let value = value.filter(|value| *value < 10_i128.pow(30));
+            numbers.extend(value);
+            numbers.extend(
+                value
+                    .zip(operand(length + 1))
+                    .filter(|_| tokens[at + length] == "+")
+                    .map(|(value, more)| value + more),
+            );
+        }
+        // The least numbers are drawn often in any case.
+        self.numbers.extend(
+            numbers
+                .into_iter()
+                .filter(|number| *number > 2)
+                .take(MOST)
+                .flat_map(|number| [(None, number), (None, number), (None, -number)]),
+        );
+        self.words.extend(words.into_iter().take(MOST).map(|word| (None, word.into())));
+    }
+
+    pub(super) fn numbers(&self, var: VarId, scale: u32) -> Vec<i128> {
+        let scaled = |&(owner, value): &(Option<VarId>, i128)| match owner {
+            Some(owner) => (owner == var).then_some(value),
+            None => value.checked_mul(10_i128.pow(scale)),
+        };
+        self.numbers.iter().filter_map(scaled).collect()
+    }
+
+    pub(super) fn words(&self, var: VarId) -> Vec<&[u8]> {
+        self.words
+            .iter()
+            .filter(|(owner, _)| owner.is_none_or(|owner| owner == var))
+            .map(|(_, word)| &word[..])
+            .collect()
+    }
+
+    /// Changes whenever they do.
+    pub(in crate::spec) fn version(&self) -> String {
+        format!("{:?} {:?}", self.numbers, self.words)
+    }
+}
+
+fn literal(token: &str) -> Option<i128> {
+    let digits = token.trim_end_matches(['l', 'L', 'u', 'U', 'n']).replace('_', "");
+    let value = match (digits.strip_prefix("0x"), digits.split_once(['e', 'E'])) {
+        (Some(hexadecimal), _) => i128::from_str_radix(hexadecimal, 16).ok(),
+        (None, Some((mantissa, exponent))) => {
+            mantissa.parse::<i128>().ok()?.checked_mul(10_i128.checked_pow(exponent.parse().ok()?)?)
+        }
+        (None, None) => digits.parse().ok(),
+    };
+    value.filter(|value| *value < 10_i128.pow(30))
+}

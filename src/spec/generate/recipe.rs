@@ -1,0 +1,146 @@
+//! What one case should be like. Whatever a recipe leaves open is drawn afresh for each name.
+
+use crate::spec::model::VarId;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Recipe {
+    pub size: Size,
+    pub tests: Option<Tests>,
+    /// How far values may lie from zero, or from their bound that is nearest to it.
+    pub magnitude: Option<i128>,
+    pub style: Option<Style>,
+    pub graph: Option<GraphStyle>,
+    pub labels: Option<Labels>,
+    pub ranges: Option<RangeStyle>,
+    pub lines: Option<Lines>,
+    /// A value that must reach its greatest bound, if true, or its least.
+    pub pin: Option<(VarId, bool)>,
+}
+
+impl Recipe {
+    /// A recipe that is easier to satisfy: first free in its styles, then smaller with each step.
+    pub fn relaxed(&self, steps: usize) -> Self {
+        let free = Self { size: self.size, tests: self.tests, pin: self.pin, ..Self::default() };
+        let at_most = |most: i128| Self {
+            size: Size::UpTo(if let Size::UpTo(own) = self.size { own.min(most) } else { most }),
+            ..Self::default()
+        };
+        match steps {
+            0 => *self,
+            1 => Self { magnitude: self.magnitude, ..free },
+            2 => free,
+            3 => at_most(1000),
+            4 => at_most(30),
+            _ => at_most(6),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Size {
+    #[default]
+    Least,
+    UpTo(i128),
+    Greatest,
+    /// A little below the greatest, since that is often a round number.
+    NearGreatest,
+}
+
+/// How an input of several tests is divided.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Tests {
+    One,
+    /// Up to so many, all of about one size.
+    UpTo(i128),
+    /// As many as there can be, each tiny.
+    ManyTiny,
+    /// As many as there can be, sharing the greatest size.
+    ManyEven,
+    HugeThenTiny,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Style {
+    Uniform,
+    Least,
+    Greatest,
+    Ends,
+    NearTop,
+    NearBottom,
+    Narrow,
+    Few,
+    Two,
+    Constant,
+    Sorted,
+    Reversed,
+    NearlySorted,
+    Progression,
+    Walk,
+    Spike,
+    Sparse,
+    Logarithmic,
+    Zigzag,
+    Mountain,
+    Periodic,
+    Runs,
+    Palindrome,
+    Multiples,
+    /// Powers, primes and the like, and their neighbours.
+    Landmarks,
+    /// What the samples, hints and sources suggest.
+    Hinted,
+    /// Equal or related to values that the input already holds.
+    Echo,
+    ThueMorse,
+    /// In a grid, one corridor that winds through all of it.
+    Snake,
+    CppHash,
+    PythonDict,
+    PythonSet,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum GraphStyle {
+    Random,
+    Path,
+    Star,
+    Broom,
+    Caterpillar,
+    Binary,
+    Deep,
+    Spider,
+    /// The edges crowd into as few vertices as they can.
+    Dense,
+    Split,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Labels {
+    InOrder,
+    Backwards,
+    Shuffled,
+}
+
+/// For two values of a row that a rule puts in order, such as l <= r.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum RangeStyle {
+    Random,
+    Full,
+    Long,
+    Shortest,
+    Short,
+    Prefix,
+    Suffix,
+    Nested,
+    Adjacent,
+}
+
+/// For alternative lines.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Lines {
+    Mixed,
+    /// All of this kind, but for a few at the end, whose answers show the others' effect.
+    Mostly(i128),
+    /// All of one kind, then all of the next.
+    InTurn,
+}

@@ -1,0 +1,176 @@
+//! Splits a spec into tokens.
+
+use super::mistake::{Mistake, Span};
+
+const MAX_TOKENS: usize = 20_000;
+const MAX_DIGITS: usize = 36;
+const SUPERSCRIPTS: [char; 10] = ['⁰', '¹', '²', '³', '⁴', '⁵', '⁶', '⁷', '⁸', '⁹'];
+
+/// Each spelling and what it stands for, longest first.
+#[rustfmt::skip]
+const SYMBOLS: &[(&str, &str)] = &[
+    ("<=", "<="), (">=", ">="), ("==", "=="), ("!=", "!="), ("**", "^"), ("≤", "<="), ("≦", "<="),
+    ("⩽", "<="), ("≥", ">="), ("≧", ">="), ("⩾", ">="), ("≠", "!="), ("×", "*"), ("·", "*"), ("⋅", "*"),
+    ("−", "-"), ("–", "-"), ("=", "=="), ("<", "<"), (">", ">"), ("+", "+"), ("-", "-"), ("*", "*"),
+    ("/", "/"), ("%", "%"), ("^", "^"), ("(", "("), (")", ")"), ("[", "["), ("]", "]"), ("{", "{"),
+    ("}", "}"), (",", ","), ("|", "|"),
+];
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Token {
+    Name(String),
+    /// Its digits, and how many of them follow the point.
+    Number(i128, u32),
+    Text(String),
+    Pattern(String),
+    Symbol(&'static str),
+    /// A line break or a semicolon.
+    LineEnd,
+    End,
+}
+
+pub fn tokens(text: &str) -> Result<Vec<(Token, Span)>, Mistake> {
+    let mut tokens: Vec<(Token, Span)> = Vec::new();
+    let mut at = 0;
+    while let Some(first) = text[at..].chars().next() {
+        let rest = &text[at..];
+        let here = at..at + first.len_utf8();
+        let run = |is_part: fn(char) -> bool| rest.find(|c| !is_part(c)).unwrap_or(rest.len());
+        let wants_pattern =
+            matches!(tokens.last(), Some((Token::Name(name), _)) if name == "matches");
+        let (token, length) = match first {
+            '\n' | ';' => (Some(Token::LineEnd), 1),
+            '#' => (None, run(|c| c != '\n')),
+            _ if first.is_whitespace() || matches!(first, '\u{200b}' | '\u{feff}' | '\u{1a}') => {
+                (None, first.len_utf8())
+            }
+            '/' if wants_pattern => {
+                let (body, length) = quoted(rest, '/', &here)?;
+                (Some(Token::Pattern(body.replace("\\/", "/"))), length)
+            }
+            '"' | '\'' | '“' | '‘' => {
+                let close = match first {
+                    '“' => '”',
+                    '‘' => '’',
+                    same => same,
+                };
+                let (body, length) = quoted(rest, close, &here)?;
+                (Some(Token::Text(body.to_owned())), length)
+            }
+            '0'..='9' => {
+                let (token, length) = number(rest, at)?;
+                (Some(token), length)
+            }
+            _ if SUPERSCRIPTS.contains(&first) => {
+                let length = run(|c| SUPERSCRIPTS.contains(&c));
+                let digits = rest[..length]
+                    .chars()
+                    .filter_map(|c| SUPERSCRIPTS.iter().position(|&one| one == c));
+                tokens.push((Token::Symbol("^"), here));
+                (
+                    Some(Token::Number(
+                        digits.take(9).fold(0, |all, digit| all * 10 + digit as i128),
+                        0,
+                    )),
+                    length,
+                )
+            }
+            _ if first.is_alphabetic() || first == '_' => {
+                let length = run(|c| c.is_alphabetic() || c.is_ascii_digit() || c == '_');
+                (Some(Token::Name(rest[..length].to_owned())), length)
+            }
+            _ => match SYMBOLS.iter().find(|(spelling, _)| rest.starts_with(spelling)) {
+                Some((spelling, symbol)) => (Some(Token::Symbol(symbol)), spelling.len()),
+                None => {
+                    return Err(Mistake::new(
+                        &here,
+                        "this character has no meaning here",
+                        fix_for(first),
+                    ));
+                }
+            },
+        };
+        tokens.extend(token.map(|token| (token, at..at + length)));
+        at += length;
+        if tokens.len() > MAX_TOKENS {
+            let message = format!("the spec is longer than the limit of {MAX_TOKENS} tokens");
+            return Err(Mistake::new(&(at..at), message, "describe the input, not its values"));
+        }
+    }
+    let end = text.trim_end().len();
+    tokens.push((Token::End, end..end));
+    Ok(tokens)
+}
+
+fn fix_for(character: char) -> &'static str {
+    match character {
+        '&' => "write `and`",
+        '!' => "write `not`, or `!=`",
+        '.' | '…' => "write an array as a[n], and a range as 1 <= x <= 9",
+        '\\' | '$' => "write plain text in place of LaTeX: <= for \\le, and * for \\times",
+        '∑' | 'Σ' => "write sum(x)",
+        _ => "remove it, or put it in quotes if the input holds it",
+    }
+}
+
+/// The text between the opening mark and `close`, with its escapes kept, and the whole length.
+fn quoted<'a>(rest: &'a str, close: char, open: &Span) -> Result<(&'a str, usize), Mistake> {
+    let mut characters = rest.char_indices().skip(1).take_while(|(_, c)| *c != '\n');
+    while let Some((at, character)) = characters.next() {
+        if character == close {
+            return Ok((&rest[open.len()..at], at + close.len_utf8()));
+        }
+        if character == '\\' {
+            characters.next();
+        }
+    }
+    Err(Mistake::new(
+        open,
+        "this is never closed",
+        format!("end it with {close} on the same line; a backslash is written \\\\"),
+    ))
+}
+
+fn number(rest: &str, at: usize) -> Result<(Token, usize), Mistake> {
+    let digits_from = |start: usize| {
+        start
+            + rest[start..]
+                .find(|c: char| !c.is_ascii_digit() && c != '_')
+                .unwrap_or(rest.len() - start)
+    };
+    let is_digit_at = |at: usize| rest.as_bytes().get(at).is_some_and(u8::is_ascii_digit);
+    let whole_end = digits_from(0);
+    let has_point = rest[whole_end..].starts_with('.') && is_digit_at(whole_end + 1);
+    let digits_end = if has_point { digits_from(whole_end + 1) } else { whole_end };
+    let sign =
+        usize::from(rest.as_bytes().get(digits_end + 1).is_some_and(|byte| b"+-".contains(byte)));
+    let has_exponent =
+        rest[digits_end..].starts_with(['e', 'E']) && is_digit_at(digits_end + 1 + sign);
+    let end = if has_exponent { digits_from(digits_end + 1 + sign) } else { digits_end };
+
+    let span = at..at + end;
+    if rest[end..].starts_with(char::is_alphabetic) {
+        return Err(Mistake::new(
+            &span,
+            "a name cannot follow a number directly",
+            "write a product with *, as in 2*n",
+        ));
+    }
+    let decimals = rest[whole_end..digits_end].bytes().filter(u8::is_ascii_digit).count() as i64;
+    let exponent =
+        if has_exponent { rest[digits_end + 1..end].parse::<i16>().ok() } else { Some(0) };
+    let digits: String = rest[..digits_end].chars().filter(char::is_ascii_digit).collect();
+    let shift = exponent.map(|exponent| i64::from(exponent) - decimals);
+    let zeros = shift.unwrap_or(0).max(0) as usize;
+    match shift.filter(|shift| *shift >= -18 && digits.len() + zeros <= MAX_DIGITS) {
+        Some(shift) => {
+            let value = (digits + &"0".repeat(zeros)).parse().expect("36 digits fit");
+            Ok((Token::Number(value, (-shift).max(0) as u32), end))
+        }
+        None => Err(Mistake::new(
+            &span,
+            format!("a number has at most {MAX_DIGITS} digits, and 18 after the point"),
+            "describe a longer one as a word: x matches /[1-9][0-9]*/; len(x) <= 100",
+        )),
+    }
+}

@@ -1,0 +1,387 @@
+//! Reads an input by a spec's layout, checking each rule as soon as it can.
+
+use std::io::{Read, Write};
+
+use super::checker::Checker;
+use super::document::{Document, Place};
+use super::model::{AxisId, End, Expr, Field, Item, Kind, ROOT, Spec, VarId};
+use super::scanner::Scanner;
+use super::schedule::Schedule;
+use crate::problem::Invalid;
+use crate::text::decode;
+
+const MAX_DIGITS: usize = 36;
+/// No file that hardcase takes could hold a longer word, or more rows.
+const MAX_COUNT: usize = 1 << 28;
+
+type Checked<T = ()> = Result<T, Invalid>;
+
+#[derive(Default)]
+pub struct Options<'a> {
+    /// Also takes other spacing, blank lines and a missing final newline.
+    pub is_lenient: bool,
+    /// Keeps every value in the document, not only those that a rule still needs.
+    pub keeps_all: bool,
+    /// Gets the input in the exact layout.
+    pub copy: Option<&'a mut dyn Write>,
+}
+
+pub struct Contents {
+    pub document: Document,
+    /// The least and the greatest value of each variable that has any.
+    pub extremes: Vec<Option<(i128, i128)>>,
+}
+
+pub fn read(
+    spec: &Spec,
+    schedule: &Schedule,
+    source: &mut dyn Read,
+    options: Options,
+) -> Checked<Contents> {
+    let mut reader = Reader {
+        checker: Checker::new(spec),
+        spec,
+        schedule,
+        scanner: Scanner::new(source),
+        document: Document::new(spec),
+        extremes: vec![None; spec.vars.len()],
+        is_line_empty: true,
+        options,
+    };
+    let outcome = reader.all();
+    match reader.scanner.failure {
+        Some(error) => Err(Invalid { place: None, message: format!("cannot read it: {error}") }),
+        None => outcome.map(|()| Contents { document: reader.document, extremes: reader.extremes }),
+    }
+}
+
+/// The value of a number in its one right spelling, in units of 10^-`scale`.
+pub fn parse_number(word: &[u8], least: u32, scale: u32) -> Option<i128> {
+    let digits = word.strip_prefix(b"-").unwrap_or(word);
+    let (whole, fraction) = match digits.iter().position(|&byte| byte == b'.') {
+        Some(point) => {
+            (&digits[..point], Some(&digits[point + 1..]).filter(|fraction| !fraction.is_empty())?)
+        }
+        None => (digits, &[][..]),
+    };
+    let decimals = fraction.len() as u32;
+    if matches!(whole, [] | [b'0', _, ..])
+        || whole.len() + scale as usize > MAX_DIGITS
+        || !(least..=scale).contains(&decimals)
+    {
+        return None;
+    }
+    let mut value = 0;
+    for byte in whole.iter().chain(fraction) {
+        value = value * 10 + i128::from(Some(byte.wrapping_sub(b'0')).filter(|digit| *digit < 10)?);
+    }
+    value *= 10_i128.pow(scale - decimals);
+    if digits.len() == word.len() { Some(value) } else { (value != 0).then_some(-value) }
+}
+
+struct Reader<'a, 'o> {
+    spec: &'a Spec,
+    schedule: &'a Schedule,
+    scanner: Scanner<'a>,
+    document: Document,
+    checker: Checker<'a>,
+    extremes: Vec<Option<(i128, i128)>>,
+    is_line_empty: bool,
+    options: Options<'o>,
+}
+
+impl Reader<'_, '_> {
+    fn all(&mut self) -> Checked {
+        if let Some(encoding) = decode::announced(self.scanner.ahead(4)) {
+            let message = format!(
+                "expected plain ASCII, found {} with a mark or zero bytes",
+                encoding.name()
+            );
+            return Err(Invalid { place: Some((1, 1)), message });
+        }
+        self.row(ROOT, Place::default(), |reader| reader.items(&reader.spec.layout))?;
+        self.skip_blank_lines();
+        if self.scanner.peek().is_some() {
+            Err(self.scanner.unexpected("the end of the file"))
+        } else {
+            Ok(())
+        }
+    }
+
+    fn skip_blank_lines(&mut self) {
+        while self.options.is_lenient {
+            self.scanner.skip_blanks();
+            if !self.scanner.take(b'\n') {
+                break;
+            }
+        }
+    }
+
+    fn row(
+        &mut self,
+        axis: AxisId,
+        place: Place,
+        read: impl FnOnce(&mut Self) -> Checked,
+    ) -> Checked {
+        let spec = self.spec;
+        self.document.enter(spec, axis, place);
+        for &total in &self.schedule.fresh_totals[axis] {
+            if let Kind::Total { fold, .. } = spec.vars[total].kind {
+                self.document.set(spec, total, fold.empty());
+                self.checker.note_place(
+                    &self.document,
+                    total,
+                    (self.scanner.line, self.scanner.column),
+                );
+            }
+        }
+        read(self)?;
+        for (step, path) in &self.schedule.after_row[axis] {
+            self.document
+                .each(spec, path, &mut |document| self.checker.take(document, *step, axis))?;
+        }
+        Ok(())
+    }
+
+    /// Reads the rows of `axis`, until `is_over` says so after a number of them.
+    fn rows(
+        &mut self,
+        axis: AxisId,
+        is_over: &dyn Fn(&mut Self, usize) -> bool,
+        read: &dyn Fn(&mut Self) -> Checked,
+    ) -> Checked<usize> {
+        let is_kept = self.options.keeps_all || self.schedule.is_kept[axis];
+        let start = self.document.set_span(self.spec, axis, 0).start;
+        let mut count = 0;
+        while !is_over(self, count) {
+            self.row(
+                axis,
+                Place { row: if is_kept { start + count } else { 0 }, position: count },
+                read,
+            )?;
+            count += 1;
+        }
+        self.document.set_span(self.spec, axis, if is_kept { count } else { 0 });
+        Ok(count)
+    }
+
+    fn counted_rows(&mut self, axis: AxisId, read: &dyn Fn(&mut Self) -> Checked) -> Checked {
+        let definition = &self.spec.axes[axis];
+        let count = self.document.evaluate(self.spec, &definition.count);
+        let Some(count) =
+            count.and_then(|count| usize::try_from(count).ok()).filter(|&count| count <= MAX_COUNT)
+        else {
+            let (text, count) = (
+                self.checker.quote(&definition.span),
+                count.map_or("undefined".into(), |count| count.to_string()),
+            );
+            return Err(Invalid {
+                place: Some((self.scanner.line, self.scanner.column)),
+                message: format!("the count in {text} is {count}"),
+            });
+        };
+        self.rows(axis, &|_, read| read == count, read).map(drop)
+    }
+
+    fn items(&mut self, items: &[Item]) -> Checked {
+        for item in items {
+            match item {
+                Item::Line(fields) => self.line(fields)?,
+                Item::Either { selector, branches } => self.either(*selector, branches)?,
+                Item::Repeat { axis, body, end: End::Counted } => {
+                    self.counted_rows(*axis, &|reader| reader.items(body))?
+                }
+                Item::Repeat { axis, body, end } => {
+                    let place = (self.scanner.line, 1);
+                    let count = self.rows(*axis, &|reader, _| reader.is_at(end), &|reader| {
+                        reader.items(body)
+                    })?;
+                    if let Expr::Var(var) = self.spec.axes[*axis].count {
+                        self.accept(var, count as i128, place)?;
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether an open repeat ends here. At the end of the file it does, whatever should follow.
+    fn is_at(&mut self, end: &End) -> bool {
+        if !matches!(end, End::Line(words) if words.is_empty()) {
+            self.skip_blank_lines();
+        }
+        let End::Line(words) = end else { return self.scanner.peek().is_none() };
+        let line = self.scanner.until(words.concat().len() + 256, |byte| byte == b'\n');
+        line.split(u8::is_ascii_whitespace)
+            .filter(|word| !word.is_empty())
+            .eq(words.iter().map(String::as_bytes))
+            || self.scanner.peek().is_none()
+    }
+
+    fn either(&mut self, selector: VarId, branches: &[(AxisId, Vec<Field>)]) -> Checked {
+        fn tag(fields: &[Field]) -> &str {
+            if let Field::Literal(word) = &fields[0] { word } else { "" }
+        }
+        self.skip_blank_lines();
+        let (place, word) = ((self.scanner.line, self.scanner.column), self.scanner.word(1000));
+        let Some(chosen) = branches.iter().position(|(_, fields)| tag(fields).as_bytes() == word)
+        else {
+            let tags: Vec<_> =
+                branches.iter().map(|(_, fields)| format!("\"{}\"", tag(fields))).collect();
+            return Err(self
+                .scanner
+                .unexpected(&format!("a line that starts with {}", tags.join(" or "))));
+        };
+        self.accept(selector, chosen as i128, place)?;
+        for array in branches.iter().flat_map(|(branch, _)| self.spec.children(*branch)) {
+            self.document.set_span(self.spec, array, 0);
+        }
+        let (branch, fields) = &branches[chosen];
+        self.row(*branch, self.document.cursor[*branch], |reader| reader.line(fields))
+    }
+
+    fn line(&mut self, fields: &[Field]) -> Checked {
+        self.is_line_empty = true;
+        for field in fields {
+            match field {
+                Field::Literal(word) => {
+                    self.separator(&|_| format!("\"{word}\""))?;
+                    if self.scanner.word(word.len() + 1) != word.as_bytes() {
+                        return Err(self.scanner.unexpected(&format!("\"{word}\"")));
+                    }
+                    self.consume(word.len())?;
+                }
+                Field::Value(var) => self.value(*var)?,
+                Field::Array(var) => {
+                    self.counted_rows(self.spec.vars[*var].axis, &|reader| reader.value(*var))?
+                }
+            }
+        }
+        self.echo(b"\n")?;
+        if !self.options.is_lenient {
+            return if self.scanner.take(b'\n') {
+                Ok(())
+            } else {
+                Err(self.scanner.unexpected("the end of the line"))
+            };
+        }
+        if !self.is_line_empty {
+            self.scanner.skip_blanks();
+            if !self.scanner.take(b'\n') && self.scanner.peek().is_some() {
+                return Err(self.scanner.unexpected("the end of the line"));
+            }
+        } else if self.scanner.until(256, |byte| byte == b'\n').trim_ascii().is_empty() {
+            self.scanner.skip_blanks();
+            self.scanner.take(b'\n');
+        }
+        Ok(())
+    }
+
+    fn echo(&mut self, bytes: &[u8]) -> Checked {
+        let written = self.options.copy.as_mut().map_or(Ok(()), |copy| copy.write_all(bytes));
+        written
+            .map_err(|error| Invalid { place: None, message: format!("cannot copy it: {error}") })
+    }
+
+    fn consume(&mut self, length: usize) -> Checked {
+        if self.options.copy.is_some() {
+            let bytes = self.scanner.ahead(length)[..length].to_vec();
+            self.echo(&bytes)?;
+        }
+        self.scanner.skip(length);
+        Ok(())
+    }
+
+    /// Moves past the space before a word, unless it is the first of its line.
+    fn separator(&mut self, wanted: &dyn Fn(&Self) -> String) -> Checked {
+        if std::mem::take(&mut self.is_line_empty) {
+            self.skip_blank_lines();
+            return Ok(());
+        }
+        if self.options.is_lenient {
+            self.scanner.skip_blanks();
+        } else if !self.scanner.take(b' ') {
+            return Err(self.scanner.unexpected(&format!("a space and then {}", wanted(self))));
+        }
+        self.echo(b" ")
+    }
+
+    fn value(&mut self, var: VarId) -> Checked {
+        let (spec, own) = (self.spec, &self.spec.vars[var]);
+        let wanted = |reader: &Self| reader.checker.wanted(&reader.document, var);
+        let is_at_line_end = matches!(self.scanner.peek(), Some(b'\n'))
+            || (self.options.is_lenient && self.scanner.peek().is_none());
+        match &own.kind {
+            // The characters of an array have no spaces between them.
+            Kind::Char(_) if own.dimensions > 0 && self.document.cursor[own.axis].position > 0 => {}
+            Kind::Char(set) if self.is_line_empty && set.contains(&b' ') => {
+                self.is_line_empty = false
+            }
+            Kind::Word { pattern } if is_at_line_end && spec.patterns[*pattern].matches(b"") => {}
+            _ => self.separator(&wanted)?,
+        }
+        let place = (self.scanner.line, self.scanner.column);
+        let (value, length) = match &own.kind {
+            Kind::Char(set) => {
+                (self.scanner.peek().filter(|byte| set.contains(byte)).map(i128::from), 1)
+            }
+            Kind::Choice(_) | Kind::Word { .. } => {
+                let (value, word) = self.text(var);
+                let length = word.len();
+                // An empty word has no space before it.
+                let value =
+                    value.filter(|_| length > 0 || is_at_line_end || self.options.is_lenient);
+                if spec.is_word(var) && value.is_some() {
+                    self.document.set_word(spec, var, word);
+                    self.note(var + 1, length as i128, place);
+                }
+                (value, length)
+            }
+            kind => {
+                let (least, scale) =
+                    if let Kind::Real { least, scale } = *kind { (least, scale) } else { (0, 0) };
+                let word = self.scanner.word(2 * MAX_DIGITS);
+                (parse_number(word, least, scale), word.len())
+            }
+        };
+        let Some(value) = value else { return Err(self.scanner.unexpected(&wanted(self))) };
+        self.consume(length)?;
+        self.accept(var, value, place)
+    }
+
+    /// The next word, or the rest of the line, with its value if `var` may hold it.
+    fn text(&mut self, var: VarId) -> (Option<i128>, Vec<u8>) {
+        let choices =
+            if let Kind::Choice(words) = &self.spec.vars[var].kind { &words[..] } else { &[] };
+        let pattern = self.spec.pattern_of(var);
+        let takes_line = pattern.is_some_and(|pattern| pattern.allows_spaces())
+            || choices.iter().any(|word| word.contains(' '));
+        let mut word =
+            self.scanner.until(MAX_COUNT, |byte| byte < b' ' || (byte == b' ' && !takes_line));
+        let value = |word: &[u8]| match pattern {
+            Some(pattern) => pattern.matches(word).then_some(0),
+            None => {
+                choices.iter().position(|choice| choice.as_bytes() == word).map(|at| at as i128)
+            }
+        };
+        if self.options.is_lenient && value(word).is_none() {
+            word = word.trim_ascii_end();
+        }
+        (value(word), word.to_vec())
+    }
+
+    fn note(&mut self, var: VarId, value: i128, place: (usize, usize)) {
+        self.checker.note_place(&self.document, var, place);
+        let (least, most) = self.extremes[var].get_or_insert((value, value));
+        (*least, *most) = (value.min(*least), value.max(*most));
+    }
+
+    fn accept(&mut self, var: VarId, value: i128, place: (usize, usize)) -> Checked {
+        self.document.set(self.spec, var, value);
+        self.note(var, value, place);
+        let axis = self.spec.vars[var].axis;
+        self.schedule.after_value[var]
+            .iter()
+            .try_for_each(|&step| self.checker.take(&mut self.document, step, axis))
+    }
+}

@@ -1,0 +1,212 @@
+//! Finds what kind of value each name is, from the rules that say so.
+
+use std::collections::{BTreeSet, HashMap};
+
+use super::resolver::Resolved;
+use crate::spec::mistake::{Mistake, Span};
+use crate::spec::model::Kind;
+use crate::spec::pattern::{PRINTABLE, Pattern};
+use crate::spec::syntax::{Form, Node, Statement, Syntax, unescaped};
+
+/// The functions that stand for a part of a grid.
+pub const PARTS: [&str; 3] = ["border", "inner", "diagonal"];
+const MAX_DECIMALS: i128 = 18;
+
+/// The kinds of the names that are not integers.
+pub fn declared<'a>(
+    syntax: &'a Syntax,
+    patterns: &mut Vec<Pattern>,
+) -> Resolved<HashMap<&'a str, Kind>> {
+    let rules = syntax
+        .statements
+        .iter()
+        .filter_map(|one| if let Statement::Rule(node) = one { Some(node) } else { None });
+    let mut kinds: HashMap<&str, Kind> = HashMap::new();
+    let mut decimals: HashMap<&str, (i128, Option<i128>, &Span)> = HashMap::new();
+    let mut members = Vec::new();
+    for node in rules.clone().flat_map(Node::conjuncts) {
+        match &node.form {
+            Form::Matches(word, text) => {
+                // A pattern decides the kind even where a rule on characters comes first.
+                if let Some(name) =
+                    word.name().filter(|name| !matches!(kinds.get(name), Some(Kind::Word { .. })))
+                {
+                    patterns.push(compile(text, &node.span)?);
+                    kinds.insert(name, Kind::Word { pattern: patterns.len() - 1 });
+                }
+            }
+            Form::Binary("in", value, set) => match (value.name(), set.name()) {
+                (Some(name), Some(other)) => members.push((name, other)),
+                (Some(name), None) => {
+                    if let Some(kind) = kind_of_set(set)? {
+                        kinds.entry(name).or_insert(kind);
+                    }
+                }
+                _ => {}
+            },
+            _ => {
+                if let Some((name, least, most)) = decimals_rule(node) {
+                    let known = decimals.entry(name).or_insert((0, None, &node.span));
+                    *known = (known.0.max(least), known.1.into_iter().chain(most).min(), known.2);
+                }
+            }
+        }
+    }
+    for (name, (least, most, span)) in
+        decimals.into_iter().collect::<std::collections::BTreeMap<_, _>>()
+    {
+        let scale = most.filter(|most| (least..=MAX_DECIMALS).contains(most)).ok_or_else(|| {
+            Mistake::new(
+                span,
+                format!("a real number has from 0 to {MAX_DECIMALS} decimals"),
+                format!("write decimals({name}) <= 6"),
+            )
+        })?;
+        kinds.insert(name, Kind::Real { least: least as u32, scale: scale as u32 });
+    }
+
+    // A name with only conditional sets, or sets for parts of it, may hold any of their members.
+    let mut partial: Vec<(&str, &Node)> = Vec::new();
+    for rule in rules {
+        rule.walk(&mut |node| {
+            if let Form::Binary("in", value, set) = &node.form {
+                let name = match &value.form {
+                    Form::Call(part, arguments) if PARTS.contains(&part.as_str()) => {
+                        arguments[0].name()
+                    }
+                    _ => value.name(),
+                };
+                partial.extend(
+                    name.filter(|name| !kinds.contains_key(name)).map(|name| (name, &**set)),
+                );
+            }
+        });
+    }
+    for (name, set) in partial {
+        match (kinds.get_mut(name), kind_of_set(set)?) {
+            (Some(Kind::Char(known)), Some(Kind::Char(more))) => {
+                *known = sorted([&known[..], &more].concat())
+            }
+            (Some(Kind::Choice(known)), Some(Kind::Choice(more))) => {
+                *known = sorted([&known[..], &more].concat())
+            }
+            (None, Some(kind)) => drop(kinds.insert(name, kind)),
+            _ => {}
+        }
+    }
+    for _ in 0..members.len() {
+        for (name, other) in &members {
+            if let Some(kind) = kinds.get(other).cloned() {
+                kinds.entry(name).or_insert(kind);
+            }
+        }
+    }
+    Ok(kinds)
+}
+
+fn sorted<T: Ord>(items: Vec<T>) -> Vec<T> {
+    BTreeSet::from_iter(items).into_iter().collect()
+}
+
+pub fn compile(text: &str, span: &Span) -> Resolved<Pattern> {
+    Pattern::new(text).map_err(|why| {
+        Mistake::new(
+            span,
+            format!("this pattern cannot be used: {why}"),
+            "write one such as /[a-z]+/",
+        )
+    })
+}
+
+fn kind_of_set(set: &Node) -> Resolved<Option<Kind>> {
+    let Form::List(items) = &set.form else {
+        return if let Form::Text(text) = &set.form {
+            Ok(Some(Kind::Char(characters(text, &set.span)?)))
+        } else {
+            Ok(None)
+        };
+    };
+    let mut words = Vec::new();
+    for item in items {
+        let Form::Text(text) = &item.form else { return Ok(None) };
+        let word = unescaped(text);
+        if word.is_empty()
+            || word.trim() != word
+            || !word.bytes().all(|byte| PRINTABLE.contains(&byte))
+        {
+            return Err(Mistake::new(
+                &item.span,
+                "a word is printable ASCII, with no space at either end",
+                "use `matches` for other text",
+            ));
+        }
+        words.push(word);
+    }
+    Ok(Some(Kind::Choice(sorted(words))))
+}
+
+/// The bytes of a set such as "a-z_". A dash between two digits or two letters of one case is a range.
+pub fn characters(text: &str, span: &Span) -> Resolved<Vec<u8>> {
+    if text.is_empty() || !text.bytes().all(|byte| PRINTABLE.contains(&byte)) {
+        return Err(Mistake::new(
+            span,
+            "a set holds one or more printable ASCII characters",
+            "write one such as \"a-z\" or \"#.\"",
+        ));
+    }
+    let class =
+        |byte: u8| [byte.is_ascii_digit(), byte.is_ascii_lowercase(), byte.is_ascii_uppercase()];
+    let mut set = Vec::new();
+    let mut rest = text.as_bytes();
+    loop {
+        rest = match *rest {
+            [] => return Ok(sorted(set)),
+            [first, b'-', last, ..]
+                if (first.is_ascii_alphanumeric() && class(first) == class(last))
+                    || (first <= b'!' && last == b'~') =>
+            {
+                if first > last {
+                    return Err(Mistake::new(
+                        span,
+                        "this range runs backwards",
+                        "write the lower end first, as in \"a-z\"",
+                    ));
+                }
+                set.extend(first..=last);
+                &rest[3..]
+            }
+            [b'\\', byte, ..] => {
+                set.push(byte);
+                &rest[2..]
+            }
+            [byte, ..] => {
+                set.push(byte);
+                &rest[1..]
+            }
+        };
+    }
+}
+
+/// The name, and the least and the most decimals, that a rule such as `decimals(p) <= 6` gives.
+pub fn decimals_rule(node: &Node) -> Option<(&str, i128, Option<i128>)> {
+    let Form::Binary(operator, left, right) = &node.form else { return None };
+    let (arguments, number, is_flipped) = match (&left.form, &right.form) {
+        (Form::Call(name, arguments), Form::Number(number, 0)) if name == "decimals" => {
+            (arguments, *number, false)
+        }
+        (Form::Number(number, 0), Form::Call(name, arguments)) if name == "decimals" => {
+            (arguments, *number, true)
+        }
+        _ => return None,
+    };
+    let [argument] = &arguments[..] else { return None };
+    let (least, most) = match (*operator, is_flipped) {
+        ("==", _) => (number, Some(number)),
+        ("<=", false) | (">=", true) => (0, Some(number)),
+        ("<", false) | (">", true) => (0, Some(number - 1)),
+        (">=", false) | ("<=", true) => (number, None),
+        (">", false) | ("<", true) => (number + 1, None),
+        _ => return None,
+    };
+    Some((argument.name()?, least, most))
+}

@@ -1,0 +1,395 @@
+//! Narrows the range of each value to what the rules still allow, given those chosen so far.
+//!
+//! Rows that are yet to be made count too: if none could satisfy their rules, their count must be
+//! zero, and if there must be one, the values that it depends on must leave room for it.
+
+mod narrowing;
+
+use super::document::Document;
+use super::interval::Interval;
+use super::mistake::Span;
+use super::model::{AxisId, Claim, Expr, Fold, Kind, Op, ROOT, Reference, Spec, VarId};
+
+const MAX_ROUNDS: usize = 12;
+
+/// A range for each variable, and then for the position on each axis. A word's range is `TRUE`
+/// once its text is chosen.
+pub type Domains = Vec<Interval>;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Status {
+    /// Its domains describe any of its rows.
+    Unopened,
+    /// They describe the row that is being made.
+    Open,
+    Closed,
+}
+
+/// A total whose rows are being made.
+#[derive(Clone, Copy)]
+pub struct Running {
+    pub so_far: i128,
+    /// The rows still to add, the current one among them.
+    pub remaining: i128,
+    /// What each of those may add.
+    pub each: Interval,
+}
+
+/// What lies directly on one axis.
+#[derive(Default)]
+struct Scope {
+    rules: Vec<usize>,
+    children: Vec<AxisId>,
+    /// Each total of which it is the home, with the axes that the total runs over.
+    totals: Vec<(VarId, Vec<AxisId>)>,
+    facts: Vec<usize>,
+    uses_position: bool,
+    /// The positions in a `Domains` of all that lies on it or below.
+    owned: Vec<usize>,
+}
+
+pub struct Solver<'a> {
+    pub spec: &'a Spec,
+    pub document: Document,
+    pub status: Vec<Status>,
+    pub running: Vec<Option<Running>>,
+    /// What is known of each variable wherever it stands.
+    pub statics: Domains,
+    /// On this axis and those above it, the domains describe some one row, and not every row.
+    pub single_row: AxisId,
+    scopes: Vec<Scope>,
+}
+
+impl<'a> Solver<'a> {
+    /// It leaves out the rules and facts that `ignores`, which is given their place in the spec.
+    pub fn new(spec: &'a Spec, ignores: &dyn Fn(&Span) -> bool) -> Self {
+        let mut scopes: Vec<Scope> = spec.axes.iter().map(|_| Scope::default()).collect();
+        for (number, rule) in spec.rules.iter().enumerate().filter(|(_, rule)| !ignores(&rule.span))
+        {
+            scopes[rule.axis].rules.push(number);
+            for reference in rule.holds.all_references() {
+                if let Reference::Position(axis) = reference {
+                    scopes[axis].uses_position = true;
+                }
+            }
+        }
+        for (number, fact) in spec.facts.iter().enumerate().filter(|(_, fact)| !ignores(&fact.span))
+        {
+            scopes[if matches!(fact.claim, Claim::Member(_)) { fact.axis } else { fact.home }]
+                .facts
+                .push(number);
+        }
+        for (var, _, _, over) in spec.totals() {
+            scopes[spec.vars[var].axis].totals.push((var, spec.path(spec.vars[var].axis, over)));
+        }
+        let homes = spec.vars.iter().map(|var| var.axis).chain(0..spec.axes.len());
+        for (slot, home) in homes.enumerate() {
+            spec.ancestors(home).for_each(|above| scopes[above].owned.push(slot));
+        }
+        (1..spec.axes.len()).for_each(|axis| scopes[spec.axes[axis].parent].children.push(axis));
+
+        let own_range = |var: VarId| match &spec.vars[var].kind {
+            Kind::Char(set) => Interval::new(set[0].into(), set[set.len() - 1].into()),
+            Kind::Choice(words) => Interval::new(0, words.len() as i128 - 1),
+            Kind::Word { .. } => Interval::MAYBE,
+            Kind::Length => match spec.pattern_of(var - 1).map(|pattern| pattern.lengths()) {
+                Some((least, Some(most))) => Interval::new(least as i128, most as i128),
+                other => Interval::from(other.map_or(0, |(least, _)| least as i128)),
+            },
+            Kind::Selector => Interval::new(
+                0,
+                spec.axes.iter().filter(|axis| axis.is_branch && axis.count.vars() == [var]).count()
+                    as i128
+                    - 1,
+            ),
+            Kind::Count => Interval::from(0),
+            _ => Interval::ALL,
+        };
+        let statics = (0..spec.vars.len())
+            .map(own_range)
+            .chain(spec.axes.iter().map(|_| Interval::from(1)))
+            .collect();
+        let mut status = vec![Status::Unopened; spec.axes.len()];
+        status[ROOT] = Status::Open;
+        Self {
+            spec,
+            document: Document::new(spec),
+            status,
+            running: vec![None; spec.vars.len()],
+            statics,
+            single_row: ROOT,
+            scopes,
+        }
+    }
+
+    pub fn position_slot(&self, axis: AxisId) -> usize {
+        self.spec.vars.len() + axis
+    }
+
+    /// Narrows `domains` until little more changes. Returns whether any values may be left.
+    pub fn propagate(&self, domains: &mut Domains) -> bool {
+        let mut before = domains.clone();
+        for _ in 0..MAX_ROUNDS {
+            if !self.within(ROOT, domains) {
+                return false;
+            }
+            if before == *domains {
+                break;
+            }
+            before.copy_from_slice(domains);
+        }
+        true
+    }
+
+    /// Narrows `domains` on the assumption that `axis`, and so each above it, has a row.
+    pub fn assume_row(&self, axis: AxisId, domains: &mut Domains) -> bool {
+        self.spec
+            .path(ROOT, axis)
+            .iter()
+            .all(|&above| self.narrow(&self.spec.axes[above].count, Interval::from(1), domains))
+    }
+
+    fn within(&self, axis: AxisId, domains: &mut Domains) -> bool {
+        let scope = &self.scopes[axis];
+        scope
+            .rules
+            .iter()
+            .all(|&rule| self.narrow(&self.spec.rules[rule].holds, Interval::TRUE, domains))
+            && scope.children.iter().all(|&child| self.child(child, domains))
+            && scope.facts.iter().all(|&fact| self.fact(fact, domains))
+            && scope.totals.iter().all(|(total, path)| self.total(*total, path, domains))
+    }
+
+    fn is_single(&self, axis: AxisId) -> bool {
+        self.single_row != ROOT && axis != ROOT && self.spec.is_within(self.single_row, axis)
+    }
+
+    fn child(&self, axis: AxisId, domains: &mut Domains) -> bool {
+        let (definition, slot) = (&self.spec.axes[axis], self.position_slot(axis));
+        match self.status[axis] {
+            Status::Closed => return true,
+            Status::Open => return self.within(axis, domains),
+            Status::Unopened => {}
+        }
+        let count = self.range(&definition.count, domains);
+        if count.high < 1 {
+            return true;
+        }
+        domains[slot].high = domains[slot].high.min(count.high);
+        if self.scopes[axis].uses_position && count.low >= 1 && !self.is_single(axis) {
+            // The first row and the last must both be possible, not just some row.
+            for (position, is_last) in [(Interval::point(1), false), (count, true)] {
+                let mut trial = domains.clone();
+                trial[slot] = position;
+                if !self.within(axis, &mut trial) {
+                    return false;
+                }
+                if is_last && !self.narrow(&definition.count, trial[slot], domains) {
+                    return false;
+                }
+            }
+        }
+        let position = domains[slot];
+        if count.low >= 1 {
+            let is_possible = self.within(axis, domains);
+            domains[slot] = position;
+            return is_possible;
+        }
+        let mut trial = domains.clone();
+        if self.narrow(&definition.count, Interval::from(1), &mut trial)
+            && self.within(axis, &mut trial)
+        {
+            self.scopes[axis]
+                .owned
+                .iter()
+                .filter(|&&owned| owned != slot)
+                .for_each(|&owned| domains[owned] = trial[owned]);
+            return true;
+        }
+        self.narrow(&definition.count, Interval::up_to(0), domains)
+    }
+
+    /// How many rows there are at the end of `path`, in one row of the axis above it.
+    pub fn rows(&self, path: &[AxisId], domains: &Domains) -> Interval {
+        path.iter().fold(Interval::TRUE, |all, &axis| {
+            all.times(self.range(&self.spec.axes[axis].count, domains).meet(Interval::from(0)))
+        })
+    }
+
+    fn narrow_rows(&self, path: &[AxisId], wanted: Interval, domains: &mut Domains) -> bool {
+        let is_fixed_outside = |at: usize| {
+            self.spec.axes[path[at]]
+                .count
+                .vars()
+                .iter()
+                .all(|&var| !self.spec.is_within(self.spec.vars[var].axis, path[0]))
+        };
+        !self.rows(path, domains).meet(wanted).is_empty()
+            && (0..path.len()).all(|at| {
+                let others =
+                    self.rows(&path[..at], domains).times(self.rows(&path[at + 1..], domains));
+                (at > 0 && !is_fixed_outside(at))
+                    || self.narrow(
+                        &self.spec.axes[path[at]].count,
+                        wanted.without_factor(others),
+                        domains,
+                    )
+            })
+    }
+
+    /// The values that `var` can take, which are fewer than its range if they are listed.
+    pub fn choices(&self, var: VarId, domains: &Domains) -> i128 {
+        let spec = self.spec;
+        let listed = spec.rules.iter().filter_map(|rule| match &rule.holds {
+            Expr::InSet(value, set) if **value == Expr::Var(var) => {
+                Some(set.iter().filter(|&&one| domains[var].contains(one)).count() as i128)
+            }
+            _ => None,
+        });
+        let drawn = spec.facts.iter().filter_map(|fact| match fact.claim {
+            Claim::Member(of) if fact.vars == [var] => {
+                Some(self.rows(&spec.path(fact.home, spec.vars[of].axis), domains).high)
+            }
+            _ => None,
+        });
+        let own = match spec.pattern_of(var) {
+            Some(pattern) => {
+                let lengths = domains[var + 1].meet(Interval::new(0, domains[var + 1].low + 130));
+                let words =
+                    |length| Op::Pow.apply(pattern.alphabet.len() as i128, length).unwrap_or(1);
+                match pattern.alphabet.len() {
+                    0 | 1 => domains[var + 1].size(),
+                    _ => (lengths.low..=lengths.high)
+                        .fold(0, |all, length| Fold::Sum.add(all, words(length))),
+                }
+            }
+            None => domains[var].size(),
+        };
+        listed.chain(drawn).fold(own, i128::min)
+    }
+
+    /// Distinct rows need as many values to choose from, and a member needs something to be.
+    fn fact(&self, fact: usize, domains: &mut Domains) -> bool {
+        let (spec, fact) = (self.spec, &self.spec.facts[fact]);
+        match fact.claim {
+            Claim::Member(of) if self.is_single(spec.vars[of].axis) => true,
+            Claim::Member(of) => {
+                let offset = usize::from(spec.is_word(of));
+                let is_made = self.is_closed(spec.vars[of].axis);
+                let source = if is_made { self.statics[of + offset] } else { domains[of + offset] };
+                self.narrow(&Expr::Var(fact.vars[0] + offset), source, domains)
+                    && self.narrow_rows(
+                        &spec.path(fact.home, spec.vars[of].axis),
+                        Interval::from(1),
+                        domains,
+                    )
+            }
+            Claim::Distinct | Claim::Ordered { is_strict: true, .. } => {
+                let path = spec.path(fact.home, fact.axis);
+                if self.status[path[0]] != Status::Unopened
+                    || self.is_single(path[0])
+                    || self.rows(&path, domains).high < 1
+                {
+                    return true;
+                }
+                let mut room = fact
+                    .vars
+                    .iter()
+                    .fold(Interval::TRUE, |all, &var| {
+                        all.times(Interval::point(self.choices(var, domains)))
+                    })
+                    .high;
+                if let [a, b] = fact.vars[..] {
+                    room = self.pairs(a, b, domains).unwrap_or(room).min(room);
+                }
+                self.narrow_rows(&path, Interval::new(0, room), domains)
+            }
+            _ => true,
+        }
+    }
+
+    /// How many pairs there are, if a rule orders `a` and `b` or keeps them apart.
+    fn pairs(&self, a: VarId, b: VarId, domains: &Domains) -> Option<i128> {
+        let size = domains[a].hull(domains[b]).size().min(1 << 60);
+        let is_pair = |one: &Expr, other: &Expr| matches!((one, other), (Expr::Var(x), Expr::Var(y)) if [(a, b), (b, a)].contains(&(*x, *y)));
+        let counts =
+            self.spec.rules.iter().filter_map(|rule| match (rule.holds.as_order(), &rule.holds) {
+                (Some((low, high, gap)), _) => {
+                    is_pair(low, high).then(|| size * (size + 1 - 2 * gap) / 2)
+                }
+                (_, Expr::If(parts)) => match &**parts {
+                    [Expr::Binary(Op::Equal, one, other), Expr::Const(0), Expr::Const(1)] => {
+                        is_pair(one, other).then(|| size * (size - 1))
+                    }
+                    _ => None,
+                },
+                _ => None,
+            });
+        counts.min()
+    }
+
+    fn total(&self, var: VarId, path: &[AxisId], domains: &mut Domains) -> bool {
+        let Kind::Total { fold, operand, over } = &self.spec.vars[var].kind else { return true };
+        if self.status[path[0]] == Status::Closed || self.is_single(path[0]) {
+            return true;
+        }
+        let op = match fold {
+            Fold::Sum => Op::Add,
+            Fold::Min => Op::Min,
+            Fold::Max => Op::Max,
+        };
+        let empty = Interval::point(fold.empty());
+        let repeated = |rows: Interval, each: Interval| match fold {
+            _ if rows.high < 1 => empty,
+            Fold::Sum => rows.times(each),
+            _ => {
+                if rows.low < 1 {
+                    each.hull(empty)
+                } else {
+                    each
+                }
+            }
+        };
+        let each = self.range(operand, domains);
+        let (before, own, rows) = match self.running[var] {
+            Some(Running { so_far, remaining, each: usual }) => {
+                let is_current =
+                    self.status[self.spec.rows_of(*over)] == Status::Open && remaining > 0;
+                let others = repeated(Interval::point(remaining - i128::from(is_current)), usual);
+                let taken = if self.spec.axes[*over].is_branch {
+                    self.rows(&[*over], domains)
+                } else {
+                    Interval::TRUE
+                };
+                let rows = if is_current { taken } else { Interval::FALSE };
+                (Interval::point(so_far).apply(op, others), repeated(rows, each), rows)
+            }
+            None => {
+                let rows = self.rows(path, domains);
+                (empty, repeated(rows, each), rows)
+            }
+        };
+        if !self.narrow(&Expr::Var(var), before.apply(op, own), domains) {
+            return false;
+        }
+        let (_, wanted) = domains[var].operands(op, before, own);
+        if rows.high < 1 {
+            return true;
+        }
+        let is_running = self.running[var].is_some();
+        let needed = wanted.without_factor(each);
+        // Any number of rows may add nothing.
+        let needed = if each.contains(0) { Interval::from(needed.low) } else { needed };
+        if *fold == Fold::Sum && !is_running && !self.narrow_rows(path, needed, domains) {
+            return false;
+        }
+        let others = repeated(Interval::new(rows.low.max(1) - 1, rows.high - 1), each);
+        let (_, one) = wanted.operands(op, others, each);
+        // Where there may be no row at all, only the row's own values are bound by this.
+        let is_own = matches!(operand, Expr::Var(value) if self.spec.vars[*value].axis == *over);
+        match (rows.low >= 1, is_own && !is_running && !each.meet(one).is_empty()) {
+            (false, false) => true,
+            _ => self.narrow(operand, one, domains),
+        }
+    }
+}

@@ -1,0 +1,11 @@
+// Reads only the first 10,000 letters.
+#include <stdio.h>
+#include <string.h>
+static char s[100001];
+int main(void) {
+    int count = 0;
+    scanf("%10000s", s);
+    int n = strlen(s);
+    for (int i = 0; i + 4 <= n; i++) count += !memcmp(s + i, "fizz", 4);
+    printf("%d\n", count);
+}

@@ -1,0 +1,211 @@
+//! Problems whose input a spec describes, and shrinking without one.
+
+use std::fs::File;
+
+use crate::support::{Output, Workspace, files_under};
+
+const LIST: &str = "n; a[n]; 1 <= n <= 50; 0 <= a <= 1000";
+
+/// The greatest of a list. `wrong.sh` overlooks the last of three or more values.
+fn greatest() -> Workspace {
+    let here = Workspace::new();
+    let script = |skips: &str| {
+        format!(
+            "read n; read a; set -- $a; m=0; while [ $# -gt $(({skips})) ]; do m=$(($1 > m ? $1 : m)); shift; done; echo $m"
+        )
+    };
+    here.write("in.spec", LIST)
+        .script("right.sh", &script("0"))
+        .script("wrong.sh", &script("n > 2"));
+    here
+}
+
+#[test]
+fn the_corpus_of_each_example_exposes_its_wrong_solutions() {
+    needs!("gcc");
+    // Of the greatest cases, which take long to make, each gets the family that it needs.
+    for (name, family) in [
+        ("array", "greatest"),
+        ("string", "suggested"),
+        ("grid", "greatest"),
+        ("tree", "path-backwards"),
+        ("graph", "least-values"),
+        ("queries", "greatest"),
+        ("multi-test", "many-tests"),
+    ] {
+        let here = Workspace::new();
+        let chosen = format!(
+            "--only edge --only small/tiny --only small/small --only small/suggested --only max/{family}"
+        );
+        here.copy(&format!("specs/{name}"), ".")
+            .run(&format!("check --expect --fail-fast solutions {chosen}"))
+            .exits(0);
+    }
+}
+
+#[test]
+fn stress_needs_only_a_spec_and_a_brute_force() {
+    let here = greatest();
+    let found =
+        Output::of(here.command("stress wrong.sh --brute right.sh --seed 1 --spec").arg(LIST))
+            .exits(1);
+    assert_eq!(here.read("counterexamples/counterexample-01.in"), "3\n0 0 1\n");
+    here.paste(found.after("repeat:")).exits(1).prints("WA");
+    here.run("stress ./right.sh --brute right.sh --spec in.spec --iterations 130")
+        .exits(0)
+        .prints("It reached n = 50 of 50");
+}
+
+#[test]
+fn stress_stays_within_what_the_brute_force_answers() {
+    let here = greatest();
+    here.script(
+        "frail.sh",
+        &here.read("right.sh").replace("read a;", "read a; [ $n -lt 9 ] || exit 4;"),
+    );
+    let search = here
+        .run("stress right.sh --brute frail.sh --spec in.spec --iterations 80 --seed 1")
+        .exits(0);
+    search.says("larger inputs were left out").says("| 9\n").prints("n = 8 of 50");
+}
+
+#[test]
+fn a_reference_that_crashes_or_is_contradicted_is_shown_on_a_small_input() {
+    let here = greatest();
+    here.script("frail.sh", "read n; [ $n -lt 20 ] || exit 4; echo 0");
+    here.run("generate --spec in.spec --reference frail.sh")
+        .exits(3)
+        .says("this valid input")
+        .says("| 20\n");
+    needs!("gcc");
+    here.write(
+        "known/accepted/other.c",
+        "#include <stdio.h>\nint n, a, m;\nint main() { scanf(\"%d\", &n); n -= n > 2;\n\
+         while (n--) scanf(\"%d\", &a), m = a > m ? a : m;\nprintf(\"%d\", m); }",
+    );
+    let audit = here
+        .run("verify --spec in.spec --reference right.sh --solutions known --only small/tiny")
+        .exits(1);
+    audit.prints("the reference disagree").prints("0 0 1");
+}
+
+#[test]
+fn a_validator_filters_what_the_spec_makes() {
+    let here = greatest();
+    here.script("rare.sh", "read n; [ $((n % 7)) = 3 ]").script("none.sh", "exit 1");
+    here.run("generate --spec in.spec --reference right.sh --validator rare.sh")
+        .exits(0)
+        .says("the validator rejects most");
+    here.run("validate corpus --validator rare.sh").exits(0);
+    here.run("stress wrong.sh --spec in.spec --brute right.sh --validator none.sh --iterations 2")
+        .exits(3)
+        .says("no valid input");
+}
+
+#[test]
+fn without_a_spec_a_validator_guards_the_shrinking() {
+    let here = greatest();
+    here.script("valid.sh", "read n; read a; set -- $a; [ $# = \"$n\" ]")
+        .write("big.in", "8\n5 9 2 6 5 3 5 70\n");
+    here.run("shrink wrong.sh big.in --reference right.sh --validator valid.sh").exits(1);
+    assert_eq!(here.read("counterexamples/counterexample-01.in"), "3\n0 0 1\n");
+    here.run("shrink wrong.sh big.in --reference right.sh").exits(2).says("--spec or --validator");
+}
+
+#[test]
+fn a_corpus_of_another_edition_still_judges_and_verifies() {
+    let here = greatest();
+    here.write(
+        "hardcase.toml",
+        "name = 'Max'\nspec = 'n; a[n]; 1 <= n <= 2; 0 <= a <= 1'\nreference = 'right.sh'\n",
+    );
+    here.run("generate").exits(0).prints("Wrote 6 cases").omits("warning");
+    here.run("verify --tests corpus").exits(0).prints("lists the cases");
+    here.write("hardcase.toml", "name = 'Max'\nspec = 'in.spec'\nreference = 'right.sh'\n");
+    here.run("verify --tests corpus").exits(1);
+    here.edit("corpus/manifest.json", "\"generator_edition\": 1", "\"generator_edition\": 0");
+    here.run("verify --tests corpus").exits(0).prints("another edition");
+    here.run("check right.sh --tests corpus").exits(0);
+}
+
+#[test]
+fn mistakes_are_named_and_a_grid_is_drawn() {
+    let here = greatest();
+    here.write("bad.spec", "n\r\na[m]\r\n")
+        .run("validate --spec bad.spec in.spec")
+        .exits(2)
+        .says("bad.spec")
+        .says("^");
+    here.run("generate --spec typo.spec").exits(2).says("there is no file typo.spec");
+    here.run("generate --spec in.spec").exits(2).says("--reference");
+    here.run("check right.sh --brute right.sh").exits(2).says("no cases");
+    here.copy("specs/grid/input.spec", "grid.spec").write("1.in", "2 3\n.#S\n...\n");
+    here.run("show 1.in --spec grid.spec").exits(0).prints("S");
+    here.run("show 1.in --spec in.spec").exits(2).says("no grid");
+}
+
+#[test]
+fn the_exported_validator_agrees_with_ours() {
+    needs!("g++");
+    let here = Workspace::new();
+    here.script("zero.sh", "echo 0").write(
+        "in.spec",
+        "n p w; g[2][n]; repeat n - 1 { u v }; repeat { 1 x | \"ask\" l r }; 0 0\n\
+         2 <= n <= 6; 0 < p <= 2; decimals(p) <= 2; w matches /[a-c]+x?/; len(w) <= n\n\
+         g in \"#.\"; count(g, \"#\") >= 1; 1 <= u, v <= n; tree(u, v)\n\
+         -5 <= x <= 5; distinct(x); count(x) <= 4; 1 <= l <= r <= n",
+    );
+    here.run("export --spec in.spec --reference zero.sh --only small/tiny --format icpc --out out")
+        .exits(0);
+    let (source, _) = files_under(&here.path("out/input_validators"))
+        .into_iter()
+        .find(|(name, _)| name.extension().is_some_and(|one| one == "cpp"))
+        .unwrap();
+    Output::of(
+        here.program("g++")
+            .arg(here.path("out/input_validators").join(source))
+            .args(["-o", "theirs"]),
+    )
+    .exits(0);
+
+    let inputs = files_under(&here.path("out/data"))
+        .into_iter()
+        .filter(|(name, _)| name.extension().is_some_and(|one| one == "in"));
+    let mut names = Vec::new();
+    for (number, (_, input)) in inputs.take(6).enumerate() {
+        for at in 0..=input.len() {
+            let mut damaged = input.clone();
+            let piece = ["", "0", "1", "2", " ", "\n", "-", ".", "#", "x", "3"][(at + number) % 11];
+            damaged.splice(at..(at + 1).min(input.len()), piece.bytes());
+            names.push(format!("t/{number}-{at}.in"));
+            here.write(&names[names.len() - 1], damaged);
+        }
+    }
+    let ours = here.run("validate t --spec in.spec").exits(1).stdout;
+    let mut accepted = 0;
+    for name in names {
+        let theirs = here
+            .program(here.path("theirs"))
+            .stdin(File::open(here.path(&name)).unwrap())
+            .output()
+            .unwrap();
+        assert_eq!(
+            theirs.status.code(),
+            Some(if ours.contains(&name) { 43 } else { 42 }),
+            "{}",
+            here.read(&name)
+        );
+        accepted += usize::from(!ours.contains(&name));
+    }
+    assert!(accepted > 5);
+}
+
+#[test]
+fn a_tolerance_holds_for_cases_of_no_known_problem() {
+    let here = Workspace::new();
+    here.case("1", "0", "1.0000000");
+    for flags in ["", "--as-is"] {
+        here.run(&format!("check --tests t {flags} -- echo 1.00001")).exits(1);
+        here.run(&format!("check --tests t {flags} --tolerance 1e-4 -- echo 1.00001")).exits(0);
+    }
+}
