@@ -30,7 +30,7 @@ fn the_corpus_of_each_example_exposes_its_wrong_solutions() {
         ("grid", "greatest"),
         ("tree", "path-backwards"),
         ("graph", "least-values"),
-        ("queries", "greatest"),
+        ("queries", "uniform"),
         ("multi-test", "many-tests"),
     ] {
         let here = Workspace::new();
