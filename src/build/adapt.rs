@@ -2,8 +2,21 @@
 
 use super::tokens;
 
+/// The text of a source with this extension, changed as its language needs.
+pub fn any(extension: &str, text: &str) -> String {
+    // DOS editors end a file with Ctrl-Z.
+    let text = text.trim_end_matches('\x1a');
+    match extension {
+        "java" => java(text),
+        "go" => go(text),
+        "kt" => kotlin(text),
+        "py" => python(text),
+        _ => text.to_owned(),
+    }
+}
+
 /// A Go program must be in `package main`, whatever its folder was called.
-pub fn go(text: &str) -> String {
+fn go(text: &str) -> String {
     match tokens::split(text)[..] {
         ["package", name, ..] => tokens::replace(text, &[name], "main"),
         _ => text.to_owned(),
@@ -11,7 +24,7 @@ pub fn go(text: &str) -> String {
 }
 
 /// The JVM keeps packages under `java.` for itself, though javac accepts them.
-pub fn java(text: &str) -> String {
+fn java(text: &str) -> String {
     let tokens = tokens::split(text);
     let ["package", "java", ..] = tokens[..] else { return text.to_owned() };
     let package = tokens[1..].split(|token| *token == ";").next().unwrap_or_default();
@@ -24,7 +37,7 @@ pub fn java(text: &str) -> String {
 }
 
 /// kotlinc names the jar's main class without regard to `@file:JvmName`.
-pub fn kotlin(text: &str) -> String {
+fn kotlin(text: &str) -> String {
     let tokens = tokens::split(text);
     let annotation = tokens.windows(4).find(|words| *words == ["@", "file", ":", "JvmName"]);
     tokens::replace(text, annotation.map_or(&[], |words| &words[3..]), "Suppress")

@@ -82,12 +82,28 @@ impl Builder {
     }
 
     pub fn build(&self, runner: &mut Runner, source: &Source) -> Result<Built> {
+        let built = self.build_in_any_standard(runner, source)?;
+        if matches!(built, Built::Ready(_)) || source.guessed_units.is_empty() {
+            return Ok(built);
+        }
+        let mut alone = source.clone();
+        for name in std::mem::take(&mut alone.guessed_units) {
+            alone.files.remove(&name);
+        }
+        Ok(match self.build_in_any_standard(runner, &alone)? {
+            Built::Rejected(_) => built,
+            ready => ready,
+        })
+    }
+
+    fn build_in_any_standard(&self, runner: &mut Runner, source: &Source) -> Result<Built> {
         let Some(language) = &source.language else {
             return self.find_or_compile(runner, source, Reuse::Allowed);
         };
         let newer = (source.takes_flags() && source.extension() == "cpp").then(|| {
-            let flags = [&source.flags[..], &[compiler::NEWEST_CPP.into()]].concat();
-            Source { flags, ..source.clone() }
+            let mut newer = source.clone();
+            newer.flags.push(compiler::NEWEST_CPP.into());
+            newer
         });
         let announce = |built| {
             log::info!("{} needs more than C++17, so it is built as C++23", source.label);

@@ -1,17 +1,20 @@
 //! A program that is ready to run.
 
 use std::ffi::OsString;
+use std::fs;
+use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
 use super::language::Language;
 use crate::error::usage;
 use crate::run::{
     Allowance, Confinement, Cutoff, Cutoffs, Exit, Forking, Limits, Measurement, Request, Runner,
 };
+use crate::store::{Data, files};
 use crate::text::escape;
 use crate::text::units::MIB;
 
@@ -34,6 +37,7 @@ pub struct Executable {
 }
 
 /// One use of a program.
+#[derive(Clone, Copy)]
 pub struct Call<'a> {
     pub arguments: &'a [OsString],
     pub stdin: Option<&'a Path>,
@@ -41,6 +45,12 @@ pub struct Call<'a> {
     pub stdout: &'a str,
     /// Files that the arguments name.
     pub readable: &'a [&'a Path],
+    /// Files to copy into its working folder, each with its name there.
+    pub placed: &'a [(PathBuf, PathBuf)],
+    /// The first of these files that it writes in its working folder counts as its output.
+    pub output_files: &'a [String],
+    /// Standard output counts if it writes none of them.
+    pub may_print: bool,
     pub limits: Limits,
     /// How long past its time limit the program may run, so that its time can be known.
     pub overrun: Duration,
@@ -48,7 +58,17 @@ pub struct Call<'a> {
 
 impl Call<'_> {
     pub fn new(stdout: &'static str, limits: Limits) -> Self {
-        Self { arguments: &[], stdin: None, stdout, readable: &[], limits, overrun: Duration::ZERO }
+        Self {
+            arguments: &[],
+            stdin: None,
+            stdout,
+            readable: &[],
+            placed: &[],
+            output_files: &[],
+            may_print: true,
+            limits,
+            overrun: Duration::ZERO,
+        }
     }
 }
 
@@ -84,12 +104,14 @@ impl Executable {
         self.confinement.is_some()
     }
 
-    pub fn with_allowance(&self, base: Limits) -> Limits {
-        self.language.as_ref().map_or(Allowance::NONE, |language| language.allowance).apply(base)
+    pub fn allowance(&self) -> Allowance {
+        self.language.as_ref().map_or(Allowance::NONE, |language| language.allowance)
     }
 
     pub fn run(&self, runner: &mut Runner, call: &Call) -> Result<Run> {
-        self.run_with(Forking::Kills, call.limits.memory, runner, call)
+        let is_scripted = self.language.as_ref().is_some_and(|language| language.is_scripted);
+        let forking = if is_scripted { Forking::Works } else { Forking::Kills };
+        self.run_with(forking, call.limits.memory, runner, call)
     }
 
     /// Runs a contestant's program, and again where the first run would blame it unfairly.
@@ -140,6 +162,16 @@ impl Executable {
     ) -> Result<Run> {
         let stdout = runner.fresh_path(call.stdout)?;
         let scratch = self.folder.as_ref().map(|_| runner.empty_scratch()).transpose()?;
+        if let Some(scratch) = &scratch {
+            for (name, source) in call.placed {
+                files::create_folder(files::parent(&scratch.join(name)))?;
+                Data::file(source).write_to(&scratch.join(name))?;
+            }
+        } else if !call.placed.is_empty() || !call.output_files.is_empty() {
+            return Err(usage!(
+                "a command line cannot be given this problem's named files; name a source file"
+            ));
+        }
         let mut confinement = self.confinement.clone();
         if let Some(allowed) = &mut confinement {
             allowed.readable.extend(call.readable.iter().map(PathBuf::from));
@@ -166,6 +198,9 @@ impl Executable {
         if let Some(folder) = &self.folder {
             measured.hide_folder(folder);
         }
+        if let Some(scratch) = scratch.filter(|_| !call.output_files.is_empty()) {
+            measured.output_bytes = take_output(&scratch, call, &stdout)?;
+        }
         let exceeded = measured
             .exceeded(call.limits)
             .or_else(|| self.was_refused_memory(&measured).then_some(Cutoff::Memory));
@@ -178,6 +213,20 @@ impl Executable {
         measured.exit != Exit::Code(0)
             && markers.iter().any(|marker| measured.stderr_text().contains(marker))
     }
+}
+
+/// Puts the file that a run wrote in the place of its standard output. Returns the size.
+fn take_output(scratch: &Path, call: &Call, stdout: &Path) -> Result<u64> {
+    // Not a link, which could lead to the answer.
+    let is_plain = |path: &PathBuf| path.symlink_metadata().is_ok_and(|file| file.is_file());
+    match call.output_files.iter().map(|name| scratch.join(name)).find(is_plain) {
+        Some(written) => fs::rename(written, stdout)
+            .and_then(|()| fs::set_permissions(stdout, fs::Permissions::from_mode(0o600)))
+            .with_context(files::cannot_write(stdout))?,
+        None if call.may_print => {}
+        None => files::write(stdout, b"")?,
+    }
+    Data::file(stdout).size()
 }
 
 pub(super) fn home_variables(scratch: &Path) -> [(String, OsString); 2] {

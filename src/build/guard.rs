@@ -53,7 +53,7 @@ private val checkerGuard = Thread.setDefaultUncaughtExceptionHandler { _, error 
 impl Source {
     /// No line of the checker moves, so its traces still point to the right ones.
     pub fn guard_as_checker(&mut self) {
-        match self.extension().as_str() {
+        match self.extension() {
             "c" | "cpp" => self.flags.push(format!("-DPC_BASE_EXIT_CODE={PARTIAL_CREDIT_BASE}")),
             "py" => {
                 self.files.insert("guard/sitecustomize.py".into(), PYTHON.into());

@@ -53,7 +53,7 @@ impl Job<'_> {
         }
         let shared = writable.get(1).map(|path| path.to_string_lossy()).unwrap_or_default();
 
-        let mut command = self.command(&language.build, &shared)?;
+        let mut command = self.command(&self.source.build_command(), &shared)?;
         command.extend(Compiler::of(language).listing_flags().into_iter().map(Into::into));
         if self.source.takes_flags() {
             command.extend(self.source.flags.iter().map(Into::into));
@@ -71,7 +71,7 @@ impl Job<'_> {
             }
         }
         let mut limits = language.build_limits;
-        limits.time = limits.time.mul_f64(time_scale);
+        limits.time = limits.time.max(self.source.build_time).mul_f64(time_scale);
         let mut measured = runner.run(
             &format!("built {}", self.source.label),
             &Request {

@@ -1,9 +1,12 @@
 //! One language: how its sources are built and run, and what it is allowed.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use crate::run::{Allowance, Limits};
+use crate::store::files;
+use crate::text::units::MIB;
 
 #[derive(Clone, Debug)]
 pub struct Language {
@@ -28,9 +31,76 @@ pub struct Language {
     pub(super) install: Option<String>,
     /// A program that prints "ready", to tell a broken toolchain from a broken solution.
     pub(super) probe: Option<String>,
+    /// Its programs are shell scripts, which start processes.
+    pub(super) is_scripted: bool,
 }
 
 impl Language {
+    pub(super) fn new(id: &str) -> Self {
+        Self {
+            id: id.to_owned(),
+            name: id.to_owned(),
+            extensions: Vec::new(),
+            interpreters: Vec::new(),
+            source: None,
+            build: Vec::new(),
+            has_custom_build: false,
+            run: Vec::new(),
+            needs: Vec::new(),
+            environment: BTreeMap::new(),
+            readable: Vec::new(),
+            allowance: Allowance::NONE,
+            build_limits: Limits {
+                time: Duration::from_secs(60),
+                memory: 2048 * MIB,
+                output: 256 * MIB,
+            },
+            out_of_memory: Vec::new(),
+            install: None,
+            probe: None,
+            is_scripted: false,
+        }
+    }
+
+    /// For a folder with the `build` and `run` scripts whose text is given. They are offered the
+    /// toolchains that they mention.
+    pub(super) fn of_scripts(text: &str) -> Self {
+        const BUILD: &str = "chmod +x ./* && { [ ! -f build ] || ./build; } && chmod +x run";
+        const TOOLS: [&str; 13] = [
+            "python3", "pypy3", "cc", "c++", "gcc", "g++", "clang++", "rustc", "go", "javac",
+            "java", "kotlinc", "node",
+        ];
+        let words: Vec<_> = text.split(|c: char| !c.is_alphanumeric() && c != '+').collect();
+        let tools =
+            TOOLS.into_iter().filter(|tool| words.contains(tool) && which::which(tool).is_ok());
+        let needs: Vec<_> = tools.map(String::from).collect();
+        Self {
+            name: "shell scripts".into(),
+            extensions: vec!["sh".into()],
+            build: ["sh", "-c", BUILD].map(String::from).into(),
+            run: vec!["{dir}/run".into()],
+            is_scripted: true,
+            needs: needs.clone(),
+            ..Self::new(&format!("scripts {}", needs.join(" ")))
+        }
+    }
+
+    /// The extension that its main files are built with.
+    pub(super) fn extension(&self) -> String {
+        self.source
+            .as_ref()
+            .map_or_else(|| self.extensions[0].clone(), |name| files::extension(Path::new(name)))
+    }
+
+    /// Its id, except that PyPy is Python.
+    pub fn family(&self) -> &str {
+        if self.id == "pypy" { "python" } else { &self.id }
+    }
+
+    pub fn is_installed(&self) -> bool {
+        self.build.first().or(self.run.first()).is_some_and(|program| which::which(program).is_ok())
+    }
+
     pub fn has_probe(&self) -> bool {
         self.probe.is_some()
     }

@@ -2,16 +2,14 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use anyhow::Result;
 use serde::Deserialize;
 use toml::Spanned;
 
 use super::language::Language;
-use crate::run::{Allowance, Limits};
 use crate::store::TomlFile;
-use crate::text::units::{MIB, parse_duration, parse_size};
+use crate::text::units::{parse_duration, parse_size};
 use crate::text::words;
 
 const PLACEHOLDERS: [&str; 6] = ["source", "dir", "main", "cache", "memory_mib", "heap_mib"];
@@ -74,31 +72,6 @@ pub fn configure(mut languages: Vec<Language>, file: &TomlFile) -> Result<Vec<La
 }
 
 impl Language {
-    fn new(id: &str) -> Self {
-        Self {
-            id: id.to_owned(),
-            name: id.to_owned(),
-            extensions: Vec::new(),
-            interpreters: Vec::new(),
-            source: None,
-            build: Vec::new(),
-            has_custom_build: false,
-            run: Vec::new(),
-            needs: Vec::new(),
-            environment: BTreeMap::new(),
-            readable: Vec::new(),
-            allowance: Allowance::NONE,
-            build_limits: Limits {
-                time: Duration::from_secs(60),
-                memory: 2048 * MIB,
-                output: 256 * MIB,
-            },
-            out_of_memory: Vec::new(),
-            install: None,
-            probe: None,
-        }
-    }
-
     fn change(&mut self, changes: Changes, file: &TomlFile) -> Result<()> {
         fn set<T>(field: &mut T, change: Option<T>) {
             if let Some(value) = change {

@@ -2,8 +2,10 @@
 
 mod adapt;
 mod builder;
+mod bundle;
 mod companions;
 mod compiler;
+pub mod entry;
 mod executable;
 mod guard;
 mod java;
@@ -11,18 +13,21 @@ mod job;
 mod language;
 mod language_config;
 mod languages;
+mod library;
+mod reading;
 mod source;
 mod stamps;
 pub mod tokens;
 mod toolchain;
 
 pub use builder::{Builder, Built};
-pub use companions::Includes;
 pub use compiler::NEWEST_CPP;
 pub use executable::{Call, Executable, Run, with_memory};
 pub use guard::PARTIAL_CREDIT_BASE;
 pub use java::{with_main_class, without_package};
 pub use language::Language;
 pub use languages::Languages;
+pub use library::{Author, Dialect, Includes, Library};
+pub use reading::UnknownLanguage;
 pub use source::{Source, is_native_executable};
 pub use toolchain::MissingTool;

@@ -2,23 +2,17 @@
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::Duration;
 
-use anyhow::Result;
 use encoding_rs::{Encoding, UTF_8};
 
-use super::companions::{self, Includes};
 use super::compiler::Compiler;
 use super::language::Language;
-use super::languages::Languages;
 use super::{adapt, compiler, java, tokens};
-use crate::error::usage;
 use crate::store::files;
 use crate::store::hash::Key;
-use crate::text::{decode, escape, units};
-
-const MAX_SOURCE_BYTES: usize = 16 * units::MIB as usize;
 
 #[derive(Clone)]
 pub struct Source {
@@ -27,86 +21,83 @@ pub struct Source {
     /// What the user knows it as, escaped.
     pub label: String,
     pub file_name: String,
-    /// The main file, and any headers or modules that go with it.
+    /// The main file, and any others that go with it.
     pub files: BTreeMap<String, Vec<u8>>,
+    /// The files that the compiler is given after the main one.
+    pub units: Vec<String>,
+    /// More of those, which only seem to belong. If the build fails, it is tried without them.
+    pub guessed_units: Vec<String>,
+    /// Where the files lie that its main file brought along.
+    pub parts: Vec<PathBuf>,
+    /// The size of the user's main file.
+    pub own_bytes: u64,
     /// What `{main}` stands for; `None` for a Java file that cannot be started.
     pub(super) main_class: Option<String>,
     /// Added to the build command, if the compiler is GCC or Clang.
     pub flags: Vec<String>,
     /// Set when it runs. The values may hold `{dir}`.
     pub environment: Vec<(&'static str, &'static str)>,
+    /// How long its build may take, if that is longer than its language's limit.
+    pub(super) build_time: Duration,
     /// How the user's file was saved.
     pub(super) encoding: &'static Encoding,
+    extension: String,
 }
 
 impl Source {
-    pub fn read(
-        path: &Path,
-        languages: &Languages,
-        chosen: Option<&Arc<Language>>,
-        includes: Includes,
-    ) -> Result<Self> {
-        let name = escape::path(path);
-        let bytes = files::read(path, files::MAX_DATA_BYTES)?;
-        if is_native_executable(&bytes) {
-            return Ok(Self::executable(name, bytes));
-        }
-        if bytes.len() > MAX_SOURCE_BYTES {
-            return Err(usage!("{name} is larger than 16 MiB, the limit for a source file"));
-        }
-        let text = decode::text(&bytes);
-        let Some(language) = chosen.or_else(|| languages.detect(path, &text)) else {
-            if bytes.starts_with(b"#!") {
-                return Ok(Self::executable(name, text.into_bytes()));
-            }
-            return Err(usage!(
-                "cannot tell the language of {name}; name it with --language, add it to the \
-                 config file, or give a command line after `--`"
-            ));
-        };
-        let mut source = Self::from_text(language, &text, &files::extension(path));
-        companions::gather(&mut source.files, &source.file_name, path, includes)?;
-        Ok(Self { label: name, encoding: decode::encoding(&bytes), ..source })
-    }
-
     pub fn from_text(language: &Arc<Language>, text: &str, extension: &str) -> Self {
-        // DOS editors end a file with Ctrl-Z.
-        let mut text = text.trim_end_matches('\x1a').to_owned();
+        let text = adapt::any(&language.extension(), text);
         let mut file_name =
             language.source.clone().unwrap_or_else(|| format!("main.{}", language.extensions[0]));
         let mut main_class = Some("Main".to_owned());
-        match files::extension(Path::new(&file_name)).as_str() {
-            "java" => {
-                text = adapt::java(&text);
-                java::EntryPoint { file_name, main_class } = java::entry_point(&text);
-            }
-            "go" => text = adapt::go(&text),
-            "kt" => text = adapt::kotlin(&text),
-            "py" => text = adapt::python(&text),
+        match language.extension().as_str() {
+            "java" => java::EntryPoint { file_name, main_class } = java::entry_point(&text),
             "cjs" if extension == "mjs" || adapt::is_module(&text) => {
                 "main.mjs".clone_into(&mut file_name);
             }
             _ => {}
         }
-        let plain = Self::single(file_name.clone(), file_name, text.into_bytes());
-        Self { language: Some(Arc::clone(language)), main_class, ..plain }
+        let files = BTreeMap::from([(file_name.clone(), text.into_bytes())]);
+        Self { main_class, ..Self::of_files(Some(Arc::clone(language)), file_name, files) }
     }
 
-    fn executable(label: String, bytes: Vec<u8>) -> Self {
-        Self::single(label, "main".to_owned(), bytes)
+    pub(super) fn executable(bytes: Vec<u8>) -> Self {
+        Self::of_files(None, "main".to_owned(), BTreeMap::from([("main".to_owned(), bytes)]))
     }
 
-    fn single(label: String, file_name: String, bytes: Vec<u8>) -> Self {
+    pub(super) fn of_files(
+        language: Option<Arc<Language>>,
+        file_name: String,
+        files: BTreeMap<String, Vec<u8>>,
+    ) -> Self {
         Self {
-            language: None,
-            label,
-            files: BTreeMap::from([(file_name.clone(), bytes)]),
+            language,
+            label: file_name.clone(),
+            extension: files::extension(Path::new(&file_name)),
             file_name,
+            files,
+            units: Vec::new(),
+            guessed_units: Vec::new(),
+            parts: Vec::new(),
+            own_bytes: 0,
             main_class: Some(String::new()),
             flags: Vec::new(),
             environment: Vec::new(),
+            build_time: Duration::ZERO,
             encoding: UTF_8,
         }
+    }
+
+    /// Gives the main file another name.
+    pub(super) fn rename(&mut self, name: &str) {
+        let text = self.files.remove(&self.file_name).unwrap_or_default();
+        self.file_name = name.trim_start_matches(['-', '@']).to_owned();
+        self.files.insert(self.file_name.clone(), text);
+    }
+
+    /// Whether its own scripts build and start it.
+    pub fn is_scripted(&self) -> bool {
+        self.language.as_ref().is_some_and(|language| language.is_scripted)
     }
 
     /// The text of the main file.
@@ -166,9 +157,9 @@ impl Source {
         Some(source)
     }
 
-    /// The extension that the main file is built with.
-    pub fn extension(&self) -> String {
-        files::extension(Path::new(&self.file_name))
+    /// The usual extension of its language.
+    pub fn extension(&self) -> &str {
+        &self.extension
     }
 
     /// Adds everything but the toolchain that decides how the built program behaves.
@@ -177,8 +168,23 @@ impl Source {
             let variables = language.environment.iter().flat_map(|(name, value)| [name, value]);
             key = key.with_all(&language.build).with_all(&language.run).with_all(variables);
         }
-        key = key.with_all(&self.flags).with(format!("{:?}", self.environment));
+        key = key
+            .with_all(&self.units)
+            .with_all(&self.guessed_units)
+            .with_all(&self.flags)
+            .with(format!("{:?}", self.environment));
         key.with(&self.file_name).with_all(self.files.keys()).with_all(self.files.values())
+    }
+
+    /// Its language's build command, with every file that the compiler must be given.
+    pub fn build_command(&self) -> Vec<String> {
+        let units = || self.units.iter().chain(&self.guessed_units);
+        let words = self.language.iter().flat_map(|language| &language.build);
+        let with_units = |word: &String| {
+            let more = units().filter(|_| word == "{source}");
+            Vec::from_iter([word].into_iter().chain(more).cloned())
+        };
+        words.flat_map(with_units).collect()
     }
 
     /// Fills in a language's command for this source, built in `folder`.

@@ -1,6 +1,8 @@
 //! Standard output for results, standard error for the rest. Colour is stripped off a terminal.
 
+use std::collections::BTreeSet;
 use std::io::{self, ErrorKind, Write};
+use std::sync::Mutex;
 
 use anyhow::{Context, Result};
 use log::{Level, LevelFilter, Log, Metadata, Record};
@@ -51,7 +53,10 @@ impl Log for Logger {
     }
 
     fn log(&self, record: &Record) {
-        if !self.enabled(record.metadata()) {
+        static SAID: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
+        let is_repeat =
+            || SAID.lock().is_ok_and(|mut said| !said.insert(record.args().to_string()));
+        if !self.enabled(record.metadata()) || (record.level() == Level::Warn && is_repeat()) {
             return;
         }
         let label = match record.level() {

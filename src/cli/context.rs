@@ -2,6 +2,8 @@
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
 
 use anyhow::Result;
 
@@ -11,57 +13,100 @@ use crate::build::{Builder, Languages};
 use crate::corpus::{self, Corpus, Filter};
 use crate::engine::Engine;
 use crate::error::usage;
-use crate::judge::{Discovered, Solution, discover};
-use crate::load;
+use crate::judge::{Discovered, Solution, discover, time_limit};
+use crate::load::{self, Choice, Request};
 use crate::problem::{InputFormat, Problem};
 use crate::run::{HelperProcess, Machine, Sandbox, SandboxMode};
 use crate::search;
 use crate::store::cache::Cache;
-use crate::text::escape;
 
 pub struct Context {
     pub problem: Problem,
     /// Nothing pointed to a problem, so the user may have meant another.
     pub is_default: bool,
-    pub engine: Engine,
+    /// The flags that choose this problem and machine again.
+    pub flags: Vec<OsString>,
+    pub engine: Arc<Engine>,
+}
+
+/// The user's files, as far as they have a say in which problem is meant.
+#[derive(Clone, Copy, Default)]
+pub struct Files<'a> {
+    pub solutions: &'a [PathBuf],
+    pub tests: &'a [PathBuf],
+    /// Where a search saves what it finds.
+    pub out: Option<&'a PathBuf>,
+    pub is_stress: bool,
 }
 
 /// `private` names the folders that confined programs must never read.
-pub fn engine(arguments: &MachineArgs, jobs: usize, private: &[PathBuf]) -> Result<Engine> {
+pub fn engine(
+    arguments: &MachineArgs,
+    cache: Cache,
+    jobs: usize,
+    private: &[PathBuf],
+) -> Result<Arc<Engine>> {
     let languages = Languages::load(arguments.config.as_deref())?;
     let sandbox = Sandbox::new(arguments.sandbox, private);
-    let builder =
-        Builder::new(Cache::from_environment()?, languages, sandbox, arguments.time_scale);
-    Ok(Engine::new(builder, Machine::new(HelperProcess::start), jobs))
+    let builder = Builder::new(cache, languages, sandbox, arguments.time_scale);
+    Ok(Arc::new(Engine::new(builder, Machine::new(HelperProcess::start), jobs)))
 }
 
 impl Context {
-    /// `tests` names the folders that hold answers.
-    pub fn open(arguments: &ProblemArgs, jobs: usize, tests: &[PathBuf]) -> Result<Self> {
-        Self::open_to_search(arguments, jobs, tests, None)
+    pub fn open(arguments: &ProblemArgs, jobs: usize, files: Files) -> Result<Self> {
+        let Files { solutions, tests, out, is_stress } = files;
+        let cache = Cache::from_environment()?;
+        let request = Request {
+            path: arguments.problem.as_deref(),
+            parts: &arguments.parts,
+            solutions,
+            tests,
+            is_stress,
+        };
+        let Choice { problem, is_default, found_at } = load::choose(request, &cache)?;
+        let private: Vec<_> = tests.iter().chain(out).chain(&problem.folder).cloned().collect();
+        let engine = engine(&arguments.machine, cache, jobs, &private)?;
+        Ok(Self { problem, is_default, flags: arguments.flags(found_at.as_deref()), engine })
     }
 
-    /// As [`Self::open`], where fresh inputs will be drawn for `solution`.
-    pub fn open_to_search(
+    /// The problem at `path`, as one of many that `engine` serves.
+    pub fn among(
         arguments: &ProblemArgs,
-        jobs: usize,
-        tests: &[PathBuf],
-        solution: Option<&Path>,
+        engine: &Arc<Engine>,
+        path: &Path,
+        solutions: &[PathBuf],
     ) -> Result<Self> {
-        let choice =
-            load::choose(arguments.problem.as_deref(), &arguments.parts, solution.as_slice())?;
-        let private: Vec<_> = tests.iter().chain(&choice.problem.folder).cloned().collect();
-        let engine = engine(&arguments.machine, jobs, &private)?;
-        let context = Self { problem: choice.problem, is_default: choice.is_default, engine };
-        context.suggest(load::problem_around(Path::new(".")));
-        Ok(context)
+        let request = Request {
+            path: Some(path),
+            parts: &arguments.parts,
+            solutions,
+            tests: &[],
+            is_stress: false,
+        };
+        let problem = load::choose(request, &engine.builder.cache)?.problem;
+        Ok(Self {
+            problem,
+            is_default: false,
+            flags: arguments.flags(Some(path)),
+            engine: Arc::clone(engine),
+        })
     }
 
-    /// Warns if the default problem stands in for the one in `folder`.
-    fn suggest(&self, folder: Option<PathBuf>) {
-        if let Some(folder) = folder.filter(|_| self.is_default).map(escape::shell_word) {
-            log::warn!("working on {}; did you mean --problem {folder}?", self.problem.name);
-        }
+    /// Gives the problem a time limit if its package states none: the `given` one, or one derived.
+    pub fn settle_time_limit(&mut self, given: Option<Duration>) -> Result<()> {
+        let Some(rule) = self.problem.time_rule.take() else { return Ok(()) };
+        self.problem.limits.time = match given {
+            Some(time) => time,
+            None => {
+                let progress = Progress::start("timing the accepted submissions");
+                let slowest = time_limit::slowest_run(&self.engine, &self.problem, &|event| {
+                    progress.show(event)
+                })?;
+                log::info!("{}", slowest.derivation(rule));
+                slowest.limit(rule)
+            }
+        };
+        Ok(())
     }
 
     /// The input format, without which `what` cannot work.
@@ -86,6 +131,12 @@ impl Context {
         search::explain_reference_fault(&self.engine, &self.problem, error)
     }
 
+    /// The cases in the user's folders and zips.
+    pub fn open_tests(&self, paths: &[PathBuf]) -> Result<Corpus> {
+        let folders = paths.iter().map(|path| load::unpacked(path, &self.engine.builder.cache));
+        Corpus::open_all(&folders.collect::<Result<Vec<_>>>()?)
+    }
+
     /// The chosen cases among those that were found in the user's folders.
     pub fn stored_cases(&self, all: Corpus, filter: &Filter) -> Result<Corpus> {
         let name = &self.problem.name;
@@ -96,7 +147,8 @@ impl Context {
             );
         }
         let count = all.cases.len();
-        let cases = filter.apply(all.cases, |case| &case.name)?;
+        let mut cases = filter.apply(all.cases, |case| &case.name)?;
+        corpus::recognise(&self.problem, &mut cases);
         Ok(Corpus { left_out: count - cases.len(), cases, ..all })
     }
 
@@ -119,9 +171,6 @@ impl Context {
                 solutions: vec![Solution::command(command)],
                 passed_over: Vec::new(),
             });
-        }
-        if load::problem_around(Path::new(".")).is_none() {
-            self.suggest(paths.iter().find_map(|path| load::problem_around(path)));
         }
         let chosen =
             judging.language.as_ref().map(|name| builder.languages.named(name)).transpose()?;

@@ -1,13 +1,13 @@
 //! What `stress` and `shrink` share: one solution, and shrinking, saving and showing its failure.
 
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::Result;
 
 use super::console;
-use super::context::Context;
+use super::context::{Context, Files};
 use super::exit::{self, Exit};
 use super::options::{JudgingArgs, ProblemArgs};
 use super::progress::Progress;
@@ -50,9 +50,20 @@ pub struct BuiltSolution<'a> {
 }
 
 impl SearchArgs {
-    pub fn open(&self, jobs: usize, stressed: Option<&Path>) -> Result<Context> {
+    pub fn open(
+        &self,
+        jobs: usize,
+        solution: Option<&PathBuf>,
+        is_stress: bool,
+    ) -> Result<Context> {
         output::check_writable(&self.out)?;
-        Context::open_to_search(&self.target, jobs, std::slice::from_ref(&self.out), stressed)
+        exit::catch_signals()?;
+        let solutions = solution.map(std::slice::from_ref).unwrap_or_default();
+        let files = Files { solutions, out: Some(&self.out), is_stress, ..Files::default() };
+        let mut context = Context::open(&self.target, jobs, files)?;
+        context.settle_time_limit(self.judging.time_limit)?;
+        context.problem.warn_of_idle_validators();
+        Ok(context)
     }
 
     /// Builds the solution. If it does not compile, prints why and returns `None`.
@@ -62,12 +73,11 @@ impl SearchArgs {
         path: Option<&PathBuf>,
         command: &[OsString],
     ) -> Result<Option<BuiltSolution<'a>>> {
-        exit::catch_signals()?;
         let paths = Vec::from_iter(path.cloned());
         let solutions = context.solutions(&self.judging, &paths, command)?.solutions;
         let [solution] = <[_; 1]>::try_from(solutions)
             .map_err(|all| usage!("found {}; name one of them", count(all.len(), "solution")))?;
-        let judge = Judge::new(&context.problem, self.judging.overrides());
+        let judge = Judge::new(&context.problem, self.judging.overrides(&self.target));
         match judge.prepare(&mut context.engine.worker(), &solution)? {
             Prepared::Ready(contestant) => Ok(Some(BuiltSolution { judge, solution, contestant })),
             Prepared::CompileError(message) => {
@@ -107,7 +117,7 @@ impl SearchArgs {
         }
         let case = &shrunk.best.save(&self.out)?;
         let commands =
-            self.judging.commands(&self.target, vec!["--tests".into(), (&self.out).into()]);
+            self.judging.commands(&context.flags, vec!["--tests".into(), (&self.out).into()]);
         let detail = Detail {
             case,
             preview: &Preview::of(&context.problem, case, false),

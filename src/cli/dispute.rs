@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::console;
 use super::context::Context;
-use super::options::{ProblemArgs, program_name};
+use super::options::program_name;
 use super::progress::Progress;
 use crate::corpus::{Corpus, TestData};
 use crate::judge::{Judge, Prepared, Preview, Results, SolutionResult};
@@ -22,20 +22,16 @@ const MAX_RUNS: usize = 400;
 const MAX_TIME: Duration = Duration::from_secs(20);
 
 /// Takes the first such solution only, since the next often fails for the same reason.
-pub fn show_first(
-    context: &Context,
-    target: &ProblemArgs,
-    judge: &Judge,
-    results: &Results,
-) -> Result<()> {
+pub fn show_first(context: &Context, judge: &Judge, results: &Results) -> Result<()> {
     let disputed = |result: &SolutionResult| {
-        result
-            .expected
-            .filter(|expected| expected.verdicts.verdict() == Some(Verdict::Accepted))?;
+        result.expected.filter(|expected| expected.verdicts.is_accepted())?;
         let wrong = result.failures().filter(|(_, failure)| {
             matches!(failure.verdict, Verdict::WrongAnswer | Verdict::RuntimeError)
         });
-        wrong.map(|(at, _)| &results.cases[at]).min_by_key(|case| case.input_bytes)
+        // A case with rules of its own is judged otherwise than a new input.
+        let cases =
+            wrong.map(|(at, _)| &results.cases[at]).filter(|case| case.rules.grader.is_none());
+        cases.min_by_key(|case| case.input_bytes)
     };
     let Context { problem, engine, .. } = context;
     let first =
@@ -66,7 +62,7 @@ pub fn show_first(
     let shrunk = &Corpus::open(&kept.folder)?.cases[0];
     let commands = Commands {
         program: program_name(),
-        judging: target.flags(),
+        judging: context.flags.clone(),
         corpus: vec!["--tests".into(), (&kept.folder).into()],
     };
     let detail = Detail {

@@ -11,7 +11,7 @@ use crate::build::{Language, MissingTool};
 use crate::engine::{self, Worker};
 use crate::report::table;
 use crate::run::{InheritedLimit, Limits};
-use crate::store::cache::Reuse;
+use crate::store::cache::{Cache, Reuse};
 use crate::text::style::{GREEN, RED, YELLOW, paint};
 use crate::text::{escape, units};
 use crate::{interrupt, run};
@@ -29,7 +29,8 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> Result<Exit> {
         exit::catch_signals()?;
-        let engine = context::engine(&self.machine, self.jobs.count(), &[])?;
+        let engine =
+            context::engine(&self.machine, Cache::from_environment()?, self.jobs.count(), &[])?;
         let builder = &engine.builder;
         let confinement = confinement(&mut engine.worker());
         let progress = Progress::start("trying the toolchains");

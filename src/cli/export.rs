@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::console;
-use super::context::Context;
+use super::context::{Context, Files};
 use super::exit::{self, Exit};
 use super::options::{Jobs, ProblemArgs};
 use super::progress::Progress;
@@ -43,7 +43,10 @@ impl Args {
     pub fn run(self) -> Result<Exit> {
         exit::catch_signals()?;
         export::check_target(&self.out)?;
-        let context = Context::open(&self.target, self.jobs.count(), &[])?;
+        let mut context = Context::open(&self.target, self.jobs.count(), Files::default())?;
+        if self.format != Format::Numbered {
+            context.settle_time_limit(None)?;
+        }
         let (problem, builder) = (&context.problem, &context.engine.builder);
         let corpus = &context.planned_cases(self.seed, &self.filter)?;
         let cases = &corpus.cases;
@@ -84,10 +87,11 @@ impl Args {
 /// Warns of accepted solutions that would pass the limits without their language's allowance.
 fn time_accepted(context: &Context, solutions: &[Solution], corpus: &Corpus) -> Result<()> {
     let Context { problem, engine, .. } = context;
-    let accepted = Expectation::ALL[0];
+    let accepted = Expectation::ACCEPTED;
     let declared = solutions.iter().filter_map(Solution::path);
-    let mut paths: Vec<_> =
-        declared.filter(|path| Expectation::declared_for(path) == Some(accepted)).collect();
+    let mut paths: Vec<_> = declared
+        .filter(|path| problem.submissions.expectation_of(path) == Some(accepted))
+        .collect();
     paths.extend(
         problem
             .reference_program()
@@ -98,7 +102,7 @@ fn time_accepted(context: &Context, solutions: &[Solution], corpus: &Corpus) -> 
         let language = engine.builder.languages.for_extension(&files::extension(path));
         language.is_some_and(|one| one.allowance.apply(problem.limits).time > problem.limits.time)
     });
-    if problem.submissions.are_vetted || paths.is_empty() {
+    if problem.submissions.are_vetted || !problem.gives_allowances || paths.is_empty() {
         return Ok(());
     }
     let solutions: Vec<_> = paths.iter().map(|path| Solution::file(path, None)).collect();

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::console;
-use super::context::Context;
+use super::context::{Context, Files};
 use super::exit::{self, Exit};
 use super::options::{Jobs, ProblemArgs};
 use super::progress::Progress;
@@ -31,7 +31,7 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> Result<Exit> {
         exit::catch_signals()?;
-        let context = &Context::open(&self.target, self.jobs.count(), &[])?;
+        let context = &Context::open(&self.target, self.jobs.count(), Files::default())?;
         let Context { problem, engine, .. } = context;
         let progress = Progress::start("generating");
         let made = |total| progress.made_case(total);

@@ -33,8 +33,9 @@ use crate::run::{self, HELPER_ARGUMENT};
 
 /// A test-data generator and local judge for contest problems.
 ///
-/// The built-in problem is Rectangle Escape (BOJ 16973). With --problem, or with a hardcase.toml
-/// in the current folder, the commands work on a problem of your own.
+/// The commands work on the nearest package or hardcase.toml, on the one that --problem names, or on
+/// a problem made of flags such as --spec and --brute. Failing all that, they work on the built-in
+/// one, Rectangle Escape (BOJ 16973).
 #[derive(Parser)]
 #[command(
     name = "hardcase",

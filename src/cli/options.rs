@@ -1,23 +1,26 @@
 //! Flags that several commands share.
 
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::ValueEnum;
 
-use crate::compare::Comparison;
 use crate::judge::Overrides;
-use crate::load::Parts;
+use crate::load::{Compare, Parts};
 use crate::report::Commands;
 use crate::run::{self, SandboxMode};
 use crate::text::units::{self, parse_duration, parse_size};
 
+/// The flags that make no sense for many problems at once.
+pub const ONE_PROBLEM_FLAGS: [&str; 7] =
+    ["problem", "tests", "spec", "reference", "generator", "validator", "checker"];
+
 #[derive(clap::Args)]
 #[command(next_help_heading = "Problem and machine")]
 pub struct ProblemArgs {
-    /// The folder of a hardcase.toml, or rectangle-escape [default: the current folder if it has one, else the built-in problem]
-    #[arg(long, value_name = "DIR")]
+    /// A folder or zip with a hardcase.toml, a package or just cases, or rectangle-escape [default: the nearest]
+    #[arg(long, value_name = "PATH")]
     pub problem: Option<PathBuf>,
     #[command(flatten)]
     pub machine: MachineArgs,
@@ -26,25 +29,32 @@ pub struct ProblemArgs {
 }
 
 impl ProblemArgs {
-    /// The flags that choose the same problem and machine again.
-    pub fn flags(&self) -> Vec<OsString> {
+    /// The flags that choose the same problem and machine again. `found` is where the problem lies,
+    /// if the same command might not find it.
+    pub fn flags(&self, found: Option<&Path>) -> Vec<OsString> {
         let MachineArgs { sandbox, time_scale, config } = &self.machine;
-        let Parts { spec, reference, generator, validator, checker, convention, tolerance } =
-            &self.parts;
+        let parts = &self.parts;
         let path = |path: &Option<PathBuf>| path.as_ref().map(Into::into);
-        given([
-            ("--problem", path(&self.problem)),
-            ("--spec", spec.as_ref().map(Into::into)),
-            ("--reference", path(reference)),
-            ("--generator", path(generator)),
-            ("--validator", path(validator)),
-            ("--checker", path(checker)),
-            ("--convention", convention.and_then(name)),
-            ("--tolerance", tolerance.map(|error| format!("{error:e}").into())),
+        let text = |text: &Option<String>| text.as_ref().map(Into::into);
+        let mut flags = given([
+            ("--problem", path(&self.problem).or(found.map(Into::into))),
+            ("--spec", text(&parts.spec)),
+            ("--reference", path(&parts.reference)),
+            ("--generator", path(&parts.generator)),
+            ("--validator", path(&parts.validator)),
+            ("--checker", path(&parts.checker)),
+            ("--convention", parts.convention.and_then(name)),
+            ("--compare", parts.compare.and_then(name)),
+            ("--tolerance", parts.tolerance.map(|error| format!("{error:e}").into())),
+            ("--input-file", text(&parts.input_file)),
+            ("--output-file", text(&parts.output_file)),
             ("--sandbox", name(*sandbox).filter(|_| *sandbox != SandboxMode::Auto)),
             ("--time-scale", (*time_scale != 1.0).then(|| time_scale.to_string().into())),
             ("--config", path(config)),
-        ])
+        ]);
+        flags.extend(parts.ignore_case.then(|| "--ignore-case".into()));
+        flags.extend(parts.include.iter().flat_map(|folder| ["--include".into(), folder.into()]));
+        flags
     }
 }
 
@@ -89,29 +99,18 @@ impl Jobs {
     }
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum Compare {
-    /// Words must match; the white space between them need not
-    Tokens,
-    /// Every byte must match
-    Exact,
-}
-
 #[derive(clap::Args)]
 #[command(next_help_heading = "Judging")]
 pub struct JudgingArgs {
     /// CPU time for a case, such as 2s [default: the problem's, with the language's allowance]
     #[arg(long, value_name = "TIME", value_parser = parse_duration)]
-    time_limit: Option<Duration>,
+    pub time_limit: Option<Duration>,
     /// Peak resident memory, such as 512MiB [default: the problem's, with the language's allowance]
     #[arg(long, value_name = "SIZE", value_parser = parse_size)]
     memory_limit: Option<u64>,
     /// The most that a solution may print [default: the problem's, usually 64MiB]
     #[arg(long, value_name = "SIZE", value_parser = parse_size)]
     output_limit: Option<u64>,
-    /// How to compare an output with the answer [default: the problem's way]
-    #[arg(long, value_name = "HOW")]
-    compare: Option<Compare>,
     /// Build C and C++ with the address and undefined-behaviour sanitizers, under looser limits
     #[arg(long)]
     sanitize: bool,
@@ -121,32 +120,28 @@ pub struct JudgingArgs {
 }
 
 impl JudgingArgs {
-    pub fn overrides(&self) -> Overrides {
+    pub fn overrides(&self, target: &ProblemArgs) -> Overrides {
         Overrides {
             time: self.time_limit,
             memory: self.memory_limit,
             output: self.output_limit,
             sanitize: self.sanitize,
-            comparison: self.compare.map(|compare| match compare {
-                Compare::Tokens => Comparison::Tokens,
-                Compare::Exact => Comparison::Exact,
-            }),
+            keeps_inputs: target.parts.compare == Some(Compare::Exact),
         }
     }
 
-    /// Commands that judge as this one does, on the corpus that `corpus` flags choose.
-    pub fn commands(&self, target: &ProblemArgs, corpus: Vec<OsString>) -> Commands {
+    /// Commands that judge as this one does, with the flags that choose the `problem` and the `corpus`.
+    pub fn commands(&self, problem: &[OsString], corpus: Vec<OsString>) -> Commands {
         let size = |bytes: u64| match bytes % units::MIB {
             0 => format!("{}MiB", bytes / units::MIB).into(),
             _ => format!("{bytes}B").into(),
         };
         let time = |time| humantime::format_duration(time).to_string().into();
-        let mut judging = target.flags();
+        let mut judging = problem.to_vec();
         judging.extend(given([
             ("--time-limit", self.time_limit.map(time)),
             ("--memory-limit", self.memory_limit.map(size)),
             ("--output-limit", self.output_limit.map(size)),
-            ("--compare", self.compare.and_then(name)),
         ]));
         judging.extend(self.sanitize.then(|| "--sanitize".into()));
         Commands { program: program_name(), judging, corpus }

@@ -9,7 +9,7 @@ use super::console;
 use crate::build::Languages;
 use crate::error::usage;
 use crate::judge::Results;
-use crate::report::{self, Report};
+use crate::report::{self, Reports};
 use crate::store::{files, output};
 use crate::text::{decode, escape, words};
 
@@ -30,7 +30,7 @@ pub struct ReportArgs {
     html: Option<PathBuf>,
 }
 
-type Writer = fn(&Report, &mut dyn Write) -> io::Result<()>;
+type Writer = fn(&Reports, &mut dyn Write) -> io::Result<()>;
 
 impl ReportArgs {
     pub fn wants_images(&self) -> bool {
@@ -81,7 +81,7 @@ impl ReportArgs {
     }
 
     /// Prints the results and writes each report, even if an earlier one fails.
-    pub fn write(&self, report: &Report) -> Result<()> {
+    pub fn write(&self, report: &Reports) -> Result<()> {
         let wanted = self.wanted();
         let text = report::terminal::render(report, console::columns());
         let mut outcome = Ok(());

@@ -43,7 +43,7 @@ impl Args {
                 ));
             }
         };
-        let context = &self.search.open(1, None)?;
+        let context = &self.search.open(1, solution, false)?;
         if !context.problem.can_validate() {
             return Err(usage!(
                 "`shrink` must know which inputs are valid; give --spec or --validator"

@@ -4,7 +4,7 @@ use anyhow::Result;
 use clap::builder::PossibleValuesParser;
 
 use super::console;
-use super::context::Context;
+use super::context::{Context, Files};
 use super::exit::Exit;
 use super::input::InputFile;
 use super::options::ProblemArgs;
@@ -33,7 +33,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<Exit> {
-        let Context { problem, engine, .. } = &Context::open(&self.target, 1, &[])?;
+        let Context { problem, engine, .. } = &Context::open(&self.target, 1, Files::default())?;
         let worker = &mut engine.worker();
         let native = match &problem.reference {
             Some(Reference::Native(native)) => Some(native),

@@ -55,7 +55,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<Exit> {
-        let context = &self.search.open(self.jobs.count(), self.solution.as_deref())?;
+        let context = &self.search.open(self.jobs.count(), self.solution.as_ref(), true)?;
         let families = context.problem.stress_schedule.clone();
         if families.is_empty() {
             return Err(usage!(

@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::console;
-use super::context::Context;
+use super::context::{Context, Files};
 use super::exit::Exit;
 use super::input::InputFile;
 use super::options::{Jobs, ProblemArgs};
@@ -31,7 +31,9 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> Result<Exit> {
         let inputs = self.inputs()?;
-        let Context { problem, engine, .. } = &Context::open(&self.target, self.jobs.count(), &[])?;
+        let Context { problem, engine, .. } =
+            &Context::open(&self.target, self.jobs.count(), Files::default())?;
+        problem.warn_of_idle_validators();
         if !problem.can_validate() {
             return Err(usage!(
                 "this problem has no validator; give --spec or --validator, or either key in {CONFIG_FILE}"

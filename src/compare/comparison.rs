@@ -6,16 +6,9 @@ use std::path::Path;
 use std::sync::Once;
 
 use super::excerpt::{Diff, Excerpt};
+use super::rules::{Comparison, Spacing};
 use super::tokens::{Piece, Position, Tokens};
 use crate::text::escape;
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Comparison {
-    Tokens,
-    Exact,
-    /// Tokens, where numbers may differ by this much, absolutely or relatively.
-    Float(f64),
-}
 
 #[derive(Clone, Debug)]
 pub struct Mismatch {
@@ -41,15 +34,16 @@ impl Comparison {
     ) -> io::Result<Option<Mismatch>> {
         // Most right outputs are the same bytes, and that is the fastest thing to check.
         let mut difference = first_unequal_byte(&mut answer, &mut output)?;
-        if difference.is_some() && self != Self::Exact {
+        if difference.is_some() && self != Self::EXACT {
             answer.rewind()?;
             output.rewind()?;
             difference = self.first_unequal_token(&mut answer, &mut output)?;
         }
         let Some(difference) = difference else { return Ok(None) };
+        let shows_spaces = self.spacing == Spacing::Exact;
         let diff = Diff {
-            expected: Excerpt::around(&mut answer, difference.expected_at, self == Self::Exact)?,
-            found: Excerpt::around(&mut output, difference.found_at, self == Self::Exact)?,
+            expected: Excerpt::around(&mut answer, difference.expected_at, shows_spaces)?,
+            found: Excerpt::around(&mut output, difference.found_at, shows_spaces)?,
         };
         Ok(Some(Mismatch { message: difference.message, diff }))
     }
@@ -59,31 +53,41 @@ impl Comparison {
         answer: impl BufRead,
         output: impl BufRead,
     ) -> io::Result<Option<Difference>> {
-        let (mut answer, mut output) = (Tokens::new(answer), Tokens::new(output));
+        let minds_gaps = self.spacing != Spacing::Free;
+        let (mut answer, mut output) =
+            (Tokens::new(answer, minds_gaps), Tokens::new(output, minds_gaps));
+        let mut is_first = true;
         loop {
             let (expected, found) = (answer.next_piece()?, output.next_piece()?);
-            if expected.is_end() && found.is_end() {
+            let message = if !self.accepts(expected, found) {
+                format!("expected {}, found {}", describe(expected), describe(found))
+            } else if !self.spacing.accepts(&expected.gap, &found.gap, is_first, found.is_end()) {
+                format!("expected {} before {}, found {}", expected.gap, describe(found), found.gap)
+            } else if found.is_end() {
                 return Ok(None);
-            }
-            if !self.accepts(expected, found) {
-                let message = format!("expected {}, found {}", describe(expected), describe(found));
-                let (expected_at, found_at) = (expected.start, found.start);
-                return Ok(Some(Difference { message, expected_at, found_at }));
-            }
+            } else {
+                is_first = false;
+                continue;
+            };
+            return Ok(Some(Difference {
+                message,
+                expected_at: expected.start,
+                found_at: found.start,
+            }));
         }
     }
 
     fn accepts(self, expected: &Piece, found: &Piece) -> bool {
-        if expected.bytes == found.bytes && expected.continues == found.continues {
+        let is_same = expected.bytes == found.bytes
+            || (self.ignores_case && expected.bytes.eq_ignore_ascii_case(&found.bytes));
+        if is_same && expected.continues == found.continues {
             return true;
         }
-        let Self::Float(tolerance) = self else { return false };
+        let Some(tolerance) = self.tolerance else { return false };
         let (Some(wanted), Some(got)) = (expected.number(), found.number()) else {
             return false;
         };
-        // Decimal fractions are inexact in binary; an error of just the tolerance must pass.
-        let slack = 2.0 * f64::EPSILON;
-        let is_close = (wanted - got).abs() <= (tolerance + slack) * wanted.abs().max(1.0);
+        let is_close = (wanted - got).abs() <= tolerance.around(wanted);
         if is_close && expected.is_integer() && found.is_integer() && wanted != got {
             static WARNED: Once = Once::new();
             let (expected, found) = (describe(expected), describe(found));
@@ -98,15 +102,15 @@ impl Comparison {
 
     /// The first integer in `answer` that is so large that the tolerance accepts its neighbour.
     pub fn loose_integer(self, answer: impl BufRead) -> io::Result<Option<String>> {
-        let Self::Float(tolerance) = self else { return Ok(None) };
-        let mut tokens = Tokens::new(answer);
+        let Some(tolerance) = self.tolerance else { return Ok(None) };
+        let mut tokens = Tokens::new(answer, false);
         loop {
             let piece = tokens.next_piece()?;
             if piece.is_end() {
                 return Ok(None);
             }
             if piece.is_integer()
-                && piece.number().is_some_and(|number| number.abs() * tolerance >= 1.0)
+                && piece.number().is_some_and(|number| tolerance.around(number) >= 1.0)
             {
                 return Ok(Some(describe(piece)));
             }
@@ -156,7 +160,47 @@ mod tests {
     use std::io::Cursor;
 
     use super::*;
-    use crate::compare::tokens;
+    use crate::compare::{Tolerance, tokens};
+
+    fn within(tolerance: Tolerance) -> Comparison {
+        Comparison { tolerance: Some(tolerance), ..Comparison::TOKENS }
+    }
+
+    #[test]
+    fn each_spacing_forgives_only_its_own_differences() {
+        use Spacing::*;
+        for (output, forgiving) in [
+            (" A b\nc\n", &[Free, Lines, TrimmedLines, Width, Exact][..]),
+            (" a b \r\nc\n\n", &[Free, Lines, TrimmedLines, Width]),
+            (" a b\nc", &[Free, Lines, TrimmedLines, Width]),
+            ("a b\n  c\n", &[Free, TrimmedLines]),
+            (" a\nb c\n", &[Free, Width]),
+            (" a  b\nc\n", &[Free]),
+            (" a b\n\nc\n", &[Free]),
+            (" a b\nd\n", &[]),
+        ] {
+            for spacing in [Free, Lines, TrimmedLines, Width, Exact] {
+                let how = Comparison { ignores_case: true, ..Comparison::spaced(spacing) };
+                let passes = mismatch(how, " a b\nc\n", output).is_none();
+                assert_eq!(passes, forgiving.contains(&spacing), "{spacing:?} {output:?}");
+            }
+        }
+        let found = mismatch(Comparison::spaced(Lines), "1\n2\n", "1  2").unwrap();
+        assert_eq!(found.message, "expected 1 line break before 2, found 2 spaces");
+    }
+
+    #[test]
+    fn an_absolute_and_a_relative_tolerance_each_stand_alone() {
+        let absolute = within(Tolerance { absolute: Some(0.1), relative: None });
+        let relative = within(Tolerance { absolute: None, relative: Some(0.1) });
+        assert!(
+            mismatch(absolute, "0", "0.05").is_none() && mismatch(absolute, "100", "101").is_some()
+        );
+        assert!(
+            mismatch(relative, "0", "1e-30").is_some()
+                && mismatch(relative, "100", "101").is_none()
+        );
+    }
 
     fn mismatch(how: Comparison, answer: &str, output: &str) -> Option<Mismatch> {
         // A tiny buffer puts a boundary inside nearly every token.
@@ -167,10 +211,10 @@ mod tests {
     #[test]
     fn tokens_ignore_only_the_layout() {
         for output in ["12 -1", " 12\r\n\t-1 \n\n"] {
-            assert!(mismatch(Comparison::Tokens, "12 -1\n", output).is_none(), "{output:?}");
+            assert!(mismatch(Comparison::TOKENS, "12 -1\n", output).is_none(), "{output:?}");
         }
         for output in ["", "12", "1 2 -1", "12-1", "012 -1", "12 -1 0", "12 -1\0", "12.0 -1"] {
-            assert!(mismatch(Comparison::Tokens, "12 -1\n", output).is_some(), "{output:?}");
+            assert!(mismatch(Comparison::TOKENS, "12 -1\n", output).is_some(), "{output:?}");
         }
     }
 
@@ -179,25 +223,25 @@ mod tests {
         for length in [tokens::PIECE_BYTES - 1, tokens::PIECE_BYTES, 3 * tokens::PIECE_BYTES] {
             let long = "7".repeat(length);
             let answer = format!("{long}1\n");
-            assert!(mismatch(Comparison::Tokens, &answer, &format!(" {long}1")).is_none());
+            assert!(mismatch(Comparison::TOKENS, &answer, &format!(" {long}1")).is_none());
             for ending in ["", " 1", "2", "11"] {
                 let output = format!("{long}{ending}");
-                assert!(mismatch(Comparison::Tokens, &answer, &output).is_some());
-                assert!(mismatch(Comparison::Float(0.1), &answer, &output).is_some());
+                assert!(mismatch(Comparison::TOKENS, &answer, &output).is_some());
+                assert!(mismatch(within(Tolerance::either(0.1)), &answer, &output).is_some());
             }
         }
     }
 
     #[test]
     fn exact_names_the_first_unequal_byte() {
-        let found = mismatch(Comparison::Exact, "7\n", "7 \n").unwrap();
+        let found = mismatch(Comparison::EXACT, "7\n", "7 \n").unwrap();
         assert_eq!(found.message, r"byte 2: expected '\n', found ' '");
-        assert!(mismatch(Comparison::Exact, "7\n", "7").is_some());
+        assert!(mismatch(Comparison::EXACT, "7\n", "7").is_some());
     }
 
     #[test]
     fn floats_pass_within_an_absolute_or_relative_tolerance() {
-        let passes = |answer, output| mismatch(Comparison::Float(1e-6), answer, output).is_none();
+        let passes = |answer, output| mismatch(within(Tolerance::USUAL), answer, output).is_none();
         assert!(passes("0.5", "0.500001") && passes("1000000", "1.0000005e6") && passes("0", "-0"));
         assert!(!passes("0.5", "0.500002") && !passes("1", "nan") && !passes("1e308", "inf"));
         assert!(!passes("YES", "yes"));
@@ -207,12 +251,12 @@ mod tests {
     fn the_diff_is_a_window_round_the_first_mismatch() {
         let answer: String = (1..=100_000).map(|line| format!("{line}\n")).collect();
         let output = answer.replace("\n54321\n", "\nwrong\n");
-        let found = mismatch(Comparison::Tokens, &answer, &output).unwrap().diff.found;
+        let found = mismatch(Comparison::TOKENS, &answer, &output).unwrap().diff.found;
         assert_eq!(found.first_line, 54319);
         assert_eq!(found.lines[..4], ["54319", "54320", "wrong", "54322"]);
         assert!(found.continues && found.lines.len() < 10);
 
-        let found = mismatch(Comparison::Tokens, &answer, &output.replace('\n', " ")).unwrap();
+        let found = mismatch(Comparison::TOKENS, &answer, &output.replace('\n', " ")).unwrap();
         assert!(found.diff.found.lines[0].contains("54320 wrong 54322"));
     }
 }

@@ -2,7 +2,9 @@
 
 mod comparison;
 mod excerpt;
+mod rules;
 mod tokens;
 
-pub use comparison::{Comparison, Mismatch};
+pub use comparison::Mismatch;
 pub use excerpt::{Diff, Excerpt};
+pub use rules::{Comparison, Spacing, Tolerance};

@@ -1,6 +1,10 @@
 //! Splits a stream at white space. A long token comes in pieces, so memory stays bounded.
 
+use std::fmt;
+use std::hash::{DefaultHasher, Hasher};
 use std::io::{self, BufRead};
+
+use crate::text::words::count;
 
 pub const PIECE_BYTES: usize = 4096;
 
@@ -18,8 +22,56 @@ impl Position {
     }
 }
 
+/// A run of white space, summed up. Carriage returns count only towards its digest.
+#[derive(Default)]
+pub struct Gap {
+    pub width: usize,
+    pub line_breaks: usize,
+    /// The width of what follows its last line break.
+    pub indent_width: usize,
+    indent: DefaultHasher,
+    whole: DefaultHasher,
+}
+
+impl Gap {
+    fn extend(&mut self, spaces: &[u8]) {
+        self.whole.write(spaces);
+        for &byte in spaces.iter().filter(|&&byte| byte != b'\r') {
+            self.width += 1;
+            if byte == b'\n' {
+                self.line_breaks += 1;
+                (self.indent, self.indent_width) = Default::default();
+            } else {
+                self.indent.write_u8(byte);
+                self.indent_width += 1;
+            }
+        }
+    }
+
+    pub fn indent(&self) -> u64 {
+        self.indent.finish()
+    }
+
+    pub fn digest(&self) -> u64 {
+        self.whole.finish()
+    }
+}
+
+impl fmt::Display for Gap {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (breaks, spaces) = (self.line_breaks, self.width - self.line_breaks);
+        match (breaks, spaces) {
+            (0, _) => out.write_str(&count(spaces, "space")),
+            (_, 0) => out.write_str(&count(breaks, "line break")),
+            _ => write!(out, "{} and {}", count(breaks, "line break"), count(spaces, "space")),
+        }
+    }
+}
+
 #[derive(Default)]
 pub struct Piece {
+    /// What came before it, if gaps are minded.
+    pub gap: Gap,
     pub bytes: Vec<u8>,
     pub start: Position,
     /// The token goes on in the next piece.
@@ -46,11 +98,12 @@ pub struct Tokens<R> {
     reader: R,
     at: Position,
     piece: Piece,
+    minds_gaps: bool,
 }
 
 impl<R: BufRead> Tokens<R> {
-    pub fn new(reader: R) -> Self {
-        Self { reader, at: Position::default(), piece: Piece::default() }
+    pub fn new(reader: R, minds_gaps: bool) -> Self {
+        Self { reader, at: Position::default(), piece: Piece::default(), minds_gaps }
     }
 
     pub fn next_piece(&mut self) -> io::Result<&Piece> {
@@ -74,11 +127,17 @@ impl<R: BufRead> Tokens<R> {
     }
 
     fn skip_space(&mut self) -> io::Result<()> {
+        if self.minds_gaps {
+            self.piece.gap = Gap::default();
+        }
         loop {
             let buffer = self.reader.fill_buf()?;
             let length = buffer.iter().take_while(|&&byte| is_space(byte)).count();
             if length == 0 {
                 return Ok(());
+            }
+            if self.minds_gaps {
+                self.piece.gap.extend(&buffer[..length]);
             }
             self.at.advance(&buffer[..length]);
             self.reader.consume(length);

@@ -1,9 +1,11 @@
 //! A case on disk, ready to be judged.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use super::manifest::{ListedCase, is_as_promised};
 use super::pairs::PassedOver;
+use crate::problem::{CasePlan, CaseRules};
 use crate::store::Data;
 use crate::text::escape;
 
@@ -19,7 +21,7 @@ pub struct Corpus {
     pub left_out: usize,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Case {
     pub name: String,
     pub input: PathBuf,
@@ -29,21 +31,38 @@ pub struct Case {
     pub normalised_input: Option<PathBuf>,
     /// What the manifest says of it, if it was generated.
     pub listed: Option<ListedCase>,
+    pub rules: Arc<CaseRules>,
+    /// It is its package's own, which judging does not question.
+    pub is_official: bool,
 }
 
 impl Case {
     pub fn new(name: String, input: PathBuf, answer: PathBuf) -> Self {
         let input_bytes = input.metadata().map_or(0, |file| file.len());
-        Self { name, input, answer, input_bytes, normalised_input: None, listed: None }
+        Self {
+            name,
+            input,
+            answer,
+            input_bytes,
+            normalised_input: None,
+            listed: None,
+            rules: Arc::default(),
+            is_official: false,
+        }
     }
 
     pub fn from_manifest(listed: ListedCase, input: PathBuf, answer: PathBuf) -> Self {
         let (name, input_bytes) = (listed.name.clone(), listed.input_bytes);
-        Self { name, input, answer, input_bytes, normalised_input: None, listed: Some(listed) }
+        Self { input_bytes, listed: Some(listed), ..Self::new(name, input, answer) }
+    }
+
+    /// It stands for `plan`.
+    pub fn adopt(&mut self, plan: &CasePlan) {
+        (self.rules, self.is_official) = (Arc::clone(&plan.rules), plan.is_official());
     }
 
     pub fn purpose(&self) -> Option<&str> {
-        self.listed.as_ref().map(|listed| listed.purpose.as_str())
+        self.listed.as_ref().map(|listed| listed.purpose.as_str()).filter(|text| !text.is_empty())
     }
 
     /// The input as programs get it.

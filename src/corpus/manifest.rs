@@ -83,6 +83,12 @@ impl ListedCase {
         })
     }
 
+    pub fn is_as_published(&self, plan: &CasePlan) -> bool {
+        plan.published.as_ref().is_none_or(|[input, answer]| {
+            *input == self.input_sha256 && *answer == self.answer_sha256
+        })
+    }
+
     /// The input and the answer under `folder`, each with its hash.
     pub fn files(&self, folder: &Path) -> [(PathBuf, &str); 2] {
         let path = |extension| folder.join(format!("{}.{extension}", self.name));

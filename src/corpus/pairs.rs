@@ -1,12 +1,13 @@
-//! Finds `.in` files and the answers beside them.
+//! Finds inputs, and the answers that go with them.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use walkdir::WalkDir;
 
+use super::loose_names::{self, Side};
 use crate::error::usage;
 use crate::store::{files, hash};
 use crate::text::{escape, words};
@@ -56,7 +57,7 @@ pub fn find(folder: &Path) -> Result<Found> {
     // `.ans` is last, so it wins: beside one, a `.out` is usually some program's output.
     const KINDS: [&str; 3] = ["in", "out", "ans"];
     let mut stems: BTreeMap<String, [Option<PathBuf>; 3]> = BTreeMap::new();
-    let mut found = Found::default();
+    let (mut found, mut others) = (Found::default(), Vec::new());
     let mut walk = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter();
     while let Some(entry) = walk.next() {
         let entry = entry.map_err(|error| usage!("cannot list the cases: {error}"))?;
@@ -73,11 +74,8 @@ pub fn find(folder: &Path) -> Result<Found> {
             continue;
         }
         let kind = KINDS.iter().position(|kind| *kind == files::extension(entry.path()));
-        if kind.is_none() && entry.file_type().is_file() && looks_like_data(entry.path()) {
-            found.passed_over.push(PassedOver::new(
-                entry.path(),
-                "a case is NAME.in, with NAME.out or NAME.ans",
-            ));
+        if kind.is_none() && entry.file_type().is_file() {
+            others.push(entry.path().to_owned());
         }
         if let Some(kind) = kind.filter(|_| entry.file_type().is_file()) {
             let stem = entry.path().strip_prefix(folder)?.with_extension("");
@@ -97,15 +95,67 @@ pub fn find(folder: &Path) -> Result<Found> {
                 .push(PassedOver::new(out, "it differs from its .ans, which is the answer"));
         }
         match (input, ans.or(out)) {
-            (Some(input), answer) => found.pairs.push(Pair { name, input, answer }),
-            (None, Some(answer)) if !answer.ends_with("a.out") => {
-                found.passed_over.push(PassedOver::new(&answer, "no .in file goes with it"));
-            }
-            (None, _) => {}
+            (Some(input), answer @ Some(_)) => found.pairs.push(Pair { name, input, answer }),
+            (input, answer) => others.extend(input.or(answer)),
         }
+    }
+    for path in pair_loosely(folder, others, &mut found.pairs)? {
+        let reason = match &*files::extension(&path) {
+            "in" => {
+                let stem = path.strip_prefix(folder)?.with_extension("");
+                let name = escape::spell_invalid(stem.as_os_str().as_bytes());
+                found.pairs.push(Pair { name, input: path, answer: None });
+                continue;
+            }
+            "out" if path.ends_with("a.out") => continue,
+            "out" | "ans" => "no .in file goes with it",
+            _ if looks_like_data(&path) => "a case is NAME.in, with NAME.out or NAME.ans",
+            _ => continue,
+        };
+        found.passed_over.push(PassedOver::new(&path, reason));
     }
     found.pairs.sort_by_cached_key(|pair| natural_key(&pair.name));
     Ok(found)
+}
+
+/// Whether the file's own name says that it is the input of a case. `input.txt` alone is too
+/// often somebody's scratch file.
+pub fn is_named_as_input(path: &Path) -> bool {
+    let name = files::name(path);
+    name != "input.txt"
+        && matches!(loose_names::read(name.as_ref()), Some((Side::Input, _)))
+        && path.is_file()
+}
+
+/// Adds the pairs among `paths` that are named in another way. Returns the rest.
+fn pair_loosely(folder: &Path, paths: Vec<PathBuf>, pairs: &mut Vec<Pair>) -> Result<Vec<PathBuf>> {
+    let mut cases: BTreeMap<String, [Vec<PathBuf>; 3]> = BTreeMap::new();
+    let mut rest = Vec::new();
+    for path in paths {
+        match loose_names::read(path.strip_prefix(folder)?) {
+            Some((side, name)) => cases.entry(name).or_default()[side as usize].push(path),
+            None => rest.push(path),
+        }
+    }
+    let taken: HashSet<_> = pairs.iter().map(|pair| pair.name.to_lowercase()).collect();
+    for (mut name, mut sides) in cases {
+        let is_numbered = name.ends_with(|c: char| c.is_ascii_digit());
+        let is_unmarked = sides[Side::Input as usize].is_empty() && is_numbered;
+        let side = if is_unmarked { Side::Unmarked } else { Side::Input } as usize;
+        if let ([_], [_]) = (&sides[side][..], &sides[Side::Answer as usize][..]) {
+            while taken.contains(&name) {
+                name.push('_');
+            }
+            pairs.push(Pair {
+                name,
+                input: sides[side].remove(0),
+                answer: sides[Side::Answer as usize].pop(),
+            });
+        }
+        rest.extend(sides.concat());
+    }
+    rest.sort();
+    Ok(rest)
 }
 
 /// Whether a file is named as some tool names inputs or answers.

@@ -11,12 +11,12 @@ use anyhow::{Context, Result, bail};
 use crate::build::Call;
 use crate::engine::Worker;
 use crate::problem::{
-    CasePlan, CaseSource, Derived, Family, Generator, Invalid, Problem, Program, Reference,
+    CasePlan, CaseRules, CaseSource, Derived, Family, Generator, Invalid, Problem, Program,
+    Reference,
 };
 use crate::random::case_seed;
 use crate::store::Data;
-use crate::store::hash::{self, Key};
-use crate::text::{decode, escape};
+use crate::store::hash::Key;
 use crate::tools::{self, Attempt, Tool};
 
 /// How many inputs are offered to a validator for one derived case.
@@ -61,10 +61,25 @@ impl<'a> Pipeline<'a> {
 
     pub fn make(&self, worker: &mut Worker, plan: &CasePlan) -> Result<Made> {
         let file_name = format!("{}.in", plan.name.rsplit('/').next().unwrap_or_default());
+        let whole = |data| Made { case: Some(data), rejected: 0 };
+        let text = |text: &String| Data::Bytes(text.clone().into());
+        let mut saved =
+            |input, answer| self.saved(worker, &plan.rules, input, answer, &file_name).map(whole);
         match &plan.source {
-            CaseSource::Stored { input, answer } => self
-                .stored(worker, input, answer.as_deref(), &file_name)
-                .map(|data| Made { case: Some(data), rejected: 0 }),
+            CaseSource::Stored { input, answer } => {
+                saved(Data::file(input), answer.as_ref().map(Data::file))
+            }
+            CaseSource::Text { input, answer } => saved(text(input), answer.as_ref().map(text)),
+            CaseSource::Official { input, answer } => {
+                self.official(worker, [input, answer], &file_name).map(whole)
+            }
+            CaseSource::Command { generator, files, answer } => self
+                .commanded(worker, generator, files, &file_name)
+                .and_then(|input| {
+                    let valid = self.validated(worker, &plan.rules, input)?;
+                    self.with_answer(worker, valid, answer.as_ref().map(Data::file))
+                })
+                .map(whole),
             CaseSource::Generated { family, index } => {
                 self.generated(worker, family, *index, &file_name)
             }
@@ -81,11 +96,16 @@ impl<'a> Pipeline<'a> {
 
     /// Validates and answers an input. It may fail with [`Invalid`].
     pub fn complete(&self, worker: &mut Worker, input: Data) -> Result<TestData> {
-        let input = self.validated(worker, input)?;
+        let input = self.validated(worker, &CaseRules::default(), input)?;
         self.answered(worker, input)
     }
 
-    fn validated(&self, worker: &mut Worker, input: Data) -> Result<Data> {
+    pub(super) fn validated(
+        &self,
+        worker: &mut Worker,
+        rules: &CaseRules,
+        input: Data,
+    ) -> Result<Data> {
         let problem = self.problem;
         let input = match input {
             Data::File(path, None) if self.caching != Caching::Nothing => {
@@ -95,12 +115,15 @@ impl<'a> Pipeline<'a> {
             known => known,
         };
         let format = problem.format.as_ref().map(|format| format.version()).unwrap_or_default();
-        let step = Step::new("valid", &problem.validators);
+        let step = Step::new("valid", rules.validators.as_ref().unwrap_or(&problem.validators));
         self.cached(
             worker,
             step,
             || Ok(Key::default().with(input.sha256()?).with(format)),
-            |worker| tools::validate(worker, problem, &input).map(|()| Data::Bytes(Vec::new())),
+            |worker| {
+                tools::validate_under(worker, problem, rules, &input)
+                    .map(|()| Data::Bytes(Vec::new()))
+            },
         )
         .map_err(|error| match error.is::<Invalid>() {
             true => error.context("it is invalid"),
@@ -110,24 +133,25 @@ impl<'a> Pipeline<'a> {
         Ok(input)
     }
 
-    fn answered(&self, worker: &mut Worker, input: Data) -> Result<TestData> {
+    pub(super) fn answered(&self, worker: &mut Worker, input: Data) -> Result<TestData> {
         let problem = self.problem;
         let about_input = || anyhow::Ok(Key::default().with(input.sha256()?));
         let native = match &problem.reference {
             Some(Reference::Native(native)) => native.version.as_str(),
             _ => "",
         };
+        let named = &problem.named_files;
         let step = Step::new("answer", problem.reference_program());
         let answer = self.cached(
             worker,
             step,
-            || Ok(about_input()?.with(native)),
+            || Ok(about_input()?.with(native).with_all(named.input.iter().chain(&named.output))),
             |worker| tools::solve_within(worker, problem, &input, self.reference_time),
         )?;
 
-        if let Some(checker) = problem.checker() {
+        if let checkers @ [checker, ..] = problem.grader.programs() {
             let key = || Ok(about_input()?.with(answer.sha256()?));
-            self.cached(worker, Step::new("checked", [checker]), key, |worker| {
+            self.cached(worker, Step::new("checked", checkers), key, |worker| {
                 let attempt = Attempt { input: &input, answer: &answer, output: &answer };
                 if let Some(mismatch) = tools::grade(worker, problem, &problem.grader, &attempt)? {
                     let checker = Tool::new(problem, checker).describe(&[]);
@@ -206,7 +230,7 @@ impl<'a> Pipeline<'a> {
             if input.size()? == 0 {
                 return Ok(Made { case: None, rejected });
             }
-            match self.validated(worker, input) {
+            match self.validated(worker, &CaseRules::default(), input) {
                 Err(error) if error.is::<Invalid>() => log::debug!("drew again: {error:#}"),
                 input => return Ok(Made { case: Some(self.answered(worker, input?)?), rejected }),
             }
@@ -223,10 +247,7 @@ impl<'a> Pipeline<'a> {
     ) -> Result<Data> {
         let step = Step { file_name, ..Step::new("input", family.program()) };
         match &family.generator {
-            Generator::Derived(derived) => {
-                let seed = case_seed(self.seed, &family.name, index);
-                Ok(Data::Bytes((derived.derive)(seed, 0).unwrap_or_default()))
-            }
+            Generator::Derived(_) => unreachable!("a derived input is made with its validation"),
             Generator::Native { version, generate } => {
                 let key = || {
                     Ok(Key::default().with(version).with(case_seed(self.seed, &family.name, index)))
@@ -261,49 +282,26 @@ impl<'a> Pipeline<'a> {
         templates.iter().map(fill).map(Into::into).collect()
     }
 
-    fn stored(
+    fn commanded(
         &self,
         worker: &mut Worker,
-        input: &Path,
-        given: Option<&Path>,
+        program: &Program,
+        files: &[String],
         file_name: &str,
-    ) -> Result<TestData> {
-        let problem = self.problem;
-        let saved = Data::file(input);
-        let format = problem.format.as_ref().map(|format| format.version()).unwrap_or_default();
-        let step = Step { file_name, ..Step::new("input", []) };
-        let key = || Ok(Key::default().with(saved.sha256()?).with(format));
-        let on_input = || format!("on {}", escape::path(input));
-        let valid = self
-            .cached(worker, step, key, |worker| tools::normalise(worker, problem, &saved))
-            .and_then(|normalised| self.validated(worker, normalised))
-            .with_context(on_input)?;
-        let Some(path) = given else { return self.answered(worker, valid).with_context(on_input) };
-
-        let saved = Data::file(path);
-        let key = || Ok(Key::default().with(saved.sha256()?));
-        let given = self.cached(worker, Step::new("given", []), key, |worker| {
-            tools::clean_copy(worker, "given", &saved)
-        })?;
-        if problem.reference.is_none() {
-            return Ok(TestData { input: valid, answer: given });
-        }
-        let made = self.answered(worker, valid).with_context(on_input)?;
-        // A given answer's line ends are its editor's doing, which even an exact comparison forgives.
-        let reference = made.answer.open()?;
-        if given.sha256()? == hash::of_written(move |out| decode::copy_data(reference, out))? {
-            return Ok(made);
-        }
-        let attempt = Attempt { input: &made.input, answer: &made.answer, output: &given };
-        if let Some(mismatch) = tools::grade(worker, problem, &problem.grader, &attempt)? {
-            let (path, why) = (escape::path(path), mismatch.message);
-            bail!("the answer in {path} disagrees with the reference: {why}");
-        }
-        // The statement shows the given answer, so the package must hold that one.
-        Ok(TestData { answer: given, ..made })
+    ) -> Result<Data> {
+        let generator = Tool::new(self.problem, program);
+        let step = Step { file_name, ..Step::new("input", [program]) };
+        self.cached(
+            worker,
+            step,
+            || Ok(Key::default().with_all(files)),
+            |worker| {
+                generator.output(worker, &Call { output_files: files, ..generator.call(worker) })
+            },
+        )
     }
 
-    fn cached(
+    pub(super) fn cached(
         &self,
         worker: &mut Worker,
         step: Step,
@@ -324,15 +322,15 @@ impl<'a> Pipeline<'a> {
     }
 }
 
-struct Step<'a> {
-    kind: &'static str,
+pub(super) struct Step<'a> {
+    pub kind: &'static str,
     /// What its result is called in the cache, where a report may point to it.
-    file_name: &'a str,
-    programs: Vec<&'a Program>,
+    pub file_name: &'a str,
+    pub programs: Vec<&'a Program>,
 }
 
 impl<'a> Step<'a> {
-    fn new(kind: &'static str, programs: impl IntoIterator<Item = &'a Program>) -> Self {
+    pub fn new(kind: &'static str, programs: impl IntoIterator<Item = &'a Program>) -> Self {
         Self { kind, file_name: kind, programs: programs.into_iter().collect() }
     }
 }

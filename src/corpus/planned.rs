@@ -12,6 +12,7 @@ use crate::engine::Engine;
 use crate::error::usage;
 use crate::problem::{CasePlan, CaseSource, Problem};
 use crate::text::words;
+use crate::tools;
 
 /// Told of each case made, with the number of cases in all.
 pub type Progress<'a> = &'a (dyn Fn(usize) + Sync);
@@ -26,14 +27,33 @@ pub fn planned(
 ) -> Result<Corpus> {
     check_has_cases(problem)?;
     let plans = filter.apply(problem.cases.iter().collect(), |plan| &plan.name)?;
+    planned_among(engine, problem, seed, &plans, progress)
+}
+
+pub fn planned_among(
+    engine: &Engine,
+    problem: &Problem,
+    seed: u64,
+    plans: &[&CasePlan],
+    progress: Progress,
+) -> Result<Corpus> {
     let pipeline = Pipeline::new(problem, seed, Caching::Everything);
-    let made = make_all(engine, &pipeline, &plans, progress, |_, TestData { input, answer }| {
-        Ok([input, answer].map(|data| data.path().expect("it is cached").into()))
-    })?;
-    let case = |(listed, [input, answer]): (_, [_; 2])| Case::from_manifest(listed, input, answer);
+    let made = make_all(
+        engine,
+        &pipeline,
+        plans,
+        progress,
+        |plan, listed, TestData { input, answer }| {
+            let [input, answer] =
+                [input, answer].map(|data| data.path().expect("it is on disk").into());
+            let mut case = Case::from_manifest(listed.clone(), input, answer);
+            case.adopt(plan);
+            Ok(case)
+        },
+    )?;
     Ok(Corpus {
         left_out: problem.cases.len() - plans.len(),
-        cases: made.into_iter().map(case).collect(),
+        cases: made.into_iter().map(|(_, case)| case).collect(),
         seed: Some(seed),
         ..Corpus::default()
     })
@@ -55,18 +75,45 @@ pub(super) fn make_all<T: Send>(
     pipeline: &Pipeline,
     plans: &[&CasePlan],
     progress: Progress,
-    keep: impl Fn(&ListedCase, TestData) -> Result<T> + Sync,
+    keep: impl Fn(&CasePlan, &ListedCase, TestData) -> Result<T> + Sync,
 ) -> Result<Vec<(ListedCase, T)>> {
+    // Otherwise the workers would all wait for one compiler.
+    let made_afresh = || plans.iter().filter(|plan| !plan.is_official());
+    let mut programs: Vec<_> = made_afresh().filter_map(|plan| plan.generator()).collect();
+    if pipeline.problem.is_package && made_afresh().next().is_some() {
+        let problem = pipeline.problem;
+        programs.extend(
+            problem
+                .validators
+                .iter()
+                .chain(problem.reference_program())
+                .chain(problem.grader.programs()),
+        );
+        programs.dedup_by_key(|program| &program.path);
+        tools::build_all(engine, problem, &programs)?;
+    }
     let made = engine.map(plans, |worker, plan| {
         let Made { case, rejected } = pipeline.make(worker, plan)?;
         let case = case.map(|data| {
             let listed = ListedCase::new(plan, &data.input, &data.answer)?;
-            keep(&listed, data).map(|kept| (listed, kept))
+            keep(plan, &listed, data).map(|kept| (listed, kept))
         });
         progress(plans.len());
         Ok(Made { case: case.transpose()?, rejected })
     })?;
     warn_of_gaps(plans, &made);
+    let cases =
+        plans.iter().zip(&made).filter_map(|(plan, made)| Some((plan, &made.case.as_ref()?.0)));
+    let changed: Vec<_> = cases
+        .filter(|(plan, listed)| !listed.is_as_published(plan))
+        .map(|(plan, _)| &plan.name)
+        .collect();
+    if !changed.is_empty() {
+        log::warn!(
+            "these cases came out otherwise than their package's hashes say: {}",
+            words::list(&changed, 5)
+        );
+    }
     let mut derived = plans.iter().zip(&made).filter(|(plan, _)| plan.is_derived()).peekable();
     if derived.peek().is_some() && derived.all(|(_, made)| made.case.is_none()) {
         bail!(

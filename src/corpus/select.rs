@@ -5,7 +5,6 @@ use std::str::FromStr;
 
 use anyhow::Result;
 
-use super::case::Case;
 use crate::error::usage;
 use crate::text::words;
 
@@ -90,18 +89,18 @@ impl FromStr for Shard {
 }
 
 impl Shard {
-    /// Deals the cases out largest first, so that shards are even in number and in size.
-    pub fn apply(self, cases: Vec<Case>) -> Result<Vec<Case>> {
+    /// Deals the items out largest first, so that shards are even in number and in size.
+    pub fn apply<T>(self, items: Vec<T>, noun: &str, size: impl Fn(&T) -> u64) -> Result<Vec<T>> {
         let Self { index, count } = self;
-        if index > cases.len() {
-            let have = words::count(cases.len(), "case");
+        if index > items.len() {
+            let have = words::count(items.len(), noun);
             return Err(usage!("shard {index}/{count} of {have} is empty; use fewer shards"));
         }
-        let mut numbered: Vec<_> = cases.into_iter().enumerate().collect();
-        numbered.sort_by_key(|(_, case)| std::cmp::Reverse(case.input_bytes));
+        let mut numbered: Vec<_> = items.into_iter().enumerate().collect();
+        numbered.sort_by_key(|(_, item)| std::cmp::Reverse(size(item)));
         let mut mine: Vec<_> = numbered.into_iter().skip(index - 1).step_by(count).collect();
         mine.sort_by_key(|(position, _)| *position);
-        Ok(mine.into_iter().map(|(_, case)| case).collect())
+        Ok(mine.into_iter().map(|(_, item)| item).collect())
     }
 }
 

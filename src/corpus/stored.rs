@@ -1,6 +1,6 @@
 //! Cases in a folder of the user's.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
@@ -11,9 +11,9 @@ use super::pairs::{self, PassedOver};
 use super::write::is_half_written;
 use crate::engine::Worker;
 use crate::error::usage;
-use crate::problem::Problem;
+use crate::problem::{CaseSource, Problem};
 use crate::store::{Data, files};
-use crate::text::{escape, words};
+use crate::text::{decode, escape, words};
 use crate::tools;
 
 impl Corpus {
@@ -110,13 +110,36 @@ pub fn prepare(worker: &mut Worker, problem: &Problem, case: &Case) -> Result<Ca
             let answer = tools::clean_copy(worker, "normalised", &Data::file(&case.answer))?;
             case.answer = keep(worker, answer)?;
         }
+        None if case.is_official => {
+            if decode::is_from_windows(saved.open()?)? {
+                let input = tools::clean_copy(worker, "normalised", &saved)?;
+                case.normalised_input = Some(keep(worker, input)?);
+            }
+        }
         None => {
             let input = tools::normalise(worker, problem, &saved)?;
-            tools::validate(worker, problem, &input)?;
+            tools::validate_under(worker, problem, &case.rules, &input)?;
             if input.path() != saved.path() {
                 case.normalised_input = Some(keep(worker, input)?);
             }
         }
     }
     Ok(case)
+}
+
+/// Gives the stored cases that are a package's own, or copies of those, the rules that they have there.
+pub fn recognise(problem: &Problem, cases: &mut [Case]) {
+    let (mut by_file, mut by_name) = (HashMap::new(), HashMap::new());
+    for plan in problem.cases.iter().filter(|_| problem.is_package) {
+        by_name.insert(&plan.name, plan);
+        if let CaseSource::Official { input, .. } = &plan.source {
+            by_file.insert(files::normalised(input), plan);
+        }
+    }
+    for case in cases {
+        let copied = || by_name.get(&case.listed.as_ref()?.name);
+        if let Some(plan) = by_file.get(&files::normalised(&case.input)).or_else(copied) {
+            case.adopt(plan);
+        }
+    }
 }

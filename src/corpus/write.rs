@@ -76,7 +76,7 @@ fn make_cases(
     let pipeline = Pipeline::new(problem, seed, Caching::Programs);
     let plans = Vec::from_iter(&problem.cases);
     let made =
-        make_all(engine, &pipeline, &plans, progress, |listed, TestData { input, answer }| {
+        make_all(engine, &pipeline, &plans, progress, |_, listed, TestData { input, answer }| {
             let [(input_path, _), (answer_path, _)] = listed.files(folder);
             files::create_folder(files::parent(&input_path))?;
             input.write_to(&input_path)?;

@@ -10,7 +10,7 @@ use anyhow::{Result, bail};
 use rustix::process::{getppid, test_kill_process};
 
 use super::pool::Worker;
-use crate::build::{Built, Call, Includes, Source};
+use crate::build::{Author, Built, Call, Includes, Library, Source};
 use crate::run::Limits;
 use crate::store::Data;
 
@@ -21,7 +21,12 @@ const STARTED: &str = "started";
 /// The escapes that worked for a confined program. One is to connect to `listener`.
 pub fn try_escapes(worker: &mut Worker, listener: SocketAddr) -> Result<Vec<String>> {
     let (builder, runner) = (&worker.engine.builder, &mut worker.runner);
-    let source = Source::read(&env::current_exe()?, &builder.languages, None, Includes::NONE)?;
+    let source = Source::read(
+        &env::current_exe()?,
+        &builder.languages,
+        None,
+        Includes { library: &Library::default(), author: Author::User, is_solution: false },
+    )?;
     let Built::Ready(program) = builder.build(runner, &source)? else {
         bail!("cannot copy the binary")
     };

@@ -38,7 +38,7 @@ impl Contents {
         self.add(path, Data::Bytes(text.into()));
     }
 
-    pub(super) fn add_script(&mut self, path: String, text: String) {
+    pub(super) fn add_script(&mut self, path: String, text: impl Into<Vec<u8>>) {
         self.files.push(PackageFile { path, data: Data::Bytes(text.into()), is_executable: true });
     }
 

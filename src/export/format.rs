@@ -5,6 +5,7 @@ use anyhow::Result;
 use super::contents::{Contents, Materials, Version};
 use super::icpc;
 use crate::compare::Comparison;
+use crate::error::usage;
 use crate::problem::Grader;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -20,6 +21,16 @@ pub enum Format {
 impl Format {
     pub fn contents(self, materials: &Materials) -> Result<Contents> {
         let mut contents = Contents::default();
+        if let Some(case) = materials
+            .cases
+            .iter()
+            .find(|case| !case.rules.arguments.is_empty() || !case.rules.files.is_empty())
+        {
+            return Err(usage!(
+                "{} gives solutions arguments or files, which `export` cannot carry over",
+                case.name
+            ));
+        }
         match self {
             Self::Icpc => icpc::add_package(&mut contents, materials, Version::Current)?,
             Self::IcpcLegacy => icpc::add_package(&mut contents, materials, Version::Legacy)?,
@@ -28,8 +39,11 @@ impl Format {
                     contents.add_case(&number.to_string(), "out", case);
                 }
                 let missing = match materials.problem.grader {
-                    Grader::Checker(_) => Some("checker"),
-                    Grader::Compare(Comparison::Float(_)) => Some("tolerance"),
+                    Grader::Checkers(_) => Some("checker"),
+                    Grader::Compare(Comparison { tolerance: Some(_), .. }) => Some("tolerance"),
+                    Grader::Compare(Comparison { ignores_case: true, .. }) => {
+                        Some("rule to ignore case")
+                    }
                     Grader::Compare(_) => None,
                 };
                 contents.notes.extend(missing.map(|what| {

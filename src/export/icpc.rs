@@ -7,10 +7,12 @@ use anyhow::Result;
 use super::contents::{Contents, Materials, Version, portable};
 use super::{programs, statement};
 use crate::build::Source;
-use crate::compare::Comparison;
+use crate::compare::{Comparison, Spacing, Tolerance};
 use crate::corpus::Case;
-use crate::problem::{Convention, Grader, Problem};
+use crate::error::usage;
+use crate::problem::{Convention, Grader, Problem, Program, Role};
 use crate::store::hash::Key;
+use crate::store::{Data, files};
 use crate::text::units::MIB;
 use crate::text::words;
 use crate::tools::Tool;
@@ -18,7 +20,9 @@ use crate::tools::Tool;
 pub fn add_package(contents: &mut Contents, materials: &Materials, version: Version) -> Result<()> {
     let problem = materials.problem;
     let source_of = |program| Tool::new(problem, program).source(materials.languages);
+    check_fits(materials, version)?;
     add_data(contents, materials);
+    programs::add_graders(contents, problem)?;
     programs::add_submissions(contents, materials, version)?;
     let listed = || materials.cases.iter().filter_map(|case| case.listed.as_ref());
     if let Some(format) = &problem.format {
@@ -27,20 +31,23 @@ pub fn add_package(contents: &mut Contents, materials: &Materials, version: Vers
             &format.validator_source()?,
             "cpp",
         );
-        programs::add_input_validator(contents, "validator", &source, Convention::Icpc, version);
+        programs::add_input_validator(
+            contents,
+            "validator",
+            &source,
+            &Program::new(Role::Validator, "", Convention::Icpc),
+            version,
+        );
     }
     for (number, program) in (usize::from(problem.format.is_some())..).zip(&problem.validators) {
         let name =
             if number == 0 { "validator".into() } else { format!("validator{}", number + 1) };
-        programs::add_input_validator(
-            contents,
-            &name,
-            &source_of(program)?,
-            program.convention,
-            version,
-        );
+        programs::add_input_validator(contents, &name, &source_of(program)?, program, version);
     }
-    if !problem.can_validate() {
+    for path in &problem.idle_validators {
+        contents.add(format!("input_validators/{}", files::name(path)), Data::file(path));
+    }
+    if !problem.can_validate() && problem.idle_validators.is_empty() {
         contents.notes.push("with no validator, the package accepts only its own inputs".into());
         let digests = listed().map(|one| one.input_sha256.as_str());
         programs::add_digest_validator(contents, "input_validators", digests);
@@ -64,16 +71,47 @@ pub fn add_package(contents: &mut Contents, materials: &Materials, version: Vers
             ("statement", "output_validator")
         }
     };
-    if let Some(checker) = problem.checker() {
-        programs::add_checker(
-            contents,
-            checker_folder,
-            &source_of(checker)?,
-            checker.convention,
-            version,
-        );
+    for (number, checker) in (1..).zip(problem.grader.programs()) {
+        let folder = if number == 1 {
+            checker_folder.to_owned()
+        } else {
+            format!("{checker_folder}{number}")
+        };
+        programs::add_checker(contents, &folder, &source_of(checker)?, checker, version);
+    }
+    if let Grader::Compare(Comparison {
+        spacing: Spacing::Lines | Spacing::TrimmedLines | Spacing::Width,
+        ..
+    }) = problem.grader
+    {
+        contents
+            .warnings
+            .push("the format cannot compare by lines, so the package accepts any spacing".into());
     }
     statement::add(contents, statement_folder, problem)
+}
+
+/// Refuses what the format cannot hold.
+fn check_fits(materials: &Materials, version: Version) -> Result<()> {
+    let Problem { named_files, grader, .. } = materials.problem;
+    let has_named_files =
+        !named_files.are_optional && (named_files.input.is_some() || named_files.output.is_some());
+    let is_legacy = version == Version::Legacy;
+    let refused = [
+        (has_named_files, "named input and output files"),
+        (
+            !is_legacy && grader.programs().len() > 1,
+            "several output validators; --format icpc-legacy can",
+        ),
+        (
+            is_legacy && materials.cases.iter().any(|case| case.rules.grader.is_some()),
+            "cases that are compared in ways of their own; --format icpc can",
+        ),
+    ];
+    match refused.iter().find(|(applies, _)| *applies) {
+        Some((_, what)) => Err(usage!("this format cannot hold {what}")),
+        None => Ok(()),
+    }
 }
 
 /// Contest systems sort cases as text, so a running number keeps the judging order.
@@ -94,21 +132,26 @@ fn add_data(contents: &mut Contents, materials: &Materials) {
         let group = materials.problem.group_of(&case.name).filter(|group| group.is_sample);
         let sample = group.map(|group| &case.name[group.name.len() + 1..]);
         let (folder, name) = sample.map_or(("secret", case.name.as_str()), |name| ("sample", name));
-        contents.add_case(
-            &format!("data/{folder}/{number:0digits$}-{}", portable(name)),
-            "ans",
-            case,
+        let stem = format!(
+            "data/{folder}/{number:0digits$}-{}",
+            portable(name.strip_prefix("secret/").unwrap_or(name))
         );
+        contents.add_case(&stem, "ans", case);
+        if let Some(grader) = &case.rules.grader {
+            contents.add_text(format!("{stem}.yaml"), grader_settings(grader));
+        }
     }
 }
 
 fn add_legacy_settings(contents: &mut Contents, problem: &Problem) {
-    let validation = match problem.grader {
-        Grader::Checker(_) => "validation: custom".to_owned(),
-        Grader::Compare(comparison) => {
-            format!("validator_flags: {}", comparison_flags(comparison).join(" "))
-        }
-    };
+    let flags = grader_flags(&problem.grader);
+    let custom = (!problem.grader.programs().is_empty()).then(|| "validation: custom".to_owned());
+    let is_plain =
+        flags.iter().all(|flag| flag.chars().all(|c| c.is_alphanumeric() || "_.".contains(c)));
+    let text = if is_plain { flags.join(" ") } else { quoted(&flags.join(" ")) };
+    let lines =
+        custom.into_iter().chain((!flags.is_empty()).then(|| format!("validator_flags: {text}")));
+    let validation = Vec::from_iter(lines).join("\n");
     let (name, sizes) = (identity(problem), size_limits(problem));
     contents.add_text("problem.yaml", format!("{name}{validation}\nlimits:\n{sizes}"));
     let seconds = problem.limits.time.as_secs_f64();
@@ -126,14 +169,26 @@ fn add_current_settings(contents: &mut Contents, problem: &Problem) {
         time.as_secs_f64(),
         size_limits(problem),
     );
-    contents.add_text("problem.yaml", settings);
-    if let Grader::Compare(comparison) = problem.grader {
-        let flags: Vec<_> = comparison_flags(comparison).iter().map(|flag| quoted(flag)).collect();
+    let languages = problem.languages.iter().map(|all| {
+        format!(
+            "languages: [{}]\n",
+            Vec::from_iter(all.iter().map(|id| quoted(programs::language_code(id)))).join(", ")
+        )
+    });
+    contents.add_text("problem.yaml", settings + &String::from_iter(languages));
+    if !grader_flags(&problem.grader).is_empty() {
         for group in ["sample", "secret"] {
-            let text = format!("output_validator_args: [{}]\n", flags.join(", "));
-            contents.add_text(format!("data/{group}/test_group.yaml"), text);
+            contents.add_text(
+                format!("data/{group}/test_group.yaml"),
+                grader_settings(&problem.grader),
+            );
         }
     }
+}
+
+fn grader_settings(grader: &Grader) -> String {
+    let flags: Vec<_> = grader_flags(grader).iter().map(|flag| quoted(flag)).collect();
+    format!("output_validator_args: [{}]\n", flags.join(", "))
 }
 
 /// The name, UUID and licence. The tools demand a licence, and `permission` grants nothing.
@@ -149,21 +204,43 @@ fn identity(problem: &Problem) -> String {
 
 fn size_limits(problem: &Problem) -> String {
     let limits = problem.limits;
+    let code =
+        problem.code_limit.map(|bytes| format!("  code: {}\n", bytes / 1024)).unwrap_or_default();
     format!(
-        "  memory: {}\n  output: {}\n",
+        "  memory: {}\n  output: {}\n{code}",
         limits.memory.div_ceil(MIB),
         limits.output.div_ceil(MIB)
     )
 }
 
-/// The standard output validator ignores case unless told otherwise, and hardcase does not.
-fn comparison_flags(comparison: Comparison) -> Vec<String> {
-    let more = match comparison {
-        Comparison::Tokens => vec![],
-        Comparison::Exact => vec!["space_change_sensitive".to_owned()],
-        Comparison::Float(tolerance) => vec!["float_tolerance".to_owned(), tolerance.to_string()],
+/// The arguments of the output validator. The standard one ignores case unless told otherwise.
+fn grader_flags(grader: &Grader) -> Vec<String> {
+    let comparison = match grader {
+        Grader::Checkers(all) => {
+            return all.iter().take(1).flat_map(|one| one.arguments.clone()).collect();
+        }
+        Grader::Compare(comparison) => comparison,
     };
-    [vec!["case_sensitive".to_owned()], more].concat()
+    let mut flags = Vec::from_iter((!comparison.ignores_case).then(|| "case_sensitive".to_owned()));
+    flags.extend(
+        (comparison.spacing == Spacing::Exact).then(|| "space_change_sensitive".to_owned()),
+    );
+    let errors = match comparison.tolerance {
+        None => vec![],
+        Some(Tolerance { absolute, relative }) if absolute == relative => {
+            vec![("float_tolerance", absolute)]
+        }
+        Some(Tolerance { absolute, relative }) => {
+            vec![("float_absolute_tolerance", absolute), ("float_relative_tolerance", relative)]
+        }
+    };
+    flags.extend(
+        errors
+            .into_iter()
+            .filter_map(|(flag, error)| Some([flag.to_owned(), error?.to_string()]))
+            .flatten(),
+    );
+    flags
 }
 
 /// A JSON string is a YAML string too.

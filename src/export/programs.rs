@@ -3,10 +3,11 @@
 use std::collections::{BTreeSet, HashSet};
 
 use anyhow::Result;
+use walkdir::WalkDir;
 
 use super::contents::{Contents, Materials, Version, portable};
 use crate::build::{self, NEWEST_CPP, PARTIAL_CREDIT_BASE, Source, with_memory};
-use crate::problem::{Convention, Expectation};
+use crate::problem::{Convention, Problem, Program};
 use crate::store::files;
 use crate::text::units::MIB;
 use crate::text::{escape, words};
@@ -31,8 +32,11 @@ pub fn add_submissions(
         add_submission(contents, &stem, &extension, source, version);
     };
     if let Some(reference) = problem.reference_program()
-        && !(problem.is_known_submission(&reference.path)
-            && files::parent(&reference.path).ends_with("accepted"))
+        && !(problem.submissions.has(&reference.path)
+            && problem
+                .submissions
+                .expectation_of(&reference.path)
+                .is_some_and(|one| one.is_accepted()))
     {
         let source = Tool::new(problem, reference).source(materials.languages)?;
         add(contents, "accepted", "reference", &source);
@@ -40,8 +44,9 @@ pub fn add_submissions(
     let (mut left_out, mut undeclared) = (Vec::new(), Vec::new());
     for solution in materials.solutions {
         let Some(path) = solution.path() else { continue };
-        let source = Source::read(path, materials.languages, None, problem.includes_of(path))?;
-        let Some(declared) = Expectation::declared_for(path) else {
+        let source = Source::read(path, materials.languages, None, problem.includes_of(path))?
+            .with_modules_beside();
+        let Some(declared) = problem.submissions.expectation_of(path) else {
             undeclared.push(solution.name());
             continue;
         };
@@ -96,6 +101,7 @@ fn add_submission(
     // The JVM languages take a class's name from its file's, which a folder preserves.
     let folder = format!("{stem}-{extension}");
     match extension {
+        "java" | "kt" if source.files.len() > 1 => add_files(contents, &folder, source),
         "java" => match build::with_main_class(&text) {
             Some(text) => contents.add_text(format!("{folder}/Main.java"), text),
             None => {
@@ -125,20 +131,56 @@ fn add_plain_folder(contents: &mut Contents, folder: &str, source: &Source, vers
         .for_each(|(name, bytes)| contents.add_text(format!("{folder}/{name}"), bytes));
 }
 
+/// The format's code for a language.
+pub fn language_code(id: &str) -> &str {
+    if id == "python" { "python3" } else { id }
+}
+
+pub fn add_graders(contents: &mut Contents, problem: &Problem) -> Result<()> {
+    let library = &problem.library;
+    for (language, folder) in &library.graders {
+        if library.is_grader_optional {
+            contents
+                .notes
+                .push("the grader is left out, so solutions need a `main` of their own".into());
+            continue;
+        }
+        let code = language.as_deref().map_or("default", language_code);
+        for entry in WalkDir::new(folder)
+            .sort_by_file_name()
+            .into_iter()
+            .flatten()
+            .filter(|one| one.file_type().is_file())
+        {
+            let (name, bytes) = (
+                entry.path().strip_prefix(folder)?.display(),
+                files::read(entry.path(), files::MAX_SOURCE_BYTES)?,
+            );
+            let filled =
+                String::from_utf8(bytes).map(|text| library.with_constants(text).into_bytes());
+            contents.add_text(
+                format!("include/{code}/{name}"),
+                filled.unwrap_or_else(|binary| binary.into_bytes()),
+            );
+        }
+    }
+    Ok(())
+}
+
 pub fn add_input_validator(
     contents: &mut Contents,
     name: &str,
     source: &Source,
-    convention: Convention,
+    program: &Program,
     version: Version,
 ) {
     add_program(
         contents,
         &format!("input_validators/{name}"),
         source,
-        convention,
+        (program.convention, &program.arguments),
         version,
-        |command| format!("if {command}; then exit 42; fi\nexit 43"),
+        &|command| format!("if {command}; then exit 42; fi\nexit 43"),
     );
 }
 
@@ -157,16 +199,18 @@ pub fn add_checker(
     contents: &mut Contents,
     folder: &str,
     source: &Source,
-    convention: Convention,
+    program: &Program,
     version: Version,
 ) {
-    add_program(contents, folder, source, convention, version, |command| {
+    let otherwise = if program.rejects_by_any_exit { 43 } else { 1 };
+    // The package's settings give a checker its arguments.
+    add_program(contents, folder, source, (program.convention, &[]), version, &|command| {
         // The output goes to a file first, since a testlib checker may open it by name twice.
         format!(
             "output=\"$3/contestant-output\"\ncat > \"$output\"\n\
              {command} \"$1\" \"$output\" \"$2\" 2> \"$3/judgemessage.txt\"\n\
              status=$?\nrm \"$output\"\n\
-             case $status in\n0) exit 42 ;;\n1 | 2 | 4 | 8 | {PARTIAL_CREDIT_BASE}) exit 43 ;;\n*) exit 1 ;;\nesac"
+             case $status in\n0) exit 42 ;;\n1 | 2 | 4 | 8 | {PARTIAL_CREDIT_BASE}) exit 43 ;;\n*) exit {otherwise} ;;\nesac"
         )
     });
 }
@@ -176,17 +220,29 @@ fn add_program(
     contents: &mut Contents,
     folder: &str,
     source: &Source,
-    convention: Convention,
+    (convention, arguments): (Convention, &[String]),
     version: Version,
-    adapt: fn(&str) -> String,
+    adapt: &dyn Fn(&str) -> String,
 ) {
-    if convention == Convention::Icpc && NATIVE_VALIDATORS.contains(&source.extension().as_str()) {
+    if source.is_scripted() {
+        for (name, bytes) in &source.files {
+            contents.add_script(format!("{folder}/{name}"), bytes.clone());
+        }
+        if !arguments.is_empty() {
+            contents.warnings.push(format!("{} is exported without its arguments", source.label));
+        }
+        return;
+    }
+    if convention == Convention::Icpc
+        && arguments.is_empty()
+        && NATIVE_VALIDATORS.contains(&source.extension())
+    {
         return add_plain_folder(contents, folder, source, version);
     }
     add_files(contents, folder, source);
     let (build, run) = match &source.language {
         Some(language) => {
-            let mut build = language.build.clone();
+            let mut build = source.build_command();
             if source.takes_flags() {
                 // The format promises the compilers under these names only.
                 build[0] = if source.extension() == "c" { "cc" } else { "c++" }.to_owned();
@@ -206,6 +262,8 @@ fn add_program(
         }
         None => ("chmod +x main".to_owned(), "\"$here/main\"".to_owned()),
     };
+    let run =
+        arguments.iter().fold(run, |line, word| format!("{line} {}", escape::shell_word(word)));
     let run = match convention {
         Convention::Testlib => adapt(&run),
         Convention::Icpc => format!("exec {run} \"$@\""),

@@ -9,7 +9,7 @@ use super::results::{Failure, Results, SolutionResult, Status};
 use crate::corpus::{self, Caching, Case, ListedCase, Made, Manifest, Pipeline};
 use crate::engine::{Engine, Worker};
 use crate::interrupt;
-use crate::problem::{DEFAULT_SEED, Invalid, Problem, Reference, Solver, Verdict};
+use crate::problem::{DEFAULT_SEED, Invalid, Problem, Reference, Solver};
 use crate::store::Data;
 use crate::text::words::count;
 use crate::text::{decode, units};
@@ -63,19 +63,21 @@ pub fn hashes(cases: &mut Vec<Case>) -> Finding {
 }
 
 /// Validates every input, and answers it afresh. Inputs are normalised on the way.
-pub fn answers(engine: &Engine, problem: &Problem, cases: &mut [Case]) -> Result<[Finding; 2]> {
+pub fn answers(engine: &Engine, problem: &Problem, cases: &mut [Case]) -> Result<Vec<Finding>> {
     let second_method = match &problem.reference {
         Some(Reference::Native(native)) => native.methods.get(1).map(|(_, solver)| solver),
         _ => None,
     };
+    let is_judged_anyway =
+        problem.reference_program().is_some_and(|one| problem.submissions.at(&one.path).is_some());
     let checked = engine.map(cases, |worker, case| {
         let prepared = corpus::prepare(worker, problem, case).and_then(|case| {
-            if case.listed.is_some() {
-                tools::validate(worker, problem, &case.input_data())?;
+            if case.listed.is_some() || case.is_official {
+                tools::validate_under(worker, problem, &case.rules, &case.input_data())?;
             }
             let fault = match second_method {
                 Some(solver) => second_opinion(solver, &case)?,
-                None if problem.reference.is_none() => None,
+                None if problem.reference.is_none() || is_judged_anyway => None,
                 None => reference_opinion(worker, problem, &case)?,
             };
             Ok((None, fault.map(|fault| format!("{}: {fault}", case.name)), case))
@@ -94,7 +96,9 @@ pub fn answers(engine: &Engine, problem: &Problem, cases: &mut [Case]) -> Result
     }
     let answers = count(cases.len() - invalid.len(), "answer");
     let validity = match (&problem.format, &problem.validators[..]) {
-        (None, []) => Finding::skipped("inputs not checked for validity", "there is no validator"),
+        (None, []) => {
+            Finding::skipped("inputs not checked for validity", "there is no validator to run")
+        }
         (None, _) => Finding::new("every input is valid, by the validator", invalid),
         (Some(_), []) => Finding::new("every input is valid, by the input format", invalid),
         (Some(_), _) => {
@@ -106,7 +110,7 @@ pub fn answers(engine: &Engine, problem: &Problem, cases: &mut [Case]) -> Result
         Some(_) => Finding::new(format!("{who} agrees on {answers}"), disputed),
         None => Finding::skipped("the answers are right", "there is no reference"),
     };
-    Ok([validity, agreement])
+    Ok([validity].into_iter().chain(Some(agreement).filter(|_| !is_judged_anyway)).collect())
 }
 
 fn reference_opinion(
@@ -117,7 +121,8 @@ fn reference_opinion(
     let input = &case.input_data();
     let output = &tools::solve(worker, problem, input)?;
     let attempt = Attempt { input, answer: &Data::file(&case.answer), output };
-    Ok(tools::grade(worker, problem, &problem.grader, &attempt)?.map(|mismatch| mismatch.message))
+    let grader = case.rules.grader.as_ref().unwrap_or(&problem.grader);
+    Ok(tools::grade(worker, problem, grader, &attempt)?.map(|mismatch| mismatch.message))
 }
 
 fn second_opinion(solver: &Solver, case: &Case) -> Result<Option<String>> {
@@ -188,8 +193,11 @@ pub fn repeatability(
 
     let listed = cases.iter().filter_map(|case| case.listed.as_ref());
     let stored: HashMap<&str, &ListedCase> = listed.map(|one| (one.name.as_str(), one)).collect();
-    let plans: Vec<_> =
-        problem.cases.iter().filter(|plan| stored.contains_key(&*plan.name)).collect();
+    let plans: Vec<_> = problem
+        .cases
+        .iter()
+        .filter(|plan| stored.contains_key(&*plan.name) && !plan.is_official())
+        .collect();
     if plans.is_empty() {
         return Ok(Finding::skipped(REPEATS, "the problem makes none of these cases"));
     }
@@ -240,7 +248,7 @@ pub fn reliance_on_allowances(
     let warn = |result: &SolutionResult| {
         result
             .expected
-            .filter(|expected| expected.verdicts.verdict() == Some(Verdict::Accepted))?;
+            .filter(|expected| expected.verdicts.is_accepted() && problem.gives_allowances)?;
         let (slowest, peak) = (result.slowest()?, result.peak_memory()?);
         let [used, limit] = if slowest > time_limit {
             [slowest, time_limit].map(units::duration)

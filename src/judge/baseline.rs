@@ -30,6 +30,8 @@ pub struct Baseline {
 struct Earlier {
     path: String,
     verdict: Option<Verdict>,
+    /// Of its own problem, in a report on several.
+    case_count: Option<usize>,
     cases: Vec<EarlierCase>,
 }
 
@@ -51,24 +53,15 @@ impl Baseline {
         )
     }
 
-    /// Refuses a baseline that is cut short, or is of other cases or solutions.
-    pub fn check_fits(&self, solutions: &[Solution], corpus: &Corpus) -> Result<()> {
-        let is_cut_short =
-            |one: &&Earlier| !one.cases.is_empty() && Some(one.cases.len()) < self.case_count;
+    /// Refuses a baseline that is cut short, or is of other solutions.
+    pub fn check_fits(&self, solutions: &[Solution]) -> Result<()> {
+        let is_cut_short = |one: &&Earlier| {
+            !one.cases.is_empty() && Some(one.cases.len()) < one.case_count.or(self.case_count)
+        };
         if let Some(partial) = self.solutions.iter().find(is_cut_short) {
             let name = escape::inert(&partial.path);
             return Err(usage!(
                 "the baseline stops early for {name}; make it from a whole run, without --fail-fast"
-            ));
-        }
-        let names: HashSet<String> = corpus.cases.iter().map(|case| composed(&case.name)).collect();
-        let mut cases = self.solutions.iter().flat_map(|one| &one.cases).peekable();
-        if cases.peek().is_some() && !cases.any(|case| names.contains(&composed(&case.name))) {
-            return Err(usage!("the baseline has none of these cases; they are matched by name"));
-        }
-        if let Some((then, now)) = self.seed.zip(corpus.seed).filter(|(then, now)| then != now) {
-            return Err(usage!(
-                "the baseline has the cases of seed {then}, not {now}; use --seed {then}"
             ));
         }
         let earlier = self.by_path();
@@ -77,6 +70,26 @@ impl Baseline {
             return Err(usage!(
                 "the baseline has none of these solutions; they are matched by path, and it has: {}",
                 words::list(&paths, 3)
+            ));
+        }
+        Ok(())
+    }
+
+    /// Refuses a baseline that judged these solutions on other cases.
+    pub fn check_cases(&self, solutions: &[Solution], corpus: &Corpus) -> Result<()> {
+        let earlier = self.by_path();
+        let names: HashSet<String> = corpus.cases.iter().map(|case| composed(&case.name)).collect();
+        let mut cases = solutions
+            .iter()
+            .filter_map(|one| earlier.get(&key(&one.label)))
+            .flat_map(|one| &one.cases)
+            .peekable();
+        if cases.peek().is_some() && !cases.any(|case| names.contains(&composed(&case.name))) {
+            return Err(usage!("the baseline has none of these cases; they are matched by name"));
+        }
+        if let Some((then, now)) = self.seed.zip(corpus.seed).filter(|(then, now)| then != now) {
+            return Err(usage!(
+                "the baseline has the cases of seed {then}, not {now}; use --seed {then}"
             ));
         }
         Ok(())

@@ -1,6 +1,7 @@
 //! The likely cause of a failure, where one is clear.
 
 use crate::build::{Run, Source, tokens};
+use crate::problem::NamedFiles;
 use crate::run::{Cutoff, Exit, stderr};
 use crate::text::escape;
 
@@ -40,8 +41,8 @@ const SIGNS: [(&[&str], &str); 5] = [
     ),
     (
         &["ModuleNotFoundError", "Cannot find module"],
-        "it needs a module; a solution is one file, with the packages of the system or of the \
-         active virtual environment",
+        "it needs a module that is neither beside it, nor in an --include folder, nor among the \
+         packages of the system or of the active virtual environment",
     ),
     (&[THREAD_CRASH], "an uncaught exception ended one of its threads"),
 ];
@@ -51,6 +52,8 @@ const THREAD_CRASH: &str = "Exception in thread ";
 /// What a source shows that its runtime would say nothing about.
 #[derive(Default)]
 pub struct SourceHints {
+    /// The problem has named files, which solutions must use.
+    needs_files: bool,
     opens_a_file: bool,
     names_an_output_file: bool,
     has_void_main: bool,
@@ -62,12 +65,12 @@ pub struct SourceHints {
 }
 
 impl SourceHints {
-    pub fn of(source: &Source) -> Self {
+    pub fn of(source: &Source, named: &NamedFiles) -> Self {
         if source.language.is_none() {
             return Self::default();
         }
         let text = source.text();
-        let is_c = ["c", "cpp"].contains(&&*source.extension());
+        let is_c = ["c", "cpp"].contains(&source.extension());
         let tokens = unconditional(&tokens::split(&text));
         let is_file_name = |word: &str| {
             word.starts_with(['"', '\''])
@@ -82,16 +85,19 @@ impl SourceHints {
         let opens =
             |call: &[&str]| OPENERS.contains(&call[0]) && call[1] == "(" && is_file_name(call[2]);
         Self {
-            opens_a_file: match is_c {
-                true => tokens.split(|token| *token == ";").any(opens_in_c),
-                // Python's comments are not C's, and its runtime names a missing file anyway.
-                false => source.extension() != "py" && tokens.windows(3).any(opens),
-            },
-            names_an_output_file: tokens.iter().any(|word| {
-                let name = word.trim_matches(['"', '\'']).to_lowercase();
-                word.starts_with(['"', '\''])
-                    && (name.ends_with(".out") || name.ends_with("output.txt"))
-            }),
+            needs_files: !named.are_optional && (named.input.is_some() || named.output.is_some()),
+            opens_a_file: named.input.is_none()
+                && match is_c {
+                    true => tokens.split(|token| *token == ";").any(opens_in_c),
+                    // Python's comments are not C's, and its runtime names a missing file anyway.
+                    false => source.extension() != "py" && tokens.windows(3).any(opens),
+                },
+            names_an_output_file: named.output.is_none()
+                && tokens.iter().any(|word| {
+                    let name = word.trim_matches(['"', '\'']).to_lowercase();
+                    word.starts_with(['"', '\''])
+                        && (name.ends_with(".out") || name.ends_with("output.txt"))
+                }),
             has_void_main: is_c && tokens.windows(3).any(|words| words == ["void", "main", "("]),
             is_cpython: source.language.as_ref().is_some_and(|language| language.id == "python"),
             names: (source.file_name.clone(), source.label.clone()),
@@ -166,6 +172,14 @@ pub fn likely(hints: &SourceHints, run: &Run) -> Option<&'static str> {
             Some("CPython is slow; if the judge offers PyPy, try --language pypy")
         }
         (Some(_), _) => None,
+        _ if hints.needs_files
+            && measured.output_bytes == 0
+            && by_stderr.is_none_or(|(_, cause)| *cause == OPENS_A_FILE) =>
+        {
+            Some(
+                "it wrote no output; this problem has named files in place of the standard streams",
+            )
+        }
         (None, Exit::Code(0)) if hints.names_an_output_file && measured.output_bytes == 0 => {
             Some("it writes to a file; a solution must print to standard output")
         }

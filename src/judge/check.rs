@@ -141,7 +141,7 @@ impl Check<'_> {
 }
 
 impl SolutionResult {
-    fn unfinished(solution: &Solution) -> Self {
+    pub(super) fn unfinished(solution: &Solution) -> Self {
         let (status, outcomes) = (Status::Unfinished, Vec::new());
         Self {
             solution: solution.clone(),

@@ -1,22 +1,26 @@
 //! Decides verdicts. A contestant's failure is a verdict; only our own is an `Err`.
 
 pub mod audit;
+pub mod audit_package;
 pub mod audit_tools;
 pub mod baseline;
 mod cause;
 pub mod check;
 mod contestant;
+mod discover;
 mod preview;
 mod results;
 mod solution;
 #[cfg(test)]
 pub mod tests;
+pub mod time_limit;
 mod timing;
 mod verdicts;
 
 pub use cause::PLACE_MARK;
 pub use contestant::Contestant;
+pub use discover::{Discovered, discover, known_submissions};
 pub use preview::Preview;
 pub use results::{Expected, Failure, Outcome, Results, SolutionResult, Status};
-pub use solution::{Discovered, Origin, Solution, discover, expectations, known_submissions};
+pub use solution::{Origin, Solution, expectations};
 pub use verdicts::{Judge, Overrides, Prepared};

@@ -98,6 +98,25 @@ pub struct Expected {
 }
 
 impl Results {
+    /// For a problem that could not be opened.
+    pub fn unjudged(problem: String, solutions: &[Solution]) -> Self {
+        Self {
+            problem,
+            solutions: solutions.iter().map(SolutionResult::unfinished).collect(),
+            ..Self::default()
+        }
+    }
+
+    /// Gives the reason to each solution that was not judged to its end.
+    pub fn give_up(&mut self, why: &str) {
+        self.stopped_by = None;
+        for result in
+            self.solutions.iter_mut().filter(|one| matches!(one.status, Status::Unfinished))
+        {
+            result.status = Status::Error(why.to_owned());
+        }
+    }
+
     pub fn expect(&mut self, expectations: &[Expectation], first_failure_suffices: bool) {
         for (result, &verdicts) in self.solutions.iter_mut().zip(expectations) {
             result.expected = Some(Expected { verdicts, first_failure_suffices });
@@ -156,7 +175,7 @@ impl SolutionResult {
     /// The first failure that its folder does not permit.
     pub fn stray_failure(&self) -> Option<(usize, &Failure)> {
         let expected = self.expected?.verdicts;
-        self.failures().find(|(_, failure)| !expected.permits(failure.verdict))
+        self.failures().find(|(_, failure)| !expected.permitted.contains(failure.verdict))
     }
 
     /// Its failures by verdict, as in "3 WA, 1 TLE".

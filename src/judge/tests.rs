@@ -11,7 +11,7 @@ use crate::corpus::{self, Corpus, Filter};
 use crate::engine::fake::{Did, Fake, Given};
 use crate::problem::Verdict::{self, *};
 use crate::problem::{Convention, Family, Generator, Grader, Problem, Program, Reference, Role};
-use crate::report::{self, Commands, Report};
+use crate::report::{self, Commands, Report, Reports};
 use crate::run::Exit;
 
 /// A problem whose inputs are 0 to 4, and whose answers are their doubles.
@@ -43,7 +43,7 @@ impl Doubling {
         name: &str,
         run: impl FnMut(Given) -> Did + Send + 'static,
     ) -> Program {
-        Program { role, path: self.fake.program(name, run), convention: Convention::Testlib }
+        Program::new(role, self.fake.program(name, run), Convention::Testlib)
     }
 
     fn add_family(&mut self, name: &str, count: usize, run: fn(Given) -> Did) {
@@ -81,14 +81,14 @@ impl Doubling {
     pub fn check_as_declared(&self, paths: &[PathBuf]) -> Results {
         let mut results = self.check(paths, false);
         let solutions: Vec<_> = results.solutions.iter().map(|one| one.solution.clone()).collect();
-        results.expect(&expectations(&solutions).unwrap(), false);
+        results.expect(&expectations(&self.problem, &solutions).unwrap(), false);
         results
     }
 }
 
-pub fn report_of(results: Results) -> Report {
+pub fn report_of(results: Results) -> Reports {
     let commands = Commands { program: "hardcase".into(), judging: vec![], corpus: vec![] };
-    Report { results, commands }
+    Reports::of_one(Report { results, commands })
 }
 
 fn verdicts(results: &Results) -> Vec<Verdict> {
@@ -140,7 +140,7 @@ fn a_failing_checker_stops_the_run_without_a_verdict() {
     let checker = it.tool(Role::Checker, "checker", |given| {
         Did::exit(if std::fs::read(&given.arguments[1]).unwrap() == b"odd" { 3 } else { 0 })
     });
-    it.problem.grader = Grader::Checker(checker);
+    it.problem.grader = Grader::Checkers(vec![checker]);
     let results = it.check(&[it.solution("odd", |n| (n == 2).then(|| Did::print("odd")))], false);
     assert_eq!(results.solutions[0].verdict(), None);
     assert!(results.stopped_by.unwrap().contains("tests/small-03: the checker"));
@@ -216,7 +216,7 @@ fn the_audit_notices_a_reference_that_does_not_repeat() {
     });
     it.problem.reference = Some(Reference::Program(drifting));
     let (engine, mut cases) = (&it.fake.engine, it.corpus(&Filter::default()).unwrap().cases);
-    let [_, answers] = audit::answers(engine, &it.problem, &mut cases).unwrap();
+    let answers = &audit::answers(engine, &it.problem, &mut cases).unwrap()[1];
     assert_eq!(answers.faults, ["tests/small-02: expected 2, found 3"]);
     let repeats = audit::repeatability(engine, &it.problem, &cases, Some(1)).unwrap();
     assert!(matches!(&repeats.faults[..], [one] if one.contains("the answer differs")));

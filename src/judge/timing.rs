@@ -1,6 +1,5 @@
 //! Keeps a busy machine from deciding a verdict.
 
-use std::path::Path;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
@@ -10,7 +9,7 @@ use super::contestant::{CannotRun, Contestant};
 use crate::build::{Call, Executable, Run};
 use crate::engine::Worker;
 use crate::interrupt;
-use crate::run::{Cutoff, Limits, Runner};
+use crate::run::{Cutoff, Runner};
 
 /// A run may go this far past its time limit. One that ends between `CLOSE` and here is retimed.
 const OVERRUN: f64 = 0.5;
@@ -22,17 +21,17 @@ pub(super) fn timed_run(
     worker: &mut Worker,
     contestant: &Contestant,
     executable: &Executable,
-    input: &Path,
-    limits: Limits,
+    call: &Call,
     position: usize,
 ) -> Result<(Run, bool)> {
     let run = |runner: &mut Runner, overrun| {
-        let call = Call { stdin: Some(input), overrun, ..Call::new("output", limits) };
+        let call = Call { overrun, ..*call };
         let run = executable.run_as_solution(runner, &call).context(CannotRun);
         interrupt::check().and(run)
     };
     let is_late = |run: &Run| matches!(run.exceeded, Some(Cutoff::Cpu | Cutoff::Wall));
 
+    let limits = call.limits;
     let overrun = limits.time.mul_f64(OVERRUN);
     let first = run(&mut worker.runner, overrun)?;
     let is_close = first.measured.stopped_by.is_none()

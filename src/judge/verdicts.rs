@@ -11,16 +11,16 @@ use super::contestant::{CannotRun, Contestant};
 use super::results::{Failure, Outcome};
 use super::solution::{Origin, Solution};
 use super::timing::timed_run;
-use crate::build::{Built, Executable, Run, Source};
-use crate::compare::Comparison;
+use crate::build::{Built, Call, Executable, Run, Source};
 use crate::corpus::{Case, TestData};
 use crate::engine::Worker;
-use crate::problem::{Grader, Invalid, Problem, Reference, Verdict};
+use crate::problem::{CaseRules, Invalid, Problem, Reference, Verdict};
 use crate::run::{Allowance, Blame, Exit, InheritedLimit, Limits};
 use crate::store::Data;
 use crate::store::cache::Reuse;
-use crate::text::units::MIB;
-use crate::tools::{self, Attempt};
+use crate::text::escape;
+use crate::text::units::{self, MIB};
+use crate::tools::{self, Attempt, Feed};
 
 const STDERR_LINES: usize = 8;
 /// The sanitizers slow a program down, pad its allocations and hold freed memory back.
@@ -37,14 +37,23 @@ pub struct Overrides {
     pub time: Option<Duration>,
     pub memory: Option<u64>,
     pub output: Option<u64>,
-    pub comparison: Option<Comparison>,
+    /// `--compare exact` promises a hand-made input untouched.
+    pub keeps_inputs: bool,
     pub sanitize: bool,
 }
 
 pub struct Judge<'a> {
     pub problem: &'a Problem,
     overrides: Overrides,
-    grader: Grader,
+}
+
+/// One input to judge on.
+#[derive(Clone, Copy)]
+struct Trial<'a> {
+    data: &'a TestData,
+    rules: &'a CaseRules,
+    /// Its place in the judging order.
+    position: usize,
 }
 
 pub enum Prepared {
@@ -54,8 +63,7 @@ pub enum Prepared {
 
 impl<'a> Judge<'a> {
     pub fn new(problem: &'a Problem, overrides: Overrides) -> Self {
-        let grader = overrides.comparison.map_or_else(|| problem.grader.clone(), Grader::Compare);
-        Self { problem, overrides, grader }
+        Self { problem, overrides }
     }
 
     pub fn prepare(&self, worker: &mut Worker, solution: &Solution) -> Result<Prepared> {
@@ -66,6 +74,9 @@ impl<'a> Judge<'a> {
             Origin::File { path, language } => {
                 let includes = self.problem.includes_of(path);
                 let plain = Source::read(path, &builder.languages, language.as_ref(), includes)?;
+                if let Some(why) = self.refusal(&plain) {
+                    return Ok(Prepared::CompileError(vec![why]));
+                }
                 is_sanitized = self.overrides.sanitize && plain.takes_flags();
                 let source = if is_sanitized { &plain.sanitized() } else { &plain };
                 let mut build = |source| builder.build(&mut worker.runner, source);
@@ -86,11 +97,13 @@ impl<'a> Judge<'a> {
                 {
                     as_saved = Some(executable);
                 }
-                hints = SourceHints::of(source);
+                hints = SourceHints::of(source, &self.problem.named_files);
                 executable
             }
         };
-        let mut usual = executable.with_allowance(self.problem.limits);
+        let allowance =
+            if self.problem.gives_allowances { executable.allowance() } else { Allowance::NONE };
+        let mut usual = allowance.apply(self.problem.limits);
         if is_sanitized {
             usual = SANITIZER_ALLOWANCE.apply(usual);
         } else if self.overrides.sanitize {
@@ -114,6 +127,25 @@ impl<'a> Judge<'a> {
         })))
     }
 
+    /// Why the problem would not take this source at all.
+    fn refusal(&self, source: &Source) -> Option<String> {
+        let language = source.language.as_ref()?;
+        if let Some(allowed) = self
+            .problem
+            .languages
+            .as_ref()
+            .filter(|all| !all.iter().any(|one| one == language.family()))
+        {
+            return Some(format!(
+                "the problem allows only {}, not {}",
+                escape::inert(&allowed.join(", ")),
+                language.name
+            ));
+        }
+        let limit = self.problem.code_limit.filter(|&limit| source.own_bytes > limit)?;
+        Some(format!("the source is larger than the problem's limit of {}", units::size(limit)))
+    }
+
     /// `position` is the case's place in the judging order.
     pub fn on_case(
         &self,
@@ -122,12 +154,14 @@ impl<'a> Judge<'a> {
         case: &Case,
         position: usize,
     ) -> Result<Outcome> {
-        // `--compare exact` promises a hand-made input untouched.
-        let is_untouched =
-            case.listed.is_none() && self.overrides.comparison == Some(Comparison::Exact);
+        let is_untouched = case.listed.is_none() && self.overrides.keeps_inputs;
         let input = if is_untouched { Data::file(&case.input) } else { case.input_data() };
         let data = TestData { input, answer: Data::file(&case.answer) };
-        let mut outcome = self.on_data(worker, contestant, &data, position)?;
+        let mut outcome = self.on_trial(
+            worker,
+            contestant,
+            &Trial { data: &data, rules: &case.rules, position },
+        )?;
         if let Some(failure) = &mut outcome.failure
             && failure.verdict == Verdict::WrongAnswer
             && case.listed.is_none()
@@ -159,14 +193,25 @@ impl<'a> Judge<'a> {
         worker: &mut Worker,
         contestant: &Contestant,
         data: &TestData,
-        position: usize,
     ) -> Result<Outcome> {
-        let outcome =
-            self.run_and_grade(worker, contestant, &contestant.executable, data, position)?;
+        self.on_trial(
+            worker,
+            contestant,
+            &Trial { data, rules: &CaseRules::default(), position: 0 },
+        )
+    }
+
+    fn on_trial(
+        &self,
+        worker: &mut Worker,
+        contestant: &Contestant,
+        trial: &Trial,
+    ) -> Result<Outcome> {
+        let outcome = self.run_and_grade(worker, contestant, &contestant.executable, trial)?;
         if let Some(as_saved) = &contestant.as_saved
             && matches!(outcome.verdict(), Verdict::WrongAnswer | Verdict::RuntimeError)
         {
-            let other = self.run_and_grade(worker, contestant, as_saved, data, position)?;
+            let other = self.run_and_grade(worker, contestant, as_saved, trial)?;
             if other.failure.is_none() {
                 return Ok(other);
             }
@@ -179,8 +224,7 @@ impl<'a> Judge<'a> {
         worker: &mut Worker,
         contestant: &Contestant,
         executable: &Executable,
-        data: &TestData,
-        position: usize,
+        &Trial { data, rules, position }: &Trial,
     ) -> Result<Outcome> {
         let mut limits = contestant.limits;
         if self.overrides.output.is_none() {
@@ -188,8 +232,9 @@ impl<'a> Judge<'a> {
         }
         // A copy, so that the solution cannot tell where the answers are.
         let input = worker.runner.stage("input", &data.input)?;
-        let (run, was_retimed) =
-            timed_run(worker, contestant, executable, &input, limits, position)?;
+        let feed = Feed::new(&self.problem.named_files, rules, &input);
+        let call = &feed.call(Call::new("output", limits));
+        let (run, was_retimed) = timed_run(worker, contestant, executable, call, position)?;
         let Run { measured, exceeded, stdout, .. } = &run;
 
         let fault = match (exceeded, measured.exit) {
@@ -197,9 +242,10 @@ impl<'a> Judge<'a> {
                 Some((Verdict::for_cutoff(*cutoff), cutoff.describe(limits), None))
             }
             (None, Exit::Code(0)) => {
-                let (input, output) = (&Data::file(input), &Data::file(stdout));
+                let (input, output) = (&Data::file(&input), &Data::file(stdout));
                 let attempt = Attempt { input, answer: &data.answer, output };
-                let mismatch = tools::grade(worker, self.problem, &self.grader, &attempt)?;
+                let grader = rules.grader.as_ref().unwrap_or(&self.problem.grader);
+                let mismatch = tools::grade(worker, self.problem, grader, &attempt)?;
                 mismatch.map(|found| (Verdict::WrongAnswer, found.message, Some(found.diff)))
             }
             (None, exit) => {

@@ -1,72 +1,175 @@
 //! Decides which problem a command works on.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::hardcase_toml::{self, CONFIG_FILE, Loaded};
+use super::layout::{self, CONFIG_FILE, Layout, problem_around};
+use super::loaded::Loaded;
 use super::parts::Parts;
 use super::spec::SpecText;
+use super::{archive, hardcase_toml, icpc, library_checker, loose, polygon, testcase_ac, unzip};
 use crate::corpus::Case;
 use crate::error::usage;
-use crate::problem::{Convention, Problem};
+use crate::problem::{CaseSource, Problem};
 use crate::rectangle;
+use crate::store::cache::Cache;
 use crate::store::{Data, files};
-use crate::text::escape;
+use crate::text::{escape, words};
 
 const BUILT_IN: &str = "rectangle-escape";
+
+/// All that has a say in the choice.
+#[derive(Clone, Copy)]
+pub struct Request<'a> {
+    /// What `--problem` names.
+    pub path: Option<&'a Path>,
+    pub parts: &'a Parts,
+    pub solutions: &'a [PathBuf],
+    /// The folders of cases that will be judged in place of the problem's.
+    pub tests: &'a [PathBuf],
+    /// Fresh inputs will be drawn for the solutions.
+    pub is_stress: bool,
+}
 
 pub struct Choice {
     pub problem: Problem,
     /// Nothing pointed to a problem, so the built-in one stands in.
     pub is_default: bool,
+    /// Where it was found, if that was above a solution or a folder of cases.
+    pub found_at: Option<PathBuf>,
 }
 
-/// The problem at `path`, or else the one in the current folder, or else the one that `parts`
-/// make, or else the built-in one. `solutions` are those that `stress` will run.
-pub fn choose(path: Option<&Path>, parts: &Parts, solutions: &[&Path]) -> Result<Choice> {
-    let alone = |problem| Loaded { problem, spec: None, convention: Convention::default() };
-    let mut is_default = false;
-    let Loaded { mut problem, spec, convention } = match path {
-        None if Path::new(CONFIG_FILE).exists() => hardcase_toml::load(Path::new(""))?,
-        None if parts.make_a_problem() => alone(Problem::named("the problem given by flags")),
+pub fn choose(request: Request, cache: &Cache) -> Result<Choice> {
+    let (mut is_default, mut found_at) = (false, None);
+    let loaded = match request.path {
+        Some(path) => named(path, request, cache)?,
         None => {
-            is_default = true;
-            alone(rectangle::problem())
-        }
-        Some(file) if file.ends_with(CONFIG_FILE) => {
-            hardcase_toml::load(file.parent().unwrap_or(file))?
-        }
-        Some(folder) if folder.join(CONFIG_FILE).exists() => hardcase_toml::load(folder)?,
-        Some(name) if name == Path::new(BUILT_IN) => alone(rectangle::problem()),
-        Some(folder) => {
-            let folder = escape::path(folder);
-            return Err(usage!("{folder} has no {CONFIG_FILE}; `hardcase init DIR` writes one"));
+            let here = problem_around(Path::new("."));
+            found_at = if here.is_none() { around_files(request)? } else { None };
+            match here.as_ref().or(found_at.as_ref()) {
+                Some(folder) => named(folder, request, cache)?,
+                None => unnamed(request)?.unwrap_or_else(|| {
+                    is_default = true;
+                    rectangle::problem().into()
+                }),
+            }
         }
     };
+    let problem = finish(loaded, request)?;
+    let other = |folder: &PathBuf| {
+        !problem.folder.as_ref().is_some_and(|own| files::is_same(own, &folder.join(".")))
+    };
+    if let Some(other) = request.tests.iter().filter_map(|tests| problem_around(tests)).find(other)
+    {
+        let other = escape::shell_word(other);
+        log::warn!(
+            "these cases get the rules of {}; for their own, give --problem {other}",
+            problem.name
+        );
+    }
+    Ok(Choice { problem, is_default, found_at })
+}
+
+/// The one problem that the solutions, or else the cases, lie in.
+fn around_files(request: Request) -> Result<Option<PathBuf>> {
+    for paths in [request.solutions, request.tests] {
+        let mut found: BTreeSet<_> = paths.iter().filter_map(|path| problem_around(path)).collect();
+        if found.len() > 1 {
+            let names =
+                words::list(&Vec::from_iter(found.iter().map(|path| escape::path(path))), 3);
+            return Err(usage!(
+                "these lie in several problems: {names}; choose one with --problem, or all with --problems"
+            ));
+        }
+        if let Some(folder) = found.pop_first() {
+            return Ok(Some(folder));
+        }
+    }
+    Ok(None)
+}
+
+fn named(path: &Path, request: Request, cache: &Cache) -> Result<Loaded> {
+    let marked = Layout::marked_by(path);
+    let folder = &match marked {
+        Some(_) => path.parent().unwrap_or(path).to_owned(),
+        None => unzip::unpacked(path, cache)?,
+    };
+    let name = escape::path(path);
+    // A package has settings that must be read even if its data is missing.
+    let unconfirmed = || Layout::marked_by(&folder.join("problem.yaml"));
+    match marked.or_else(|| Layout::of(folder)).or_else(unconfirmed) {
+        Some(Layout::Hardcase) => hardcase_toml::load(folder),
+        Some(Layout::Icpc) => icpc::load(folder),
+        Some(Layout::Polygon) => polygon::load(folder),
+        Some(Layout::LibraryChecker) => library_checker::load(folder),
+        Some(Layout::TestcaseAc) => testcase_ac::load(folder),
+        Some(Layout::Cms) => loose::cms(folder),
+        None if path == Path::new(BUILT_IN) => Ok(rectangle::problem().into()),
+        None if !folder.is_dir() => Err(usage!("there is no folder or zip {name}, so it has no {CONFIG_FILE}")),
+        None if layout::has_testcase_ac_files(folder) => testcase_ac::load(folder),
+        None if archive::holds_packages(folder) => {
+            Err(usage!("{name} holds problems; name one of them, or give it as --problems"))
+        }
+        None => loose::within(folder, request.solutions)?.ok_or_else(|| {
+            usage!("{name} has no {CONFIG_FILE}, no package and no cases; `hardcase init DIR` starts a problem")
+        }),
+    }
+}
+
+/// The problem of the flags, or of the cases that lie beside the solutions.
+fn unnamed(request: Request) -> Result<Option<Loaded>> {
+    let Request { parts, solutions, tests, .. } = request;
+    let has_own_cases = parts.spec.is_some() || parts.generator.is_some() || !tests.is_empty();
+    let beside = if has_own_cases { None } else { loose::beside(solutions)? };
+    if parts.make_a_problem() {
+        return Ok(beside.or_else(|| Some(Problem::named("the problem given by flags").into())));
+    }
+    let is_built_in = |loaded: &Loaded| {
+        loaded.problem.cases.iter().any(|case| match &case.source {
+            CaseSource::Stored { input, .. } => is_a_board(&Data::file(input)),
+            CaseSource::Text { input, .. } => is_a_board(&Data::Bytes(input.clone().into())),
+            _ => false,
+        })
+    };
+    Ok(beside.filter(|loaded| !is_built_in(loaded)))
+}
+
+fn is_a_board(input: &Data) -> bool {
+    input.open().is_ok_and(|file| rectangle::has_the_layout(file).unwrap_or(false))
+}
+
+/// Applies the flags, and adds the spec.
+fn finish(loaded: Loaded, request: Request) -> Result<Problem> {
+    let (Loaded { mut problem, spec, convention, lacks_grader, may_lack_answers }, parts) =
+        (loaded, request.parts);
     parts.apply(&mut problem, convention)?;
+    if let Some(why) = lacks_grader.filter(|_| problem.own_grader.is_none()) {
+        return Err(usage!("{why}; give --checker, --tolerance or --compare"));
+    }
     let given = parts.spec.as_ref().map(|value| SpecText::find(Path::new(""), value, "--spec"));
     if let Some(spec) = given.transpose()?.or(spec) {
-        spec.add_to(&mut problem, solutions)?;
+        spec.add_to(&mut problem, Some(request.solutions).filter(|_| request.is_stress))?;
     }
     if parts.spec.is_some() || parts.generator.is_some() {
         problem.released_manifest = None;
     }
+    if may_lack_answers && problem.reference.is_none() {
+        problem.cases.retain(loose::is_answered);
+    }
     let mut names = HashSet::new();
-    match problem.cases.iter().find(|case| !names.insert(case.name.to_lowercase())) {
+    let name = |name: &String| if problem.is_package { name.clone() } else { name.to_lowercase() };
+    match problem.cases.iter().find(|case| !names.insert(name(&case.name))) {
         Some(twin) => Err(usage!("two cases would be called {}; rename one", twin.name)),
-        None => Ok(Choice { problem, is_default }),
+        None => Ok(problem),
     }
 }
 
 /// What replaces the `default` problem if none of `cases` even has its layout: a problem that
 /// takes them as they are.
 pub fn for_foreign_cases(default: &Problem, cases: &[Case]) -> Option<Problem> {
-    let has_its_layout = |case: &Case| {
-        files::open(&case.input).is_ok_and(|file| rectangle::has_the_layout(file).unwrap_or(false))
-    };
-    if cases.iter().any(has_its_layout) {
+    if cases.iter().any(|case| is_a_board(&Data::file(&case.input))) {
         return None;
     }
     let first = cases.iter().find(|case| case.listed.is_none());
@@ -84,10 +187,4 @@ pub fn for_foreign_cases(default: &Problem, cases: &[Case]) -> Option<Problem> {
 /// A problem that takes stored cases as they are, with the usual limits and comparison.
 pub fn without_rules() -> Problem {
     Problem::named("Stored cases")
-}
-
-/// The nearest folder at or above `path` that holds a problem.
-pub fn problem_around(path: &Path) -> Option<PathBuf> {
-    let path = files::normalised(path);
-    path.ancestors().find(|above| above.join(CONFIG_FILE).exists()).map(PathBuf::from)
 }

@@ -9,25 +9,25 @@ use include_dir::{Dir, include_dir};
 use serde::Deserialize;
 use toml::Spanned;
 
-use super::parts::{TOLERANCE_RANGE, add_generator};
+use super::layout::CONFIG_FILE;
+use super::loaded::Loaded;
+use super::package::plain_file_name;
+use super::parts::{Compare, add_generator};
 use super::spec::SpecText;
 use super::stored;
-use crate::compare::Comparison;
+use crate::compare::{Comparison, Tolerance};
 use crate::problem::{
-    Convention, Family, Generator, Grader, Problem, Program, Reference, Role, SAMPLE_GROUP,
-    SubmissionFolder,
+    Convention, Family, Generator, Grader, Known, Problem, Program, Reference, Role, SAMPLE_GROUP,
 };
 use crate::run::Limits;
 use crate::store::{Data, TomlFile};
 use crate::text::escape;
 use crate::text::units::{parse_duration, parse_size};
 
-pub const CONFIG_FILE: &str = "hardcase.toml";
 /// The small working problem that `init` writes.
 pub static TEMPLATE: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/load/template");
 
 const MAX_CASES_IN_FAMILY: usize = 10_000;
-const DEFAULT_TOLERANCE: f64 = 1e-6;
 const DEFAULT_GROUP: &str = "tests";
 const WRITTEN_GROUP: &str = "written";
 
@@ -49,7 +49,10 @@ struct Written {
     checker: Option<Text>,
     #[serde(default)]
     convention: Convention,
-    compare: Option<Spanned<WrittenComparison>>,
+    compare: Option<Spanned<Compare>>,
+    ignore_case: Option<Spanned<bool>>,
+    input_file: Option<Text>,
+    output_file: Option<Text>,
     tolerance: Option<Spanned<f64>>,
     samples: Option<Text>,
     inputs: Option<Text>,
@@ -61,14 +64,6 @@ struct Written {
     family: Vec<WrittenFamily>,
 }
 
-#[derive(Clone, Copy, Deserialize)]
-#[serde(rename_all = "lowercase")]
-enum WrittenComparison {
-    Tokens,
-    Exact,
-    Float,
-}
-
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct WrittenFamily {
@@ -78,13 +73,6 @@ struct WrittenFamily {
     generator: Text,
     args: Option<Vec<Text>>,
     count: Option<Spanned<usize>>,
-}
-
-/// A problem before flags have changed it. Its spec comes last, since it learns from the rest.
-pub struct Loaded {
-    pub problem: Problem,
-    pub spec: Option<SpecText>,
-    pub convention: Convention,
 }
 
 pub fn load(folder: &Path) -> Result<Loaded> {
@@ -108,15 +96,18 @@ pub fn load(folder: &Path) -> Result<Loaded> {
     problem.limits = reader.limits(&written)?;
     problem.reference = program(Role::Reference, &written.reference)?.map(Reference::Program);
     problem.validators.extend(program(Role::Validator, &written.validator)?);
-    let checker = program(Role::Checker, &written.checker)?.map(Grader::Checker);
+    let checker = program(Role::Checker, &written.checker)?.map(|one| Grader::Checkers(vec![one]));
     problem.grader = checker.unwrap_or(Grader::Compare(reader.comparison(&written)?));
     let samples = folder_or(&written.samples, "samples")?;
     let inputs = folder_or(&written.inputs, "inputs")?;
-    problem.submissions.folder =
-        folder_or(&written.solutions, "solutions")?.map(SubmissionFolder::OnDisk);
+    if let Some(solutions) = folder_or(&written.solutions, "solutions")? {
+        problem.submissions.known = Known::Folder(solutions);
+    }
+    problem.named_files.input = file.convert(written.input_file.as_ref(), plain_file_name)?;
+    problem.named_files.output = file.convert(written.output_file.as_ref(), plain_file_name)?;
     let statement = written.statement.as_ref().map(|path| reader.file(path)).transpose()?;
     problem.statement = statement.or_else(|| usual("statement.tex")).map(Data::file);
-    problem.include =
+    problem.library.shared_folders =
         written.include.iter().map(|path| reader.folder(path)).collect::<Result<_>>()?;
     let families = reader.families(&written.family)?;
 
@@ -134,7 +125,7 @@ pub fn load(folder: &Path) -> Result<Loaded> {
     }
     let origin = format!("the spec in {}", escape::path(&folder.join(CONFIG_FILE)));
     let spec = written.spec.as_ref().map(|value| SpecText::find(folder, value.get_ref(), &origin));
-    Ok(Loaded { problem, spec: spec.transpose()?, convention: written.convention })
+    Ok(Loaded { spec: spec.transpose()?, convention: written.convention, ..problem.into() })
 }
 
 fn is_seeded(family: &Family) -> bool {
@@ -160,7 +151,7 @@ impl Reader<'_> {
     }
 
     fn program(&self, role: Role, path: &Text) -> Result<Program> {
-        Ok(Program { role, path: self.file(path)?, convention: self.convention })
+        Ok(Program::new(role, self.existing(path, "file", Path::exists)?, self.convention))
     }
 
     fn file(&self, path: &Text) -> Result<PathBuf> {
@@ -179,23 +170,28 @@ impl Reader<'_> {
     }
 
     fn comparison(&self, written: &Written) -> Result<Comparison> {
-        let (compare, tolerance) = (written.compare.as_ref(), written.tolerance.as_ref());
-        let Some(span) = tolerance.map(Spanned::span).or(compare.map(Spanned::span)) else {
-            return Ok(Comparison::Tokens);
-        };
-        let mistake = |message| Err(self.file.mistake(span, message));
-        match (compare.map(|one| *one.get_ref()), tolerance.map(|one| *one.get_ref())) {
-            _ if written.checker.is_some() => mistake("a checker decides alone; remove this or it"),
-            (Some(WrittenComparison::Tokens), None) => Ok(Comparison::Tokens),
-            (Some(WrittenComparison::Exact), None) => Ok(Comparison::Exact),
-            (Some(WrittenComparison::Float) | None, tolerance) => {
-                match tolerance.unwrap_or(DEFAULT_TOLERANCE) {
-                    tolerance @ 0.0..1.0 => Ok(Comparison::Float(tolerance)),
-                    _ => mistake(TOLERANCE_RANGE),
-                }
+        let Written { compare, tolerance, ignore_case, .. } = written;
+        let spans = [
+            tolerance.as_ref().map(Spanned::span),
+            compare.as_ref().map(Spanned::span),
+            ignore_case.as_ref().map(Spanned::span),
+        ];
+        let Some(span) = spans.into_iter().flatten().next() else { return Ok(Comparison::TOKENS) };
+        let mistake = |message| self.file.mistake(span.clone(), message);
+        let compare = compare.as_ref().map(|one| *one.get_ref());
+        let ignores_case = ignore_case.as_ref().is_some_and(|one| *one.get_ref());
+        let base = compare.map_or(Comparison::TOKENS, Compare::comparison);
+        let tolerance = match (compare, tolerance) {
+            _ if written.checker.is_some() => {
+                return Err(mistake("a checker decides alone; remove this or it"));
             }
-            _ => mistake("a tolerance goes only with compare = \"float\""),
-        }
+            (Some(Compare::Tokens | Compare::Exact), Some(_)) => {
+                return Err(mistake("a tolerance goes only with compare = \"float\" or \"lines\""));
+            }
+            (_, Some(error)) => Some(Tolerance::checked(*error.get_ref()).map_err(mistake)?),
+            (_, None) => base.tolerance,
+        };
+        Ok(Comparison { ignores_case, tolerance, ..base })
     }
 
     fn families(&self, written: &[WrittenFamily]) -> Result<Vec<Arc<Family>>> {

@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use crate::compare::Comparison;
+use super::package::plain_file_name;
+use crate::compare::{Comparison, Spacing, Tolerance};
 use crate::error::usage;
 use crate::problem::{
     CaseSource, Convention, Family, Generator, Grader, Problem, Program, Reference, Role,
@@ -33,18 +34,56 @@ pub struct Parts {
     /// A program that judges an output, where there are many right ones
     #[arg(long, value_name = "FILE")]
     pub checker: Option<PathBuf>,
-    /// How the validator and the checker are called [default: testlib]
+    /// How the validator and the checker are called [default: the problem's, or testlib]
     #[arg(long, value_name = "NAME")]
     pub convention: Option<Convention>,
+    /// How to compare an output with the answer [default: the problem's way]
+    #[arg(long, value_name = "HOW", conflicts_with = "checker")]
+    pub compare: Option<Compare>,
     /// Accept numbers within this absolute or relative error, such as 1e-6
     #[arg(long, value_name = "ERROR", value_parser = parse_tolerance, conflicts_with = "checker")]
     pub tolerance: Option<f64>,
+    /// Accept letters in either case
+    #[arg(long, conflicts_with = "checker")]
+    pub ignore_case: bool,
+    /// A folder of headers and modules, for solutions too (repeatable)
+    #[arg(long, value_name = "DIR")]
+    pub include: Vec<PathBuf>,
+    /// The file that solutions read, in place of standard input
+    #[arg(long, value_name = "NAME", value_parser = plain_file_name)]
+    pub input_file: Option<String>,
+    /// The file that solutions write, in place of standard output
+    #[arg(long, value_name = "NAME", value_parser = plain_file_name)]
+    pub output_file: Option<String>,
 }
 
-pub(super) const TOLERANCE_RANGE: &str = "the tolerance must be from 0 to below 1, such as 1e-6";
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Compare {
+    /// Words must match; the white space between them need not
+    Tokens,
+    /// Lines must match, but for white space at their ends and blank lines at the end
+    Lines,
+    /// Every byte must match
+    Exact,
+    /// As tokens, with numbers within the tolerance, which is 1e-6 unless it is given
+    Float,
+}
+
+impl Compare {
+    pub(super) fn comparison(self) -> Comparison {
+        match self {
+            Self::Tokens => Comparison::TOKENS,
+            Self::Lines => Comparison::spaced(Spacing::Lines),
+            Self::Exact => Comparison::EXACT,
+            Self::Float => Comparison { tolerance: Some(Tolerance::USUAL), ..Comparison::TOKENS },
+        }
+    }
+}
 
 fn parse_tolerance(text: &str) -> Result<f64, &'static str> {
-    text.parse().ok().filter(|tolerance| (0.0..1.0).contains(tolerance)).ok_or(TOLERANCE_RANGE)
+    let error = text.parse().unwrap_or(f64::NAN);
+    Tolerance::checked(error).map(|_| error)
 }
 
 impl Parts {
@@ -55,39 +94,75 @@ impl Parts {
     }
 
     /// Puts all but the spec in place. `usual` is the convention that the problem declares.
-    pub(super) fn apply(&self, problem: &mut Problem, usual: Convention) -> Result<()> {
+    pub fn apply(&self, problem: &mut Problem, usual: Convention) -> Result<()> {
         let convention = self.convention.unwrap_or(usual);
-        let program = |role: Role, path: &Path| match path.is_file() {
-            true => Ok(Program { role, path: path.into(), convention }),
+        let program = |role: Role, path: &Path| match path.exists() {
+            true => Ok(Program::new(role, path, convention)),
             false => Err(usage!("there is no file {} for the {}", escape::path(path), role.name())),
         };
         if let Some(path) = &self.reference {
             problem.reference = Some(Reference::Program(program(Role::Reference, path)?));
         }
         if let Some(path) = &self.validator {
-            problem.validators = vec![program(Role::Validator, path)?];
+            let validator = program(Role::Validator, path)?;
+            problem.change_validators(|all| *all = vec![validator.clone()]);
+            problem.idle_validators.clear();
         }
         if let Some(path) = &self.checker {
-            problem.grader = Grader::Checker(program(Role::Checker, path)?);
-        }
-        if let Some(tolerance) = self.tolerance {
-            problem.grader = Grader::Compare(Comparison::Float(tolerance));
+            problem.replace_grader(Grader::Checkers(vec![program(Role::Checker, path)?]));
+        } else if let Some(comparison) = self.comparison(&problem.grader)? {
+            problem.replace_grader(Grader::Compare(comparison));
         }
         if let Some(path) = &self.generator {
-            problem.cases.retain(|case| matches!(case.source, CaseSource::Stored { .. }));
+            problem.cases.retain(|case| !matches!(case.source, CaseSource::Generated { .. }));
             problem.stress_schedule.clear();
             add_generator(problem, program(Role::Generator, path)?);
         }
-        if self.convention.is_some() {
-            if problem.validators.is_empty() && problem.checker().is_none() {
-                return Err(usage!(
-                    "--convention is for a validator or a checker, and there is neither"
-                ));
+        if let Some(missing) = self.include.iter().find(|folder| !folder.is_dir()) {
+            return Err(usage!("--include: there is no folder {}", escape::path(missing)));
+        }
+        problem.library.shared_folders.splice(0..0, self.include.iter().cloned());
+        let named = &mut problem.named_files;
+        named.are_optional &= self.input_file.is_none() && self.output_file.is_none();
+        named.input = self.input_file.clone().or(named.input.take());
+        named.output = self.output_file.clone().or(named.output.take());
+        self.apply_convention(problem)
+    }
+
+    /// The comparison that the flags make of the problem's `own` grader, if they change it.
+    fn comparison(&self, own: &Grader) -> Result<Option<Comparison>> {
+        let is_loosened = self.tolerance.is_some() || self.ignore_case;
+        let mut comparison = match (self.compare, own) {
+            (Some(Compare::Exact), _) if is_loosened => {
+                return Err(usage!("--compare exact allows no --tolerance or --ignore-case"));
             }
-            problem.validators.iter_mut().for_each(|validator| validator.convention = convention);
-            if let Grader::Checker(checker) = &mut problem.grader {
-                checker.convention = convention;
-            }
+            (Some(compare), _) => compare.comparison(),
+            _ if !is_loosened => return Ok(None),
+            (None, Grader::Compare(own)) if *own != Comparison::EXACT => *own,
+            (None, _) => Comparison::TOKENS,
+        };
+        comparison.ignores_case |= self.ignore_case;
+        comparison.tolerance = self.tolerance.map(Tolerance::either).or(comparison.tolerance);
+        Ok(Some(comparison))
+    }
+
+    fn apply_convention(&self, problem: &mut Problem) -> Result<()> {
+        let Some(convention) = self.convention else { return Ok(()) };
+        // A package knows how its own programs are called.
+        let is_for_flags = self.validator.is_some() || self.checker.is_some();
+        if problem.is_package && is_for_flags {
+            return Ok(());
+        }
+        if problem.is_package
+            || problem.validators.is_empty() && problem.grader.programs().is_empty()
+        {
+            return Err(usage!(
+                "--convention is for a validator or a checker of your own, and there is neither"
+            ));
+        }
+        problem.validators.iter_mut().for_each(|validator| validator.convention = convention);
+        if let Grader::Checkers(checkers) = &mut problem.grader {
+            checkers.iter_mut().for_each(|checker| checker.convention = convention);
         }
         Ok(())
     }

@@ -1,12 +1,12 @@
 //! Gives a problem the format and the cases that follow from a spec.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::Result;
 
 use crate::error::usage;
-use crate::problem::{CaseSource, Derived, Family, Generator, Problem, SAMPLE_GROUP};
+use crate::problem::{CaseSource, Derived, Family, Generator, Problem};
 use crate::spec::{EDITION, Hints, Shape, SpecFormat};
 use crate::store::files;
 use crate::store::hash::Key;
@@ -36,8 +36,8 @@ impl SpecText {
         Ok(Self { origin: origin.to_owned(), text: value.to_owned() })
     }
 
-    /// `stress` will also draw the constants in `sources`, and in the reference.
-    pub fn add_to(&self, problem: &mut Problem, sources: &[&Path]) -> Result<()> {
+    /// `stress` draws the constants in the `stressed` solutions too, and those in the reference.
+    pub fn add_to(&self, problem: &mut Problem, stressed: Option<&[PathBuf]>) -> Result<()> {
         let format = Arc::new(SpecFormat::parse(&self.origin, &self.text)?);
         problem.format = Some(format.clone());
         match format.check_satisfiable() {
@@ -50,19 +50,25 @@ impl SpecText {
         problem.generator_edition = Some(EDITION);
 
         let mut hints = format.hints();
-        for case in
-            problem.cases.iter().filter(|case| case.name.split('/').next() == Some(SAMPLE_GROUP))
-        {
-            if let CaseSource::Stored { input, .. } = &case.source {
+        for case in problem.cases.iter().filter(|case| problem.is_sample(&case.name)) {
+            if let CaseSource::Stored { input, .. } | CaseSource::Official { input, .. } =
+                &case.source
+            {
                 format.learn_from(files::open(input)?, &mut hints);
             }
         }
         families(&format, format.corpus_shapes(), hints.clone())
             .for_each(|family| problem.add_family(&family));
 
+        let Some(sources) = stressed else { return Ok(()) };
         let reference = problem.reference_program().map(|program| &*program.path);
         // An executable has no constants to offer, and a missing file is reported when it is built.
-        for text in sources.iter().copied().chain(reference).filter_map(|path| text_of(path).ok()) {
+        for text in sources
+            .iter()
+            .map(PathBuf::as_path)
+            .chain(reference)
+            .filter_map(|path| text_of(path).ok())
+        {
             if !text.contains('\0') {
                 hints.add_source(&text);
             }

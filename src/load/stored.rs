@@ -12,10 +12,9 @@ pub fn find(folder: Option<&Path>, group: &str, purpose: &str) -> Result<Vec<Cas
     let pairs::Found { pairs, passed_over } =
         folder.map(pairs::find).transpose()?.unwrap_or_default();
     PassedOver::warn(&passed_over);
-    let case = |pair: pairs::Pair| CasePlan {
-        name: format!("{group}/{}", pair.name),
-        purpose: purpose.to_owned(),
-        source: CaseSource::Stored { input: pair.input, answer: pair.answer },
+    let case = |pair: pairs::Pair| {
+        let source = CaseSource::Stored { input: pair.input, answer: pair.answer };
+        CasePlan::new(format!("{group}/{}", pair.name), purpose, source)
     };
     Ok(pairs.into_iter().map(case).collect())
 }

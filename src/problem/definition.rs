@@ -2,23 +2,41 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::Duration;
 
-use super::family::{CasePlan, CaseSource, Family};
+use super::case::{CasePlan, CaseRules, CaseSource, Example};
+use super::family::Family;
 use super::format::InputFormat;
+use super::submissions::Submissions;
 use super::tool::{Grader, Program, Reference};
-use crate::build::Includes;
+use crate::build::{Author, Includes, Library};
 use crate::compare::Comparison;
 use crate::run::Limits;
-use crate::store::Data;
+use crate::store::{Data, files};
+use crate::text::escape;
 
 pub const DEFAULT_SEED: u64 = 1;
 pub const SAMPLE_GROUP: &str = "sample";
+pub const SECRET_GROUP: &str = "secret";
 
 pub struct Problem {
     pub name: String,
     /// Where its files are. Confined programs cannot read there.
     pub folder: Option<PathBuf>,
+    /// It is another tool's package, and so somebody else's code.
+    pub is_package: bool,
     pub limits: Limits,
+    /// Present as long as the time limit has yet to be derived.
+    pub time_rule: Option<TimeRule>,
+    /// Whether slow languages get more time and memory.
+    pub gives_allowances: bool,
+    /// The least time that a generator, validator or checker is given.
+    pub tool_time: Duration,
+    /// The largest source of a solution, in bytes.
+    pub code_limit: Option<u64>,
+    /// The only languages that solutions may be in, if there is such a rule.
+    pub languages: Option<Vec<String>>,
+    pub named_files: NamedFiles,
     pub groups: Vec<Group>,
     /// The corpus, in judging order.
     pub cases: Vec<CasePlan>,
@@ -30,11 +48,15 @@ pub struct Problem {
     pub format: Option<Arc<dyn InputFormat>>,
     /// All of these must accept an input too.
     pub validators: Vec<Program>,
+    /// The validators that hardcase cannot run.
+    pub idle_validators: Vec<PathBuf>,
+    pub examples: Vec<Example>,
     pub reference: Option<Reference>,
     pub grader: Grader,
+    /// The grader that a flag replaced. The setter's answers are still held to this one.
+    pub own_grader: Option<Grader>,
     pub submissions: Submissions,
-    /// Folders of headers and modules, for the setter's programs and the known submissions.
-    pub include: Vec<PathBuf>,
+    pub library: Library,
     /// LaTeX, without the title.
     pub statement: Option<Data>,
     /// The manifest that the default seed must give, if the corpus has been released.
@@ -48,19 +70,21 @@ pub struct Group {
     pub is_sample: bool,
 }
 
-/// The known solutions, each in a subfolder named for its expected verdict.
-pub struct Submissions {
-    pub folder: Option<SubmissionFolder>,
-    /// Whether a contest system would give one of them its expected verdict too.
-    pub is_portable: fn(&Path) -> bool,
-    /// They come with hardcase, whose own checks cover them. So `verify` stops each at its first
-    /// failure, and `export` does not time them.
-    pub are_vetted: bool,
+/// How a time limit follows from the slowest run of the submissions that must meet it.
+#[derive(Clone, Copy, Debug)]
+pub struct TimeRule {
+    pub multiplier: f64,
+    /// The limit is rounded up to a multiple of this.
+    pub resolution: Duration,
 }
 
-pub enum SubmissionFolder {
-    OnDisk(PathBuf),
-    Embedded(&'static include_dir::Dir<'static>),
+/// The files that solutions use in place of the standard streams.
+#[derive(Default)]
+pub struct NamedFiles {
+    pub input: Option<String>,
+    pub output: Option<String>,
+    /// The standard streams work too.
+    pub are_optional: bool,
 }
 
 impl Problem {
@@ -69,19 +93,40 @@ impl Problem {
         Self {
             name: name.into(),
             folder: None,
+            is_package: false,
             limits: Limits::DEFAULT,
+            time_rule: None,
+            gives_allowances: true,
+            tool_time: Duration::ZERO,
+            code_limit: None,
+            languages: None,
+            named_files: NamedFiles::default(),
             groups: Vec::new(),
             cases: Vec::new(),
             stress_schedule: Vec::new(),
             generator_edition: None,
             format: None,
             validators: Vec::new(),
+            idle_validators: Vec::new(),
+            examples: Vec::new(),
             reference: None,
-            grader: Grader::Compare(Comparison::Tokens),
-            submissions: Submissions { folder: None, is_portable: |_| true, are_vetted: false },
-            include: Vec::new(),
+            grader: Grader::Compare(Comparison::TOKENS),
+            own_grader: None,
+            submissions: Submissions::default(),
+            library: Library::default(),
             statement: None,
             released_manifest: None,
+        }
+    }
+
+    /// The start of another tool's package, whose limits are the same for every language.
+    pub fn package(name: impl Into<String>, folder: &Path) -> Self {
+        Self {
+            folder: Some(folder.join(".")),
+            is_package: true,
+            gives_allowances: false,
+            tool_time: Duration::from_secs(60),
+            ..Self::named(name)
         }
     }
 
@@ -98,11 +143,12 @@ impl Problem {
     /// Appends the family's cases, as `group/family-01` and so on.
     pub fn add_family(&mut self, family: &Arc<Family>) {
         for index in 0..family.count {
-            self.add_case(CasePlan {
-                name: format!("{}-{:02}", family.name, index + 1),
-                purpose: family.purpose.clone(),
-                source: CaseSource::Generated { family: Arc::clone(family), index },
-            });
+            let source = CaseSource::Generated { family: Arc::clone(family), index };
+            self.add_case(CasePlan::new(
+                format!("{}-{:02}", family.name, index + 1),
+                &family.purpose,
+                source,
+            ));
         }
     }
 
@@ -111,9 +157,39 @@ impl Problem {
         self.groups.iter().find(|group| group.name == name)
     }
 
+    pub fn is_sample(&self, case_name: &str) -> bool {
+        self.group_of(case_name).is_some_and(|group| group.is_sample)
+    }
+
     /// Whether anything tells valid inputs from others. Only then can one be shrunk.
     pub fn can_validate(&self) -> bool {
         self.format.is_some() || !self.validators.is_empty()
+    }
+
+    pub fn warn_of_idle_validators(&self) {
+        for path in &self.idle_validators {
+            log::warn!(
+                "the validator {} is not run, since hardcase does not have its language",
+                escape::path(path)
+            );
+        }
+    }
+
+    /// Applies `change` to the usual validators, and to those of each case that has its own.
+    pub fn change_validators(&mut self, change: impl Fn(&mut Vec<Program>)) {
+        change(&mut self.validators);
+        self.all_rules().filter_map(|rules| rules.validators.as_mut()).for_each(change);
+    }
+
+    /// Gives every case this grader.
+    pub fn replace_grader(&mut self, grader: Grader) {
+        self.all_rules().for_each(|rules| rules.grader = None);
+        self.own_grader = Some(std::mem::replace(&mut self.grader, grader));
+    }
+
+    pub fn all_rules(&mut self) -> impl Iterator<Item = &mut CaseRules> {
+        let examples = self.examples.iter_mut().map(|example| &mut example.rules);
+        self.cases.iter_mut().map(|case| &mut case.rules).chain(examples).map(Arc::make_mut)
     }
 
     pub fn reference_program(&self) -> Option<&Program> {
@@ -123,39 +199,39 @@ impl Problem {
         }
     }
 
-    pub fn checker(&self) -> Option<&Program> {
-        match &self.grader {
-            Grader::Checker(program) => Some(program),
-            Grader::Compare(_) => None,
-        }
-    }
-
-    /// The generators, validators and checker, each once. None of them is a solution.
+    /// The generators, validators and checkers, each once. None of them is a solution.
     pub fn tools(&self) -> Vec<&Program> {
-        let generators = self.cases.iter().filter_map(|case| match &case.source {
-            CaseSource::Generated { family, index: 0 } => family.program(),
-            _ => None,
-        });
-        let mut tools: Vec<_> = generators.chain(&self.validators).chain(self.checker()).collect();
+        let generators = self.cases.iter().filter_map(CasePlan::generator);
+        let mut tools: Vec<_> =
+            generators.chain(&self.validators).chain(self.grader.programs()).collect();
         tools.sort_by_key(|program| &program.path);
-        tools.dedup();
+        tools.dedup_by_key(|program| &program.path);
         tools
     }
 
-    pub fn is_known_submission(&self, path: &Path) -> bool {
-        let Some(SubmissionFolder::OnDisk(folder)) = &self.submissions.folder else { return false };
-        path.canonicalize()
-            .is_ok_and(|path| folder.canonicalize().is_ok_and(|top| path.starts_with(top)))
+    /// How the setter's program at `path` is put together.
+    pub fn includes_of_own(&self, path: &Path, is_solution: bool) -> Includes<'_> {
+        let package = self.folder.as_deref().filter(|folder| {
+            self.is_package && files::normalised(path).starts_with(files::normalised(folder))
+        });
+        Includes {
+            library: &self.library,
+            author: package.map_or(Author::User, Author::Package),
+            is_solution,
+        }
     }
 
-    /// Where `solution` may find headers and modules. Only the setter's own solutions get any.
+    /// How `solution` is put together, whoever wrote it.
     pub fn includes_of(&self, solution: &Path) -> Includes<'_> {
-        if self.reference_program().is_some_and(|reference| reference.is_at(solution)) {
-            Includes::Anywhere(&self.include)
-        } else if self.is_known_submission(solution) {
-            Includes::Within(&self.include)
-        } else {
-            Includes::NONE
+        let own = self.includes_of_own(solution, true);
+        let is_reference =
+            self.reference_program().is_some_and(|reference| reference.is_at(solution));
+        match &self.folder {
+            _ if is_reference => own,
+            Some(folder) if self.submissions.has(solution) => {
+                Includes { author: Author::Package(folder), ..own }
+            }
+            folder => Includes { author: Author::Contestant(folder.as_deref()), ..own },
         }
     }
 }

@@ -1,38 +1,8 @@
-//! Planned cases, and the families that generate them.
-
-use std::path::PathBuf;
-use std::sync::Arc;
+//! The families that generate cases.
 
 use anyhow::Result;
 
 use super::tool::Program;
-
-#[derive(Clone)]
-pub struct CasePlan {
-    /// `group/name`.
-    pub name: String,
-    pub purpose: String,
-    pub source: CaseSource,
-}
-
-#[derive(Clone)]
-pub enum CaseSource {
-    /// Files of the setter's. A given answer is checked against the reference.
-    Stored {
-        input: PathBuf,
-        answer: Option<PathBuf>,
-    },
-    Generated {
-        family: Arc<Family>,
-        index: usize,
-    },
-}
-
-impl CasePlan {
-    pub fn is_derived(&self) -> bool {
-        matches!(&self.source, CaseSource::Generated { family, .. } if family.derived().is_some())
-    }
-}
 
 pub struct Family {
     /// `group/family`.

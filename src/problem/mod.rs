@@ -1,17 +1,21 @@
 //! A problem as plain data. Loaders make one; nothing here runs a program or asks which it is.
 
+mod case;
 mod definition;
 mod expectation;
 mod family;
 mod format;
 mod picture;
+mod submissions;
 mod tool;
 mod verdict;
 
-pub use definition::{DEFAULT_SEED, Problem, SAMPLE_GROUP, SubmissionFolder, Submissions};
+pub use case::{CasePlan, CaseRules, CaseSource, Example};
+pub use definition::{DEFAULT_SEED, NamedFiles, Problem, SAMPLE_GROUP, SECRET_GROUP, TimeRule};
 pub use expectation::Expectation;
-pub use family::{CasePlan, CaseSource, Derived, Family, Generator, Scale};
+pub use family::{Derived, Family, Generator, Scale};
 pub use format::{InputFormat, Invalid};
 pub use picture::{Ink, Picture};
+pub use submissions::{Clause, Known, Submission, Submissions, glob_covers};
 pub use tool::{Convention, Grader, NativeReference, Program, Reference, Role, Solver};
-pub use verdict::Verdict;
+pub use verdict::{Verdict, Verdicts};

@@ -5,12 +5,17 @@ use std::path::{Path, PathBuf};
 
 use super::format::Invalid;
 use crate::compare::Comparison;
+use crate::store::files;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Program {
     pub role: Role,
     pub path: PathBuf,
     pub convention: Convention,
+    /// Given to it in every run, after those that its convention has.
+    pub arguments: Vec<String>,
+    /// A checker that rejects by any failure, even one that its convention calls its own.
+    pub rejects_by_any_exit: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,10 +36,11 @@ pub enum Convention {
 }
 
 /// What decides whether an output is right.
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub enum Grader {
     Compare(Comparison),
-    Checker(Program),
+    /// All of them must accept.
+    Checkers(Vec<Program>),
 }
 
 /// What writes the answers.
@@ -57,8 +63,31 @@ pub struct NativeReference {
 }
 
 impl Program {
+    pub fn new(role: Role, path: impl Into<PathBuf>, convention: Convention) -> Self {
+        Self {
+            role,
+            path: path.into(),
+            convention,
+            arguments: Vec::new(),
+            rejects_by_any_exit: false,
+        }
+    }
+
+    pub fn with_arguments(&self, arguments: Vec<String>) -> Self {
+        Self { arguments, ..self.clone() }
+    }
+
     pub fn is_at(&self, path: &Path) -> bool {
-        path.canonicalize().is_ok_and(|real| self.path.canonicalize().is_ok_and(|own| own == real))
+        files::is_same(path, &self.path)
+    }
+}
+
+impl Grader {
+    pub fn programs(&self) -> &[Program] {
+        match self {
+            Self::Checkers(programs) => programs,
+            Self::Compare(_) => &[],
+        }
     }
 }
 

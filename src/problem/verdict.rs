@@ -60,3 +60,61 @@ impl fmt::Display for Verdict {
         })
     }
 }
+
+/// A set of verdicts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Verdicts(u8);
+
+impl Verdicts {
+    pub const NONE: Self = Self(0);
+    pub const CRASHES: Self = Self::of(&[Verdict::RuntimeError, Verdict::MemoryLimit]);
+    pub const FAILURES: Self = Self::CRASHES.or(Self::of(&[
+        Verdict::WrongAnswer,
+        Verdict::TimeLimit,
+        Verdict::OutputLimit,
+    ]));
+    /// Any that a case can get.
+    pub const ANY: Self = Self::FAILURES.or(Self::of(&[Verdict::Accepted]));
+
+    pub const fn of(verdicts: &[Verdict]) -> Self {
+        match verdicts {
+            [] => Self::NONE,
+            [first, rest @ ..] => Self(1 << *first as u8).or(Self::of(rest)),
+        }
+    }
+
+    pub const fn or(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+
+    pub const fn and(self, other: Self) -> Self {
+        Self(self.0 & other.0)
+    }
+
+    pub fn contains(self, verdict: Verdict) -> bool {
+        self.and(Self::of(&[verdict])) != Self::NONE
+    }
+
+    pub fn to_vec(self) -> Vec<Verdict> {
+        use Verdict::*;
+        let all = [
+            Accepted,
+            WrongAnswer,
+            TimeLimit,
+            MemoryLimit,
+            OutputLimit,
+            RuntimeError,
+            CompileError,
+        ];
+        all.into_iter().filter(|&verdict| self.contains(verdict)).collect()
+    }
+}
+
+/// As in "TLE or RE", where a crash covers running out of memory.
+impl fmt::Display for Verdicts {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut named = self.to_vec();
+        named.retain(|&one| one != Verdict::MemoryLimit || !self.contains(Verdict::RuntimeError));
+        out.write_str(&Vec::from_iter(named.iter().map(Verdict::to_string)).join(" or "))
+    }
+}

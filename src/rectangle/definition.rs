@@ -11,8 +11,8 @@ use super::families::{self, trials};
 use super::instance::Instance;
 use super::{draw, extremes, parse, reduce, solve};
 use crate::problem::{
-    Family, Generator, InputFormat, Invalid, NativeReference, Picture, Problem, Reference, Solver,
-    SubmissionFolder, Submissions,
+    Family, Generator, InputFormat, Invalid, Known, NativeReference, Picture, Problem, Reference,
+    Solver, Submissions,
 };
 use crate::store::{Data, files, hash};
 
@@ -37,9 +37,10 @@ pub fn problem() -> Problem {
             explain: solver(solve::explain),
         })),
         submissions: Submissions {
-            folder: Some(SubmissionFolder::Embedded(&KNOWN_SOLUTIONS)),
+            known: Known::Embedded(&KNOWN_SOLUTIONS),
             is_portable,
             are_vetted: true,
+            ..Submissions::default()
         },
         statement: Some(Data::Bytes(include_bytes!("statement.tex").into())),
         released_manifest: Some(RELEASED_MANIFEST),

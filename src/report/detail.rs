@@ -10,7 +10,7 @@ use crate::text::{escape, units};
 
 const INDENT: &str = "    ";
 
-/// What every report of a run is made from.
+/// The results on one problem.
 pub struct Report {
     pub results: Results,
     pub commands: Commands,

@@ -4,11 +4,11 @@ use std::io::{self, Write};
 
 use serde::{Serialize, Serializer};
 
-use super::detail::Report;
+use super::reports::Reports;
 use crate::compare::Excerpt;
 use crate::corpus::{Case, PassedOver};
 use crate::judge::baseline::REPORT_VERSION;
-use crate::judge::{Outcome, SolutionResult, Status};
+use crate::judge::{Outcome, Results, SolutionResult, Status};
 use crate::problem::Verdict;
 use crate::store::json;
 
@@ -20,13 +20,15 @@ struct Document<'a> {
     complete: bool,
     case_count: usize,
     cases_left_out: usize,
-    passed_over: &'a [PassedOver],
+    passed_over: Vec<&'a PassedOver>,
     solutions: Vec<SolutionJson<'a>>,
 }
 
 #[derive(Serialize)]
 struct SolutionJson<'a> {
     path: &'a str,
+    problem: &'a str,
+    case_count: usize,
     verdict: Option<Verdict>,
     failed: bool,
     #[serde(flatten)]
@@ -36,7 +38,7 @@ struct SolutionJson<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     permitted: Option<Vec<Verdict>>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    required: Option<&'a [Verdict]>,
+    required: Option<Vec<Verdict>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     error: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -85,25 +87,30 @@ struct FailureJson<'a> {
     stderr: String,
 }
 
-pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
-    let results = &report.results;
+pub fn write(reports: &Reports, out: &mut dyn Write) -> io::Result<()> {
     let document = Document {
         version: REPORT_VERSION,
-        problem: &results.problem,
-        seed: results.seed,
-        complete: results.stopped_by.is_none(),
-        case_count: results.cases.len(),
-        cases_left_out: results.left_out,
-        passed_over: &results.passed_over,
-        solutions: results.solutions.iter().map(|one| solution_json(one, &results.cases)).collect(),
+        problem: &reports.title,
+        seed: reports.results().find_map(|results| results.seed),
+        complete: reports.stopped_by().is_none(),
+        case_count: reports.case_count(),
+        cases_left_out: reports.left_out(),
+        passed_over: reports.passed_over(),
+        solutions: reports
+            .solutions()
+            .map(|(report, one)| solution_json(one, &report.results))
+            .collect(),
     };
     json::write(out, &document)
 }
 
-fn solution_json<'a>(result: &'a SolutionResult, cases: &'a [Case]) -> SolutionJson<'a> {
+fn solution_json<'a>(result: &'a SolutionResult, results: &'a Results) -> SolutionJson<'a> {
+    let cases = &results.cases[..];
     let names = |positions: &[usize]| positions.iter().map(|&at| cases[at].name.as_str()).collect();
     SolutionJson {
         path: &result.solution.label,
+        problem: &results.problem,
+        case_count: cases.len(),
         verdict: result.verdict(),
         failed: result.is_failed(),
         setup: result.setup.as_ref().map(|setup| SetupJson {
@@ -113,8 +120,8 @@ fn solution_json<'a>(result: &'a SolutionResult, cases: &'a [Case]) -> SolutionJ
             memory_limit_kib: setup.limits.memory / 1024,
         }),
         expected: result.expected.and_then(|expected| expected.verdicts.verdict()),
-        permitted: result.expected.map(|expected| expected.verdicts.permitted()),
-        required: result.expected.map(|expected| expected.verdicts.required),
+        permitted: result.expected.map(|expected| expected.verdicts.permitted.to_vec()),
+        required: result.expected.map(|expected| expected.verdicts.required.to_vec()),
         error: result.error(),
         compiler_message: match &result.status {
             Status::CompileError(lines) => Some(lines.join("\n")),

@@ -6,17 +6,18 @@ use std::time::Duration;
 use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 
 use super::detail::Report;
+use super::reports::Reports;
 use crate::corpus::PassedOver;
 use crate::judge::{SolutionResult, Status};
 use crate::problem::Verdict;
 use crate::text::escape;
 
-pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
-    let mut document = quick_junit::Report::new(escape::inert(&report.results.problem));
-    document.add_test_suites(report.results.solutions.iter().map(|result| suite(report, result)));
-    if !report.results.passed_over.is_empty() {
+pub fn write(reports: &Reports, out: &mut dyn Write) -> io::Result<()> {
+    let mut document = quick_junit::Report::new(escape::inert(&reports.title));
+    document.add_test_suites(reports.solutions().map(|(report, result)| suite(report, result)));
+    if !reports.passed_over().is_empty() {
         let mut suite = TestSuite::new("(not judged)");
-        for PassedOver { path, reason } in &report.results.passed_over {
+        for PassedOver { path, reason } in reports.passed_over() {
             let mut status = TestCaseStatus::skipped();
             status.set_message(*reason);
             suite.add_test_case(TestCase::new(path, status));

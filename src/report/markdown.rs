@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::detail::Report;
+use super::reports::Reports;
 use super::{layout, summary, terminal};
 use crate::text::escape;
 
@@ -10,30 +10,40 @@ use crate::text::escape;
 const DETAILED_SOLUTIONS: usize = 25;
 const COLUMNS: usize = 100;
 
-pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
-    let results = &report.results;
-    writeln!(out, "## {}\n", code(&escape::inert(&results.problem)))?;
-    writeln!(out, "{}.\n", summary::conclusion(results))?;
-    if let Some(why) = &results.stopped_by {
+pub fn write(reports: &Reports, out: &mut dyn Write) -> io::Result<()> {
+    writeln!(out, "## {}\n", code(&escape::inert(&reports.title)))?;
+    writeln!(out, "{}.\n", summary::conclusion(reports))?;
+    if let Some(why) = reports.stopped_by() {
         writeln!(out, "The run stopped early: {}\n", code(&escape::inert(why)))?;
     }
-    writeln!(out, "| {} |\n|---|---|--:|---|--:|--:|", summary::HEADINGS.join(" | "))?;
-    for result in &results.solutions {
-        let [verdict, name, passed, first_failure, slowest, memory] = summary::row(results, result);
+    let headings = summary::headings(reports);
+    let alignment =
+        |column| if summary::NUMERIC_COLUMNS.contains(&column) { "--:|" } else { "---|" };
+    writeln!(
+        out,
+        "| {} |\n|{}",
+        headings.join(" | "),
+        String::from_iter((0..headings.len()).map(alignment))
+    )?;
+    for (report, result) in reports.solutions() {
         let emphasis = if result.is_failed() { "**" } else { "" };
-        let verdict = format!("{emphasis}{}{emphasis}", layout::plain(&verdict));
-        let cells = [verdict, cell(&name), passed, cell(&first_failure), slowest, memory];
-        writeln!(out, "| {} |", cells.join(" | "))?;
+        let row = summary::full_row(reports, &report.results, result).into_iter().enumerate();
+        let cells = row.map(|(column, text)| match column {
+            0 => format!("{emphasis}{}{emphasis}", layout::plain(&text)),
+            _ if summary::NUMERIC_COLUMNS.contains(&column) => text,
+            _ => cell(&text),
+        });
+        writeln!(out, "| {} |", Vec::from_iter(cells).join(" | "))?;
     }
 
-    if !results.passed_over.is_empty() {
+    if !reports.passed_over().is_empty() {
         writeln!(out, "\n### Not judged\n")?;
     }
-    for one in &results.passed_over {
+    for one in reports.passed_over() {
         writeln!(out, "- {}: {}", code(&one.path), one.reason)?;
     }
 
-    let changes = summary::changes(results);
+    let changes = summary::changes(reports);
     if !changes.is_empty() {
         writeln!(out, "\n### Against the baseline\n")?;
     }
@@ -41,7 +51,7 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
         writeln!(out, "- {kind}: {}: {}", code(&name), code(&particulars))?;
     }
 
-    let explained = results.solutions.iter().filter_map(|result| {
+    let explained = reports.solutions().filter_map(|(report, result)| {
         let text = match result.error() {
             Some(error) => {
                 error.lines().map(|line| format!("| {}\n", escape::inert(line))).collect()

@@ -11,6 +11,7 @@ pub mod junit;
 mod layout;
 pub mod markdown;
 pub mod picture;
+mod reports;
 mod summary;
 pub mod terminal;
 #[cfg(test)]
@@ -19,3 +20,4 @@ mod tests;
 pub use commands::Commands;
 pub use detail::{Detail, Report};
 pub use layout::table;
+pub use reports::Reports;

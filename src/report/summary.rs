@@ -1,13 +1,13 @@
 //! The figures and sentences that every report of a run shares.
 
+use super::reports::Reports;
 use crate::judge::{Expected, Results, SolutionResult, Status};
 use crate::problem::Verdict;
 use crate::text::style::{GREEN, RED, YELLOW, paint};
 use crate::text::words::{count, list};
 use crate::text::{escape, units};
 
-pub const HEADINGS: [&str; 6] =
-    ["verdict", "solution", "passed", "first failure", "slowest", "memory"];
+const HEADINGS: [&str; 6] = ["verdict", "solution", "passed", "first failure", "slowest", "memory"];
 pub const NUMERIC_COLUMNS: [usize; 3] = [2, 4, 5];
 
 pub fn styled_verdict(verdict: Option<Verdict>) -> String {
@@ -58,35 +58,54 @@ pub fn conditions(result: &SolutionResult) -> Option<String> {
 }
 
 /// The whole run in one sentence.
-pub fn conclusion(results: &Results) -> String {
-    let solutions = &results.solutions;
+pub fn conclusion(reports: &Reports) -> String {
+    let solutions: Vec<_> = reports.solutions().map(|(_, result)| result).collect();
     let unjudged = solutions.iter().filter(|result| result.verdict().is_none()).count();
-    let mut parts = vec![Verdict::tally(solutions.iter().filter_map(SolutionResult::verdict))];
+    let mut parts = vec![Verdict::tally(solutions.iter().filter_map(|result| result.verdict()))];
     parts.extend((unjudged > 0).then(|| format!("{unjudged} not judged")));
     parts.retain(|part| !part.is_empty());
 
     let failed = solutions.iter().filter(|result| result.is_failed()).count();
-    let standard = match solutions.first() {
-        Some(first) if first.change.is_some() => format!("; {failed} worse than the baseline"),
-        Some(first) if first.expected.is_some() => format!("; {failed} not as expected"),
-        _ => String::new(),
+    let standard = if solutions.iter().any(|result| result.change.is_some()) {
+        format!("; {failed} worse than the baseline")
+    } else if solutions.iter().any(|result| result.expected.is_some()) {
+        format!("; {failed} not as expected")
+    } else {
+        String::new()
     };
-    let (solutions, cases) =
-        (count(solutions.len(), "solution"), count(results.cases.len(), "case"));
-    let omitted = omissions(results).map(|text| format!("; {text}")).unwrap_or_default();
-    format!("{solutions} on {cases}: {}{standard}{omitted}", parts.join(", "))
+    let subject = match reports.is_of_many {
+        true => count(reports.by_problem.len(), "problem"),
+        false => count(reports.case_count(), "case"),
+    };
+    let omitted = omissions(reports).map(|text| format!("; {text}")).unwrap_or_default();
+    format!(
+        "{} on {subject}: {}{standard}{omitted}",
+        count(solutions.len(), "solution"),
+        parts.join(", ")
+    )
 }
 
 /// What the run did not cover, if anything.
-pub fn omissions(results: &Results) -> Option<String> {
+pub fn omissions(reports: &Reports) -> Option<String> {
     let counts = [
-        (results.left_out, "case", "left out"),
-        (results.passed_over.len(), "file", "passed over"),
+        (reports.left_out(), "case", "left out"),
+        (reports.passed_over().len(), "file", "passed over"),
     ];
     let parts = counts.iter().filter(|(number, ..)| *number > 0);
     let parts: Vec<_> =
         parts.map(|(number, noun, fate)| format!("{} {fate}", count(*number, noun))).collect();
     (!parts.is_empty()).then(|| parts.join(", "))
+}
+
+/// The headings of [`full_row`].
+pub fn headings(reports: &Reports) -> Vec<&'static str> {
+    HEADINGS.into_iter().chain(reports.is_of_many.then_some("problem")).collect()
+}
+
+/// [`row`], and then the columns that only some runs have.
+pub fn full_row(reports: &Reports, results: &Results, result: &SolutionResult) -> Vec<String> {
+    let problem = reports.is_of_many.then(|| escape::clip(&escape::inert(&results.problem), 40));
+    row(results, result).into_iter().chain(problem).collect()
 }
 
 /// Why a solution is not AC, in a few words.
@@ -130,7 +149,11 @@ pub fn reason(results: &Results, result: &SolutionResult) -> String {
 }
 
 /// What differs from the baseline: a kind of change, a solution's name, and the particulars.
-pub fn changes(results: &Results) -> Vec<[String; 3]> {
+pub fn changes(reports: &Reports) -> Vec<[String; 3]> {
+    reports.results().flat_map(changes_in).collect()
+}
+
+fn changes_in(results: &Results) -> Vec<[String; 3]> {
     let names = |positions: &[usize]| {
         let names: Vec<_> =
             positions.iter().map(|&at| escape::inert(&results.cases[at].name)).collect();

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use super::detail::{Report, indented, quoted};
+use super::reports::Reports;
 use super::{layout, summary};
 use crate::judge::{Results, Solution, SolutionResult, Status};
 use crate::problem::Verdict;
@@ -13,42 +14,43 @@ use crate::text::{escape, units};
 /// How many failures of one solution, or how many of many solutions, are shown in full.
 const DETAILED: usize = 3;
 
-pub fn render(report: &Report, columns: usize) -> String {
-    let results = &report.results;
+pub fn render(reports: &Reports, columns: usize) -> String {
+    let all: Vec<_> = reports.solutions().collect();
+    let only = all.first().filter(|_| all.len() == 1 && !reports.is_of_many);
     let mut sections = Vec::new();
-    if let [only] = &results.solutions[..] {
-        sections.extend(explain(report, only, DETAILED, columns));
+    if let Some((report, result)) = only {
+        sections.extend(explain(report, result, DETAILED, columns));
     } else {
-        for result in most_unlike(results) {
+        for (report, result) in most_unlike(reports) {
             let explanation = explain(report, result, 1, columns).concat();
             sections.push(format!("== {}\n{explanation}", paint(BOLD, result.solution.name())));
         }
-        sections.push(table(results));
+        sections.push(table(reports));
     }
-    let changes: Vec<Vec<String>> = summary::changes(results).into_iter().map(Vec::from).collect();
+    let changes: Vec<Vec<String>> = summary::changes(reports).into_iter().map(Vec::from).collect();
     if !changes.is_empty() {
         sections.push(format!("Against the baseline:\n{}", indented(layout::table(&changes, &[]))));
     }
-    sections.push(match &results.solutions[..] {
-        [only] => verdict_line(results, only),
-        _ => format!("{}: {}\n", escape::inert(&results.problem), summary::conclusion(results)),
+    sections.push(match only {
+        Some((report, result)) => verdict_line(reports, &report.results, result),
+        None => format!("{}: {}\n", escape::inert(&reports.title), summary::conclusion(reports)),
     });
     sections.join("\n")
 }
 
 /// The failed solutions to explain: one of each kind of failure before a second of any.
-fn most_unlike(results: &Results) -> Vec<&SolutionResult> {
-    let is_explained = |result: &&SolutionResult| {
+fn most_unlike(reports: &Reports) -> Vec<(&Report, &SolutionResult)> {
+    let is_explained = |(_, result): &(_, &SolutionResult)| {
         result.is_failed() && result.verdict() != Some(Verdict::Accepted)
     };
     let (mut kinds, mut exact) = (HashSet::new(), HashSet::new());
     let mut ranked = Vec::new();
-    for (index, result) in results.solutions.iter().filter(is_explained).enumerate() {
+    for (index, (report, result)) in reports.solutions().filter(is_explained).enumerate() {
         let first = result.counted_failures().next();
         let kind = (result.verdict(), first.map(|(_, failure)| failure.cause));
         let is_new = exact.insert((kind, first.map(|(at, failure)| (at, &failure.message))));
         let rank = if kinds.insert(kind) { 0 } else { 2 - usize::from(is_new) };
-        ranked.push((rank, index, result));
+        ranked.push((rank, index, (report, result)));
     }
     ranked.sort_by_key(|&(rank, index, _)| (rank, index));
     // A failure that is just like one already shown adds nothing, unless there is room to spare.
@@ -105,16 +107,17 @@ fn compiler_message(message: &[String]) -> String {
     indented(quoted("compiler's message", message))
 }
 
-fn table(results: &Results) -> String {
-    let headings = summary::HEADINGS.iter().chain(&["reason"]);
+fn table(reports: &Reports) -> String {
+    let headings = summary::headings(reports).into_iter().chain(["reason"]);
     let mut rows = vec![headings.map(|heading| paint(DIM, heading)).collect()];
-    let row =
-        |result| [&summary::row(results, result)[..], &[summary::reason(results, result)]].concat();
-    rows.extend(results.solutions.iter().map(row));
+    rows.extend(reports.solutions().map(|(Report { results, .. }, result)| {
+        [summary::full_row(reports, results, result), vec![summary::reason(results, result)]]
+            .concat()
+    }));
     layout::table(&rows, &summary::NUMERIC_COLUMNS).join("\n") + "\n"
 }
 
-fn verdict_line(results: &Results, result: &SolutionResult) -> String {
+fn verdict_line(reports: &Reports, results: &Results, result: &SolutionResult) -> String {
     let [verdict, name, ..] = summary::row(results, result);
     let mut line = format!("{verdict} {}", paint(BOLD, name));
     if let Some((slowest, memory)) = result.slowest().zip(result.peak_memory()) {
@@ -127,7 +130,7 @@ fn verdict_line(results: &Results, result: &SolutionResult) -> String {
         if not_run > 0 {
             line += &format!(", {not_run} not run");
         }
-        if let Some(omitted) = summary::omissions(results) {
+        if let Some(omitted) = summary::omissions(reports) {
             line += &format!("; {omitted}");
         }
         if let Some((at, stray)) = result.stray_failure() {

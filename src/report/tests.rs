@@ -2,12 +2,12 @@
 
 use std::io::{self, Write};
 
-use super::{Report, html, json, junit, layout, markdown, terminal};
+use super::{Reports, html, json, junit, layout, markdown, terminal};
 use crate::engine::fake::Did;
 use crate::judge::tests::{Doubling, report_of};
 
 /// The engine and its files are gone by the time this returns, so a report can use neither.
-fn report() -> Report {
+fn report() -> Reports {
     let it = Doubling::new(1);
     let wrong = it.solution("wrong", |n| (n == 2).then(|| Did::print("<b>|`").taking(30)));
     let mut results = it.check(&[it.solution("right", |_| None), wrong], false);
@@ -17,7 +17,7 @@ fn report() -> Report {
     report_of(results)
 }
 
-fn text(write: fn(&Report, &mut dyn Write) -> io::Result<()>) -> String {
+fn text(write: fn(&Reports, &mut dyn Write) -> io::Result<()>) -> String {
     let mut bytes = Vec::new();
     write(&report(), &mut bytes).unwrap();
     String::from_utf8(bytes).unwrap()

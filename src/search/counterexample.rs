@@ -25,7 +25,7 @@ impl Counterexample {
         contestant: &Contestant,
         data: TestData,
     ) -> Result<Option<Self>> {
-        let Some(failure) = judge.on_data(worker, contestant, &data, 0)?.failure else {
+        let Some(failure) = judge.on_data(worker, contestant, &data)?.failure else {
             return Ok(None);
         };
         let (input, answer) = (data.input.into_bytes()?, data.answer.into_bytes()?);

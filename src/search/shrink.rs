@@ -121,7 +121,7 @@ impl Shrink<'_> {
     fn confirm(&self, worker: &mut Worker, shrunk: &mut Shrunk) -> Result<bool> {
         let (data, failure) = (&shrunk.best.data(), &shrunk.best.failure);
         for _ in 0..if failure.verdict == Verdict::TimeLimit { 1 } else { CONFIRMATIONS } {
-            let again = self.judge.on_data(worker, self.contestant, data, 0)?.failure;
+            let again = self.judge.on_data(worker, self.contestant, data)?.failure;
             let Some(again) = again.filter(|again| is_same_kind(again, failure)) else {
                 shrunk.is_nondeterministic = true;
                 return Ok(false);

@@ -98,8 +98,11 @@ impl Stress<'_> {
     pub fn run(&self) -> Result<Search> {
         let problem = self.judge.problem;
         let generators = self.families.iter().filter_map(|family| family.program());
-        let others =
-            problem.validators.iter().chain(problem.reference_program()).chain(problem.checker());
+        let others = problem
+            .validators
+            .iter()
+            .chain(problem.reference_program())
+            .chain(problem.grader.programs());
         tools::build_all(self.engine, problem, &generators.chain(others).collect::<Vec<_>>())?;
 
         let started = Instant::now();

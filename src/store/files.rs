@@ -12,6 +12,7 @@ use crate::text::{escape, units};
 
 /// The largest test input, executable, manifest or baseline.
 pub const MAX_DATA_BYTES: u64 = 256 * units::MIB;
+pub const MAX_SOURCE_BYTES: u64 = 16 * units::MIB;
 
 /// Reads a file that the user named, so that any failure is a usage error.
 pub fn read(path: &Path, max_bytes: u64) -> Result<Vec<u8>> {
@@ -58,6 +59,34 @@ pub fn parent(path: &Path) -> &Path {
 /// The absolute path without `.` or `..`. Links are kept, since their names may carry meaning.
 pub fn normalised(path: &Path) -> PathBuf {
     path_clean::clean(std::path::absolute(path).as_deref().unwrap_or(path))
+}
+
+/// The last part of `path`, even if it is written as `.`.
+pub fn name(path: &Path) -> String {
+    normalised(path).file_name().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+/// The name without its extension.
+pub fn stem(path: &Path) -> String {
+    path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+/// Whether two paths lead to one file.
+pub fn is_same(one: &Path, other: &Path) -> bool {
+    one.canonicalize().is_ok_and(|one| other.canonicalize().is_ok_and(|other| one == other))
+}
+
+/// Whether `path` really lies at or below `folder`.
+pub fn is_inside(path: &Path, folder: &Path) -> bool {
+    path.canonicalize()
+        .is_ok_and(|path| folder.canonicalize().is_ok_and(|top| path.starts_with(top)))
+}
+
+/// What `folder` holds, in order and without hidden entries. Nothing if it is not there.
+pub fn entries(folder: &Path) -> Vec<PathBuf> {
+    let walk = walkdir::WalkDir::new(folder).min_depth(1).max_depth(1).sort_by_file_name();
+    let shown = walk.into_iter().flatten().filter(|entry| !is_hidden(entry));
+    shown.map(walkdir::DirEntry::into_path).collect()
 }
 
 /// The file that stands where `path`, or a folder above it, would have to be a folder.

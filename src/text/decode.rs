@@ -70,6 +70,23 @@ pub fn with_plain_lines<'a>(saved: impl Read + 'a) -> io::Result<impl Read + 'a>
     Ok(Translated(io::Cursor::new(head).chain(source), is_translated))
 }
 
+/// Whether a file starts with a byte-order mark, or has CRLF line ends.
+pub fn is_from_windows(mut saved: impl BufRead) -> io::Result<bool> {
+    if Encoding::for_bom(saved.fill_buf()?).is_some() {
+        return Ok(true);
+    }
+    let mut previous = 0;
+    while let chunk @ [.., last] = saved.fill_buf()? {
+        if let Some(end) = memchr::memchr(b'\n', chunk) {
+            return Ok(chunk[..end].last().unwrap_or(&previous) == &b'\r');
+        }
+        let length = chunk.len();
+        previous = *last;
+        saved.consume(length);
+    }
+    Ok(false)
+}
+
 /// Whether the lines of a file that starts so end in CR alone. Elsewhere a lone CR is data.
 fn has_only_returns(head: &[u8]) -> bool {
     !head.contains(&b'\n') && head.trim_ascii_end().contains(&b'\r')

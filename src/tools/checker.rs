@@ -33,7 +33,10 @@ pub fn grade(
 ) -> Result<Option<Mismatch>> {
     match grader {
         Grader::Compare(comparison) => compare(worker, *comparison, attempt),
-        Grader::Checker(program) => check(worker, problem, program, attempt),
+        Grader::Checkers(programs) => programs
+            .iter()
+            .find_map(|one| check(worker, problem, one, attempt).transpose())
+            .transpose(),
     }
 }
 
@@ -108,6 +111,7 @@ fn check(
         // Wrong answer, presentation error, extra output, output that ends too soon, and no points.
         (Convention::Testlib, Exit::Code(1 | 2 | 4 | 8 | PARTIAL_CREDIT_BASE)) => last_words(),
         (Convention::Icpc, Exit::Code(ICPC_REJECTED)) => written().or_else(last_words),
+        _ if program.rejects_by_any_exit => last_words(),
         _ => return Err(checker.unexpected_exit(&run)),
     };
     Ok(Some(Mismatch {

@@ -5,11 +5,12 @@ use std::time::Duration;
 
 use anyhow::Result;
 
+use super::feed::Feed;
 use super::program::{Fault, ICPC_ACCEPTED, Tool};
 use crate::build::{Call, Run};
 use crate::engine::Worker;
 use crate::error::usage;
-use crate::problem::{Convention, Invalid, Problem, Program, Reference};
+use crate::problem::{CaseRules, Convention, Invalid, Problem, Program, Reference};
 use crate::run::{Exit, stderr};
 use crate::store::Data;
 use crate::text::decode;
@@ -33,22 +34,37 @@ pub fn clean_copy(worker: &mut Worker, name: &str, saved: &Data) -> Result<Data>
 
 /// Checks an input byte for byte, with the problem's format and then with each validator.
 pub fn validate(worker: &mut Worker, problem: &Problem, input: &Data) -> Result<()> {
+    validate_under(worker, problem, &CaseRules::default(), input)
+}
+
+/// As [`validate`], for a case with rules of its own.
+pub fn validate_under(
+    worker: &mut Worker,
+    problem: &Problem,
+    rules: &CaseRules,
+    input: &Data,
+) -> Result<()> {
     if let Some(format) = &problem.format {
         let mut input = input.open()?;
         worker.runner.busy(|| format.validate(&mut input))?;
     }
-    problem.validators.iter().try_for_each(|one| run_validator(worker, problem, one, input))
+    let validators = rules.validators.as_ref().unwrap_or(&problem.validators);
+    validators.iter().try_for_each(|one| run_validator(worker, problem, one, rules, input))
 }
 
 fn run_validator(
     worker: &mut Worker,
     problem: &Problem,
     program: &Program,
+    rules: &CaseRules,
     input: &Data,
 ) -> Result<()> {
     let validator = Tool::new(problem, program);
     let stdin = worker.runner.stage("validated", input)?;
-    let run = validator.run(worker, &Call { stdin: Some(&stdin), ..validator.call(worker) })?;
+    let run = validator.run(
+        worker,
+        &Call { stdin: Some(&stdin), placed: &rules.files, ..validator.call(worker) },
+    )?;
     match (program.convention, run.measured.exit) {
         (Convention::Testlib, Exit::Code(0)) | (Convention::Icpc, Exit::Code(ICPC_ACCEPTED)) => {
             Ok(())
@@ -132,7 +148,8 @@ pub fn solve_within(
         Reference::Program(program) => {
             let reference = Tool::new(problem, program);
             let stdin = worker.runner.stage("solved", input)?;
-            let mut call = Call { stdin: Some(&stdin), ..reference.call(worker) };
+            let feed = Feed::new(&problem.named_files, &CaseRules::default(), &stdin).lenient();
+            let mut call = feed.call(reference.call(worker));
             call.limits.time =
                 time.map_or(call.limits.time, |time| worker.engine.builder.scale(time));
             match reference.output(worker, &call).map_err(anyhow::Error::downcast) {

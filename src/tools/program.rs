@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Error, Result, bail};
 
-use crate::build::{Built, Call, Executable, Includes, Languages, Run, Source};
+use crate::build::{Built, Call, Executable, Languages, Run, Source, UnknownLanguage};
 use crate::engine::{Engine, Worker};
 use crate::problem::{Convention, Problem, Program, Role};
 use crate::run::{Blame, Exit, InheritedLimit, Limits};
@@ -20,8 +20,8 @@ pub(super) const ICPC_REJECTED: i32 = 43;
 
 const MISSING_FILE_SIGNS: [&str; 4] =
     ["FileNotFound", "ModuleNotFound", "MODULE_NOT_FOUND", "o such file or directory"];
-const WHAT_GOES_ALONG: &str = "\nit runs in an empty folder, with only the C and C++ headers and \
-    Python modules that lie beside it or in an `include` folder";
+const WHAT_GOES_ALONG: &str = "\nit runs in an empty folder, with only the headers and \
+    modules that lie beside it or in an `include` folder";
 
 /// A program of the setter's ran, and did not end as it must.
 #[derive(Clone, Debug, thiserror::Error)]
@@ -44,17 +44,13 @@ impl<'a> Tool<'a> {
     }
 
     pub fn source(&self, languages: &Languages) -> Result<Source> {
-        let Program { path, role, convention } = self.program;
-        let read = Source::read(path, languages, None, Includes::Anywhere(&self.problem.include));
-        let extension = files::extension(path);
-        let mut source = match read {
-            Err(_)
-                if path.is_file()
-                    && !extension.is_empty()
-                    && languages.for_extension(&extension).is_none() =>
-            {
+        let Program { path, role, convention, .. } = self.program;
+        let includes = self.problem.includes_of_own(path, *role == Role::Reference);
+        let mut source = match Source::read(path, languages, None, includes) {
+            Err(error) if error.is::<UnknownLanguage>() && !files::extension(path).is_empty() => {
                 bail!(
-                    "the language of .{extension} files is not supported; `hardcase doctor` lists those that are"
+                    "the language of this .{} file is not supported; `hardcase doctor` lists those that are",
+                    files::extension(path)
                 )
             }
             read => read?,
@@ -76,20 +72,27 @@ impl<'a> Tool<'a> {
                 }
             }
         };
-        let key = format!("{:?} {:?}", self.program, self.problem.include);
+        let Program { role, path, convention, .. } = self.program;
+        let key = format!("{role:?} {path:?} {convention:?} {:?}", self.problem.folder);
         engine.build_once(key, build).with_context(|| self.describe(&[]))
     }
 
     /// Changes whenever the program's results could, so it keys them in the cache.
     pub fn identity(&self, worker: &mut Worker) -> Result<String> {
-        Ok(format!("{} {:?}", self.executable(worker)?.identity, self.program.convention))
+        let Program { convention, arguments, .. } = self.program;
+        Ok(format!("{} {convention:?} {arguments:?}", self.executable(worker)?.identity))
     }
 
     /// A call with its own output file. The limits only end a runaway, so they are loose.
     pub fn call<'c>(&self, worker: &Worker) -> Call<'c> {
         let Limits { time, memory, .. } = self.problem.limits;
+        let least = if self.program.role == Role::Reference {
+            Duration::ZERO
+        } else {
+            self.problem.tool_time
+        };
         let limits = Limits {
-            time: worker.engine.builder.scale((5 * time).max(Duration::from_secs(10))),
+            time: worker.engine.builder.scale((5 * time).max(Duration::from_secs(10)).max(least)),
             memory: (2 * memory).max(2048 * MIB),
             output: files::MAX_DATA_BYTES,
         };
@@ -98,6 +101,12 @@ impl<'a> Tool<'a> {
 
     /// Fails if the program goes past a limit. What its exit code means is for the caller to say.
     pub fn run(&self, worker: &mut Worker, call: &Call) -> Result<Run> {
+        let given = call.arguments;
+        let own = self.program.arguments.iter().map(Into::into);
+        let call = &Call {
+            arguments: &Vec::from_iter(call.arguments.iter().cloned().chain(own)),
+            ..*call
+        };
         let run = self.executable(worker)?.run(&mut worker.runner, call)?;
         worker.runner.check_disk_space()?;
         // A validator may reject without a word, so only a crash or a complaint counts.
@@ -108,10 +117,10 @@ impl<'a> Tool<'a> {
             && has_spoken
             && run.measured.exit != Exit::Code(ICPC_ACCEPTED)
         {
-            return Err(self.fault(call.arguments, &run, format!("was stopped by {limit}")));
+            return Err(self.fault(given, &run, format!("was stopped by {limit}")));
         }
         match run.exceeded {
-            Some(cutoff) => Err(self.fault(call.arguments, &run, cutoff.describe(call.limits))),
+            Some(cutoff) => Err(self.fault(given, &run, cutoff.describe(call.limits))),
             None => Ok(run),
         }
     }
@@ -150,8 +159,10 @@ impl<'a> Tool<'a> {
     }
 
     pub fn describe(&self, arguments: &[OsString]) -> String {
-        let words =
-            [self.program.path.as_os_str()].into_iter().chain(arguments.iter().map(AsRef::as_ref));
+        let words = [self.program.path.as_os_str()]
+            .into_iter()
+            .chain(arguments.iter().map(AsRef::as_ref))
+            .chain(self.program.arguments.iter().map(AsRef::as_ref));
         format!("the {} `{}`", self.program.role.name(), escape::shell_line(words))
     }
 }

@@ -1,8 +1,5 @@
 //! A solution is neither blamed nor spared for its machine, its files' encoding or its checker.
 
-use std::fs::File;
-use std::io::{BufWriter, Write};
-
 use crate::support::{Output, Workspace, assert_holds};
 
 #[cfg(target_os = "linux")]
@@ -56,9 +53,7 @@ fn a_starved_judge_does_not_panic() {
 fn a_large_input_is_streamed() {
     let here = Workspace::new();
     here.case("1", "", "1").script("a.sh", "read a; echo $a").sum_problem("");
-    let mut file = BufWriter::new(File::create(here.path("t/1.in")).unwrap());
-    (0..2000).for_each(|_| file.write_all("1\r\n".repeat(20_000).as_bytes()).unwrap());
-    drop(file);
+    here.write("t/1.in", "1\r\n".repeat(40_000_000));
     here.run_after("ulimit -v 100000", "check --tests t a.sh").exits(0);
     here.run_after("ulimit -v 100000; rm hardcase.toml", "check --tests t a.sh").exits(0);
 }

@@ -1,49 +1,135 @@
 //! C and C++ headers. They go flat beside the main file, and each `#include` is pointed there.
 
-use std::collections::{BTreeMap, HashMap};
-use std::path::Path;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::includes::{Includes, read_text};
+use crate::build::entry;
+use crate::build::library::{Includes, read};
+use crate::build::source::Source;
 use crate::store::files;
 
-pub fn gather(
-    gathered: &mut BTreeMap<String, Vec<u8>>,
-    main_name: &str,
-    main: &Path,
-    includes: Includes,
-) -> Result<()> {
-    let mut names = HashMap::from([(main.canonicalize()?, main_name.to_owned())]);
-    let mut pending = vec![(main.to_owned(), main_name.to_owned())];
-    while let Some((path, name)) = pending.pop() {
-        let mut adopt = |wanted: &str| -> Option<String> {
-            let found = includes.find(wanted, files::parent(&path))?;
-            if !names.contains_key(&found) {
-                let mut name = Path::new(wanted).file_name()?.to_string_lossy().into_owned();
-                while names.values().any(|taken| *taken == name) {
-                    name.insert(0, '_');
-                }
-                names.insert(found.clone(), name.clone());
-                pending.push((found.clone(), name));
-            }
-            names.get(&found).cloned()
-        };
-        let redirect = |line: &str| match included_header(line).and_then(&mut adopt) {
-            Some(name) => format!("#include \"{name}\"{}\n", after_header(line)),
-            None => format!("{line}\n"),
-        };
-        let text: String = read_text(&path)?.lines().map(redirect).collect();
-        gathered.insert(name, text.into_bytes());
-    }
-    Ok(())
+pub struct Headers<'a> {
+    includes: Includes<'a>,
+    main: PathBuf,
+    /// The problem's grader, whose files take the place of any others.
+    grader: Option<&'a Path>,
+    /// The name in the build of each file that was taken.
+    names: BTreeMap<PathBuf, String>,
 }
 
-fn included_header(line: &str) -> Option<&str> {
-    let rest = line.trim_start().strip_prefix('#')?.trim_start().strip_prefix("include")?;
-    let name = rest.trim_start().strip_prefix(['"', '<'])?.split(['"', '>']).next();
+impl<'a> Headers<'a> {
+    pub fn new(includes: Includes<'a>, main: &Path, grader: Option<&'a Path>) -> Self {
+        Self { includes, main: main.to_owned(), grader, names: BTreeMap::new() }
+    }
+
+    /// Adds the file at `path` as `name`, with all that it includes.
+    pub fn add(&mut self, source: &mut Source, path: &Path, name: String) -> Result<()> {
+        // A pipe has no real path, and nothing beside it.
+        let Some(real) = path.canonicalize().ok().filter(|real| real.is_file()) else {
+            return Ok(());
+        };
+        self.names.insert(real, name.clone());
+        let mut pending = vec![(path.to_owned(), name)];
+        while let Some((path, name)) = pending.pop() {
+            let is_graders = self.grader.is_some_and(|grader| files::is_inside(&path, grader));
+            let includes = if is_graders { self.graders_includes() } else { self.includes };
+            let mut text = String::new();
+            for line in includes.text_of(&path)?.trim_end_matches('\x1a').lines() {
+                let adopted = included(line).and_then(|(wanted, is_quoted)| {
+                    let own_name = files::name(Path::new(wanted));
+                    if let Some(made) = includes
+                        .library
+                        .headers
+                        .get(&own_name)
+                        .filter(|_| !includes.is_contestants())
+                    {
+                        source.files.insert(own_name.clone(), made.clone().into());
+                        return Some(own_name);
+                    }
+                    let found =
+                        self.find(includes, wanted, is_quoted.then(|| files::parent(&path)))?;
+                    if !self.names.contains_key(&found) {
+                        let name = self.free_name(own_name);
+                        self.names.insert(found.clone(), name.clone());
+                        pending.push((found.clone(), name));
+                    }
+                    self.names.get(&found).cloned()
+                });
+                text += &match adopted {
+                    Some(name) => format!("#include \"{name}\"{}\n", after_header(line)),
+                    None => format!("{line}\n"),
+                };
+            }
+            source.files.insert(name, text.into_bytes());
+        }
+        Ok(())
+    }
+
+    fn graders_includes(&self) -> Includes<'a> {
+        let author = self.grader.map_or(self.includes.author, crate::build::Author::Package);
+        Includes { author, ..self.includes }
+    }
+
+    fn find(&self, includes: Includes, wanted: &str, beside: Option<&Path>) -> Option<PathBuf> {
+        let home = files::parent(&self.main);
+        let graders = self.grader.and_then(|grader| {
+            grader
+                .join(wanted)
+                .canonicalize()
+                .ok()
+                .filter(|file| file.is_file() && files::is_inside(file, grader))
+        });
+        // Setters write `<testlib.h>` for the one beside them. A contestant's `<math.h>` is the system's.
+        let beside = beside.or(Some(home).filter(|_| !includes.is_contestants()));
+        graders.or_else(|| includes.find(wanted, beside, home))
+    }
+
+    pub fn has(&self, path: &Path) -> bool {
+        path.canonicalize().is_ok_and(|real| self.names.contains_key(&real))
+    }
+
+    pub fn free_name(&self, mut name: String) -> String {
+        while name == "main" || self.names.values().any(|taken| *taken == name) {
+            name.insert(0, '_');
+        }
+        name
+    }
+
+    /// Adds the `x.cpp` that lies beside each `x.h` of a solution's.
+    pub fn add_implementations(&mut self, source: &mut Source) -> Result<()> {
+        let home = files::parent(&self.main).to_owned();
+        let extensions =
+            if source.extension() == "c" { &entry::C_SOURCES[..1] } else { &entry::C_SOURCES[1..] };
+        loop {
+            let near = self.names.keys().filter(|header| files::is_inside(header, &home));
+            let mut beside =
+                near.flat_map(|header| extensions.iter().map(|one| header.with_extension(one)));
+            let is_part = |path: &PathBuf| {
+                !self.has(path)
+                    && path.canonicalize().is_ok_and(|real| self.includes.allows(&real, &home))
+                    && read(path).is_ok_and(|text| !entry::starts("cpp", &text))
+            };
+            let Some(path) = beside.find(is_part) else { return Ok(()) };
+            let name = self.free_name(format!("_{}", files::name(&path)));
+            self.add(source, &path, name.clone())?;
+            source.guessed_units.push(name);
+        }
+    }
+
+    pub fn into_paths(self) -> Vec<PathBuf> {
+        self.names.into_keys().filter(|path| !files::is_same(path, &self.main)).collect()
+    }
+}
+
+/// The file that a line includes, and whether it is in quotes.
+fn included(line: &str) -> Option<(&str, bool)> {
+    let rest =
+        line.trim_start().strip_prefix('#')?.trim_start().strip_prefix("include")?.trim_start();
+    let name = rest.strip_prefix(['"', '<'])?.split(['"', '>']).next()?;
     // `<random>` is the library's, even beside a compiled generator of that name.
-    name.filter(|name| name.contains('.'))
+    name.contains(['.', '/']).then_some((name, rest.starts_with('"')))
 }
 
 /// A comment after the directive may go on over the next lines.

@@ -1,31 +1,30 @@
-//! Collects the headers and modules that a problem setter's program uses.
+//! Collects the headers, modules and other sources that a program uses.
 //!
-//! They are copied beside the main file. The build then needs no access to the setter's
-//! folders, its cache key covers exactly the files that it uses, and it can be exported as it is.
+//! They are copied beside the main file. The build then needs no access to the user's folders,
+//! its cache key covers exactly the files that it uses, and it can be exported as it is.
 
 mod headers;
-mod includes;
 mod modules;
+mod siblings;
 
-use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-pub use includes::Includes;
+pub use headers::Headers;
 
-use crate::store::files;
+use super::library::Includes;
+use super::source::Source;
 
-/// Adds to `files` what the one at `path`, which they hold as `main_name`, needs.
-pub fn gather(
-    files: &mut BTreeMap<String, Vec<u8>>,
-    main_name: &str,
-    path: &Path,
-    includes: Includes,
-) -> Result<()> {
-    match files::extension(Path::new(main_name)).as_str() {
-        _ if matches!(includes, Includes::Within([])) => Ok(()),
-        "py" => modules::gather(files, main_name, path, includes),
-        "c" | "cpp" => headers::gather(files, main_name, path, includes),
-        _ => Ok(()),
+/// Adds to `source` what its main file, which lies at `path`, needs. Returns where those files are.
+pub fn gather(source: &mut Source, path: &Path, includes: Includes) -> Result<Vec<PathBuf>> {
+    match source.extension() {
+        "py" => modules::gather(source, path, includes),
+        "c" | "cpp" => {
+            let mut headers = Headers::new(includes, path, None);
+            headers.add(source, path, source.file_name.clone())?;
+            headers.add_implementations(source)?;
+            Ok(headers.into_paths())
+        }
+        _ => siblings::gather(source, path, includes),
     }
 }

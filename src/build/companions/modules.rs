@@ -1,32 +1,60 @@
 //! Python modules and packages. Each keeps the path that its import gives it.
 
-use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::includes::{Includes, read_text};
 use crate::build::adapt;
+use crate::build::library::{Author, Includes};
+use crate::build::source::Source;
 use crate::store::files;
 
-pub fn gather(
-    gathered: &mut BTreeMap<String, Vec<u8>>,
-    main_name: &str,
-    main: &Path,
-    includes: Includes,
-) -> Result<()> {
-    let mut pending = vec![main_name.to_owned()];
-    while let Some(importer) = pending.pop() {
-        for name in candidates(&importer, &String::from_utf8_lossy(&gathered[&importer])) {
-            if !gathered.contains_key(&name)
-                && let Some(found) = includes.find(&name, files::parent(main))
+const LOCAL: &str = "local/";
+const START: &str = "start/sitecustomize.py";
+/// A solution's modules come last on the path. Among many solutions, `queue.py` is seldom
+/// what `import queue` means.
+const LAST_ON_THE_PATH: &str = "\
+import os
+import sys
+
+sys.path.append(os.path.join(os.path.dirname(__file__), \"..\", \"local\"))
+";
+
+pub fn gather(source: &mut Source, main: &Path, includes: Includes) -> Result<Vec<PathBuf>> {
+    let (home, mut paths) = (files::parent(main), Vec::new());
+    let comes_last = includes.is_solution && !matches!(includes.author, Author::User);
+    let place = if comes_last { LOCAL } else { "" };
+    let mut pending = vec![(source.file_name.clone(), source.text().into_owned())];
+    while let Some((importer, text)) = pending.pop() {
+        for name in candidates(&importer, &text) {
+            if !source.files.contains_key(&format!("{place}{name}"))
+                && let Some(found) = includes.find(&name, Some(home), home)
             {
-                gathered.insert(name.clone(), adapt::python(&read_text(&found)?).into());
-                pending.push(name);
+                let text = adapt::python(&includes.text_of(&found)?);
+                source.files.insert(format!("{place}{name}"), text.clone().into());
+                pending.push((name, text));
+                paths.push(found);
             }
         }
     }
-    Ok(())
+    if comes_last && !paths.is_empty() {
+        source.files.insert(START.into(), LAST_ON_THE_PATH.into());
+        source.environment.push(("PYTHONPATH", "{dir}/start"));
+    }
+    Ok(paths)
+}
+
+impl Source {
+    /// With its modules right beside the main file, where any other judge looks for them.
+    pub fn with_modules_beside(mut self) -> Self {
+        if self.files.remove(START).is_some() {
+            let beside = |(name, text): (String, _)| {
+                (name.strip_prefix(LOCAL).unwrap_or(&name).to_owned(), text)
+            };
+            self.files = std::mem::take(&mut self.files).into_iter().map(beside).collect();
+        }
+        self
+    }
 }
 
 /// Every file that the imports in `text` could load, were it there.

@@ -11,6 +11,7 @@ use serde_json::{Value, json};
 
 use super::detail::{self, Report};
 use super::diff::{self, Side};
+use super::reports::Reports;
 use super::{image, layout, picture, summary};
 use crate::corpus::Case;
 use crate::judge::{Failure, Preview, SolutionResult, Status};
@@ -18,30 +19,31 @@ use crate::text::escape;
 
 const PICTURE_PIXELS: usize = 500;
 
-pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
-    let results = &report.results;
+pub fn write(reports: &Reports, out: &mut dyn Write) -> io::Result<()> {
     let (head, tail) = include_str!("page.html").split_once("DATA").expect("the page has a slot");
     out.write_all(head.replace("STYLE", include_str!("page.css")).as_bytes())?;
 
-    let stopped = results.stopped_by.as_deref().map(escape::inert);
     let run = json!({
-        "problem": escape::inert(&results.problem),
-        "conclusion": summary::conclusion(results),
-        "stopped": stopped,
-        "changes": summary::changes(results),
-        "passedOver": results.passed_over,
-        "headings": summary::HEADINGS,
+        "problem": escape::inert(&reports.title),
+        "conclusion": summary::conclusion(reports),
+        "stopped": reports.stopped_by().map(escape::inert),
+        "changes": summary::changes(reports),
+        "passedOver": reports.passed_over(),
+        "headings": summary::headings(reports),
     });
     // One record a line, so that a large run is never in memory whole.
     write_record(out, "run", run)?;
-    for (position, case) in results.cases.iter().enumerate() {
-        write_record(out, "case", case_record(case, results.previews.get(&position))?)?;
-    }
-    for result in &results.solutions {
-        write_record(out, "solution", solution_record(report, result))?;
-        for (position, failure) in result.failures() {
-            let repeat = report.commands.repeat(&result.solution, &results.cases[position]);
-            write_record(out, "failure", failure_record(position, failure, repeat))?;
+    for report @ Report { results, commands } in &reports.by_problem {
+        write_record(out, "problem", Value::Null)?;
+        for (position, case) in results.cases.iter().enumerate() {
+            write_record(out, "case", case_record(case, results.previews.get(&position))?)?;
+        }
+        for result in &results.solutions {
+            write_record(out, "solution", solution_record(reports, report, result))?;
+            for (position, failure) in result.failures() {
+                let repeat = commands.repeat(&result.solution, &results.cases[position]);
+                write_record(out, "failure", failure_record(position, failure, repeat))?;
+            }
         }
     }
     out.write_all(tail.replace("SCRIPT", include_str!("page.js")).as_bytes())
@@ -71,11 +73,11 @@ fn case_record(case: &Case, preview: Option<&Preview>) -> io::Result<Value> {
     Ok(record)
 }
 
-fn solution_record(report: &Report, result: &SolutionResult) -> Value {
+fn solution_record(reports: &Reports, report: &Report, result: &SolutionResult) -> Value {
     let runs =
         result.outcomes.iter().map(|run| (run.verdict(), run.cpu.as_millis(), run.memory / 1024));
     json!({
-        "row": summary::row(&report.results, result).map(|cell| layout::plain(&cell)),
+        "row": Vec::from_iter(summary::full_row(reports, &report.results, result).iter().map(|cell| layout::plain(cell))),
         "verdict": result.verdict(),
         "failed": result.is_failed(),
         "conditions": summary::conditions(result),

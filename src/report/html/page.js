@@ -15,14 +15,15 @@ function readRecords() {
   for (const line of byId("data").textContent.trim().split("\n")) {
     const [kind, record] = JSON.parse(line);
     if (kind === "run") data.run = record;
+    if (kind === "problem") data.cases = [];
     if (kind === "case") data.cases.push(record);
-    if (kind === "solution") data.solutions.push({ ...record, failures: new Map() });
+    if (kind === "solution") data.solutions.push({ ...record, cases: data.cases, failures: new Map() });
     if (kind === "failure") data.solutions.at(-1).failures.set(record.position, record);
   }
   return data;
 }
 
-const { run, cases, solutions } = readRecords();
+const { run, solutions } = readRecords();
 
 function withShare(node, milliseconds, limit) {
   node.style.setProperty("--used", `${Math.min(100, (100 * milliseconds) / limit)}%`);
@@ -51,7 +52,7 @@ function pictureSection({ png, caption, legend }) {
 }
 
 function showCase(solution, position) {
-  const { name, purpose, input, place, picture } = cases[position];
+  const { name, purpose, input, place, picture } = solution.cases[position];
   const [verdict, milliseconds, kib] = solution.runs[position];
   const failure = solution.failures.get(position);
   const used = `${milliseconds} ms of ${solution.limit} ms, ${(kib / 1024).toFixed(1)} MiB`;
@@ -89,7 +90,7 @@ function marks(solution) {
   const strip = element("div", "marks");
   solution.runs.forEach(([verdict, milliseconds], position) => {
     const mark = withShare(element("button", `mark ${verdict}`), milliseconds, solution.limit);
-    mark.title = `${cases[position].name}: ${verdict}, ${milliseconds} ms`;
+    mark.title = `${solution.cases[position].name}: ${verdict}, ${milliseconds} ms`;
     mark.onclick = () => showCase(solution, position);
     strip.append(mark);
   });
@@ -97,7 +98,7 @@ function marks(solution) {
 }
 
 function solutionRow(solution) {
-  const [verdict, name, passed, firstFailure, slowest, memory] = solution.row;
+  const [verdict, name, passed, firstFailure, slowest, memory, ...more] = solution.row;
   const [first] = solution.failures.keys();
   const longest = solution.runs.reduce((most, [, milliseconds]) => Math.max(most, milliseconds), 0);
   const showMessage = () => openDetail(element("h2", "", name), element("pre", "", solution.message));
@@ -111,6 +112,7 @@ function solutionRow(solution) {
     cell(solution.message ? link("see why", showMessage) : firstFailure && link(firstFailure, () => showCase(solution, first))),
     slowest ? cell(slowest, withShare(element("div", "gauge"), longest, solution.limit)) : cell(),
     cell(memory),
+    ...more.map((text) => cell(text)),
     cell(marks(solution)),
   );
 }
@@ -122,7 +124,8 @@ for (const change of run.changes) byId("changes").append(element("li", "", chang
 for (const { path, reason } of run.passedOver) byId("changes").append(element("li", "", `not judged: ${path}: ${reason}`));
 
 const table = byId("solutions");
-table.style.setProperty("--width", `${Math.max(3, Math.min(12, Math.floor(480 / cases.length)))}px`);
+const mostCases = solutions.reduce((most, { cases }) => Math.max(most, cases.length), 1);
+table.style.setProperty("--width", `${Math.max(3, Math.min(12, Math.floor(480 / mostCases)))}px`);
 table.tHead.rows[0].append(...[...run.headings, "cases"].map((heading) => element("th", "", heading)));
 for (const solution of solutions) table.tBodies[0].append(solutionRow(solution));
 
@@ -130,7 +133,7 @@ for (const solution of solutions) table.tBodies[0].append(solutionRow(solution))
 if (solutions.length === 1) {
   const [solution] = solutions;
   for (const [position, { message }] of solution.failures) {
-    const title = `${solution.runs[position][0]} on ${cases[position].name}`;
+    const title = `${solution.runs[position][0]} on ${solution.cases[position].name}`;
     byId("failures").append(element("li", "", link(title, () => showCase(solution, position)), `: ${message}`));
   }
 }

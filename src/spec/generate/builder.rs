@@ -18,7 +18,7 @@ use crate::spec::solver::{Domains, Solver};
 
 /// The same spec and seed give the same bytes within one edition. Raise it with any change that
 /// alters a generated case.
-pub const EDITION: u32 = 1;
+pub const EDITION: u32 = 2;
 
 const MAX_PROBES: usize = 400;
 const RECENT_VALUES: usize = 64;
@@ -242,6 +242,14 @@ impl<'a> Builder<'a> {
     /// The recipe's style, or else one that is drawn.
     pub fn style(&mut self) -> Style {
         match self.recipe.style {
+            Some(Style::Extreme) => *self.dice.choose(&[
+                Style::Least,
+                Style::Greatest,
+                Style::Least,
+                Style::Greatest,
+                Style::NearBottom,
+                Style::NearTop,
+            ]),
             Some(style) => style,
             None if self.hints.is_explicit && self.dice.one_in(3) => Style::Hinted,
             None => *self.dice.choose(styles::USUAL),

@@ -65,6 +65,8 @@ pub enum Style {
     Least,
     Greatest,
     Ends,
+    /// Each name keeps to one end of its range, whichever the others keep to.
+    Extreme,
     NearTop,
     NearBottom,
     Narrow,

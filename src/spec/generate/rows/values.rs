@@ -85,6 +85,7 @@ impl Builder<'_> {
         use Style::*;
         match (self.recipe.style, row.size) {
             _ if row.attempt > 0 => Uniform,
+            (Some(Extreme), _) => self.style(),
             (Some(style @ (Least | Greatest | Ends | Hinted | NearTop)), _) => style,
             (Some(style), _) if self.spec.axes.len() == 1 => style,
             (_, Size::Greatest | Size::NearGreatest) => *self.dice.choose(&[

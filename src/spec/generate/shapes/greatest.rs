@@ -27,9 +27,10 @@ pub(super) fn max_shapes(plan: &mut Plan, spec: &Spec, traits: &Traits) {
 
     add(true, "uniform", 2, "values drawn uniformly", styled(Style::Uniform));
     add(true, "greatest", 1, "every value at its greatest, so that sums and products overflow",
-        Recipe { graph: Some(GraphStyle::Path), ..styled(Style::Greatest) });
+        Recipe { graph: Some(GraphStyle::Path), ranges: Some(RangeStyle::Full), ..styled(Style::Greatest) });
     add(has_columns, "least-values", 1, "every value at its least", styled(Style::Least));
     add(has_columns, "ends", 1, "each value at one end of its range", styled(Style::Ends));
+    add(traits.value_count > 1, "extremes", 4, "each name keeps to one end of its range", styled(Style::Extreme));
     for &var in traits.sizes.iter().filter(|_| traits.sizes.len() > 1).take(6) {
         let (name, slug) = (&spec.vars[var].name, slug(spec, var));
         let only = Recipe { size: Size::Least, pin: Some((var, true)), tests: None, ..full };

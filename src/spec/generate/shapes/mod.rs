@@ -26,6 +26,8 @@ pub struct Shape {
 /// What a spec has that some shapes need.
 struct Traits {
     sizes: Vec<VarId>,
+    /// How many names there are, beside the sizes.
+    value_count: usize,
     has_columns: bool,
     has_numbers: bool,
     has_letters: bool,
@@ -57,6 +59,9 @@ impl Traits {
             sizes: vars()
                 .filter(|&var| analysis.is_size[var] && analysis.bounds[var].size() > 1)
                 .collect(),
+            value_count: vars()
+                .filter(|&var| is_drawn(spec, var) && !analysis.is_size[var])
+                .count(),
             has_columns: spec.axes.len() > 1 || vars().any(|var| spec.is_word(var)),
             has_numbers: numbers().next().is_some(),
             has_letters: spec

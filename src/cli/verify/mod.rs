@@ -1,37 +1,41 @@
+mod known;
+
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
+use self::known::judge_known;
 use super::console;
-use super::context::Context;
-use super::dispute;
+use super::context::{self, Context, Files};
 use super::exit::{self, Exit};
-use super::options::{Jobs, ProblemArgs};
-use super::progress::Progress;
-use super::reports::log_errors;
-use crate::build::{Includes, MissingTool, Source};
-use crate::corpus::{Caching, Case, Corpus, Filter, Manifest, Pipeline, USUAL_FOLDER};
+use super::options::{Jobs, ONE_PROBLEM_FLAGS, ProblemArgs};
+use crate::corpus::{Caching, Case, Corpus, Filter, Manifest, Pipeline, Shard, USUAL_FOLDER};
 use crate::error::usage;
 use crate::judge::audit::{self, Finding};
-use crate::judge::check::Check;
-use crate::judge::{
-    Discovered, Judge, Overrides, Solution, audit_tools, expectations, known_submissions,
-};
-use crate::problem::{CasePlan, DEFAULT_SEED, Expectation, Problem, Verdict};
-use crate::report;
+use crate::judge::{audit_package, audit_tools, known_submissions};
+use crate::load::Archive;
+use crate::problem::{CasePlan, DEFAULT_SEED, Problem};
+use crate::store::cache::Cache;
+use crate::text::style::{BOLD, paint};
 use crate::text::{escape, words};
+use crate::{interrupt, report};
 
 /// A generator that seeds itself from the clock repeats within the same second.
 const CLOCK_TICK: Duration = Duration::from_millis(1050);
-const AS_DECLARED: &str = "the known solutions get their declared verdicts";
 
 /// Audit the corpus: hashes, answers, bounds, and the known solutions
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  hardcase verify\n  hardcase verify --tests corpus --solutions submissions"
+    after_help = "Examples:\n  hardcase verify\n  hardcase verify --tests corpus --solutions submissions\n  hardcase verify --problems contest/"
 )]
 pub struct Args {
+    /// Audit every problem below this folder
+    #[arg(long, value_name = "DIR", conflicts_with_all = ONE_PROBLEM_FLAGS, conflicts_with = "solutions")]
+    problems: Option<PathBuf>,
+    /// Audit only part K of N of those problems
+    #[arg(long, value_name = "K/N", requires = "problems")]
+    shard: Option<Shard>,
     /// Audit this folder of cases [default: the problem's corpus]
     #[arg(long, value_name = "DIR")]
     tests: Option<PathBuf>,
@@ -52,19 +56,63 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> Result<Exit> {
         exit::catch_signals()?;
-        let context = &Context::open(&self.target, self.jobs.count(), self.tests.as_slice())?;
+        let Some(folder) = &self.problems else {
+            let files = Files {
+                solutions: self.solutions.as_slice(),
+                tests: self.tests.as_slice(),
+                ..Files::default()
+            };
+            return self.audit(&mut Context::open(&self.target, self.jobs.count(), files)?);
+        };
+        let cache = Cache::from_environment()?;
+        let mut problems = Archive::open(folder, &cache)?.problems;
+        if let Some(shard) = self.shard {
+            problems = shard.apply(problems, "problem", |_| 0)?;
+        }
+        let engine = &context::engine(
+            &self.target.machine,
+            cache,
+            self.jobs.count(),
+            std::slice::from_ref(folder),
+        )?;
+        let mut outcomes = Vec::new();
+        for path in &problems {
+            console::print_line(&format!("== {}", paint(BOLD, escape::path(path))))?;
+            let audited = Context::among(&self.target, engine, path, &[])
+                .and_then(|mut one| self.audit(&mut one));
+            interrupt::check()?;
+            outcomes.push(
+                audited.inspect_err(|error| log::error!("{error:#}")).unwrap_or(Exit::CannotJudge),
+            );
+            console::print_line("")?;
+        }
+        conclude(&problems, &outcomes)
+    }
+
+    fn audit(&self, context: &mut Context) -> Result<Exit> {
+        context.settle_time_limit(None)?;
+        let mut findings = Vec::new();
+        if context.problem.is_package {
+            findings = audit_package::usable_validators(&context.engine, &mut context.problem)?;
+        }
+        let context = &*context;
         let Context { problem, engine, .. } = context;
         let known = known_submissions(&engine.builder, problem, self.solutions.as_deref())?;
         if let Some(folder) = self.solutions.as_ref().filter(|_| known.solutions.is_empty()) {
             return Err(usage!("found no solutions in {}", escape::path(folder)));
         }
         let mut corpus = match &self.tests {
-            Some(folder) => context.stored_cases(Corpus::open(folder)?, &self.filter)?,
+            Some(folder) => context
+                .stored_cases(context.open_tests(std::slice::from_ref(folder))?, &self.filter)?,
             None => context.planned_cases(self.seed, &self.filter)?,
         };
         let made = Instant::now();
+        // Nothing made a package's own files, so there is nothing to compare them with.
+        let is_generated =
+            self.tests.is_some() || !corpus.cases.iter().all(|case| case.is_official);
 
-        let mut findings = vec![audit::hashes(&mut corpus.cases)];
+        findings.extend(is_generated.then(|| audit::hashes(&mut corpus.cases)));
+        findings.extend(audit_package::published_hashes(problem, &corpus.cases));
         let manifest = self.tests.as_deref().map(Manifest::read_if_ours).transpose()?.flatten();
         let edition = manifest.as_ref().and_then(|manifest| manifest.generator_edition);
         let is_other_edition =
@@ -78,17 +126,20 @@ impl Args {
         findings.push(audit::bounds(engine, problem, &corpus.cases)?);
         findings.extend(audit_tools::validators(engine, problem, &corpus.cases)?);
         findings.extend(audit_tools::grader(engine, problem, &corpus.cases)?);
+        findings.extend(audit_package::examples(engine, problem)?);
         let pipeline = Pipeline::new(problem, corpus.seed.unwrap_or(self.seed), Caching::Programs);
         findings.push(audit_tools::variety(engine, &pipeline, &corpus.cases)?);
         let are_vetted = problem.submissions.are_vetted && self.solutions.is_none();
-        let (verdicts, has_errors) =
-            judge_known(context, &self.target, known, &corpus, are_vetted)?;
-        std::thread::sleep(CLOCK_TICK.saturating_sub(made.elapsed()));
-        findings.push(if is_other_edition {
-            Finding::skipped(audit::REPEATS, "another edition of the generator made these cases")
-        } else {
-            audit::repeatability(engine, problem, &corpus.cases, corpus.seed)?
-        });
+        let (verdicts, has_errors) = judge_known(context, known, &corpus, are_vetted)?;
+        if is_other_edition {
+            findings.push(Finding::skipped(
+                audit::REPEATS,
+                "another edition of the generator made these cases",
+            ));
+        } else if is_generated {
+            std::thread::sleep(CLOCK_TICK.saturating_sub(made.elapsed()));
+            findings.push(audit::repeatability(engine, problem, &corpus.cases, corpus.seed)?);
+        }
         findings.extend(verdicts);
 
         findings.iter().flat_map(|finding| &finding.warnings).for_each(|text| log::warn!("{text}"));
@@ -140,72 +191,24 @@ fn completeness(context: &Context, manifest: &Manifest) -> Result<Finding> {
     Ok(audit::completeness(&names, manifest))
 }
 
-/// Prints the table of solutions. Also returns whether any could not be judged.
-fn judge_known(
-    context: &Context,
-    target: &ProblemArgs,
-    known: Discovered,
-    corpus: &Corpus,
-    are_vetted: bool,
-) -> Result<(Vec<Finding>, bool)> {
-    let Context { problem, engine, .. } = context;
-    let Discovered { mut solutions, passed_over } = known;
-    let not_run = passed_over.len() + leave_out_spare_languages(context, &mut solutions);
-    if solutions.is_empty() || corpus.cases.is_empty() {
-        let why = "there are no solutions, or no sound cases";
-        return Ok((vec![Finding::skipped(AS_DECLARED, why)], false));
+/// Sums up the audits of many problems. The worst decides the exit code.
+fn conclude(problems: &[PathBuf], outcomes: &[Exit]) -> Result<Exit> {
+    let mut parts =
+        vec![format!("{} passed", outcomes.iter().filter(|&&one| one == Exit::Passed).count())];
+    let mut worst = Exit::Passed;
+    for (exit, what) in [(Exit::Failed, "failed"), (Exit::CannotJudge, "could not be audited")] {
+        let such = problems.iter().zip(outcomes).filter(|(_, one)| **one == exit);
+        let names: Vec<_> = such.map(|(path, _)| escape::path(path)).collect();
+        if !names.is_empty() {
+            console::print_line(&format!("{what}: {}", words::list(&names, 50)))?;
+            parts.push(format!("{} {what}", names.len()));
+            worst = exit;
+        }
     }
-    let expected = expectations(&solutions)?;
-    engine.builder.sandbox.is_active()?;
-    let judge = &Judge::new(problem, Overrides::default());
-    let progress = Progress::start("building");
-    let stops_at = &|index: usize, verdict| are_vetted || expected[index].is_settled_by(verdict);
-    let check = Check { engine, judge, corpus, stops_at, with_images: false };
-    let (mut results, stopped_by) = check.run(&solutions, &|event| progress.show(event))?;
-    drop(progress);
-    results.expect(&expected, false);
-    console::print(&report::audit::exposures(&results))?;
-    let has_errors = log_errors(&results);
-    if stopped_by.is_none() && !are_vetted {
-        dispute::show_first(context, target, judge, &results)?;
-    }
-
-    let wrong = expected.iter().filter(|one| one.verdict() != Some(Verdict::Accepted)).count();
-    let rest = if not_run > 0 { format!(", and {not_run} more not run") } else { String::new() };
-    let claim = format!("{AS_DECLARED}: {} right, {wrong} wrong{rest}", expected.len() - wrong);
-    let time_limit = engine.builder.scale(problem.limits.time);
-    let warnings = if are_vetted {
-        Vec::new()
-    } else {
-        audit::reliance_on_allowances(problem, &results, time_limit)
-    };
-    let mut findings =
-        vec![Finding { warnings, ..Finding::new(claim, audit::surprises(&results)) }];
-    if wrong == 0 {
-        findings.push(Finding::skipped("the cases reject wrong solutions", "none is known"));
-    }
-    stopped_by.map_or(Ok((findings, has_errors)), Err)
-}
-
-/// Leaves out the accepted solutions whose language is not installed. Unlike wrong ones, they say
-/// nothing of the corpus's strength. Returns how many there were.
-fn leave_out_spare_languages(context: &Context, solutions: &mut Vec<Solution>) -> usize {
-    let builder = &context.engine.builder;
-    let lacks_toolchain = |solution: &Solution| {
-        let path = solution.path().filter(|path| {
-            Expectation::declared_for(path).and_then(|one| one.verdict()) == Some(Verdict::Accepted)
-        })?;
-        let language =
-            Source::read(path, &builder.languages, None, Includes::NONE).ok()?.language?;
-        builder.programs(&language).err().filter(anyhow::Error::is::<MissingTool>)
-    };
-    let spare: Vec<_> = solutions.extract_if(.., |one| lacks_toolchain(one).is_some()).collect();
-    if !spare.is_empty() {
-        let names: Vec<_> = spare.iter().map(Solution::name).collect();
-        log::warn!(
-            "not run, for lack of a toolchain: {}; see `hardcase doctor`",
-            words::list(&names, 9)
-        );
-    }
-    spare.len()
+    console::print_line(&format!(
+        "{}: {}",
+        words::count(problems.len(), "problem"),
+        parts.join(", ")
+    ))?;
+    Ok(worst)
 }

@@ -1,22 +1,24 @@
+mod many;
+
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Error, Result};
 
-use super::context::Context;
+use super::context::{Context, Files};
 use super::exit::{self, Exit};
-use super::options::{Jobs, JudgingArgs, ProblemArgs};
+use super::options::{Jobs, JudgingArgs, ONE_PROBLEM_FLAGS, ProblemArgs};
 use super::progress::Progress;
 use super::reports::{ReportArgs, log_errors};
 use crate::corpus::{self, Case, Corpus, Filter, Shard};
-use crate::engine::Worker;
+use crate::engine::{Engine, Worker};
 use crate::error::usage;
 use crate::judge::baseline::Baseline;
 use crate::judge::check::Check;
-use crate::judge::{Discovered, Judge, SolutionResult, expectations};
+use crate::judge::{Discovered, Judge, Solution, expectations};
 use crate::load;
-use crate::problem::{DEFAULT_SEED, Invalid, Problem};
-use crate::report::Report;
+use crate::problem::{Convention, DEFAULT_SEED, Invalid, Problem};
+use crate::report::{Report, Reports};
 use crate::text::{escape, words};
 
 /// Judge solutions on the corpus, and show where they fail
@@ -25,15 +27,20 @@ use crate::text::{escape, words};
 Examples:
   hardcase check Main.java
   hardcase check solutions/ --skip blocked-goal --html report.html
+  hardcase check a.cpp --problem contest/hello.zip
+  hardcase check solutions/ --problems archive/
   hardcase check --tests my-cases -- ruby solve.rb")]
 pub struct Args {
     /// Source files, executables, or folders of them
-    #[arg(value_name = "SOLUTION", required_unless_present = "command")]
+    #[arg(value_name = "SOLUTION", required_unless_present_any = ["command", "problems"])]
     solutions: Vec<PathBuf>,
     /// A command line to judge instead; it runs unconfined
     #[arg(last = true, conflicts_with_all = ["solutions", "language", "expect"])]
     command: Vec<OsString>,
-    /// A folder of .in files with .out or .ans answers (repeatable) [default: the problem's corpus]
+    /// Judge each solution on its problem below this folder; with none, each problem's own submissions
+    #[arg(long, value_name = "DIR", conflicts_with_all = ONE_PROBLEM_FLAGS, conflicts_with = "command")]
+    problems: Option<PathBuf>,
+    /// A folder or zip of inputs and answers, such as 1.in and 1.out (repeatable) [default: the problem's corpus]
     #[arg(long, value_name = "DIR")]
     tests: Vec<PathBuf>,
     /// Judge the cases of --tests without checking that they are valid for the problem
@@ -44,7 +51,7 @@ pub struct Args {
     seed: u64,
     #[command(flatten)]
     filter: Filter,
-    /// Judge only part K of N of the cases
+    /// Judge only part K of N of the cases, or of the problems
     #[arg(long, value_name = "K/N")]
     shard: Option<Shard>,
     /// Stop each solution at its first failing case
@@ -68,6 +75,9 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<Exit> {
+        if let Some(folder) = &self.problems {
+            return self.run_on_many(folder);
+        }
         if self.expect && self.shard.is_some() {
             return Err(usage!(
                 "--expect needs every case, since a wrong solution may pass a whole shard"
@@ -75,28 +85,48 @@ impl Args {
         }
 
         exit::catch_signals()?;
-        let mut context = Context::open(&self.target, self.jobs.count(), &self.tests)?;
-        let Discovered { solutions, passed_over } =
-            context.solutions(&self.judging, &self.solutions, &self.command)?;
-        self.reports.check_paths(
-            self.solutions.iter().chain(&self.baseline),
-            &context.engine.builder.languages,
-        )?;
-        let expected = self.expect.then(|| expectations(&solutions)).transpose()?;
-        let baseline = self.baseline.as_deref().map(Baseline::read).transpose()?;
+        let files = Files { solutions: &self.solutions, tests: &self.tests, ..Files::default() };
+        let mut context = Context::open(&self.target, self.jobs.count(), files)?;
+        let found = context.solutions(&self.judging, &self.solutions, &self.command)?;
+        let baseline = self.prepare_reports(&context.engine, &found.solutions)?;
+        let (report, stopped_by) =
+            self.judge(&mut context, found, self.expect, baseline.as_ref())?;
+        self.conclude(&Reports::of_one(report), stopped_by)
+    }
 
-        let mut corpus = self.corpus(&mut context)?;
-        let Context { problem, engine, .. } = &context;
-        if let Some(baseline) = &baseline {
-            baseline.check_fits(&solutions, &corpus)?;
-            let missing = baseline.missing_from(&solutions);
+    /// Checks where the reports will go, and reads the baseline.
+    fn prepare_reports(&self, engine: &Engine, solutions: &[Solution]) -> Result<Option<Baseline>> {
+        self.reports
+            .check_paths(self.solutions.iter().chain(&self.baseline), &engine.builder.languages)?;
+        let baseline = self.baseline.as_deref().map(Baseline::read).transpose()?;
+        if let Some(baseline) = baseline.as_ref().filter(|_| !solutions.is_empty()) {
+            baseline.check_fits(solutions)?;
+            let missing = baseline.missing_from(solutions);
             if !missing.is_empty() {
                 log::info!("only in the baseline: {}", words::list(&missing, 5));
             }
         }
-        if let Some(shard) = self.shard {
+        Ok(baseline)
+    }
+
+    /// Also returns the error that ended the run early, if one did.
+    fn judge(
+        &self,
+        context: &mut Context,
+        Discovered { solutions, passed_over }: Discovered,
+        expects: bool,
+        baseline: Option<&Baseline>,
+    ) -> Result<(Report, Option<Error>)> {
+        let expected = expects.then(|| expectations(&context.problem, &solutions)).transpose()?;
+        let mut corpus = self.corpus(context)?;
+        if let Some(baseline) = baseline {
+            baseline.check_cases(&solutions, &corpus)?;
+        }
+        context.settle_time_limit(self.judging.time_limit)?;
+        let Context { problem, engine, flags, .. } = &*context;
+        if let Some(shard) = self.shard.filter(|_| self.problems.is_none()) {
             let all = corpus.cases.len();
-            corpus.cases = shard.apply(corpus.cases)?;
+            corpus.cases = shard.apply(corpus.cases, "case", |case| case.input_bytes)?;
             corpus.left_out += all - corpus.cases.len();
         }
         if !self.tests.is_empty() {
@@ -109,30 +139,33 @@ impl Args {
 
         let check = Check {
             engine,
-            judge: &Judge::new(problem, self.judging.overrides()),
+            judge: &Judge::new(problem, self.judging.overrides(&self.target)),
             corpus: &corpus,
             stops_at: &|_, _| self.fail_fast,
             with_images: self.reports.wants_images(),
         };
         let progress = Progress::start("building");
         let (mut results, stopped_by) = check.run(&solutions, &|event| progress.show(event))?;
-        drop(progress);
         if let Some(verdicts) = expected {
             results.expect(&verdicts, true);
         }
         if let Some(baseline) = baseline {
             baseline.compare(&mut results);
         }
-
         results.passed_over.extend(passed_over);
-        let has_errors = log_errors(&results);
-        let has_failed = results.solutions.iter().any(SolutionResult::is_failed);
-        let commands = self.judging.commands(&self.target, self.corpus_flags());
-        self.reports.write(&Report { results, commands })?;
+        Ok((
+            Report { results, commands: self.judging.commands(flags, self.corpus_flags()) },
+            stopped_by,
+        ))
+    }
+
+    fn conclude(&self, reports: &Reports, stopped_by: Option<Error>) -> Result<Exit> {
+        let has_errors = reports.results().filter(|results| log_errors(results)).count() > 0;
+        self.reports.write(reports)?;
         match stopped_by {
             Some(error) => Err(error),
             None if has_errors => Ok(Exit::CannotJudge),
-            None => Ok(Exit::failed_if(has_failed)),
+            None => Ok(Exit::failed_if(reports.solutions().any(|(_, result)| result.is_failed()))),
         }
     }
 
@@ -141,17 +174,18 @@ impl Args {
         if self.tests.is_empty() {
             return context.planned_cases(self.seed, &self.filter);
         }
-        let all = Corpus::open_all(&self.tests)?;
-        // A flag may have set it, which holds for whichever problem stands in.
-        let grader = context.problem.grader.clone();
-        if self.as_is && context.is_default {
-            context.problem = Problem { grader, ..load::without_rules() };
+        let all = context.open_tests(&self.tests)?;
+        let stand_in = match (context.is_default, self.as_is) {
+            (true, true) => Some(load::without_rules()),
+            (true, false) => load::for_foreign_cases(&context.problem, &all.cases),
+            (false, _) => None,
+        };
+        if let Some(mut problem) = stand_in {
+            self.target.parts.apply(&mut problem, Convention::default())?;
+            context.problem = problem;
         } else if self.as_is {
-            (context.problem.format, context.problem.validators) = (None, Vec::new());
-        } else if context.is_default
-            && let Some(problem) = load::for_foreign_cases(&context.problem, &all.cases)
-        {
-            context.problem = Problem { grader, ..problem };
+            context.problem.format = None;
+            context.problem.change_validators(Vec::clear);
         }
         context.stored_cases(all, &self.filter)
     }

@@ -1,0 +1,173 @@
+//! A program of several files: a folder, or a solution under its problem's grader.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::Result;
+use walkdir::WalkDir;
+
+use super::companions::Headers;
+use super::language::Language;
+use super::languages::Languages;
+use super::library::Includes;
+use super::source::Source;
+use super::{adapt, entry};
+use crate::error::usage;
+use crate::store::files;
+use crate::text::{escape, units};
+
+const MAX_FILES: usize = 2000;
+const MAX_BYTES: u64 = 64 * units::MIB;
+const SCRIPTS: [&str; 2] = ["build", "run"];
+
+/// Each file's place, by its name in the program.
+pub struct Bundle(BTreeMap<String, PathBuf>);
+
+impl Bundle {
+    pub fn of_file(name: String, path: &Path) -> Self {
+        Self(BTreeMap::from([(name, path.to_owned())]))
+    }
+
+    pub fn of_folder(folder: &Path, includes: Includes) -> Result<Self> {
+        let (mut found, mut bytes) = (BTreeMap::new(), 0);
+        let walk = WalkDir::new(folder).follow_links(true).into_iter();
+        for entry in walk
+            .filter_entry(|entry| !files::is_hidden(entry) && entry.file_name() != "__pycache__")
+        {
+            let entry =
+                entry.map_err(|error| usage!("cannot read {}: {error}", escape::path(folder)))?;
+            let path = entry.path();
+            if !entry.file_type().is_file() {
+                continue;
+            }
+            if !files::is_inside(path, folder) && !includes.allows(&path.canonicalize()?, folder) {
+                return Err(usage!(
+                    "{} is a link that leads out of the problem",
+                    escape::path(path)
+                ));
+            }
+            bytes += entry.metadata()?.len();
+            found
+                .insert(path.strip_prefix(folder)?.to_string_lossy().into_owned(), path.to_owned());
+            if found.len() > MAX_FILES || bytes > MAX_BYTES {
+                let (name, most) = (escape::path(folder), units::size(MAX_BYTES));
+                return Err(usage!(
+                    "{name} is too large for one program; the limits are {MAX_FILES} files and {most}"
+                ));
+            }
+        }
+        Ok(Self(found))
+    }
+
+    pub fn has_scripts(&self) -> bool {
+        SCRIPTS.iter().any(|name| self.0.contains_key(*name))
+    }
+
+    /// The language that most of its sources are in.
+    pub fn language<'l>(
+        &self,
+        languages: &'l Languages,
+        includes: Includes,
+    ) -> Option<&'l Arc<Language>> {
+        let detect = |path: &PathBuf| {
+            languages.for_extension(&files::extension(path))?;
+            languages.detect(path, &includes.text_of(path).ok()?)
+        };
+        let all: Vec<_> = self.0.values().filter_map(detect).collect();
+        all.iter().copied().max_by_key(|one| all.iter().filter(|other| other.id == one.id).count())
+    }
+
+    /// A program that its own scripts build and start.
+    pub fn scripted(self, includes: Includes) -> Result<Source> {
+        let mut contents = BTreeMap::new();
+        for (name, path) in &self.0 {
+            let bytes = files::read(path, MAX_BYTES)?;
+            let is_text = str::from_utf8(&bytes).is_ok_and(|text| !text.contains('\0'));
+            contents
+                .insert(name.clone(), if is_text { includes.text_of(path)?.into() } else { bytes });
+        }
+        let scripts: Vec<u8> =
+            SCRIPTS.iter().filter_map(|name| contents.get(*name)).flatten().copied().collect();
+        let language = Arc::new(Language::of_scripts(&String::from_utf8_lossy(&scripts)));
+        let file_name = SCRIPTS[usize::from(contents.contains_key("run"))].to_owned();
+        Ok(Source::of_files(Some(language), file_name, contents))
+    }
+
+    /// All its sources, to be built together. The files of `grader` replace those of the same name.
+    pub fn assemble(
+        mut self,
+        language: &Arc<Language>,
+        entry: Option<&str>,
+        grader: Option<&Path>,
+        includes: Includes,
+    ) -> Result<Option<Source>> {
+        let own = self.0.values().next().cloned().unwrap_or_default();
+        let added = grader.map(|folder| Self::of_folder(folder, includes)).transpose()?;
+        let added = added.map(|bundle| bundle.0).unwrap_or_default();
+        self.0.extend(added.clone());
+        let text_of = |name: &String| {
+            let text = includes.text_of(&self.0[name])?;
+            anyhow::Ok(if added.contains_key(name) {
+                includes.library.with_constants(text)
+            } else {
+                text
+            })
+        };
+        let names = self.0.keys().filter(|name| language.takes(&files::extension(Path::new(name))));
+        let sources: Vec<_> =
+            names.map(|name| Ok((name, text_of(name)?))).collect::<Result<_>>()?;
+        let extension = language.extension();
+        let rank = |(name, text): &&(&String, String)| {
+            let stem = files::stem(Path::new(name));
+            let is_named = entry
+                .is_some_and(|entry| [&***name, &*stem, &format!("{stem}Kt")].contains(&entry));
+            let is_main = stem.trim_matches('_').eq_ignore_ascii_case("main");
+            let starts = entry::starts(&extension, text);
+            (
+                !is_named,
+                stem != "__main__",
+                !(is_main && (starts || extension == "py")),
+                !starts,
+                !added.contains_key(*name),
+            )
+        };
+        let Some((main, text)) = sources.iter().min_by_key(rank) else { return Ok(None) };
+
+        let mut source = Source::from_text(language, text, &files::extension(Path::new(main)));
+        if ["c", "cpp"].contains(&&*extension) {
+            source.files.clear();
+            let mut headers = Headers::new(includes, &own, grader);
+            // The compiler must not take a name for a flag, or `.C` for C++.
+            let unit_name = |name: &str| {
+                format!(
+                    "{}.{extension}",
+                    files::stem(Path::new(name)).trim_start_matches(['-', '@'])
+                )
+            };
+            source.file_name = unit_name(main);
+            headers.add(&mut source, &self.0[*main], unit_name(main))?;
+            for (name, _) in &sources {
+                if !headers.has(&self.0[*name]) {
+                    let unit = headers.free_name(unit_name(name));
+                    headers.add(&mut source, &self.0[*name], unit.clone())?;
+                    source.units.push(unit);
+                }
+            }
+            return Ok(Some(source));
+        }
+        if ["py", "kt", "go"].contains(&&*extension) {
+            source.rename(main);
+        }
+        for (name, text) in sources.iter().filter(|(name, _)| name != main) {
+            source
+                .files
+                .entry((*name).clone())
+                .or_insert_with(|| adapt::any(&extension, text).into());
+            if ["java", "kt", "go"].contains(&&*extension) {
+                source.units.push(format!("./{name}"));
+            }
+        }
+        Ok(Some(source))
+    }
+}

@@ -1,0 +1,87 @@
+//! The sources beside a main file that it names, in Java, Kotlin, Go, Rust and JavaScript.
+
+use std::collections::{BTreeSet, HashSet};
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+
+use crate::build::library::Includes;
+use crate::build::source::Source;
+use crate::build::{adapt, entry, java, tokens};
+use crate::store::files;
+
+pub fn gather(source: &mut Source, main: &Path, includes: Includes) -> Result<Vec<PathBuf>> {
+    let (home, extension) = (files::parent(main), source.extension().to_owned());
+    let (mut paths, mut tried) = (Vec::new(), HashSet::new());
+    let mut pending = vec![(String::new(), source.text().into_owned())];
+    while let Some((user, text)) = pending.pop() {
+        let wanted = match &*extension {
+            "java" => java_classes(&text),
+            "rs" => rust_modules(&user, &text),
+            "cjs" | "mjs" => required_files(&user, &text),
+            "go" | "kt" if user.is_empty() => rest_of_package(main, &extension, includes),
+            _ => Vec::new(),
+        };
+        for name in wanted.into_iter().filter(|name| tried.insert(name.clone())) {
+            let Some(found) = includes.find(&name, Some(home), home) else { continue };
+            let text = includes.text_of(&found)?;
+            let is_unit = ["java", "go", "kt"].contains(&&*extension);
+            if source.files.contains_key(&name) || (is_unit && entry::starts(&extension, &text)) {
+                continue;
+            }
+            source.files.insert(name.clone(), adapt::any(&extension, &text).into());
+            source.guessed_units.extend(is_unit.then(|| name.clone()));
+            pending.push((name, text));
+            paths.push(found);
+        }
+    }
+    Ok(paths)
+}
+
+/// The files of the classes that `text` uses, and neither declares nor imports by name.
+fn java_classes(text: &str) -> Vec<String> {
+    let tokens = tokens::split(text);
+    let pairs = || tokens.windows(2).filter(|pair| pair[1].starts_with(char::is_uppercase));
+    let is_known = |pair: &&[&str]| java::declares_type(pair[0]) || pair[0] == ".";
+    let known: HashSet<_> = pairs().filter(is_known).map(|pair| pair[1]).collect();
+    let used: BTreeSet<_> =
+        pairs().map(|pair| pair[1]).filter(|name| !known.contains(name)).collect();
+    used.into_iter().map(|name| format!("{name}.java")).collect()
+}
+
+fn rust_modules(user: &str, text: &str) -> Vec<String> {
+    let folder = user.strip_suffix("/mod.rs").or(user.strip_suffix(".rs"));
+    let folder = folder.map(|folder| format!("{folder}/")).unwrap_or_default();
+    let tokens = tokens::split(text);
+    let declared = tokens.windows(3).filter(|words| words[0] == "mod" && words[2] == ";");
+    declared
+        .flat_map(|words| [".rs", "/mod.rs"].map(|end| format!("{folder}{}{end}", words[1])))
+        .collect()
+}
+
+fn required_files(user: &str, text: &str) -> Vec<String> {
+    let relative = tokens::split(text).into_iter().map(|token| token.trim_matches(['"', '\'']));
+    let folder = Path::new(user).parent().unwrap_or(Path::new(""));
+    let names = relative
+        .filter(|token| token.starts_with("./"))
+        .map(|name| path_clean::clean(folder.join(name)));
+    let names = names.filter(|name| !name.starts_with("..")).map(|name| name.display().to_string());
+    names.flat_map(|name| [format!("{name}.js"), format!("{name}/index.js"), name]).collect()
+}
+
+/// The other sources of the folder, if none of them is a program too.
+fn rest_of_package(main: &Path, extension: &str, includes: Includes) -> Vec<String> {
+    let mut others = files::entries(files::parent(main));
+    others.retain(|path| {
+        files::extension(path) == extension
+            && !files::is_same(path, main)
+            && !files::stem(path).ends_with("_test")
+    });
+    let is_part =
+        |path: &PathBuf| includes.text_of(path).is_ok_and(|text| !entry::starts(extension, &text));
+    if others.iter().all(is_part) {
+        others.iter().map(|path| files::name(path)).collect()
+    } else {
+        Vec::new()
+    }
+}

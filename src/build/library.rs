@@ -1,0 +1,134 @@
+//! What a problem adds to the programs that are built for it.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::Result;
+
+use super::entry;
+use crate::store::files;
+use crate::text::decode;
+
+#[derive(Clone, Debug, Default)]
+pub struct Library {
+    /// Headers and modules for the setter's programs and the known submissions.
+    pub own_folders: Vec<PathBuf>,
+    /// Headers and modules for every program.
+    pub shared_folders: Vec<PathBuf>,
+    /// Headers that are in no file, by name.
+    pub headers: BTreeMap<String, String>,
+    /// What each `{{name}}` in the problem's own programs stands for.
+    pub constants: BTreeMap<String, String>,
+    /// The folder whose files are laid over each solution, by language, or for any under `None`.
+    pub graders: BTreeMap<Option<String>, PathBuf>,
+    /// A solution that has a `main` of its own does without the grader.
+    pub is_grader_optional: bool,
+    /// How particular programs are built, by their absolute paths.
+    pub dialects: BTreeMap<PathBuf, Dialect>,
+    /// Python runs on PyPy, where that is installed.
+    pub prefers_pypy: bool,
+    /// How long a build may take, if longer than usual.
+    pub build_time: Duration,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Dialect {
+    pub language: Option<String>,
+    /// Such as `gnu++14`.
+    pub standard: Option<&'static str>,
+    /// The name of the file or class that starts a program of several files.
+    pub entry: Option<String>,
+}
+
+/// Whose program it is. Its files are read outside any confinement, so this bounds them.
+#[derive(Clone, Copy)]
+pub enum Author<'a> {
+    /// The user's own, which may include anything.
+    User,
+    /// That of a package in this folder.
+    Package(&'a Path),
+    /// A contestant's, which may include only code that lies near it, and none from this folder.
+    Contestant(Option<&'a Path>),
+}
+
+/// How one program is put together.
+#[derive(Clone, Copy)]
+pub struct Includes<'a> {
+    pub library: &'a Library,
+    pub author: Author<'a>,
+    pub is_solution: bool,
+}
+
+impl Library {
+    pub fn dialect_of(&self, path: &Path) -> Dialect {
+        self.dialects.get(&files::normalised(path)).cloned().unwrap_or_default()
+    }
+
+    pub fn set_dialect(&mut self, path: &Path, dialect: Dialect) {
+        self.dialects.insert(files::normalised(path), dialect);
+    }
+
+    pub fn with_constants(&self, mut text: String) -> String {
+        for (name, value) in &self.constants {
+            text = text.replace(&format!("{{{{{name}}}}}"), value);
+        }
+        text
+    }
+}
+
+impl Includes<'_> {
+    pub(super) fn is_contestants(&self) -> bool {
+        matches!(self.author, Author::Contestant(_))
+    }
+
+    fn folders(&self) -> impl Iterator<Item = &Path> {
+        let own = self.library.own_folders.iter().filter(|_| !self.is_contestants());
+        self.library.shared_folders.iter().chain(own).map(AsRef::as_ref)
+    }
+
+    /// The real path of the file called `wanted`, from `beside` or else from the library.
+    /// `home` is the folder of the program.
+    pub(super) fn find(&self, wanted: &str, beside: Option<&Path>, home: &Path) -> Option<PathBuf> {
+        let starts = beside.into_iter().chain(self.folders());
+        let found = starts.filter_map(|folder| folder.join(wanted).canonicalize().ok());
+        found.filter(|file| file.is_file()).find(|file| self.allows(file, home))
+    }
+
+    /// Whether the program in the folder `home` may have the file at this real path.
+    pub(super) fn allows(&self, file: &Path, home: &Path) -> bool {
+        let is_in = |folder: &Path| folder.canonicalize().is_ok_and(|real| file.starts_with(real));
+        let is_code = entry::is_code(file);
+        let is_shared = self.folders().any(is_in);
+        match self.author {
+            Author::User => true,
+            // A contest's problems often share headers that lie beside them.
+            Author::Package(folder) if is_code => is_shared || is_in(&folder.join("..")),
+            Author::Package(folder) => is_shared || (is_in(folder) && !self.is_solution),
+            Author::Contestant(closed) => {
+                let extension = files::extension(file);
+                let is_closed =
+                    closed.is_some_and(|folder| is_in(folder) && !files::is_inside(home, folder));
+                let is_near = is_code && !is_closed && (is_in(home) || is_in(Path::new(".")));
+                // Another solution is no header.
+                let is_a_program = || {
+                    entry::C_SOURCES.contains(&&*extension)
+                        && read(file).is_ok_and(|text| entry::starts("c", &text))
+                };
+                (is_near || is_shared && (is_code || extension.is_empty())) && !is_a_program()
+            }
+        }
+    }
+
+    pub(super) fn text_of(&self, path: &Path) -> Result<String> {
+        Ok(self.fill(read(path)?))
+    }
+
+    pub(super) fn fill(&self, text: String) -> String {
+        if self.is_contestants() { text } else { self.library.with_constants(text) }
+    }
+}
+
+pub(super) fn read(path: &Path) -> Result<String> {
+    Ok(decode::text(&files::read(path, files::MAX_SOURCE_BYTES)?))
+}

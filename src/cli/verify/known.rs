@@ -1,0 +1,98 @@
+//! The part of an audit that judges the known solutions.
+
+use anyhow::Result;
+
+use crate::build::{MissingTool, Source};
+use crate::cli::context::Context;
+use crate::cli::progress::Progress;
+use crate::cli::reports::log_errors;
+use crate::cli::{console, dispute};
+use crate::corpus::Corpus;
+use crate::judge::audit::{self, Finding};
+use crate::judge::check::Check;
+use crate::judge::{Discovered, Judge, Overrides, Solution, audit_package, expectations};
+use crate::problem::Verdict;
+use crate::report;
+use crate::text::words;
+
+const AS_DECLARED: &str = "the known solutions get their declared verdicts";
+
+/// Prints the table of solutions. Also returns whether any could not be judged.
+pub fn judge_known(
+    context: &Context,
+    known: Discovered,
+    corpus: &Corpus,
+    are_vetted: bool,
+) -> Result<(Vec<Finding>, bool)> {
+    let Context { problem, engine, .. } = context;
+    let Discovered { mut solutions, passed_over } = known;
+    let not_run = passed_over.len() + leave_out_spare_languages(context, &mut solutions);
+    if solutions.is_empty() || corpus.cases.is_empty() {
+        let why = "there are no solutions, or no sound cases";
+        return Ok((vec![Finding::skipped(AS_DECLARED, why)], false));
+    }
+    let expected = expectations(problem, &solutions)?;
+    engine.builder.sandbox.is_active()?;
+    let judge = &Judge::new(problem, Overrides::default());
+    let progress = Progress::start("building");
+    let is_lenient = problem.submissions.first_failure_suffices;
+    let stops_at = &|index: usize, verdict| {
+        let known = solutions[index].path().and_then(|path| problem.submissions.at(path));
+        // Each further time-out would cost the whole limit, and the package asks for no more.
+        let is_slow_as_declared = verdict == Verdict::TimeLimit
+            && expected[index].required.contains(verdict)
+            && (is_lenient || !expected[index].is_wrong());
+        let is_settled = is_slow_as_declared || expected[index].is_settled_by(verdict);
+        are_vetted || is_settled && known.is_none_or(|known| known.clauses.is_empty())
+    };
+    let check = Check { engine, judge, corpus, stops_at, with_images: false };
+    let (mut results, stopped_by) = check.run(&solutions, &|event| progress.show(event))?;
+    drop(progress);
+    results.expect(&expected, is_lenient);
+    console::print(&report::audit::exposures(&results))?;
+    let has_errors = log_errors(&results);
+    if stopped_by.is_none() && !are_vetted {
+        dispute::show_first(context, judge, &results)?;
+    }
+
+    let wrong = expected.iter().filter(|one| one.is_wrong()).count();
+    let rest = if not_run > 0 { format!(", and {not_run} more not run") } else { String::new() };
+    let claim = format!("{AS_DECLARED}: {} right, {wrong} wrong{rest}", expected.len() - wrong);
+    let time_limit = engine.builder.scale(problem.limits.time);
+    let mut warnings = audit_package::later_strays(&results);
+    if !are_vetted {
+        warnings.extend(audit::reliance_on_allowances(problem, &results, time_limit));
+    }
+    let faults =
+        [audit::surprises(&results), audit_package::broken_clauses(problem, &results)].concat();
+    let mut findings = vec![Finding { warnings, ..Finding::new(claim, faults) }];
+    if wrong == 0 {
+        findings.push(Finding::skipped("the cases reject wrong solutions", "none is known"));
+    }
+    stopped_by.map_or(Ok((findings, has_errors)), Err)
+}
+
+/// Leaves out the accepted solutions whose language is not installed. Unlike wrong ones, they say
+/// nothing of the corpus's strength. Returns how many there were.
+fn leave_out_spare_languages(context: &Context, solutions: &mut Vec<Solution>) -> usize {
+    let builder = &context.engine.builder;
+    let lacks_toolchain = |solution: &Solution| {
+        let path = solution.path().filter(|path| {
+            context.problem.submissions.expectation_of(path).is_some_and(|one| one.is_accepted())
+        })?;
+        let language =
+            Source::read(path, &builder.languages, None, context.problem.includes_of(path))
+                .ok()?
+                .language?;
+        builder.programs(&language).err().filter(anyhow::Error::is::<MissingTool>)
+    };
+    let spare: Vec<_> = solutions.extract_if(.., |one| lacks_toolchain(one).is_some()).collect();
+    if !spare.is_empty() {
+        let names: Vec<_> = spare.iter().map(Solution::name).collect();
+        log::warn!(
+            "not run, for lack of a toolchain: {}; see `hardcase doctor`",
+            words::list(&names, 9)
+        );
+    }
+    spare.len()
+}

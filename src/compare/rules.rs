@@ -1,0 +1,95 @@
+//! The ways in which an output may differ from its answer and still be right.
+
+use super::tokens::Gap;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Comparison {
+    pub spacing: Spacing,
+    /// Of ASCII letters.
+    pub ignores_case: bool,
+    pub tolerance: Option<Tolerance>,
+}
+
+/// What the white space between two words must have in common.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Spacing {
+    Free,
+    /// All but what ends a line or the file.
+    Lines,
+    /// As `Lines`, and indentation is free too.
+    TrimmedLines,
+    /// As `Lines`, and a space may stand for a line break, as on BOJ.
+    Width,
+    Exact,
+}
+
+/// A number passes if it is within either error.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Tolerance {
+    pub absolute: Option<f64>,
+    pub relative: Option<f64>,
+}
+
+impl Comparison {
+    pub const TOKENS: Self = Self::spaced(Spacing::Free);
+    pub const EXACT: Self = Self::spaced(Spacing::Exact);
+
+    pub const fn spaced(spacing: Spacing) -> Self {
+        Self { spacing, ignores_case: false, tolerance: None }
+    }
+}
+
+impl Spacing {
+    /// `is_first` and `is_last` say whether the gaps begin or end their files.
+    pub(super) fn accepts(
+        self,
+        expected: &Gap,
+        found: &Gap,
+        is_first: bool,
+        is_last: bool,
+    ) -> bool {
+        let same_breaks = expected.line_breaks == found.line_breaks;
+        let same_indent = expected.indent() == found.indent();
+        match self {
+            Self::Free => true,
+            Self::Exact => expected.digest() == found.digest(),
+            _ if is_last => true,
+            Self::Lines => same_breaks && same_indent,
+            Self::TrimmedLines => is_first || same_breaks && (found.line_breaks > 0 || same_indent),
+            Self::Width => {
+                expected.line_breaks + expected.indent_width
+                    == found.line_breaks + found.indent_width
+                    || expected.width == found.width
+            }
+        }
+    }
+}
+
+impl Tolerance {
+    pub const USUAL: Self = Self::either(1e-6);
+
+    pub const fn either(error: f64) -> Self {
+        Self { absolute: Some(error), relative: Some(error) }
+    }
+
+    /// The tolerance that a user asks for.
+    pub fn checked(error: f64) -> Result<Self, &'static str> {
+        let is_sane = (0.0..1.0).contains(&error);
+        is_sane
+            .then(|| Self::either(error))
+            .ok_or("the tolerance must be from 0 to below 1, such as 1e-6")
+    }
+
+    /// How far a number may lie from `wanted`.
+    pub(super) fn around(self, wanted: f64) -> f64 {
+        match (self.absolute, self.relative) {
+            // Decimal fractions are inexact in binary; an error of just the tolerance must pass.
+            (Some(error), relative) if relative == Some(error) => {
+                (error + 2.0 * f64::EPSILON) * wanted.abs().max(1.0)
+            }
+            (absolute, relative) => {
+                absolute.unwrap_or(0.0).max(relative.unwrap_or(0.0) * wanted.abs())
+            }
+        }
+    }
+}

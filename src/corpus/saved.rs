@@ -1,0 +1,101 @@
+//! The pipeline's steps for cases that are given, not generated.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, bail};
+
+use super::pipeline::{Pipeline, Step, TestData};
+use crate::engine::Worker;
+use crate::problem::CaseRules;
+use crate::store::hash::{self, Key};
+use crate::store::{Data, files};
+use crate::text::{decode, escape};
+use crate::tools::{self, Attempt};
+
+impl Pipeline<'_> {
+    /// The files where they lie, or copies without what Windows has added to them.
+    pub(super) fn official(
+        &self,
+        worker: &mut Worker,
+        paths: [&PathBuf; 2],
+        file_name: &str,
+    ) -> Result<TestData> {
+        let mut plain = |path: &PathBuf, kind, file_name| {
+            let saved = Data::file(path);
+            if saved.size()? > files::MAX_DATA_BYTES {
+                return Err(files::too_large(&escape::path(path), files::MAX_DATA_BYTES));
+            }
+            if !decode::is_from_windows(saved.open()?)? {
+                return Ok(saved);
+            }
+            let key = || Ok(Key::default().with(saved.sha256()?));
+            self.cached(worker, Step { file_name, ..Step::new(kind, []) }, key, |worker| {
+                tools::clean_copy(worker, kind, &saved)
+            })
+        };
+        Ok(TestData {
+            input: plain(paths[0], "plain", file_name)?,
+            answer: plain(paths[1], "given", "given")?,
+        })
+    }
+
+    pub(super) fn saved(
+        &self,
+        worker: &mut Worker,
+        rules: &CaseRules,
+        saved: Data,
+        given: Option<Data>,
+        file_name: &str,
+    ) -> Result<TestData> {
+        let problem = self.problem;
+        let format = problem.format.as_ref().map(|format| format.version()).unwrap_or_default();
+        let step = Step { file_name, ..Step::new("input", []) };
+        let key = || Ok(Key::default().with(saved.sha256()?).with(format));
+        self.cached(worker, step, key, |worker| tools::normalise(worker, problem, &saved))
+            .and_then(|normalised| self.validated(worker, rules, normalised))
+            .and_then(|valid| self.with_answer(worker, valid, given))
+            .with_context(|| format!("on {}", name_of(&saved)))
+    }
+
+    /// The reference's answer to a valid input, or the `given` one if the two agree.
+    pub(super) fn with_answer(
+        &self,
+        worker: &mut Worker,
+        valid: Data,
+        given: Option<Data>,
+    ) -> Result<TestData> {
+        let problem = self.problem;
+        let Some(saved) = given else { return self.answered(worker, valid) };
+        let key = || Ok(Key::default().with(saved.sha256()?));
+        let given = self.cached(worker, Step::new("given", []), key, |worker| {
+            tools::clean_copy(worker, "given", &saved)
+        })?;
+        if problem.reference.is_none() {
+            return Ok(TestData { input: valid, answer: given });
+        }
+        let made = self.answered(worker, valid)?;
+        // A given answer's line ends are its editor's doing, which even an exact comparison forgives.
+        let reference = made.answer.open()?;
+        if given.sha256()? == hash::of_written(move |out| decode::copy_data(reference, out))? {
+            return Ok(made);
+        }
+        let attempt = Attempt { input: &made.input, answer: &made.answer, output: &given };
+        if let Some(mismatch) = tools::grade(worker, problem, &problem.grader, &attempt)? {
+            let own =
+                problem.own_grader.as_ref().map(|own| tools::grade(worker, problem, own, &attempt));
+            if !matches!(own.transpose()?, Some(None)) {
+                bail!(
+                    "the answer in {} disagrees with the reference: {}",
+                    name_of(&saved),
+                    mismatch.message
+                );
+            }
+        }
+        // The statement shows the given answer, so the package must hold that one.
+        Ok(TestData { answer: given, ..made })
+    }
+}
+
+fn name_of(saved: &Data) -> String {
+    saved.path().map_or_else(|| "the saved text".to_owned(), escape::path)
+}

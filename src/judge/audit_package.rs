@@ -1,0 +1,130 @@
+//! The checks of `verify` that hold a package to what it says of itself.
+
+use anyhow::Result;
+
+use super::audit::Finding;
+use super::results::{Results, SolutionResult};
+use crate::corpus::Case;
+use crate::engine::{Engine, Worker};
+use crate::interrupt;
+use crate::problem::{Clause, Example, Invalid, Problem, Verdict, glob_covers};
+use crate::store::Data;
+use crate::text::escape;
+use crate::text::words::count;
+use crate::tools::{self, Attempt, Tool};
+
+/// Sets aside the validators that do not build, so that the rest of the audit can go on.
+pub fn usable_validators(engine: &Engine, problem: &mut Problem) -> Result<Vec<Finding>> {
+    let faults = engine.map(&problem.validators, |worker, program| {
+        let fault = Tool::new(problem, program).executable(worker).err();
+        interrupt::check().map(|()| fault.map(|error| (program.path.clone(), format!("{error:#}"))))
+    })?;
+    let (broken, faults): (Vec<_>, Vec<_>) = faults.into_iter().flatten().unzip();
+    problem.change_validators(|validators| validators.retain(|one| !broken.contains(&one.path)));
+    let idle = problem.idle_validators.iter().map(|path| {
+        Finding::skipped(
+            &format!("the validator {} was not run", escape::path(path)),
+            "hardcase does not have its language",
+        )
+    });
+    Ok(idle
+        .chain((!faults.is_empty()).then(|| Finding::new("the validators build", faults)))
+        .collect())
+}
+
+pub fn published_hashes(problem: &Problem, cases: &[Case]) -> Option<Finding> {
+    let promising = problem.cases.iter().filter(|plan| plan.published.is_some());
+    let both = promising.filter_map(|plan| {
+        Some((plan, cases.iter().find(|case| case.name == plan.name)?.listed.as_ref()?))
+    });
+    let both: Vec<_> = both.collect();
+    let changed = both.iter().filter(|(plan, listed)| !listed.is_as_published(plan));
+    let claim = format!("{} match the package's hashes", count(both.len(), "case"));
+    (!both.is_empty())
+        .then(|| Finding::new(claim, changed.map(|(plan, _)| format!("{}: it differs", plan.name))))
+}
+
+/// Tries the validators on the inputs and outputs that the package has for that purpose.
+pub fn examples(engine: &Engine, problem: &Problem) -> Result<Option<Finding>> {
+    let can_tell = |one: &&Example| one.attempt.is_some() || problem.idle_validators.is_empty();
+    let examples: Vec<_> = problem.examples.iter().filter(can_tell).collect();
+    let faults = engine.map(&examples, |worker, example| {
+        Ok(match (objection(worker, problem, example)?, example.is_valid) {
+            (Some(why), true) => Some(format!("{} is rejected: {why}", example.name)),
+            (None, false) => Some(format!("{} is accepted", example.name)),
+            _ => None,
+        })
+    })?;
+    let claim = format!(
+        "the validators are right on {} of the package's",
+        count(examples.len(), "example")
+    );
+    Ok((!examples.is_empty()).then(|| Finding::new(claim, faults.into_iter().flatten())))
+}
+
+fn objection(worker: &mut Worker, problem: &Problem, example: &Example) -> Result<Option<String>> {
+    let input = &Data::file(&example.input);
+    let Some([answer, output]) =
+        example.attempt.as_ref().map(|both| both.each_ref().map(Data::file))
+    else {
+        let invalid =
+            Invalid::caught(tools::validate_under(worker, problem, &example.rules, input))?;
+        return Ok(invalid.map(|invalid| invalid.message));
+    };
+    let grader = example.rules.grader.as_ref().unwrap_or(&problem.grader);
+    let mismatch = tools::grade(
+        worker,
+        problem,
+        grader,
+        &Attempt { input, answer: &answer, output: &output },
+    )?;
+    Ok(mismatch.map(|mismatch| mismatch.message))
+}
+
+/// What the submissions did against the rules that their package has for some of the cases.
+pub fn broken_clauses(problem: &Problem, results: &Results) -> Vec<String> {
+    let of_result = |result: &SolutionResult| {
+        let known = result.solution.path().and_then(|path| problem.submissions.at(path));
+        let clauses = known.into_iter().flat_map(|known| &known.clauses);
+        Vec::from_iter(clauses.filter_map(|clause| breach(clause, result, results)))
+    };
+    results.solutions.iter().flat_map(of_result).collect()
+}
+
+fn breach(clause: &Clause, result: &SolutionResult, results: &Results) -> Option<String> {
+    let runs = results
+        .cases
+        .iter()
+        .zip(&result.outcomes)
+        .filter(|(case, _)| glob_covers(&clause.cases, &case.name));
+    let outcomes: Vec<_> = runs.map(|(_, outcome)| outcome).collect();
+    let verdicts = || outcomes.iter().map(|outcome| outcome.verdict());
+    let (name, cases) = (result.solution.name(), &clause.cases);
+    if !outcomes.is_empty() && !clause.expectation.is_met_by(verdicts()) {
+        return Some(format!(
+            "{name} gets {} on {cases}, where {} is expected",
+            Verdict::tally(verdicts()),
+            clause.expectation
+        ));
+    }
+    let message = clause
+        .message
+        .as_ref()
+        .filter(|_| verdicts().any(|verdict| verdict == Verdict::WrongAnswer))?;
+    let mut failures = outcomes.iter().filter_map(|outcome| outcome.failure.as_ref());
+    (!failures.any(|failure| failure.message.contains(&escape::visible(message.as_bytes()))))
+        .then(|| format!("the checker never tells {name} \"{message}\""))
+}
+
+/// The failures that a folder does not permit, in submissions whose first failure is as declared.
+pub fn later_strays(results: &Results) -> Vec<String> {
+    let describe = |result: &SolutionResult| {
+        let (at, stray) = result.stray_failure().filter(|_| !result.is_failed())?;
+        let (name, case) = (result.solution.name(), &results.cases[at].name);
+        Some(format!(
+            "{name} first fails as declared, but later gets {} on {case}, which its folder does not permit",
+            stray.verdict
+        ))
+    };
+    results.solutions.iter().filter_map(describe).collect()
+}

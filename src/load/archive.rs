@@ -1,0 +1,170 @@
+//! The problems below one folder, and which of them a solution is for. None is loaded here.
+
+use std::collections::{BTreeSet, HashMap};
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+
+use super::layout::Layout;
+use super::loose::{CPH_FOLDER, TEST_FOLDERS};
+use super::unzip;
+use crate::corpus::pairs;
+use crate::error::usage;
+use crate::store::cache::Cache;
+use crate::store::files;
+use crate::text::escape;
+
+const MAX_DEPTH: usize = 12;
+/// A shorter number within a name is more often a week or a version.
+const LEAST_DIGITS: usize = 3;
+/// Folders of cases, which make the folder above them a problem.
+const CASE_FOLDERS: [&str; 8] =
+    [TEST_FOLDERS[0], TEST_FOLDERS[1], "data", "sample", "samples", "secret", "input", "in"];
+
+pub struct Archive {
+    pub folder: PathBuf,
+    pub problems: Vec<PathBuf>,
+    /// Positions in `problems`, by their names in lower case and by the numbers in those.
+    by_key: HashMap<String, Vec<usize>>,
+    by_place: HashMap<PathBuf, usize>,
+}
+
+impl Archive {
+    pub fn open(path: &Path, cache: &Cache) -> Result<Self> {
+        let folder = unzip::unpacked(path, cache)?;
+        if !folder.is_dir() {
+            return Err(usage!("there is no folder {}", escape::path(path)));
+        }
+        let problems = problems_in(&folder, 0);
+        if problems.is_empty() {
+            return Err(usage!("there is no problem below {}", escape::path(path)));
+        }
+        Ok(Self::of(folder, problems))
+    }
+
+    fn of(folder: PathBuf, problems: Vec<PathBuf>) -> Self {
+        let mut by_key: HashMap<_, Vec<_>> = HashMap::new();
+        for (at, path) in problems.iter().enumerate() {
+            let name = unzip::short_name(path).to_lowercase();
+            let number = Some(numbers_in(&name)).filter(|all| all.len() == 1).unwrap_or_default();
+            let keys = BTreeSet::from_iter(number.into_iter().chain([name]));
+            keys.into_iter().for_each(|key| by_key.entry(key).or_default().push(at));
+        }
+        let by_place = problems.iter().map(|path| files::normalised(path)).zip(0..).collect();
+        Self { folder, problems, by_key, by_place }
+    }
+
+    /// The problems that `solution` could be for. `named` is what the user gave that holds it.
+    pub fn matches(&self, solution: &Path, named: &Path) -> Vec<usize> {
+        let whole = files::normalised(solution);
+        if let Some(&home) = whole.ancestors().find_map(|above| self.by_place.get(above)) {
+            return vec![home];
+        }
+        // The folders above the user's own work say nothing of it.
+        let tops = [
+            files::normalised(Path::new(".")),
+            files::parent(&files::normalised(named)).to_owned(),
+        ];
+        let below = tops.iter().find_map(|top| whole.strip_prefix(top).ok()).unwrap_or(&whole);
+        let parts: Vec<_> = below
+            .with_extension("")
+            .iter()
+            .map(|part| part.to_string_lossy().to_lowercase())
+            .collect();
+        let Some((stem, folders)) = parts.split_last() else { return Vec::new() };
+        let with = |keys: Vec<String>| {
+            BTreeSet::from_iter(
+                keys.iter().filter_map(|key| self.by_key.get(key)).flatten().copied(),
+            )
+        };
+        let mut found =
+            with(parts.iter().flat_map(|part| numbers_in(part)).chain(folders.to_vec()).collect());
+        if found.is_empty() {
+            found = with(vec![stem.clone()]);
+        }
+        // Of `abc300/a` and `abc301/a`, the one whose other folders the solution's path has too.
+        let likeness = |at: &usize| {
+            let path = &self.problems[*at];
+            let above = files::parent(path.strip_prefix(&self.folder).unwrap_or(path)).iter().rev();
+            above.take_while(|part| parts.contains(&part.to_string_lossy().to_lowercase())).count()
+        };
+        let names = BTreeSet::from_iter(
+            found.iter().map(|&at| unzip::short_name(&self.problems[at]).to_lowercase()),
+        );
+        let best = found.iter().map(likeness).max();
+        found.into_iter().filter(|at| names.len() > 1 || Some(likeness(at)) == best).collect()
+    }
+}
+
+fn numbers_in(name: &str) -> Vec<String> {
+    let runs = name.split(|c: char| !c.is_ascii_digit()).filter(|run| run.len() >= LEAST_DIGITS);
+    runs.map(|run| run.trim_start_matches('0')).map(|run| format!("#{run}")).collect()
+}
+
+pub fn holds_packages(folder: &Path) -> bool {
+    problems_in(folder, 0).iter().any(|path| Layout::of(path).is_some())
+}
+
+fn problems_in(folder: &Path, depth: usize) -> Vec<PathBuf> {
+    if Layout::of(folder).is_some() || folder.join(CPH_FOLDER).is_dir() && depth > 0 {
+        return vec![folder.to_owned()];
+    }
+    let entries = files::entries(folder);
+    let is_searched = |path: &&PathBuf| {
+        // A link may name a problem, but one that led to a whole tree could lead round in a circle.
+        fs::symlink_metadata(path).is_ok_and(|entry| entry.is_dir() && depth < MAX_DEPTH)
+            || Layout::of(path).is_some()
+    };
+    let mut below: Vec<_> = entries
+        .iter()
+        .filter(is_searched)
+        .flat_map(|inner| problems_in(inner, depth + 1))
+        .collect();
+    let is_of_cases = |path: &PathBuf| {
+        Layout::of(path).is_none()
+            && path
+                .strip_prefix(folder)
+                .is_ok_and(|inner| CASE_FOLDERS.iter().any(|one| inner.starts_with(one)))
+    };
+    let has_others = !below.iter().all(is_of_cases);
+    let has_cases = !below.is_empty() || entries.iter().any(|path| pairs::is_named_as_input(path));
+    if has_cases && !has_others {
+        return vec![folder.to_owned()];
+    }
+    below.retain(|path| !is_of_cases(path));
+    // A zip beside a folder of its name is that problem again.
+    let is_new_zip = |path: &&PathBuf| unzip::is_zip(path) && !path.with_extension("").is_dir();
+    below.extend(entries.iter().filter(is_new_zip).cloned());
+    below
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_solution_goes_by_a_folder_or_a_number_and_is_never_guessed() {
+        let names =
+            ["boj/1000", "boj/1260", "boj/2024", "koi/3", "hello", "abc1/a", "abc2/a", "abc2/b"];
+        let archive = Archive::of(
+            "all".into(),
+            names.iter().map(|name| Path::new("all").join(name)).collect(),
+        );
+        for (solution, expected) in [
+            ("week3/boj_1000.c", &["boj/1000"][..]),
+            ("graphs/1260/main.c", &["boj/1260"]),
+            ("BOJ01000_sum.py", &["boj/1000"]),
+            ("2024/1260.c", &["boj/1260", "boj/2024"]),
+            ("week3/10000.c", &[]),
+            ("Hello/b.c", &["hello"]),
+            ("mine/hello.c", &["hello"]),
+            ("abc2/a/main.c", &["abc2/a"]),
+            ("a.c", &["abc1/a", "abc2/a"]),
+            ("all/abc2/b/1000.c", &["abc2/b"]),
+        ] {
+            let found = archive.matches(solution.as_ref(), ".".as_ref());
+            assert_eq!(Vec::from_iter(found.iter().map(|&at| names[at])), expected, "{solution}");
+        }
+    }
+}

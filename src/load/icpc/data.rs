@@ -1,0 +1,243 @@
+//! The cases of an ICPC package, each with the settings that it inherits.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::Result;
+use walkdir::WalkDir;
+
+use super::{Package, flags, members};
+use crate::error::usage;
+use crate::load::package::{self, unsupported};
+use crate::load::yaml::Yaml;
+use crate::problem::{
+    CasePlan, CaseRules, CaseSource, Example, Grader, Problem, Program, SAMPLE_GROUP, SECRET_GROUP,
+};
+use crate::store::files;
+use crate::text::escape;
+
+#[rustfmt::skip]
+const DECISIVE_KEYS: &[&str] = &[
+    "args", "input_validator_args", "input_validator_flags", "output_validator_args", "output_validator_flags",
+    "grading", "grader_flags", "on_reject", "accept_score", "reject_score", "range", "max_score",
+    "score_aggregation", "require_pass",
+];
+const HARMLESS_KEYS: &[&str] =
+    &["description", "hint", "full_feedback", "input_visualizer_args", "output_visualizer_args"];
+const MAX_DEPTH: usize = 32;
+
+/// An input, with the settings that apply to it.
+struct Found {
+    name: String,
+    input: PathBuf,
+    settings: Yaml,
+}
+
+struct Reader<'a> {
+    package: &'a Package<'a>,
+    problem: &'a Problem,
+    checkers: &'a [Program],
+}
+
+impl Package<'_> {
+    pub(super) fn add_data(&self, problem: &mut Problem, checkers: &[Program]) -> Result<()> {
+        let (reader, data) =
+            (Reader { package: self, problem, checkers }, self.folder.join("data"));
+        let top = reader.group_settings(&data, None)?;
+        // New cases are judged as the secret ones are.
+        let secret = reader.group_settings(&data.join(SECRET_GROUP), Some(&top))?;
+        let (validators, grader) = (reader.validators(&secret)?, reader.grader(&secret)?);
+        let rules = |found: &Found| {
+            Ok(Arc::new(CaseRules {
+                validators: Some(reader.validators(&found.settings)?)
+                    .filter(|own| *own != validators),
+                grader: Some(reader.grader(&found.settings)?).filter(|own| *own != grader),
+                arguments: found.settings.words("args")?.unwrap_or_default(),
+                files: reader.files_of(&found.input)?,
+            })) as Result<_>
+        };
+        let beside = |found: &Found, extension| {
+            let path = found.input.with_extension(extension);
+            package::member(self.folder, path.strip_prefix(self.folder)?)
+        };
+
+        let mut cases = Vec::new();
+        for found in [reader.inputs(SAMPLE_GROUP, &top)?, reader.inputs(SECRET_GROUP, &top)?]
+            .iter()
+            .flatten()
+        {
+            let source =
+                CaseSource::Official { input: found.input.clone(), answer: beside(found, "ans")? };
+            let described = beside(found, "desc").and_then(|path| package::read_text(&path)).ok();
+            let purpose = found.settings.text("description")?.or(described).unwrap_or_default();
+            let purpose = escape::clip(purpose.trim().lines().next().unwrap_or_default(), 200);
+            cases.push(CasePlan {
+                rules: rules(found)?,
+                ..CasePlan::new(found.name.clone(), purpose, source)
+            });
+        }
+        let mut examples = Vec::new();
+        for group in ["invalid_input", "invalid_output", "valid_output"] {
+            for found in &reader.inputs(group, &top)? {
+                let attempt = if group.ends_with("output") {
+                    Some([beside(found, "ans")?, beside(found, "out")?])
+                } else {
+                    None
+                };
+                let (name, input) = (found.name.clone(), found.input.clone());
+                examples.push(Example {
+                    name,
+                    input,
+                    attempt,
+                    is_valid: group == "valid_output",
+                    rules: rules(found)?,
+                });
+            }
+        }
+        if !cases.iter().any(|case| case.name.starts_with(SECRET_GROUP)) {
+            let (name, recipe) = (
+                escape::path(&data.join(SECRET_GROUP)),
+                self.folder.join("generators/generators.yaml"),
+            );
+            if recipe.exists() {
+                return Err(usage!(
+                    "{name} has no cases yet; hardcase does not run generators.yaml, so run `bt generate` first"
+                ));
+            }
+            log::warn!("{name} has no cases");
+        }
+        (problem.validators, problem.grader, problem.examples) = (validators, grader, examples);
+        cases.into_iter().for_each(|case| problem.add_case(case));
+        Ok(())
+    }
+}
+
+impl Reader<'_> {
+    fn settings(&self, file: &Path) -> Result<Yaml> {
+        let own = Yaml::read_with(file, |text| self.problem.library.with_constants(text))?;
+        own.check_keys(DECISIVE_KEYS, HARMLESS_KEYS)?;
+        if own.get("grading").is_some()
+            && own.text("grading").ok().flatten().as_deref() != Some("default")
+        {
+            return Err(own.unsupported("grading"));
+        }
+        let forgiving = ["always_accept", "accept_if_any_accepted", "ignore_sample"];
+        if let Some(flag) = own
+            .words("grader_flags")?
+            .iter()
+            .flatten()
+            .find(|flag| forgiving.contains(&flag.as_str()))
+        {
+            return Err(unsupported(file, format!("the grader flag `{flag}`")));
+        }
+        Ok(own)
+    }
+
+    fn group_settings(&self, folder: &Path, inherited: Option<&Yaml>) -> Result<Yaml> {
+        let name = if folder.join("test_group.yaml").exists() {
+            "test_group.yaml"
+        } else {
+            "testdata.yaml"
+        };
+        let own = self.settings(&folder.join(name))?;
+        Ok(match inherited {
+            Some(inherited) => own.over(inherited),
+            None => own,
+        })
+    }
+
+    /// Those of the group `name` and the groups in it, in the order of their names as text.
+    fn inputs(&self, name: &str, inherited: &Yaml) -> Result<Vec<Found>> {
+        let folder = self.package.folder.join("data").join(name);
+        if name.matches('/').count() > MAX_DEPTH {
+            return Err(usage!(
+                "{} lies too deep; does a link lead round in a circle?",
+                escape::path(&folder)
+            ));
+        }
+        let settings = self.group_settings(&folder, Some(inherited))?;
+        let stem =
+            |path: &PathBuf| if path.is_dir() { files::name(path) } else { files::stem(path) };
+        let mut entries = members(&folder);
+        entries.retain(|path| {
+            if path.is_dir() {
+                files::extension(path) != "files"
+            } else {
+                files::extension(path) == "in"
+            }
+        });
+        entries.sort_by_cached_key(stem);
+        let mut found = Vec::new();
+        for path in entries {
+            package::check_inside(self.package.folder, &path)?;
+            let name = format!("{name}/{}", stem(&path));
+            if path.is_dir() {
+                found.extend(self.inputs(&name, &settings)?);
+                continue;
+            }
+            let own = Some(path.with_extension("yaml")).filter(|_| !self.package.is_legacy);
+            let own = own.map(|file| self.settings(&file)).transpose()?;
+            let settings = own.map_or_else(|| settings.clone(), |own| own.over(&settings));
+            found.push(Found { name, input: path, settings });
+        }
+        Ok(found)
+    }
+
+    fn files_of(&self, input: &Path) -> Result<Vec<(PathBuf, PathBuf)>> {
+        let (folder, mut found) = (input.with_extension("files"), Vec::new());
+        let entries = WalkDir::new(&folder).follow_links(true).into_iter().flatten();
+        for entry in entries.filter(|entry| entry.depth() > 0 && entry.file_type().is_file()) {
+            package::check_inside(self.package.folder, entry.path())?;
+            found.push((entry.path().strip_prefix(&folder)?.to_owned(), entry.into_path()));
+        }
+        Ok(found)
+    }
+
+    fn validators(&self, settings: &Yaml) -> Result<Vec<Program>> {
+        let own = settings.words("args")?.unwrap_or_default();
+        let with_arguments = |program: &Program| {
+            let given = arguments_for(settings, "input_validator", &program.path)?;
+            Ok(program.with_arguments([given, own.clone()].concat()))
+        };
+        self.problem.validators.iter().map(with_arguments).collect()
+    }
+
+    fn grader(&self, settings: &Yaml) -> Result<Grader> {
+        let everywhere = self.package.settings.words("validator_flags")?.unwrap_or_default();
+        let arguments = |path: &Path| {
+            anyhow::Ok(
+                [everywhere.clone(), arguments_for(settings, "output_validator", path)?].concat(),
+            )
+        };
+        if self.checkers.is_empty() {
+            let blamed = if flags::comparison(&everywhere).is_err() {
+                &self.package.settings
+            } else {
+                settings
+            };
+            let comparison = flags::comparison(&arguments(Path::new("default"))?);
+            return comparison
+                .map(Grader::Compare)
+                .map_err(|why| usage!("{}: {why}", escape::path(&blamed.file)));
+        }
+        let checkers =
+            self.checkers.iter().map(|one| Ok(one.with_arguments(arguments(&one.path)?)));
+        checkers.collect::<Result<_>>().map(Grader::Checkers)
+    }
+}
+
+/// The words for one program of a kind. They may be for all, or be given by the programs' names.
+fn arguments_for(settings: &Yaml, kind: &str, program: &Path) -> Result<Vec<String>> {
+    let keys = ["args", "flags"].map(|end| format!("{kind}_{end}"));
+    let key = keys.iter().find(|key| settings.get(key).is_some()).unwrap_or(&keys[0]);
+    if !settings.is_section(key) {
+        return Ok(settings.words(key)?.unwrap_or_default());
+    }
+    let (by_name, names) = (settings.section(key)?, [files::name(program), files::stem(program)]);
+    let words = match by_name.get("flags").and(by_name.text("name").ok().flatten()) {
+        Some(name) if names.contains(&name) => by_name.words("flags")?,
+        Some(_) => None,
+        None => by_name.words(&names[0])?.or(by_name.words(&names[1])?),
+    };
+    Ok(words.unwrap_or_default())
+}

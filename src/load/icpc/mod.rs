@@ -1,0 +1,254 @@
+//! The loader of ICPC packages: legacy, 2023-07 and 2025-09, with DOMjudge's files.
+
+mod data;
+mod flags;
+mod limits;
+mod submissions;
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+
+use super::loaded::Loaded;
+use super::package::{self, unsupported};
+use super::yaml::Yaml;
+use crate::corpus::PassedOver;
+use crate::error::usage;
+use crate::problem::{Convention, Problem, Program, Role};
+use crate::store::{Data, files};
+use crate::text::escape;
+
+#[rustfmt::skip]
+const DECISIVE_KEYS: &[&str] = &[
+    "problem_format_version", "type", "validation", "validator_flags", "limits", "languages", "constants",
+    "grading", "scoring",
+];
+#[rustfmt::skip]
+const HARMLESS_KEYS: &[&str] = &[
+    "name", "uuid", "version", "author", "credits", "source", "source_url", "license", "rights_owner",
+    "embargo_until", "embargo-until", "keywords", "allow_file_writing",
+];
+/// Validators in languages of their own.
+const IDLE_VALIDATORS: [&str; 2] = ["ctd", "viva"];
+
+/// What the parts of the loader share.
+struct Package<'a> {
+    folder: &'a Path,
+    settings: Yaml,
+    is_legacy: bool,
+    /// DOMjudge's.
+    ini: BTreeMap<String, String>,
+}
+
+pub fn load(folder: &Path) -> Result<Loaded> {
+    let settings = Yaml::read(&folder.join("problem.yaml"))?;
+    let is_legacy = match settings.text("problem_format_version")?.as_deref() {
+        None | Some("legacy" | "legacy-icpc" | "icpc-legacy") => true,
+        Some("2023-07" | "2023-07-draft" | "2025-09" | "2025-09-draft" | "draft") => false,
+        Some(_) => return Err(settings.unsupported("problem_format_version")),
+    };
+    settings.check_keys(DECISIVE_KEYS, HARMLESS_KEYS)?;
+    let package =
+        Package { folder, settings, is_legacy, ini: read_ini(&folder.join(limits::INI_FILE))? };
+    let is_custom = package.check_kind()?;
+    let statement = package.statement();
+
+    let mut problem = Problem::package(package.name(statement.as_deref())?, folder);
+    problem.statement = statement.map(Data::file);
+    problem.library.prefers_pypy = true;
+    problem.library.constants = package.constants()?;
+    package.add_graders(&mut problem)?;
+    package.add_limits(&mut problem)?;
+    let found = package.programs(&["input_validators", "input_format_validators"])?;
+    let (idle, validators): (_, Vec<_>) =
+        found.into_iter().partition(|path| IDLE_VALIDATORS.contains(&&*files::extension(path)));
+    problem.idle_validators = idle;
+    problem.validators = validators
+        .iter()
+        .map(|path| Program::new(Role::Validator, path, Convention::Icpc))
+        .collect();
+    package.add_data(&mut problem, &package.checkers(is_custom)?)?;
+    package.add_submissions(&mut problem)?;
+    Ok(Loaded { convention: Convention::Icpc, ..problem.into() })
+}
+
+fn read_ini(path: &Path) -> Result<BTreeMap<String, String>> {
+    let text = if path.exists() { package::read_text(path)? } else { String::new() };
+    let pairs = text.lines().filter_map(|line| line.split_once('='));
+    let bare = |value: &str| {
+        value.split(" ;").next().unwrap_or(value).trim().trim_matches(['"', '\'']).to_owned()
+    };
+    Ok(pairs.map(|(key, value)| (key.trim().to_lowercase(), bare(value))).collect())
+}
+
+/// The name that a language has here, for its code in the format.
+fn language_id(code: &str) -> String {
+    match code {
+        "python3" | "python" | "python3numpy" => "python",
+        "cppgmp" => "cpp",
+        other => other,
+    }
+    .to_owned()
+}
+
+/// What a folder holds, without the names that the format ignores.
+fn members(folder: &Path) -> Vec<PathBuf> {
+    let is_valid = |path: &PathBuf| {
+        let name = files::name(path);
+        !name.starts_with('-')
+            && name.chars().all(|c| c.is_ascii_alphanumeric() || "_.-".contains(c))
+    };
+    let (valid, ignored): (Vec<_>, Vec<_>) = files::entries(folder).into_iter().partition(is_valid);
+    let missed = ignored.iter().filter(|path| !files::name(path).ends_with('~'));
+    PassedOver::warn(&Vec::from_iter(
+        missed.map(|path| PassedOver::new(path, "the format ignores such a name")),
+    ));
+    valid
+}
+
+impl Package<'_> {
+    /// Refuses the kinds of problem that hardcase cannot judge. Returns whether it has a checker.
+    fn check_kind(&self) -> Result<bool> {
+        let Self { settings, folder, .. } = self;
+        if settings.words("type")?.unwrap_or_default().iter().any(|kind| kind != "pass-fail") {
+            return Err(settings.unsupported("type"));
+        }
+        if let Some(key) = ["special_run", "special_compare"]
+            .iter()
+            .find(|key| self.ini.get(**key).is_some_and(|one| !one.is_empty()))
+        {
+            return Err(unsupported(&folder.join(limits::INI_FILE), format!("`{key}`")));
+        }
+        if folder.join("static_validator").exists() {
+            return Err(unsupported(&folder.join("static_validator"), "a static validator"));
+        }
+        let has_checker = ["output_validator", "output_validators"]
+            .iter()
+            .any(|name| !members(&folder.join(name)).is_empty());
+        match &settings.words("validation")?.unwrap_or_default()[..] {
+            [only] if only == "custom" => Ok(true),
+            [] if !self.is_legacy => Ok(has_checker),
+            [] | [_]
+                if settings.text("validation")?.is_none_or(|text| text.trim() == "default") =>
+            {
+                if has_checker {
+                    log::warn!(
+                        "{}",
+                        settings.mistake(
+                            "validation",
+                            "it is not `custom`, so the output validator is not used"
+                        )
+                    );
+                }
+                Ok(false)
+            }
+            _ => Err(settings.unsupported("validation")),
+        }
+    }
+
+    fn statement(&self) -> Option<PathBuf> {
+        let mut all = ["statement", "problem_statement"]
+            .map(|name| files::entries(&self.folder.join(name)))
+            .concat();
+        all.retain(|path| {
+            files::extension(path) == "tex"
+                && files::name(path).starts_with("problem.")
+                && files::is_inside(path, &self.folder.join("."))
+        });
+        all.into_iter()
+            .min_by_key(|path| !["problem.en.tex", "problem.tex"].contains(&&*files::name(path)))
+    }
+
+    fn name(&self, statement: Option<&Path>) -> Result<String> {
+        let stated = if self.settings.is_section("name") {
+            let names = self.settings.section("name")?;
+            let language =
+                names.keys().min_by_key(|language| *language != "en").unwrap_or_default();
+            names.text(language)?
+        } else {
+            self.settings.text("name")?
+        };
+        let titled = || {
+            let text = package::read_text(statement?).ok()?;
+            let title = text.split_once("\\problemname{")?.1.split_once('}')?.0;
+            (!title.contains(['\\', '$', '{'])).then(|| title.to_owned())
+        };
+        let name = stated
+            .or_else(|| self.ini.get("name").cloned())
+            .or_else(titled)
+            .map(|name| name.trim().to_owned());
+        Ok(name.filter(|name| !name.is_empty()).unwrap_or_else(|| files::name(self.folder)))
+    }
+
+    fn constants(&self) -> Result<BTreeMap<String, String>> {
+        let (all, mut constants) = (self.settings.section("constants")?, BTreeMap::new());
+        for name in all.keys() {
+            let mut variants = Vec::new();
+            if all.is_section(name) {
+                let section = all.section(name)?;
+                for variant in section.keys() {
+                    variants.extend(section.text(variant)?.map(|text| (variant.to_owned(), text)));
+                }
+            } else {
+                variants.extend(all.text(name)?.map(|text| ("value".to_owned(), text)));
+            }
+            for (variant, text) in variants {
+                constants.extend((variant == "value").then(|| (name.to_owned(), text.clone())));
+                constants.insert(format!("{name}.{variant}"), text);
+            }
+        }
+        Ok(constants)
+    }
+
+    fn add_graders(&self, problem: &mut Problem) -> Result<()> {
+        for path in members(&self.folder.join("include")).into_iter().filter(|path| path.is_dir()) {
+            package::check_inside(self.folder, &path)?;
+            let language = Some(files::name(&path)).filter(|code| code != "default");
+            problem.library.graders.insert(language.as_deref().map(language_id), path);
+        }
+        let codes = self.settings.words("languages")?.filter(|codes| codes != &["all"]);
+        problem.languages = codes.map(|codes| codes.iter().map(|code| language_id(code)).collect());
+        Ok(())
+    }
+
+    /// The programs in these folders. Loose headers and notes among them are none.
+    fn programs(&self, folders: &[&str]) -> Result<Vec<PathBuf>> {
+        const OTHER: [&str; 12] =
+            ["h", "hpp", "hh", "md", "txt", "yaml", "bak", "bin", "exe", "class", "pyc", "out"];
+        let mut found: Vec<_> =
+            folders.iter().flat_map(|name| members(&self.folder.join(name))).collect();
+        found.retain(|path| match path.is_dir() {
+            true => !files::entries(path).is_empty() && !path.ends_with("__pycache__"),
+            false => !OTHER.contains(&&*files::extension(path)) && files::name(path) != "README",
+        });
+        // A compiler's output beside its source is the same program again.
+        let sources = found.clone();
+        found.retain(|path| {
+            path.is_dir()
+                || !sources.iter().any(|other| other != path && other.with_extension("") == *path)
+        });
+        found.iter().try_for_each(|path| package::check_inside(self.folder, path))?;
+        Ok(found)
+    }
+
+    fn checkers(&self, is_custom: bool) -> Result<Vec<Program>> {
+        if !is_custom {
+            return Ok(Vec::new());
+        }
+        let single = self.folder.join("output_validator");
+        let paths = match &members(&single)[..] {
+            [] => self.programs(&["output_validators"])?,
+            [only] if only.is_dir() => vec![only.clone()],
+            _ => vec![single],
+        };
+        if paths.is_empty() {
+            let name = escape::path(&self.settings.file);
+            return Err(usage!(
+                "{name} asks for custom validation, but output_validators/ holds no program"
+            ));
+        }
+        paths.iter().try_for_each(|path| package::check_inside(self.folder, path))?;
+        Ok(paths.iter().map(|path| Program::new(Role::Checker, path, Convention::Icpc)).collect())
+    }
+}

@@ -1,0 +1,131 @@
+//! The submissions of an ICPC package, and what its folders and submissions.yaml expect of them.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use super::{Package, language_id, members};
+use crate::build::Dialect;
+use crate::load::package;
+use crate::load::yaml::Yaml;
+use crate::problem::Verdict::*;
+use crate::problem::{Clause, Expectation, Known, Problem, Submission, Verdicts, glob_covers};
+use crate::store::files;
+
+const RULE_KEYS: [&str; 4] = ["permitted", "required", "message", "score"];
+const OTHER_KEYS: [&str; 5] =
+    ["language", "entrypoint", "authors", "model_solution", "use_for_time_limit"];
+/// A reference is taken from the fastest language that there is one in.
+const BY_SPEED: [&str; 10] = ["cpp", "cc", "cxx", "c", "rs", "go", "java", "kt", "py", ""];
+
+impl Package<'_> {
+    pub(super) fn add_submissions(&self, problem: &mut Problem) -> Result<()> {
+        let top = self.folder.join("submissions");
+        let rules = Yaml::read(&top.join("submissions.yaml"))?;
+        let (mut all, mut models) = (Vec::new(), Vec::new());
+        for kind in members(&top).iter().filter(|path| path.is_dir()).map(|path| files::name(path))
+        {
+            for path in self.programs(&[&format!("submissions/{kind}")])? {
+                let name = format!("{kind}/{}", files::name(&path));
+                let matching = rules.keys().filter(|glob| glob_covers(glob, &name));
+                let matching: Vec<_> =
+                    matching.map(|glob| Ok((glob, rules.section(glob)?))).collect::<Result<_>>()?;
+                let mut dialect = Dialect::default();
+                for (_, rule) in &matching {
+                    dialect.language =
+                        rule.text("language")?.as_deref().map(language_id).or(dialect.language);
+                    dialect.entry = rule.text("entrypoint")?.or(dialect.entry);
+                    models.extend(rule.is_set("model_solution")?.then(|| path.clone()));
+                }
+                // Its extension says as much, and leaves the choice of PyPy open.
+                dialect
+                    .language
+                    .take_if(|language| language == "python" && files::extension(&path) == "py");
+                problem.library.set_dialect(&path, dialect);
+                all.push(self.submission(path, &kind, &matching)?);
+            }
+        }
+        let speed = |one: &&Submission| {
+            BY_SPEED.iter().position(|known| *known == files::extension(&one.path))
+        };
+        let accepted =
+            all.iter().filter(|one| one.expectation.is_accepted() && speed(one).is_some());
+        let best = accepted.min_by_key(|one| (!models.contains(&one.path), speed(one)));
+        problem.reference = best.map(|one| package::reference(&one.path));
+        problem.submissions.known = Known::Listed(all);
+        problem.submissions.first_failure_suffices = self.is_legacy;
+        Ok(())
+    }
+
+    fn submission(&self, path: PathBuf, kind: &str, rules: &[(&str, Yaml)]) -> Result<Submission> {
+        let usual = Expectation::named(kind).unwrap_or(Expectation::ANYTHING);
+        let usual = match usual.folder {
+            "time_limit_exceeded" | "run_time_error" if !self.is_legacy => {
+                Expectation::new(usual.folder, usual.required, Verdicts::NONE)
+            }
+            _ => usual,
+        };
+        let mut submission = Submission::new(path, usual);
+        let mut timing = None;
+        // A key that is just the folder's name replaces that folder's default. The others add to it.
+        for (glob, rule) in rules
+            .iter()
+            .filter(|(glob, _)| *glob == kind)
+            .chain(rules.iter().filter(|(glob, _)| *glob != kind))
+        {
+            let own = &mut submission.expectation;
+            let (permitted, required) = (verdicts(rule, "permitted")?, verdicts(rule, "required")?);
+            if *glob == kind {
+                own.required =
+                    required.unwrap_or(if own.is_wrong() { own.required } else { Verdicts::ANY });
+                own.permitted = permitted.unwrap_or(own.permitted);
+            } else {
+                own.permitted = own.permitted.and(permitted.unwrap_or(Verdicts::ANY));
+                own.required = required.filter(|_| !own.is_wrong()).unwrap_or(own.required);
+            }
+            if required.is_some_and(|required| required != own.required)
+                || rule.get("message").is_some()
+            {
+                submission.clauses.push(clause("*", rule)?);
+            }
+            for cases in
+                rule.keys().filter(|key| !RULE_KEYS.contains(key) && !OTHER_KEYS.contains(key))
+            {
+                submission.clauses.push(clause(cases, &rule.section(cases)?)?);
+            }
+            timing = rule.text("use_for_time_limit")?.or(timing);
+        }
+        let expected = submission.expectation;
+        let must_be_fast = if self.is_legacy {
+            expected.is_accepted()
+        } else {
+            !expected.permitted.contains(TimeLimit)
+        };
+        submission.bounds_time_limit = match timing.as_deref() {
+            Some("lower") => true,
+            Some("false" | "upper") => false,
+            _ => must_be_fast,
+        };
+        Ok(submission)
+    }
+}
+
+fn clause(cases: &str, rule: &Yaml) -> Result<Clause> {
+    let [permitted, required] = ["permitted", "required"]
+        .map(|key| anyhow::Ok(verdicts(rule, key)?.unwrap_or(Verdicts::ANY)));
+    let expectation = Expectation { folder: "", required: required?, permitted: permitted? };
+    Ok(Clause { cases: cases.to_owned(), expectation, message: rule.text("message")? })
+}
+
+fn verdicts(rule: &Yaml, key: &str) -> Result<Option<Verdicts>> {
+    let add = |all: Verdicts, word: &String| {
+        Ok(all.or(match word.as_str() {
+            "AC" => Verdicts::of(&[Accepted]),
+            "WA" => Verdicts::of(&[WrongAnswer, OutputLimit]),
+            "TLE" => Verdicts::of(&[TimeLimit]),
+            "RTE" => Verdicts::CRASHES,
+            _ => return Err(rule.mistake(key, format!("`{word}` is none of AC, WA, TLE and RTE"))),
+        }))
+    };
+    rule.words(key)?.map(|words| words.iter().try_fold(Verdicts::NONE, add)).transpose()
+}

@@ -1,0 +1,28 @@
+//! What a loader gives.
+
+use super::spec::SpecText;
+use crate::problem::{Convention, Problem};
+
+/// A problem before flags have changed it. Its spec comes last, since it learns from the rest.
+pub struct Loaded {
+    pub problem: Problem,
+    pub spec: Option<SpecText>,
+    /// That of the validators and checkers which flags add.
+    pub convention: Convention,
+    /// Why it cannot be judged until a flag says how to grade.
+    pub lacks_grader: Option<String>,
+    /// A case that has no answer, and no reference to make one, is left out.
+    pub may_lack_answers: bool,
+}
+
+impl From<Problem> for Loaded {
+    fn from(problem: Problem) -> Self {
+        Self {
+            problem,
+            spec: None,
+            convention: Convention::default(),
+            lacks_grader: None,
+            may_lack_answers: false,
+        }
+    }
+}

@@ -1,0 +1,90 @@
+//! A case as it is planned, before its files are made.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::family::Family;
+use super::tool::{Grader, Program};
+
+#[derive(Clone)]
+pub struct CasePlan {
+    /// `group/name`.
+    pub name: String,
+    pub purpose: String,
+    pub source: CaseSource,
+    pub rules: Arc<CaseRules>,
+    /// The SHA-256 that its package promises for the input and for the answer.
+    pub published: Option<[String; 2]>,
+}
+
+#[derive(Clone)]
+pub enum CaseSource {
+    /// A package's own data. As in a contest, it is judged as it is; only `verify` questions it.
+    Official {
+        input: PathBuf,
+        answer: PathBuf,
+    },
+    /// Files that a person saved. They are validated, and an answer is checked against the reference.
+    Stored {
+        input: PathBuf,
+        answer: Option<PathBuf>,
+    },
+    /// As `Stored`, from within another file.
+    Text {
+        input: String,
+        answer: Option<String>,
+    },
+    /// The output of one command: the first of `files` that it writes, or else what it prints.
+    Command {
+        generator: Program,
+        files: Vec<String>,
+        answer: Option<PathBuf>,
+    },
+    Generated {
+        family: Arc<Family>,
+        index: usize,
+    },
+}
+
+/// How one case differs from the rest of its problem.
+#[derive(Clone, Default, PartialEq)]
+pub struct CaseRules {
+    pub validators: Option<Vec<Program>>,
+    pub grader: Option<Grader>,
+    /// For the solution.
+    pub arguments: Vec<String>,
+    /// What is copied into the solution's working folder, each with its name there.
+    pub files: Vec<(PathBuf, PathBuf)>,
+}
+
+impl CasePlan {
+    pub fn new(name: String, purpose: impl Into<String>, source: CaseSource) -> Self {
+        Self { name, purpose: purpose.into(), source, rules: Arc::default(), published: None }
+    }
+
+    pub fn is_derived(&self) -> bool {
+        matches!(&self.source, CaseSource::Generated { family, .. } if family.derived().is_some())
+    }
+
+    pub fn is_official(&self) -> bool {
+        matches!(self.source, CaseSource::Official { .. })
+    }
+
+    pub fn generator(&self) -> Option<&Program> {
+        match &self.source {
+            CaseSource::Command { generator, .. } => Some(generator),
+            CaseSource::Generated { family, .. } => family.program(),
+            _ => None,
+        }
+    }
+}
+
+/// An input or an output with which a package tests its own validators.
+pub struct Example {
+    pub name: String,
+    pub input: PathBuf,
+    /// An answer and an output, if it is the output that is tested.
+    pub attempt: Option<[PathBuf; 2]>,
+    pub is_valid: bool,
+    pub rules: Arc<CaseRules>,
+}

@@ -1,0 +1,96 @@
+//! The solutions that come with a problem.
+
+use std::path::{Path, PathBuf};
+
+use super::expectation::Expectation;
+use crate::store::files;
+
+pub struct Submissions {
+    pub known: Known,
+    /// Whether a contest system would give one of them its expected verdict too.
+    pub is_portable: fn(&Path) -> bool,
+    /// They come with hardcase, whose own checks cover them. So `verify` stops each at its first
+    /// failure, and `export` does not time them.
+    pub are_vetted: bool,
+    /// The package's own tools look only at the first failure of each.
+    pub first_failure_suffices: bool,
+}
+
+pub enum Known {
+    /// In subfolders that are named for the expected verdicts.
+    Folder(PathBuf),
+    Embedded(&'static include_dir::Dir<'static>),
+    Listed(Vec<Submission>),
+}
+
+pub struct Submission {
+    /// A file, or a folder that is one program.
+    pub path: PathBuf,
+    pub expectation: Expectation,
+    /// What else its package demands of it.
+    pub clauses: Vec<Clause>,
+    /// A time limit that is not stated is derived from such submissions.
+    pub bounds_time_limit: bool,
+}
+
+#[derive(Clone)]
+pub struct Clause {
+    /// A glob for the names of the cases that it concerns, or of their groups.
+    pub cases: String,
+    pub expectation: Expectation,
+    /// What the checker must say on one of them.
+    pub message: Option<String>,
+}
+
+impl Default for Submissions {
+    fn default() -> Self {
+        Self {
+            known: Known::Listed(Vec::new()),
+            is_portable: |_| true,
+            are_vetted: false,
+            first_failure_suffices: false,
+        }
+    }
+}
+
+impl Submissions {
+    pub fn listed(&self) -> &[Submission] {
+        if let Known::Listed(all) = &self.known { all } else { &[] }
+    }
+
+    pub fn at(&self, path: &Path) -> Option<&Submission> {
+        // A link in one folder may lead to a submission in another.
+        let by_name = self
+            .listed()
+            .iter()
+            .find(|one| files::normalised(&one.path) == files::normalised(path));
+        by_name.or_else(|| self.listed().iter().find(|one| files::is_same(&one.path, path)))
+    }
+
+    pub fn has(&self, path: &Path) -> bool {
+        matches!(&self.known, Known::Folder(folder) if files::is_inside(path, folder))
+            || self.at(path).is_some()
+    }
+
+    /// What its package, or else its folder, declares of the solution at `path`.
+    pub fn expectation_of(&self, path: &Path) -> Option<Expectation> {
+        self.at(path).map(|one| one.expectation).or_else(|| Expectation::declared_for(path))
+    }
+}
+
+impl Submission {
+    pub fn new(path: PathBuf, expectation: Expectation) -> Self {
+        Self {
+            path,
+            expectation,
+            clauses: Vec::new(),
+            bounds_time_limit: expectation.is_accepted(),
+        }
+    }
+}
+
+/// Whether `glob` matches `name` or a folder above it.
+pub fn glob_covers(glob: &str, name: &str) -> bool {
+    let ends = name.match_indices('/').map(|(at, _)| at).chain([name.len()]);
+    ends.into_iter().any(|end| fast_glob::glob_match(glob.trim_end_matches('/'), &name[..end]))
+}

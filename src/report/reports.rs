@@ -1,0 +1,52 @@
+//! What every report of a run is made from.
+
+use super::detail::Report;
+use crate::corpus::PassedOver;
+use crate::judge::{Results, SolutionResult};
+
+pub struct Reports {
+    /// The problem's name, or the folder of many.
+    pub title: String,
+    pub by_problem: Vec<Report>,
+    /// It is of `--problems`, however many were judged.
+    pub is_of_many: bool,
+    /// Solutions that went to no problem.
+    pub unplaced: Vec<PassedOver>,
+}
+
+impl Reports {
+    pub fn of_one(report: Report) -> Self {
+        Self {
+            title: report.results.problem.clone(),
+            by_problem: vec![report],
+            is_of_many: false,
+            unplaced: Vec::new(),
+        }
+    }
+
+    pub fn results(&self) -> impl Iterator<Item = &Results> + Clone {
+        self.by_problem.iter().map(|report| &report.results)
+    }
+
+    pub fn solutions(&self) -> impl Iterator<Item = (&Report, &SolutionResult)> + Clone {
+        self.by_problem
+            .iter()
+            .flat_map(|report| report.results.solutions.iter().map(move |result| (report, result)))
+    }
+
+    pub fn passed_over(&self) -> Vec<&PassedOver> {
+        self.results().flat_map(|results| &results.passed_over).chain(&self.unplaced).collect()
+    }
+
+    pub fn case_count(&self) -> usize {
+        self.results().map(|results| results.cases.len()).sum()
+    }
+
+    pub fn left_out(&self) -> usize {
+        self.results().map(|results| results.left_out).sum()
+    }
+
+    pub fn stopped_by(&self) -> Option<&str> {
+        self.results().find_map(|results| results.stopped_by.as_deref())
+    }
+}
