@@ -130,7 +130,7 @@ fn every_bound_is_reached() {
 
 /// If this changes, so must `EDITION`.
 #[test]
-fn the_first_edition_keeps_its_bytes() {
+fn an_edition_keeps_its_bytes() {
     let all = SPECS.iter().flat_map(|text| corpus(&parsed(text), 1)).flatten().collect();
     assert_eq!(
         (super::EDITION, &Data::Bytes(all).sha256().unwrap()[..16]),

@@ -14,10 +14,13 @@ mod generating;
 mod inputs;
 #[cfg(target_os = "linux")]
 mod lifetime;
+mod loose_cases;
+mod many_problems;
 mod many_solutions;
 mod messages;
 mod overwriting;
 mod own_problem;
+mod packages;
 mod released;
 mod reports;
 mod resilience;

@@ -24,7 +24,7 @@ fn init_writes_a_problem_that_verifies_and_never_overwrites() {
     let here = Workspace::new();
     let next = here.run("init sum").exits(0);
     here.paste(next.after("Next:")).exits(0).prints("1 right, 1 wrong");
-    here.run("check sum/solutions/accepted --only sample").exits(1).says("did you mean --problem");
+    here.run("check sum/solutions/accepted --only sample").exits(0).prints("A plus B");
     here.write("sum/inputs/kept.in", "1 1").write("sum/samples/2.txt", "");
     here.run("generate --problem sum")
         .exits(0)
@@ -306,7 +306,7 @@ fn the_built_in_problem_never_stands_in_for_the_users_own_in_silence() {
     here.run("check --tests made --only sample --problem sum -- echo 5").exits(0).omits("warning");
     for line in ["validate ../samples", "check accepted --only sample"] {
         let run = Output::of(here.command(line).current_dir(here.path("sum/solutions")));
-        assert_eq!(run.stderr.matches("did you mean --problem").count(), 1, "{}", run.stderr);
+        run.exits(0).prints("A plus B");
     }
 }
 

@@ -242,7 +242,7 @@ fn the_packages_of_an_active_virtual_environment_can_be_imported() {
 }
 
 #[test]
-fn files_beside_a_solution_do_not_affect_it() {
+fn files_beside_a_solution_hide_nothing_of_the_systems() {
     needs!("python3", "gcc", "node");
     let here = Workspace::new();
     here.case("1", "", "7")
@@ -252,7 +252,7 @@ fn files_beside_a_solution_do_not_affect_it() {
     here.write("a.py", "import heapq; print(7)").write("a.js", "require('fs'); console.log(7)");
     here.write(
         "a.c",
-        "#include \"stdio.h\"\n#if ONLINE_JUDGE && BOJ\nint main() { puts(\"7\"); }\n#endif",
+        "#include <stdio.h>\n#if ONLINE_JUDGE && BOJ\nint main() { puts(\"7\"); }\n#endif",
     );
     here.run("check --tests t a.py a.js a.c").exits(0);
 }

@@ -1,0 +1,1 @@
+int part(int n) { return {{least}}; }

@@ -1,0 +1,1 @@
+// Not a language that is set up.

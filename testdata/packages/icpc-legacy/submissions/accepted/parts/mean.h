@@ -1,0 +1,1 @@
+double mean(long long a, long long b);

@@ -1,0 +1,149 @@
+//! Cases with no package round them, and solutions of several files.
+
+use crate::support::{SAMPLE, Workspace, column};
+
+const SUM: &str = "read a b; echo $((a + b))";
+
+#[test]
+fn the_cases_beside_a_solution_are_used_unless_they_are_the_built_in_problems() {
+    let here = Workspace::new();
+    here.script("abc/a.sh", SUM)
+        .write("abc/test/sample-1.in", "1 2\n")
+        .write("abc/test/sample-1.out", "3\n");
+    here.write("abc/test/mine.in", "2 2\n");
+    here.run("check abc/a.sh")
+        .exits(0)
+        .prints("1 of 1 case")
+        .prints("the cases in abc/test")
+        .says("mine");
+    here.script("wrong.sh", "echo 3")
+        .run("check abc/a.sh --brute wrong.sh")
+        .exits(1)
+        .prints("WA on mine");
+    here.write("abc/test/sample-1.in", SAMPLE)
+        .run("check abc/a.sh --only sample")
+        .prints("Rectangle Escape");
+}
+
+#[test]
+fn cph_gives_its_tests_limits_and_comparison() {
+    let here = Workspace::new();
+    let saved = r#"{"name": "A. Sum", "timeLimit": 3000, "memoryLimit": 64, "tests": [{"id": 1, "input": "1 2", "output": " 3\n3"}]}"#;
+    here.write(".cph/.a.sh_0cc175b9c0f1b6a831c399e269772661.prob", saved)
+        .script("a.sh", "echo 3; echo 3");
+    let report = here.run("check a.sh --json -").exits(0).json();
+    assert_eq!(
+        (&report["problem"], &report["solutions"][0]["time_limit_ms"]),
+        (&"A. Sum".into(), &3000.into())
+    );
+    here.script("a.sh", "echo 3 3").run("check a.sh").exits(1).prints("expected 1 line break");
+}
+
+#[test]
+fn the_pairings_of_judges_sites_are_read_in_the_order_of_their_numbers() {
+    for (input, answer) in [
+        ("I.#", "O.#"),
+        ("input/input#.txt", "output/output#.txt"),
+        ("#.IN", "#.ANS"),
+        ("#", "#.a"),
+    ] {
+        let here = Workspace::new();
+        for number in ["10", "2"] {
+            here.write(format!("p/{}", input.replace('#', number)), format!("{number} 0"));
+            here.write(format!("p/{}", answer.replace('#', number)), number);
+        }
+        for flag in ["--problem", "--tests"] {
+            let report = here
+                .script("a.sh", SUM)
+                .run(&format!("check a.sh {flag} p --json -"))
+                .exits(0)
+                .json();
+            assert_eq!(column(&report["solutions"][0]["cases"], "name"), ["2", "10"], "{input}");
+        }
+    }
+}
+
+#[test]
+fn a_cms_task_brings_its_limits() {
+    let here = Workspace::new();
+    here.write("p/task.yaml", "title: Somma\ntime_limit: 1.5\nmemory_limit: 64\nn_input: 1\n");
+    here.write("p/input/input0.txt", "1 2\n")
+        .write("p/output/output0.txt", "3\n")
+        .script("a.sh", SUM);
+    here.run("check a.sh --problem p").exits(0).prints("Somma").prints("1.50 s, 64 MiB");
+    here.write("p/check/checker.cpp", "")
+        .run("check a.sh --problem p")
+        .exits(2)
+        .says("CMS's convention");
+}
+
+#[test]
+fn flags_cover_the_usual_checkers() {
+    let here = Workspace::new();
+    here.case("1", "", "Yes\n0.5").script("a.sh", "echo YES 0.5001");
+    for (flags, code) in [
+        ("--ignore-case", 1),
+        ("--tolerance 1e-3", 1),
+        ("--ignore-case --compare float", 1),
+        ("--ignore-case --tolerance 1e-3", 0),
+        ("--ignore-case --tolerance 1e-3 --compare lines", 1),
+        ("--ignore-case --compare exact", 2),
+    ] {
+        here.run(&format!("check a.sh --tests t {flags}")).exits(code);
+    }
+}
+
+#[test]
+fn named_files_replace_the_standard_streams() {
+    needs!("gcc");
+    let here = Workspace::new();
+    let check = |name| {
+        here.run(&format!("check {name} --tests t --input-file cow.in --output-file cow.out"))
+    };
+    here.case("1", "1 2", "3")
+        .script("a.sh", "read a b < cow.in; echo $((a + b)) > cow.out; echo noise");
+    check("a.sh").exits(0);
+    here.script("b.sh", "echo 3");
+    check("b.sh").exits(1).prints("--output-file cow.out");
+    here.write(
+        "c.c",
+        format!("int main() {{ symlink({:?}, \"cow.out\"); }}", here.path("t/1.out")),
+    );
+    check("c.c").exits(1);
+    here.run("check a.sh --tests t --input-file ../x").exits(2).says("without a folder");
+}
+
+#[test]
+fn a_solution_takes_along_the_files_that_it_uses() {
+    needs!("g++", "python3", "javac", "node", "go", "rustc");
+    let here = Workspace::new();
+    for (name, text) in [
+        (
+            "c/main.cpp",
+            "#include <cstdio>\n#include \"seven.h\"\n#include <kit/one>\nint main() { printf(\"%d\", seven() * ONE); }",
+        ),
+        ("c/seven.h", "int seven();"),
+        ("c/seven.cpp", "int seven() { return 7; }"),
+        ("py/a.py", "import seven; print(seven.VALUE)"),
+        ("py/seven.py", "VALUE = 7"),
+        (
+            "java/Main.java",
+            "class Main { public static void main(String[] a) { System.out.println(Seven.VALUE); } }",
+        ),
+        ("java/Seven.java", "class Seven { static int VALUE = 7; }"),
+        ("js/a.js", "console.log(require('./seven'))"),
+        ("js/seven.js", "module.exports = 7"),
+        ("go/main.go", "package main\nimport \"fmt\"\nfunc main() { fmt.Println(seven) }"),
+        ("go/seven.go", "package main\nconst seven = 7"),
+        ("rs/main.rs", "mod seven; fn main() { println!(\"{}\", seven::VALUE) }"),
+        ("rs/seven.rs", "pub const VALUE: u8 = 7;"),
+    ] {
+        here.write(format!("s/{name}"), text);
+    }
+    here.case("1", "", "7").write("lib/kit/one", "#define ONE 1");
+    here.run("check s --tests t --include lib").exits(0).prints("6 solutions on 1 case: 6 AC");
+    here.write("s/c/copy.cpp", "#include \"main.cpp\"")
+        .run("check s/c/copy.cpp --tests t --include lib")
+        .exits(1)
+        .prints("CE");
+}
