@@ -12,7 +12,8 @@ use anyhow::{Context, Result};
 use super::language::Language;
 use crate::error::usage;
 use crate::run::{
-    Allowance, Confinement, Cutoff, Cutoffs, Exit, Forking, Limits, Measurement, Request, Runner,
+    Allowance, Confinement, Conversation, Course, Cutoff, Cutoffs, Exchange, Exit, Forking, Limits,
+    Line, Measurement, Request, Runner, Seat,
 };
 use crate::store::{Data, files};
 use crate::text::escape;
@@ -54,6 +55,24 @@ pub struct Call<'a> {
     pub limits: Limits,
     /// How long past its time limit the program may run, so that its time can be known.
     pub overrun: Duration,
+    /// What its standard streams are joined to, in place of files.
+    pub partner: Option<&'a Partner<'a>>,
+}
+
+/// An interactor, for one conversation.
+pub struct Partner<'a> {
+    pub executable: &'a Executable,
+    pub call: Call<'a>,
+    /// Whether it leaves the verdict open by ending like this.
+    pub is_content: fn(Exit) -> bool,
+    pub is_recorded: bool,
+}
+
+/// The interactor's side of a run.
+pub struct Dialogue {
+    pub partner: Run,
+    pub course: Course,
+    pub transcript: Vec<Line>,
 }
 
 impl Call<'_> {
@@ -68,17 +87,20 @@ impl Call<'_> {
             may_print: true,
             limits,
             overrun: Duration::ZERO,
+            partner: None,
         }
     }
 }
 
 pub struct Run {
     pub measured: Measurement,
+    /// Empty after a conversation.
     pub stdout: PathBuf,
     /// The limit that the run went past, whether or not it was stopped for it.
     pub exceeded: Option<Cutoff>,
     /// Whether confinement stopped it from starting a process.
     pub tried_to_fork: bool,
+    pub dialogue: Option<Box<Dialogue>>,
 }
 
 impl Executable {
@@ -109,9 +131,12 @@ impl Executable {
     }
 
     pub fn run(&self, runner: &mut Runner, call: &Call) -> Result<Run> {
+        self.run_with(self.forking(), call.limits.memory, runner, call)
+    }
+
+    fn forking(&self) -> Forking {
         let is_scripted = self.language.as_ref().is_some_and(|language| language.is_scripted);
-        let forking = if is_scripted { Forking::Works } else { Forking::Kills };
-        self.run_with(forking, call.limits.memory, runner, call)
+        if is_scripted { Forking::Works } else { Forking::Kills }
     }
 
     /// Runs a contestant's program, and again where the first run would blame it unfairly.
@@ -120,8 +145,9 @@ impl Executable {
         if first.tried_to_fork {
             // `system("pause")` and several library calls carry on if the attempt merely fails.
             let second = self.run_with(Forking::Fails, call.limits.memory, runner, call)?;
-            let left_all_to_a_child =
-                second.measured.exit == Exit::Code(0) && second.measured.output_bytes == 0;
+            let left_all_to_a_child = second.measured.exit == Exit::Code(0)
+                && second.measured.output_bytes == 0
+                && call.partner.is_none();
             return Ok(if left_all_to_a_child {
                 first
             } else {
@@ -160,8 +186,49 @@ impl Executable {
         runner: &mut Runner,
         call: &Call,
     ) -> Result<Run> {
+        let mut request = self.request(Seat::Main, forking, memory, runner, call)?;
+        let label = format!("ran {}", self.label);
+        let Some(Partner { executable: other, call: its_call, is_content, is_recorded }) =
+            call.partner
+        else {
+            let measured = runner.run(&label, &request)?;
+            return self.conclude(request, call, measured);
+        };
+        let mut its_request = other.request(
+            Seat::Partner,
+            other.forking(),
+            its_call.limits.memory,
+            runner,
+            its_call,
+        )?;
+        // Either may wait for the other, so these only back up the conversation's own account.
+        request.cutoffs.wall += its_call.limits.wall();
+        its_request.cutoffs.wall = request.cutoffs.wall + call.limits.wall();
+        (request.stdin, request.stdout, its_request.stdout) = (None, None, None);
+        let conversation = Conversation {
+            solution: (&request, call.limits),
+            interactor: (&its_request, its_call.limits),
+            is_content: *is_content,
+            is_recorded: *is_recorded,
+        };
+        let Exchange { solution, interactor, course, transcript } =
+            runner.converse([&label, &format!("ran {}", other.label)], &conversation)?;
+        let partner = other.conclude(its_request, its_call, interactor)?;
+        let dialogue = Some(Box::new(Dialogue { partner, course, transcript }));
+        Ok(Run { dialogue, ..self.conclude(request, call, solution)? })
+    }
+
+    /// Also makes its working folder ready.
+    fn request(
+        &self,
+        seat: Seat,
+        forking: Forking,
+        memory: u64,
+        runner: &mut Runner,
+        call: &Call,
+    ) -> Result<Request> {
         let stdout = runner.fresh_path(call.stdout)?;
-        let scratch = self.folder.as_ref().map(|_| runner.empty_scratch()).transpose()?;
+        let scratch = self.folder.as_ref().map(|_| runner.empty_scratch(seat)).transpose()?;
         if let Some(scratch) = &scratch {
             for (name, source) in call.placed {
                 files::create_folder(files::parent(&scratch.join(name)))?;
@@ -182,19 +249,20 @@ impl Executable {
             _ => word.clone(),
         });
         let homes = scratch.iter().flat_map(|scratch| home_variables(scratch));
-        let mut measured = runner.run(
-            &format!("ran {}", self.label),
-            &Request {
-                command: command.chain(call.arguments.iter().cloned()).collect(),
-                inherit_environment: self.inherit_environment,
-                environment: self.environment.iter().cloned().chain(homes).collect(),
-                scratch: scratch.clone(),
-                stdin: call.stdin.map(PathBuf::from),
-                stdout: Some(stdout.clone()),
-                cutoffs: Cutoffs::new(call.limits, call.overrun),
-                confinement,
-            },
-        )?;
+        Ok(Request {
+            command: command.chain(call.arguments.iter().cloned()).collect(),
+            inherit_environment: self.inherit_environment,
+            environment: self.environment.iter().cloned().chain(homes).collect(),
+            scratch: scratch.clone(),
+            stdin: call.stdin.map(PathBuf::from),
+            stdout: Some(stdout),
+            cutoffs: Cutoffs::new(call.limits, call.overrun),
+            confinement,
+        })
+    }
+
+    fn conclude(&self, request: Request, call: &Call, mut measured: Measurement) -> Result<Run> {
+        let (scratch, stdout) = (request.scratch, request.stdout.unwrap_or_default());
         if let Some(folder) = &self.folder {
             measured.hide_folder(folder);
         }
@@ -205,7 +273,7 @@ impl Executable {
             .exceeded(call.limits)
             .or_else(|| self.was_refused_memory(&measured).then_some(Cutoff::Memory));
         let tried_to_fork = self.is_confined() && measured.exit == Exit::Signal(libc::SIGSYS);
-        Ok(Run { measured, stdout, exceeded, tried_to_fork })
+        Ok(Run { measured, stdout, exceeded, tried_to_fork, dialogue: None })
     }
 
     fn was_refused_memory(&self, measured: &Measurement) -> bool {

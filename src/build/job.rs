@@ -12,7 +12,7 @@ use super::executable::home_variables;
 use super::source::Source;
 use super::toolchain::Toolchain;
 use crate::run::{
-    Blame, Confinement, Cutoffs, Exit, Forking, InheritedLimit, Request, Runner, stderr,
+    Blame, Confinement, Cutoffs, Exit, Forking, InheritedLimit, Request, Runner, Seat, stderr,
 };
 use crate::store::cache::Cache;
 use crate::store::files;
@@ -45,7 +45,7 @@ impl Job<'_> {
             return files::make_executable(&self.folder.join(&self.source.file_name))
                 .map(|()| None);
         };
-        let mut writable = vec![runner.empty_scratch()?];
+        let mut writable = vec![runner.empty_scratch(Seat::Main)?];
         let mut templates = language.build.iter().chain(language.environment.values());
         if templates.any(|word| word.contains("{cache}")) {
             let name = Key::default().with_all(self.toolchain.identity()).name();

@@ -140,6 +140,11 @@ impl<'a> Reader<'a> {
             self.includes.is_solution && !["numpy", "scipy"].iter().any(|name| text.contains(name));
         let pypy =
             self.languages.named("pypy").ok().filter(|pypy| suits_pypy && pypy.is_installed());
+        if suits_pypy && pypy.is_none() {
+            log::warn!(
+                "PyPy is not installed, so Python runs on CPython and may miss a limit that was set for PyPy"
+            );
+        }
         (!is_python_2).then_some(pypy.unwrap_or(detected))
     }
 

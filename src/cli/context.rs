@@ -16,7 +16,7 @@ use crate::error::usage;
 use crate::judge::{Discovered, Solution, discover, time_limit};
 use crate::load::{self, Choice, Request};
 use crate::problem::{InputFormat, Problem};
-use crate::run::{HelperProcess, Machine, Sandbox, SandboxMode};
+use crate::run::{Helpers, Machine, Sandbox, SandboxMode};
 use crate::search;
 use crate::store::cache::Cache;
 
@@ -49,7 +49,7 @@ pub fn engine(
     let languages = Languages::load(arguments.config.as_deref())?;
     let sandbox = Sandbox::new(arguments.sandbox, private);
     let builder = Builder::new(cache, languages, sandbox, arguments.time_scale);
-    Ok(Arc::new(Engine::new(builder, Machine::new(HelperProcess::start), jobs)))
+    Ok(Arc::new(Engine::new(builder, Machine::new(Helpers::start), jobs)))
 }
 
 impl Context {
@@ -134,7 +134,7 @@ impl Context {
     /// The cases in the user's folders and zips.
     pub fn open_tests(&self, paths: &[PathBuf]) -> Result<Corpus> {
         let folders = paths.iter().map(|path| load::unpacked(path, &self.engine.builder.cache));
-        Corpus::open_all(&folders.collect::<Result<Vec<_>>>()?)
+        Corpus::open_all(&folders.collect::<Result<Vec<_>>>()?, self.problem.judges_outputs())
     }
 
     /// The chosen cases among those that were found in the user's folders.

@@ -36,9 +36,9 @@ pub fn show_first(context: &Context, judge: &Judge, results: &Results) -> Result
     let Context { problem, engine, .. } = context;
     let first =
         results.solutions.iter().find_map(|result| Some((&result.solution, disputed(result)?)));
-    let Some((solution, case)) =
-        first.filter(|_| problem.can_validate() && problem.reference.is_some())
-    else {
+    let Some((solution, case)) = first.filter(|_| {
+        problem.can_validate() && problem.reference.is_some() && problem.judges_outputs()
+    }) else {
         return Ok(());
     };
     let worker = &mut engine.worker();

@@ -10,7 +10,7 @@ use super::progress::Progress;
 use crate::corpus::{Corpus, Filter};
 use crate::export::{self, Format, Materials};
 use crate::judge::check::Check;
-use crate::judge::{Judge, Overrides, Solution, audit, known_submissions};
+use crate::judge::{Judge, Overrides, Scoreboard, Solution, audit, known_submissions};
 use crate::problem::{DEFAULT_SEED, Expectation};
 use crate::store::files;
 use crate::text::{escape, words};
@@ -52,7 +52,9 @@ impl Args {
         let cases = &corpus.cases;
         let solutions = &known_submissions(builder, problem, None)?.solutions;
         let languages = &builder.languages;
-        let contents = self.format.contents(&Materials { problem, cases, solutions, languages })?;
+        let board = Scoreboard::new(&context.engine, problem, corpus)?;
+        let materials = Materials { problem, cases, solutions, languages, board: board.as_ref() };
+        let contents = self.format.contents(&materials)?;
         export::write(&contents, &self.out)?;
         contents.notes.iter().for_each(|note| log::info!("{note}"));
         contents.warnings.iter().for_each(|warning| log::warn!("{warning}"));
@@ -108,9 +110,9 @@ fn time_accepted(context: &Context, solutions: &[Solution], corpus: &Corpus) -> 
     let solutions: Vec<_> = paths.iter().map(|path| Solution::file(path, None)).collect();
     let judge = &Judge::new(problem, Overrides::default());
     let progress = Progress::start("timing the accepted solutions");
-    let check = Check { engine, judge, corpus, stops_at: &|_, _| true, with_images: false };
+    let check = Check { stops_at: &|_, _| true, ..Check::new(engine, judge, corpus) };
     let (mut results, stopped_by) = check.run(&solutions, &|event| progress.show(event))?;
-    results.expect(&vec![accepted; solutions.len()], false);
+    results.expect(&problem.submissions, &vec![accepted; solutions.len()], false);
     let too_slow =
         audit::reliance_on_allowances(problem, &results, engine.builder.scale(problem.limits.time));
     let ended =

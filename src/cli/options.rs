@@ -13,8 +13,8 @@ use crate::run::{self, SandboxMode};
 use crate::text::units::{self, parse_duration, parse_size};
 
 /// The flags that make no sense for many problems at once.
-pub const ONE_PROBLEM_FLAGS: [&str; 7] =
-    ["problem", "tests", "spec", "reference", "generator", "validator", "checker"];
+pub const ONE_PROBLEM_FLAGS: [&str; 8] =
+    ["problem", "tests", "spec", "reference", "generator", "validator", "checker", "interactor"];
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Problem and machine")]
@@ -43,6 +43,8 @@ impl ProblemArgs {
             ("--generator", path(&parts.generator)),
             ("--validator", path(&parts.validator)),
             ("--checker", path(&parts.checker)),
+            ("--interactor", path(&parts.interactor)),
+            ("--passes", parts.passes.map(|passes| passes.to_string().into())),
             ("--convention", parts.convention.and_then(name)),
             ("--compare", parts.compare.and_then(name)),
             ("--tolerance", parts.tolerance.map(|error| format!("{error:e}").into())),

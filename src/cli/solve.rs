@@ -34,6 +34,11 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> Result<Exit> {
         let Context { problem, engine, .. } = &Context::open(&self.target, 1, Files::default())?;
+        if !problem.judges_outputs() {
+            return Err(usage!(
+                "an interactive or multi-pass problem has no answer to print; `check` judges a solution"
+            ));
+        }
         let worker = &mut engine.worker();
         let native = match &problem.reference {
             Some(Reference::Native(native)) => Some(native),

@@ -13,13 +13,13 @@ const COLUMNS: usize = 100;
 const BYTES_BEFORE: u64 = 1024;
 const BYTES: u64 = 4096;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 pub struct Diff {
     pub expected: Excerpt,
     pub found: Excerpt,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 pub struct Excerpt {
     pub first_line: u64,
     pub lines: Vec<String>,

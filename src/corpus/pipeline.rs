@@ -81,7 +81,7 @@ impl<'a> Pipeline<'a> {
                 })
                 .map(whole),
             CaseSource::Generated { family, index } => {
-                self.generated(worker, family, *index, &file_name)
+                self.generated(worker, family, *index, &plan.rules, &file_name)
             }
         }
         .with_context(|| format!("cannot make {} (--seed {})", plan.name, self.seed))
@@ -89,23 +89,28 @@ impl<'a> Pipeline<'a> {
 
     /// A fresh case of `family`, numbered past the corpus so that it repeats none of its cases.
     pub fn draw(&self, worker: &mut Worker, family: &Family, number: usize) -> Result<Made> {
-        self.generated(worker, family, family.count + number, "drawn.in").with_context(|| {
-            format!("cannot make an input of the family {} (--seed {})", family.name, self.seed)
-        })
+        self.generated(worker, family, family.count + number, &CaseRules::default(), "drawn.in")
+            .with_context(|| {
+                format!("cannot make an input of the family {} (--seed {})", family.name, self.seed)
+            })
     }
 
     /// Validates and answers an input. It may fail with [`Invalid`].
     pub fn complete(&self, worker: &mut Worker, input: Data) -> Result<TestData> {
-        let input = self.validated(worker, &CaseRules::default(), input)?;
-        self.answered(worker, input)
+        self.complete_under(worker, &CaseRules::default(), input)
     }
 
-    pub(super) fn validated(
+    fn complete_under(
         &self,
         worker: &mut Worker,
         rules: &CaseRules,
         input: Data,
-    ) -> Result<Data> {
+    ) -> Result<TestData> {
+        let input = self.validated(worker, rules, input)?;
+        self.answered(worker, input)
+    }
+
+    pub fn validated(&self, worker: &mut Worker, rules: &CaseRules, input: Data) -> Result<Data> {
         let problem = self.problem;
         let input = match input {
             Data::File(path, None) if self.caching != Caching::Nothing => {
@@ -114,7 +119,8 @@ impl<'a> Pipeline<'a> {
             }
             known => known,
         };
-        let format = problem.format.as_ref().map(|format| format.version()).unwrap_or_default();
+        let format = rules.format.as_ref().or(problem.format.as_ref());
+        let format = format.map(|format| format.version()).unwrap_or_default();
         let step = Step::new("valid", rules.validators.as_ref().unwrap_or(&problem.validators));
         self.cached(
             worker,
@@ -141,15 +147,23 @@ impl<'a> Pipeline<'a> {
             _ => "",
         };
         let named = &problem.named_files;
-        let step = Step::new("answer", problem.reference_program());
+        let players = problem.grader.programs().iter().filter(|_| !problem.judges_outputs());
+        let step = Step::new("answer", problem.reference_program().into_iter().chain(players));
         let answer = self.cached(
             worker,
             step,
-            || Ok(about_input()?.with(native).with_all(named.input.iter().chain(&named.output))),
+            || {
+                Ok(about_input()?
+                    .with(native)
+                    .with(problem.passes.to_string())
+                    .with_all(named.input.iter().chain(&named.output)))
+            },
             |worker| tools::solve_within(worker, problem, &input, self.reference_time),
         )?;
 
-        if let checkers @ [checker, ..] = problem.grader.programs() {
+        if let checkers @ [checker, ..] = problem.grader.programs()
+            && problem.judges_outputs()
+        {
             let key = || Ok(about_input()?.with(answer.sha256()?));
             self.cached(worker, Step::new("checked", checkers), key, |worker| {
                 let attempt = Attempt { input: &input, answer: &answer, output: &answer };
@@ -179,6 +193,7 @@ impl<'a> Pipeline<'a> {
         worker: &mut Worker,
         family: &Family,
         index: usize,
+        rules: &CaseRules,
         file_name: &str,
     ) -> Result<Made> {
         if let Some(derived) = family.derived() {
@@ -186,13 +201,14 @@ impl<'a> Pipeline<'a> {
                 worker,
                 derived,
                 case_seed(self.seed, &family.name, index),
+                rules,
                 file_name,
             );
         }
         let whole = |data| Made { case: Some(data), rejected: 0 };
         let input = self.input(worker, family, index, file_name)?;
         let Generator::Program { program, arguments } = &family.generator else {
-            return self.complete(worker, input).map(whole);
+            return self.complete_under(worker, rules, input).map(whole);
         };
         let generator =
             Tool::new(self.problem, program).describe(&self.fill(arguments, family, index));
@@ -204,7 +220,7 @@ impl<'a> Pipeline<'a> {
             );
         }
         let what = if is_empty { "empty input" } else { "input" };
-        self.complete(worker, input)
+        self.complete_under(worker, rules, input)
             .map(whole)
             .with_context(|| format!("on the {what} from {generator}"))
     }
@@ -215,6 +231,7 @@ impl<'a> Pipeline<'a> {
         worker: &mut Worker,
         derived: &Derived,
         seed: [u8; 32],
+        rules: &CaseRules,
         file_name: &str,
     ) -> Result<Made> {
         for rejected in 0..MAX_OFFERS {
@@ -230,7 +247,7 @@ impl<'a> Pipeline<'a> {
             if input.size()? == 0 {
                 return Ok(Made { case: None, rejected });
             }
-            match self.validated(worker, &CaseRules::default(), input) {
+            match self.validated(worker, rules, input) {
                 Err(error) if error.is::<Invalid>() => log::debug!("drew again: {error:#}"),
                 input => return Ok(Made { case: Some(self.answered(worker, input?)?), rejected }),
             }

@@ -19,11 +19,12 @@ use crate::tools;
 impl Corpus {
     /// The cases of several folders. A folder whose names clash with an earlier one's gets its own
     /// name in front of them; the others keep theirs, and so still match a baseline.
-    pub fn open_all(folders: &[PathBuf]) -> Result<Self> {
+    pub fn open_all(folders: &[PathBuf], needs_answers: bool) -> Result<Self> {
         let mut all = Self::default();
         let (mut seen, mut names) = (HashSet::new(), HashSet::new());
         for folder in folders {
-            let Self { mut cases, seed, made_for, passed_over, .. } = Self::open(folder)?;
+            let Self { mut cases, seed, made_for, passed_over, .. } =
+                Self::read(folder, needs_answers)?;
             let real = folder.canonicalize()?;
             let label = real.file_name().unwrap_or_default().to_string_lossy().into_owned();
             if !seen.insert(real) {
@@ -43,6 +44,10 @@ impl Corpus {
 
     /// The manifest's cases in its order, then any others.
     pub fn open(folder: &Path) -> Result<Self> {
+        Self::read(folder, true)
+    }
+
+    fn read(folder: &Path, needs_answers: bool) -> Result<Self> {
         let name = escape::path(folder);
         if is_half_written(folder) {
             return Err(usage!("{name} was left half written; run `generate` on it again"));
@@ -59,6 +64,7 @@ impl Corpus {
             let pairs::Pair { name, input, answer } = pair;
             match answer {
                 Some(answer) => cases.push(Case::new(name, input, answer)),
+                None if !needs_answers => cases.push(Case::new(name, input, "/dev/null".into())),
                 None => unanswered.push(escape::path(&input)),
             }
         }
@@ -130,7 +136,7 @@ pub fn prepare(worker: &mut Worker, problem: &Problem, case: &Case) -> Result<Ca
 /// Gives the stored cases that are a package's own, or copies of those, the rules that they have there.
 pub fn recognise(problem: &Problem, cases: &mut [Case]) {
     let (mut by_file, mut by_name) = (HashMap::new(), HashMap::new());
-    for plan in problem.cases.iter().filter(|_| problem.is_package) {
+    for plan in problem.cases.iter().filter(|_| problem.is_package || problem.scoring.is_some()) {
         by_name.insert(&plan.name, plan);
         if let CaseSource::Official { input, .. } = &plan.source {
             by_file.insert(files::normalised(input), plan);

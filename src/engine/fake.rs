@@ -11,7 +11,9 @@ use tempfile::TempDir;
 
 use super::pool::Engine;
 use crate::build::{Builder, Languages};
-use crate::run::{Exit, Launcher, Machine, Measurement, Request, Sandbox, SandboxMode};
+use crate::run::{
+    Conversation, Exchange, Exit, Launcher, Machine, Measurement, Request, Sandbox, SandboxMode,
+};
 use crate::store::cache::Cache;
 use crate::store::files;
 
@@ -88,6 +90,10 @@ struct FakeLauncher(TempDir, Arc<Mutex<Programs>>);
 impl Launcher for FakeLauncher {
     fn folder(&self) -> &Path {
         self.0.path()
+    }
+
+    fn converse(&mut self, _: &Conversation) -> Result<Exchange> {
+        anyhow::bail!("closures hold no conversations")
     }
 
     fn launch(&mut self, request: &Request) -> Result<Result<Measurement, String>> {

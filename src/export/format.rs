@@ -34,12 +34,17 @@ impl Format {
         match self {
             Self::Icpc => icpc::add_package(&mut contents, materials, Version::Current)?,
             Self::IcpcLegacy => icpc::add_package(&mut contents, materials, Version::Legacy)?,
+            Self::Numbered if !materials.problem.judges_outputs() || materials.board.is_some() => {
+                return Err(usage!(
+                    "this format cannot hold an interactor, several passes or scores; --format icpc can"
+                ));
+            }
             Self::Numbered => {
                 for (number, case) in (1..).zip(materials.cases) {
                     contents.add_case(&number.to_string(), "out", case);
                 }
                 let missing = match materials.problem.grader {
-                    Grader::Checkers(_) => Some("checker"),
+                    Grader::Programs(_) => Some("checker"),
                     Grader::Compare(Comparison { tolerance: Some(_), .. }) => Some("tolerance"),
                     Grader::Compare(Comparison { ignores_case: true, .. }) => {
                         Some("rule to ignore case")

@@ -4,13 +4,13 @@ use std::collections::HashSet;
 
 use anyhow::Result;
 
-use super::contents::{Contents, Materials, Version, portable};
-use super::{programs, statement};
+use super::contents::{Contents, Materials, Version, portable, quoted};
+use super::{graders, groups, programs, statement};
 use crate::build::Source;
 use crate::compare::{Comparison, Spacing, Tolerance};
 use crate::corpus::Case;
 use crate::error::usage;
-use crate::problem::{Convention, Grader, Problem, Program, Role};
+use crate::problem::{Convention, CreditRule, Grader, Problem, Program, Role};
 use crate::store::hash::Key;
 use crate::store::{Data, files};
 use crate::text::units::MIB;
@@ -21,7 +21,21 @@ pub fn add_package(contents: &mut Contents, materials: &Materials, version: Vers
     let problem = materials.problem;
     let source_of = |program| Tool::new(problem, program).source(materials.languages);
     check_fits(materials, version)?;
-    add_data(contents, materials);
+    let group_settings = if version == Version::Current && !grader_flags(&problem.grader).is_empty()
+    {
+        grader_settings(&problem.grader)
+    } else {
+        String::new()
+    };
+    match materials.board {
+        Some(board) => groups::add(contents, materials, board, version, &group_settings)?,
+        None => {
+            add_data(contents, materials);
+            for group in ["sample", "secret"].iter().filter(|_| !group_settings.is_empty()) {
+                contents.add_text(format!("data/{group}/test_group.yaml"), &*group_settings);
+            }
+        }
+    }
     programs::add_graders(contents, problem)?;
     programs::add_submissions(contents, materials, version)?;
     let listed = || materials.cases.iter().filter_map(|case| case.listed.as_ref());
@@ -71,14 +85,7 @@ pub fn add_package(contents: &mut Contents, materials: &Materials, version: Vers
             ("statement", "output_validator")
         }
     };
-    for (number, checker) in (1..).zip(problem.grader.programs()) {
-        let folder = if number == 1 {
-            checker_folder.to_owned()
-        } else {
-            format!("{checker_folder}{number}")
-        };
-        programs::add_checker(contents, &folder, &source_of(checker)?, checker, version);
-    }
+    graders::add(contents, checker_folder, materials, version)?;
     if let Grader::Compare(Comparison {
         spacing: Spacing::Lines | Spacing::TrimmedLines | Spacing::Width,
         ..
@@ -99,8 +106,14 @@ fn check_fits(materials: &Materials, version: Version) -> Result<()> {
     let is_legacy = version == Version::Legacy;
     let refused = [
         (has_named_files, "named input and output files"),
+        (is_legacy && materials.problem.passes > 1, "several passes; --format icpc can"),
         (
-            !is_legacy && grader.programs().len() > 1,
+            materials.board.is_some()
+                && materials.cases.iter().any(|case| case.rules.grader.is_some()),
+            "groups whose cases are compared in ways of their own",
+        ),
+        (
+            !is_legacy && grader.checkers().len() > 1,
             "several output validators; --format icpc-legacy can",
         ),
         (
@@ -145,12 +158,21 @@ fn add_data(contents: &mut Contents, materials: &Materials) {
 
 fn add_legacy_settings(contents: &mut Contents, problem: &Problem) {
     let flags = grader_flags(&problem.grader);
-    let custom = (!problem.grader.programs().is_empty()).then(|| "validation: custom".to_owned());
+    let interactive = if problem.grader.interactor().is_some() { " interactive" } else { "" };
+    let score = if problem.credit_rule() == CreditRule::Required { " score" } else { "" };
+    let custom = (!problem.grader.programs().is_empty())
+        .then(|| format!("validation: custom{interactive}{score}"));
+    let scored = problem.scoring.iter().map(|scoring| {
+        format!(
+            "type: scoring{}",
+            if scoring.is_minimised { "\ngrading:\n  objective: min" } else { "" }
+        )
+    });
     let is_plain =
         flags.iter().all(|flag| flag.chars().all(|c| c.is_alphanumeric() || "_.".contains(c)));
     let text = if is_plain { flags.join(" ") } else { quoted(&flags.join(" ")) };
     let lines =
-        custom.into_iter().chain((!flags.is_empty()).then(|| format!("validator_flags: {text}")));
+        scored.chain(custom).chain((!flags.is_empty()).then(|| format!("validator_flags: {text}")));
     let validation = Vec::from_iter(lines).join("\n");
     let (name, sizes) = (identity(problem), size_limits(problem));
     contents.add_text("problem.yaml", format!("{name}{validation}\nlimits:\n{sizes}"));
@@ -163,8 +185,20 @@ fn add_current_settings(contents: &mut Contents, problem: &Problem) {
     let time = problem.limits.time;
     // The limit must be a multiple of the resolution, which is otherwise a second.
     let resolution = if time.subsec_millis() == 0 { "" } else { "  time_resolution: 0.001\n" };
+    let kinds = [
+        (problem.scoring.is_some(), "scoring"),
+        (problem.grader.interactor().is_some(), "interactive"),
+        (problem.passes > 1, "multi-pass"),
+    ];
+    let kinds = Vec::from_iter(kinds.iter().filter(|kind| kind.0).map(|kind| kind.1)).join(", ");
+    let kinds = if kinds.is_empty() { kinds } else { format!("type: [{kinds}]\n") };
+    let passes = if problem.passes > 1 {
+        format!("  validation_passes: {}\n", problem.passes)
+    } else {
+        String::new()
+    };
     let settings = format!(
-        "problem_format_version: 2025-09\n{}limits:\n  time_limit: {:?}\n{resolution}{}",
+        "problem_format_version: 2025-09\n{kinds}{}limits:\n  time_limit: {:?}\n{resolution}{passes}{}",
         identity(problem),
         time.as_secs_f64(),
         size_limits(problem),
@@ -176,14 +210,6 @@ fn add_current_settings(contents: &mut Contents, problem: &Problem) {
         )
     });
     contents.add_text("problem.yaml", settings + &String::from_iter(languages));
-    if !grader_flags(&problem.grader).is_empty() {
-        for group in ["sample", "secret"] {
-            contents.add_text(
-                format!("data/{group}/test_group.yaml"),
-                grader_settings(&problem.grader),
-            );
-        }
-    }
 }
 
 fn grader_settings(grader: &Grader) -> String {
@@ -216,7 +242,7 @@ fn size_limits(problem: &Problem) -> String {
 /// The arguments of the output validator. The standard one ignores case unless told otherwise.
 fn grader_flags(grader: &Grader) -> Vec<String> {
     let comparison = match grader {
-        Grader::Checkers(all) => {
+        Grader::Programs(all) => {
             return all.iter().take(1).flat_map(|one| one.arguments.clone()).collect();
         }
         Grader::Compare(comparison) => comparison,
@@ -241,11 +267,6 @@ fn grader_flags(grader: &Grader) -> Vec<String> {
             .flatten(),
     );
     flags
-}
-
-/// A JSON string is a YAML string too.
-fn quoted(text: &str) -> String {
-    serde_json::Value::from(text).to_string()
 }
 
 /// Derived from the name, so that exporting again updates a problem instead of adding one.

@@ -2,6 +2,8 @@
 
 mod contents;
 mod format;
+mod graders;
+mod groups;
 mod icpc;
 mod programs;
 mod sink;

@@ -6,7 +6,7 @@ use anyhow::Result;
 use walkdir::WalkDir;
 
 use super::contents::{Contents, Materials, Version, portable};
-use crate::build::{self, NEWEST_CPP, PARTIAL_CREDIT_BASE, Source, with_memory};
+use crate::build::{self, NEWEST_CPP, Source, with_memory};
 use crate::problem::{Convention, Problem, Program};
 use crate::store::files;
 use crate::text::units::MIB;
@@ -29,7 +29,10 @@ pub fn add_submissions(
         while !taken.insert(format!("{stem}.{extension}")) {
             stem.push('x');
         }
+        let start = contents.files.len();
         add_submission(contents, &stem, &extension, source, version);
+        // Its name below submissions/, as a file or a folder.
+        Vec::from_iter(contents.files[start].path.split('/').skip(1).take(2)).join("/")
     };
     if let Some(reference) = problem.reference_program()
         && !(problem.submissions.has(&reference.path)
@@ -41,7 +44,7 @@ pub fn add_submissions(
         let source = Tool::new(problem, reference).source(materials.languages)?;
         add(contents, "accepted", "reference", &source);
     }
-    let (mut left_out, mut undeclared) = (Vec::new(), Vec::new());
+    let (mut left_out, mut undeclared, mut scores) = (Vec::new(), Vec::new(), String::new());
     for solution in materials.solutions {
         let Some(path) = solution.path() else { continue };
         let source = Source::read(path, materials.languages, None, problem.includes_of(path))?
@@ -57,17 +60,29 @@ pub fn add_submissions(
             // The format counts running out of memory as a crash.
             ("run_time_error" | "memory_limit_exceeded", _) => Some("run_time_error"),
             ("partially_accepted", Version::Current) => Some("rejected"),
+            ("partially_accepted", Version::Legacy) if materials.board.is_some() => {
+                Some("partially_accepted")
+            }
             _ => None,
         };
         match folder.filter(|_| is_portable) {
-            Some(folder) => add(
-                contents,
-                folder,
-                &path.file_stem().unwrap_or_default().to_string_lossy(),
-                &source,
-            ),
+            Some(folder) => {
+                let name = add(contents, folder, &files::stem(path), &source);
+                if let Some(total) =
+                    problem.submissions.scores_of(path).find(|one| one.group.is_none())
+                {
+                    scores += &format!(
+                        "{name}:\n  score: [{}, {}]\n",
+                        total.range.start(),
+                        total.range.end()
+                    );
+                }
+            }
             None => left_out.push(solution.name()),
         }
+    }
+    if version == Version::Current && !scores.is_empty() {
+        contents.add_text("submissions/submissions.yaml", scores);
     }
     for (names, why) in [
         (left_out, "contest systems would judge them otherwise"),
@@ -195,28 +210,8 @@ pub fn add_digest_validator<'a>(
     contents.add_text(format!("{folder}/unchanged.py"), script);
 }
 
-pub fn add_checker(
-    contents: &mut Contents,
-    folder: &str,
-    source: &Source,
-    program: &Program,
-    version: Version,
-) {
-    let otherwise = if program.rejects_by_any_exit { 43 } else { 1 };
-    // The package's settings give a checker its arguments.
-    add_program(contents, folder, source, (program.convention, &[]), version, &|command| {
-        // The output goes to a file first, since a testlib checker may open it by name twice.
-        format!(
-            "output=\"$3/contestant-output\"\ncat > \"$output\"\n\
-             {command} \"$1\" \"$output\" \"$2\" 2> \"$3/judgemessage.txt\"\n\
-             status=$?\nrm \"$output\"\n\
-             case $status in\n0) exit 42 ;;\n1 | 2 | 4 | 8 | {PARTIAL_CREDIT_BASE}) exit 43 ;;\n*) exit {otherwise} ;;\nesac"
-        )
-    });
-}
-
 /// A testlib program stays unchanged, behind a `run` script that `adapt` writes round its command.
-fn add_program(
+pub(super) fn add_program(
     contents: &mut Contents,
     folder: &str,
     source: &Source,
@@ -268,11 +263,15 @@ fn add_program(
         Convention::Testlib => adapt(&run),
         Convention::Icpc => format!("exec {run} \"$@\""),
     };
-    let script =
-        |body: String| format!("#!/bin/sh\nhere=$(cd \"$(dirname \"$0\")\" && pwd)\n{body}\n");
+
     contents
         .add_script(format!("{folder}/build"), script(format!("cd \"$here\" || exit 1\n{build}")));
     contents.add_script(format!("{folder}/run"), script(run));
+}
+
+/// A script in which `$here` is its own folder.
+pub(super) fn script(body: String) -> String {
+    format!("#!/bin/sh\nhere=$(cd \"$(dirname \"$0\")\" && pwd)\n{body}\n")
 }
 
 fn add_files(contents: &mut Contents, folder: &str, source: &Source) {

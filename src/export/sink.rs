@@ -71,7 +71,15 @@ pub fn write(contents: &Contents, path: &Path) -> Result<()> {
         interrupt::check()?;
         let target = draft.path().join(&file.path);
         files::create_folder(files::parent(&target))?;
-        file.data.write_to(&target)?;
+        match &file.twin {
+            Some(twin) => {
+                let up = "../".repeat(file.path.matches('/').count() - 1);
+                let first = format!("{up}{}", twin.trim_start_matches("data/"));
+                std::os::unix::fs::symlink(first, &target)
+                    .with_context(files::cannot_write(&target))?;
+            }
+            None => file.data.write_to(&target)?,
+        }
         if file.is_executable {
             files::make_executable(&target)?;
         }

@@ -5,11 +5,12 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
 
-use super::results::{Failure, Results, SolutionResult, Status};
+use super::outcome::Failure;
+use super::results::{Results, SolutionResult, Status};
 use crate::corpus::{self, Caching, Case, ListedCase, Made, Manifest, Pipeline};
 use crate::engine::{Engine, Worker};
 use crate::interrupt;
-use crate::problem::{DEFAULT_SEED, Invalid, Problem, Reference, Solver};
+use crate::problem::{DEFAULT_SEED, Expectation, Invalid, Problem, Reference, Solver, Verdict};
 use crate::store::Data;
 use crate::text::words::count;
 use crate::text::{decode, units};
@@ -77,7 +78,12 @@ pub fn answers(engine: &Engine, problem: &Problem, cases: &mut [Case]) -> Result
             }
             let fault = match second_method {
                 Some(solver) => second_opinion(solver, &case)?,
-                None if problem.reference.is_none() || is_judged_anyway => None,
+                None if problem.reference.is_none()
+                    || is_judged_anyway
+                    || !problem.judges_outputs() =>
+                {
+                    None
+                }
                 None => reference_opinion(worker, problem, &case)?,
             };
             Ok((None, fault.map(|fault| format!("{}: {fault}", case.name)), case))
@@ -110,7 +116,10 @@ pub fn answers(engine: &Engine, problem: &Problem, cases: &mut [Case]) -> Result
         Some(_) => Finding::new(format!("{who} agrees on {answers}"), disputed),
         None => Finding::skipped("the answers are right", "there is no reference"),
     };
-    Ok([validity].into_iter().chain(Some(agreement).filter(|_| !is_judged_anyway)).collect())
+    Ok([validity]
+        .into_iter()
+        .chain(Some(agreement).filter(|_| !is_judged_anyway && problem.judges_outputs()))
+        .collect())
 }
 
 fn reference_opinion(
@@ -160,6 +169,19 @@ pub fn surprises(results: &Results) -> Vec<String> {
     let describe = |result: &SolutionResult| {
         let name = result.solution.name();
         let expected = result.expected?.verdicts;
+        if let Some(departure) = &result.wrong_score {
+            return Some(format!("{name} {departure}"));
+        }
+        let is_about_points = expected == Expectation::PARTIAL
+            || result.verdict() == Some(Verdict::Accepted) && result.is_short();
+        if let Some(score) = result.score.as_ref().filter(|_| is_about_points && result.is_failed())
+        {
+            return Some(format!(
+                "{name} scores {}, but is declared {}",
+                score.total.fraction(),
+                expected.folder
+            ));
+        }
         Some(match (&result.status, result.stray_failure().or(result.failures().next())) {
             (Status::Error(_), _) => format!("{name} could not be judged"),
             _ if !result.is_failed() => return None,

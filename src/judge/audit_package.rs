@@ -46,7 +46,10 @@ pub fn published_hashes(problem: &Problem, cases: &[Case]) -> Option<Finding> {
 
 /// Tries the validators on the inputs and outputs that the package has for that purpose.
 pub fn examples(engine: &Engine, problem: &Problem) -> Result<Option<Finding>> {
-    let can_tell = |one: &&Example| one.attempt.is_some() || problem.idle_validators.is_empty();
+    let can_tell = |one: &&Example| match one.attempt {
+        Some(_) => problem.judges_outputs(),
+        None => problem.idle_validators.is_empty(),
+    };
     let examples: Vec<_> = problem.examples.iter().filter(can_tell).collect();
     let faults = engine.map(&examples, |worker, example| {
         Ok(match (objection(worker, problem, example)?, example.is_valid) {
@@ -92,11 +95,10 @@ pub fn broken_clauses(problem: &Problem, results: &Results) -> Vec<String> {
 }
 
 fn breach(clause: &Clause, result: &SolutionResult, results: &Results) -> Option<String> {
-    let runs = results
-        .cases
+    let runs = result
+        .outcomes
         .iter()
-        .zip(&result.outcomes)
-        .filter(|(case, _)| glob_covers(&clause.cases, &case.name));
+        .filter(|(at, _)| glob_covers(&clause.cases, &results.cases[**at].name));
     let outcomes: Vec<_> = runs.map(|(_, outcome)| outcome).collect();
     let verdicts = || outcomes.iter().map(|outcome| outcome.verdict());
     let (name, cases) = (result.solution.name(), &clause.cases);
@@ -119,7 +121,8 @@ fn breach(clause: &Clause, result: &SolutionResult, results: &Results) -> Option
 /// The failures that a folder does not permit, in submissions whose first failure is as declared.
 pub fn later_strays(results: &Results) -> Vec<String> {
     let describe = |result: &SolutionResult| {
-        let (at, stray) = result.stray_failure().filter(|_| !result.is_failed())?;
+        let (at, stray) =
+            result.stray_failure().filter(|_| !result.is_failed() && result.score.is_none())?;
         let (name, case) = (result.solution.name(), &results.cases[at].name);
         Some(format!(
             "{name} first fails as declared, but later gets {} on {case}, which its folder does not permit",

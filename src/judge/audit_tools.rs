@@ -142,6 +142,9 @@ pub fn validators(engine: &Engine, problem: &Problem, cases: &[Case]) -> Result<
 /// Gives a checker damaged outputs and right ones with other spacing, and looks for integer
 /// answers that a tolerance would blur.
 pub fn grader(engine: &Engine, problem: &Problem, cases: &[Case]) -> Result<Option<Finding>> {
+    if !problem.judges_outputs() {
+        return Ok(None);
+    }
     if let Grader::Compare(comparison) = problem.grader {
         for case in cases {
             if let Some(integer) = comparison.loose_integer(Data::file(&case.answer).open()?)? {
@@ -253,7 +256,7 @@ pub fn variety(engine: &Engine, pipeline: &Pipeline, cases: &[Case]) -> Result<F
 
     let mut warnings: Vec<_> = constant.into_iter().flatten().collect();
     let answers: HashSet<_> = hashes.iter().map(|(_, answer)| answer).collect();
-    if answers.len() == 1 && by_input.len() >= 5 {
+    if answers.len() == 1 && by_input.len() >= 5 && problem.judges_outputs() {
         warnings
             .push("every case has the same answer, so a solution need not read the input".into());
     }
@@ -261,7 +264,7 @@ pub fn variety(engine: &Engine, pipeline: &Pipeline, cases: &[Case]) -> Result<F
         by_input.values().filter(|names| names.len() > 1).map(|names| list(names, 3)).collect();
     twins.sort();
     // A few repeats are normal where the inputs are tiny.
-    if 4 * by_input.len() < 3 * cases.len() {
+    if 4 * by_input.len() < 3 * cases.len() && problem.scoring.is_none() {
         warnings.push(format!(
             "these cases have the same input:\n{}",
             twins[..twins.len().min(5)].join("\n")

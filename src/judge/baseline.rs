@@ -30,6 +30,7 @@ pub struct Baseline {
 struct Earlier {
     path: String,
     verdict: Option<Verdict>,
+    score: Option<f64>,
     /// Of its own problem, in a report on several.
     case_count: Option<usize>,
     cases: Vec<EarlierCase>,
@@ -56,7 +57,9 @@ impl Baseline {
     /// Refuses a baseline that is cut short, or is of other solutions.
     pub fn check_fits(&self, solutions: &[Solution]) -> Result<()> {
         let is_cut_short = |one: &&Earlier| {
-            !one.cases.is_empty() && Some(one.cases.len()) < one.case_count.or(self.case_count)
+            one.score.is_none()
+                && !one.cases.is_empty()
+                && Some(one.cases.len()) < one.case_count.or(self.case_count)
         };
         if let Some(partial) = self.solutions.iter().find(is_cut_short) {
             let name = escape::inert(&partial.path);
@@ -137,8 +140,12 @@ impl Earlier {
     fn change_to(&self, result: &SolutionResult, cases: &[Case]) -> Change {
         let before: HashMap<String, Verdict> =
             self.cases.iter().map(|case| (composed(&case.name), case.verdict)).collect();
-        let mut change = Change { earlier_verdict: self.verdict, ..Change::default() };
-        for (position, outcome) in result.outcomes.iter().enumerate() {
+        let mut change = Change {
+            earlier_verdict: self.verdict,
+            earlier_score: self.score,
+            ..Change::default()
+        };
+        for (&position, outcome) in &result.outcomes {
             let passes = outcome.failure.is_none();
             let passed =
                 before.get(&composed(&cases[position].name)).map(|&was| was == Verdict::Accepted);
@@ -147,13 +154,20 @@ impl Earlier {
                 change.worse.push(position);
             } else if passes && passed == Some(false) {
                 change.fixed.push(position);
-            } else if passed.is_none() {
+            } else if passed.is_none()
+                && self.score.is_none_or(|_| self.verdict == Some(Verdict::Accepted))
+            {
                 change.new_cases.push(position);
             }
         }
         let compiles = |verdict| verdict != Some(Verdict::CompileError);
-        change.is_worse =
-            !change.worse.is_empty() || (compiles(self.verdict) && !compiles(result.verdict()));
+        let has_fallen = self
+            .score
+            .zip(result.score.as_ref())
+            .is_some_and(|(then, now)| now.is_worse_than(then));
+        change.is_worse = has_fallen
+            || !change.worse.is_empty()
+            || (compiles(self.verdict) && !compiles(result.verdict()));
         change
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::build::{Run, Source, tokens};
 use crate::problem::NamedFiles;
-use crate::run::{Cutoff, Exit, stderr};
+use crate::run::{Course, Cutoff, Exit, stderr};
 use crate::text::escape;
 
 pub const WRONG_ANSWER_FILE: &str =
@@ -162,6 +162,14 @@ pub fn likely(hints: &SourceHints, run: &Run) -> Option<&'static str> {
     let stderr = measured.stderr_text().replace("Exception in thread \"main\"", "");
     let by_stderr = SIGNS.iter().find(|(signs, _)| signs.iter().any(|sign| stderr.contains(sign)));
     let has_answered = measured.exit == Exit::Code(0) && measured.output_bytes > 0;
+    if let Some(Course::Deadlock { is_solution_writing }) =
+        run.dialogue.as_ref().map(|one| one.course)
+    {
+        return Some(match is_solution_writing {
+            true => "it keeps writing without reading the replies",
+            false => "a flush is probably missing; flush standard output after each line",
+        });
+    }
     match (run.exceeded, measured.exit) {
         _ if hints.opens_a_file && !measured.has_read_input => Some(OPENS_A_FILE),
         _ if run.tried_to_fork && !has_answered => Some(STARTS_A_PROCESS),

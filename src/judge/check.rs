@@ -2,13 +2,16 @@
 
 use std::collections::BTreeSet;
 use std::ops::ControlFlow;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Mutex, MutexGuard};
 
-use anyhow::{Error, Result};
+use anyhow::{Context, Error, Result};
 
 use super::contestant::{CannotRun, Contestant};
+use super::memory::{self, Known, Memory};
+use super::outcome::{Outcome, Outcomes};
 use super::preview::Preview;
-use super::results::{Outcome, Results, Setup, SolutionResult, Status};
+use super::results::{Results, Setup, SolutionResult, Status};
+use super::scoreboard::Scoreboard;
 use super::solution::Solution;
 use super::verdicts::{Judge, Prepared};
 use crate::corpus::Corpus;
@@ -16,6 +19,7 @@ use crate::engine::{Engine, Worker};
 use crate::error::UsageError;
 use crate::interrupt;
 use crate::problem::Verdict;
+use crate::store::cache::Reuse;
 
 /// What a front end may show while it waits.
 pub enum Event {
@@ -33,11 +37,51 @@ pub struct Check<'a> {
     pub corpus: &'a Corpus,
     /// Whether the solution at an index stops at a case with this failure.
     pub stops_at: &'a (dyn Fn(usize, Verdict) -> bool + Sync),
+    /// Also run the cases that can no longer change a score.
+    pub every_case: bool,
+    /// If present, outcomes are kept for a later run. It says whether earlier ones count.
+    pub reuse: Option<Reuse>,
     /// Draw the failing inputs large, for an HTML report.
     pub with_images: bool,
 }
 
-impl Check<'_> {
+/// A solution that builds.
+struct Entrant {
+    index: usize,
+    contestant: Box<Contestant>,
+    progress: Mutex<Progress>,
+}
+
+/// It follows the cases in their order, so what is skipped does not depend on `--jobs`.
+#[derive(Default)]
+struct Progress {
+    outcomes: Outcomes,
+    /// Set once no further case is to be run.
+    status: Option<Status>,
+    failed_subtasks: Vec<bool>,
+    /// Outcomes that need no run: earlier ones, and those of a case that is in several groups.
+    known: Known,
+}
+
+impl Entrant {
+    fn progress(&self) -> MutexGuard<'_, Progress> {
+        self.progress.lock().expect("no worker panics")
+    }
+}
+
+impl<'a> Check<'a> {
+    pub fn new(engine: &'a Engine, judge: &'a Judge<'a>, corpus: &'a Corpus) -> Self {
+        Self {
+            engine,
+            judge,
+            corpus,
+            stops_at: &|_, _| false,
+            every_case: false,
+            reuse: None,
+            with_images: false,
+        }
+    }
+
     /// Also returns the error that ended the run early, if one did.
     pub fn run(
         &self,
@@ -59,11 +103,14 @@ impl Check<'_> {
             Err(error) if error.is::<UsageError>() => return Err(error),
             Err(error) => Some(error),
             Ok(prepared) => {
-                let contestants = results.iter_mut().zip(prepared).enumerate();
-                let contestants = contestants.filter_map(|(index, (result, prepared))| {
-                    result.admit(prepared).map(|(result, contestant)| (index, result, contestant))
+                let entrants = prepared.into_iter().enumerate().filter_map(|(index, prepared)| {
+                    Some(Entrant {
+                        index,
+                        contestant: admit(&mut results[index], prepared)?,
+                        progress: Mutex::default(),
+                    })
                 });
-                self.judge_cases(contestants.collect(), on_event).err()
+                self.judge_all(entrants.collect(), &mut results, on_event).err()
             }
         };
         let (problem, cases) = (self.judge.problem, &self.corpus.cases);
@@ -76,6 +123,7 @@ impl Check<'_> {
             cases: cases.clone(),
             previews: failed.into_iter().map(preview).collect(),
             can_shrink: problem.can_validate(),
+            is_scored: problem.scoring.is_some(),
             solutions: results,
             left_out: self.corpus.left_out,
             passed_over: self.corpus.passed_over.clone(),
@@ -84,92 +132,140 @@ impl Check<'_> {
         Ok((results, stopped_by))
     }
 
-    fn judge_cases(
+    fn judge_all(
         &self,
-        admitted: Vec<(usize, &mut SolutionResult, Box<Contestant>)>,
+        entrants: Vec<Entrant>,
+        results: &mut [SolutionResult],
         on_event: Listener,
     ) -> Result<()> {
-        let (indices, mut results, contestants): (Vec<_>, Vec<_>, Vec<_>) =
-            admitted.into_iter().collect();
-        let names: Vec<_> = results.iter().map(|result| result.solution.name()).collect();
-        let (cases, count) = (&self.corpus.cases, self.corpus.cases.len());
-        // For each solution, the case after which there is no need to go on.
-        let last: Vec<_> = contestants.iter().map(|_| AtomicUsize::new(count - 1)).collect();
-        let runs = contestants.len() * count;
-        on_event(Event::Judging { runs });
-
-        let work = |worker: &mut Worker, index: usize| {
-            let (solution, case) = (index / count, index % count);
-            let outcome = (case <= last[solution].load(Relaxed))
-                .then(|| self.judge.on_case(worker, &contestants[solution], &cases[case], case));
-            let failure =
-                outcome.as_ref().and_then(|outcome| outcome.as_ref().ok()?.failure.as_ref());
-            on_event(Event::Judged { has_failed: failure.is_some() });
-            if failure.is_some_and(|failure| (self.stops_at)(indices[solution], failure.verdict))
-                || matches!(outcome, Some(Err(_)))
-            {
-                last[solution].fetch_min(case, Relaxed);
+        let Self { engine, judge, corpus, .. } = *self;
+        let board = Scoreboard::new(engine, judge.problem, corpus)?;
+        let keys = match !entrants.is_empty() && (board.is_some() || self.reuse.is_some()) {
+            true => {
+                engine.map(&corpus.cases, |worker, case| memory::case_key(worker, judge, case))?
             }
+            false => Vec::new(),
+        };
+        let memory = |entrant: &Entrant| {
+            self.reuse.and_then(|_| Memory::of(&engine.builder.cache, judge, &entrant.contestant))
+        };
+        for entrant in &entrants {
+            let mut progress = entrant.progress();
+            progress.failed_subtasks =
+                board.as_ref().map(Scoreboard::clean_slate).unwrap_or_default();
+            if let Some(memory) = memory(entrant).filter(|_| self.reuse == Some(Reuse::Allowed)) {
+                progress.known = memory.recall();
+                progress.known.values_mut().for_each(|outcome| outcome.is_reused = true);
+            }
+        }
+        let ended = self.judge_cases(&entrants, results, board.as_ref(), &keys, on_event);
+        for entrant in &entrants {
+            let Progress { outcomes, status, known, .. } = std::mem::take(&mut *entrant.progress());
+            if let Some(memory) =
+                memory(entrant).filter(|_| outcomes.values().any(|one| !one.is_reused))
+            {
+                // A run on some of the cases does not forget the others.
+                let others = known.iter().filter(|_| corpus.left_out > 0);
+                memory
+                    .keep(others.chain(outcomes.iter().map(|(&at, outcome)| (&keys[at], outcome))));
+            }
+            let result = &mut results[entrant.index];
+            (result.outcomes, result.status) = (outcomes, status.unwrap_or(Status::Unfinished));
+        }
+        ended?;
+        let Some(board) = board else { return Ok(()) };
+        let worker = &mut engine.worker();
+        for result in results.iter_mut().filter(|result| result.error().is_none()) {
+            let score = board.score(worker, result.setup.as_ref().map(|_| &result.outcomes));
+            interrupt::check()?;
+            match score.context("cannot score it") {
+                Ok(score) => result.score = Some(score),
+                Err(error) => result.status = Status::Error(format!("{error:#}")),
+            }
+        }
+        Ok(())
+    }
+
+    fn judge_cases(
+        &self,
+        entrants: &[Entrant],
+        results: &[SolutionResult],
+        board: Option<&Scoreboard>,
+        keys: &[String],
+        on_event: Listener,
+    ) -> Result<()> {
+        let (cases, count) = (&self.corpus.cases, self.corpus.cases.len());
+        let is_wanted = |progress: &Progress, at: usize| {
+            let is_moot = board.is_some_and(|board| board.is_moot(&progress.failed_subtasks, at));
+            progress.status.is_none() && (self.every_case || !is_moot)
+        };
+        on_event(Event::Judging { runs: entrants.len() * count });
+        let work = |worker: &mut Worker, index: usize| {
+            let (entrant, at) = (&entrants[index / count], index % count);
+            let known = Some(entrant.progress())
+                .filter(|progress| is_wanted(progress, at))
+                .map(|progress| keys.get(at).and_then(|key| progress.known.get(key)).cloned());
+            let outcome = known.map(|known| {
+                known.map_or_else(
+                    || self.judge.on_case(worker, &entrant.contestant, &cases[at], at),
+                    Ok,
+                )
+            });
+            on_event(Event::Judged {
+                has_failed: matches!(outcome, Some(Ok(Outcome { failure: Some(_), .. }))),
+            });
             match outcome {
                 Some(Err(error)) if !error.is::<CannotRun>() => {
-                    let (solution, case) = (&names[solution], &cases[case].name);
+                    let (solution, case) =
+                        (results[entrant.index].solution.name(), &cases[at].name);
                     Err(error.context(format!("cannot judge {solution} on {case}")))
                 }
                 other => Ok(other),
             }
         };
         let take = |index: usize, outcome: Option<Result<Outcome>>| {
-            let (solution, case) = (index / count, index % count);
-            let result = &mut *results[solution];
-            // Every earlier case is in by now, so `last` is final for this one.
-            match (outcome, last[solution].load(Relaxed)) {
-                (Some(Ok(outcome)), last) if case <= last => {
-                    result.outcomes.push(outcome);
-                    if case == last {
-                        result.status = Status::Finished;
+            let (entrant, at) = (&entrants[index / count], index % count);
+            let progress = &mut *entrant.progress();
+            match outcome.filter(|_| is_wanted(progress, at)) {
+                Some(Ok(outcome)) => {
+                    if let Some(failure) = &outcome.failure {
+                        board
+                            .inspect(|board| board.note_failure(&mut progress.failed_subtasks, at));
+                        progress.status = (self.stops_at)(entrant.index, failure.verdict)
+                            .then_some(Status::Finished);
                     }
+                    progress.known.extend(board.map(|_| (keys[at].clone(), outcome.clone())));
+                    progress.outcomes.insert(at, outcome);
                 }
-                (Some(Err(error)), last) if case == last => {
-                    result.status = Status::Error(format!("{error:#}"));
-                }
-                _ => {}
+                Some(Err(error)) => progress.status = Some(Status::Error(format!("{error:#}"))),
+                None => {}
+            }
+            if at + 1 == count {
+                progress.status.get_or_insert(Status::Finished);
             }
             ControlFlow::Continue(())
         };
-        self.engine.in_order(runs, work, take)
+        self.engine.in_order(entrants.len() * count, work, take)
     }
 }
 
-impl SolutionResult {
-    pub(super) fn unfinished(solution: &Solution) -> Self {
-        let (status, outcomes) = (Status::Unfinished, Vec::new());
-        Self {
-            solution: solution.clone(),
-            status,
-            setup: None,
-            outcomes,
-            expected: None,
-            change: None,
+/// Notes how the solution will run, or why it will not.
+fn admit(result: &mut SolutionResult, prepared: Result<Prepared>) -> Option<Box<Contestant>> {
+    match prepared {
+        Ok(Prepared::Ready(contestant)) => {
+            result.setup = Some(Setup {
+                language: contestant
+                    .executable
+                    .language
+                    .as_ref()
+                    .map(|language| language.name.clone()),
+                limits: contestant.limits,
+                is_confined: contestant.executable.is_confined(),
+            });
+            return Some(contestant);
         }
+        Ok(Prepared::CompileError(message)) => result.status = Status::CompileError(message),
+        Err(error) => result.status = Status::Error(format!("{error:#}")),
     }
-
-    fn admit(&mut self, prepared: Result<Prepared>) -> Option<(&mut Self, Box<Contestant>)> {
-        match prepared {
-            Ok(Prepared::Ready(contestant)) => {
-                self.setup = Some(Setup {
-                    language: contestant
-                        .executable
-                        .language
-                        .as_ref()
-                        .map(|language| language.name.clone()),
-                    limits: contestant.limits,
-                    is_confined: contestant.executable.is_confined(),
-                });
-                return Some((self, contestant));
-            }
-            Ok(Prepared::CompileError(message)) => self.status = Status::CompileError(message),
-            Err(error) => self.status = Status::Error(format!("{error:#}")),
-        }
-        None
-    }
+    None
 }

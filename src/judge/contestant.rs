@@ -15,6 +15,8 @@ pub struct Contestant {
     pub(super) hints: SourceHints,
     /// The earliest case on which it has timed out with the machine to itself.
     pub(super) first_timeout: AtomicUsize,
+    /// How many of its slow failures have asked for a transcript.
+    pub(super) slow_transcripts: AtomicUsize,
 }
 
 /// Marks an error that concerns one solution, so that the others can still be judged.

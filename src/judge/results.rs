@@ -3,11 +3,12 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
+use super::outcome::{Failure, Outcomes};
 use super::preview::Preview;
+use super::score::Score;
 use super::solution::Solution;
-use crate::compare::Diff;
 use crate::corpus::{Case, PassedOver};
-use crate::problem::{Expectation, Verdict};
+use crate::problem::{Expectation, Submissions, Verdict};
 use crate::run::Limits;
 
 #[derive(Default)]
@@ -19,6 +20,7 @@ pub struct Results {
     pub previews: BTreeMap<usize, Preview>,
     /// Whether `shrink` works on these cases.
     pub can_shrink: bool,
+    pub is_scored: bool,
     pub solutions: Vec<SolutionResult>,
     /// How many more cases there are, which the user chose to leave out.
     pub left_out: usize,
@@ -33,8 +35,10 @@ pub struct SolutionResult {
     pub status: Status,
     /// How it ran; `None` if it never did.
     pub setup: Option<Setup>,
-    /// For the first cases of the corpus, in order and without gaps.
-    pub outcomes: Vec<Outcome>,
+    pub outcomes: Outcomes,
+    pub score: Option<Score>,
+    /// How the score departs from one that is declared for it. It completes "the solution ...".
+    pub wrong_score: Option<String>,
     /// With `--expect` and in `verify`, what its folder declares.
     pub expected: Option<Expected>,
     /// With `--baseline`, how it compares.
@@ -48,6 +52,7 @@ pub struct Change {
     /// The baseline has no result for this solution.
     pub is_new: bool,
     pub earlier_verdict: Option<Verdict>,
+    pub earlier_score: Option<f64>,
     pub worse: Vec<usize>,
     pub fixed: Vec<usize>,
     pub new_cases: Vec<usize>,
@@ -67,26 +72,6 @@ pub enum Status {
     CompileError(Vec<String>),
     /// The judge could not do its job, which is no verdict.
     Error(String),
-}
-
-/// One run of one solution.
-#[derive(Clone)]
-pub struct Outcome {
-    pub cpu: Duration,
-    pub wall: Duration,
-    pub memory: u64,
-    pub was_retimed: bool,
-    pub failure: Option<Box<Failure>>,
-}
-
-/// All text is escaped already.
-#[derive(Clone)]
-pub struct Failure {
-    pub verdict: Verdict,
-    pub message: String,
-    pub cause: Option<&'static str>,
-    pub diff: Option<Diff>,
-    pub stderr: Vec<String>,
 }
 
 /// What a solution is held to, in place of AC.
@@ -117,20 +102,36 @@ impl Results {
         }
     }
 
-    pub fn expect(&mut self, expectations: &[Expectation], first_failure_suffices: bool) {
+    pub fn expect(
+        &mut self,
+        known: &Submissions,
+        expectations: &[Expectation],
+        first_failure_suffices: bool,
+    ) {
         for (result, &verdicts) in self.solutions.iter_mut().zip(expectations) {
             result.expected = Some(Expected { verdicts, first_failure_suffices });
+            if let Some((score, path)) = result.score.as_ref().zip(result.solution.path()) {
+                result.wrong_score =
+                    known.scores_of(path).find_map(|one| score.departure_from(one));
+            }
         }
     }
 }
 
-impl Outcome {
-    pub fn verdict(&self) -> Verdict {
-        self.failure.as_ref().map_or(Verdict::Accepted, |failure| failure.verdict)
-    }
-}
-
 impl SolutionResult {
+    pub(super) fn unfinished(solution: &Solution) -> Self {
+        Self {
+            solution: solution.clone(),
+            status: Status::Unfinished,
+            setup: None,
+            outcomes: Outcomes::new(),
+            score: None,
+            wrong_score: None,
+            expected: None,
+            change: None,
+        }
+    }
+
     /// The verdict of its first failing case. Without one, only a finished solution is accepted.
     pub fn verdict(&self) -> Option<Verdict> {
         match (&self.status, self.failures().next()) {
@@ -143,8 +144,9 @@ impl SolutionResult {
 
     /// The failures, each with its position in the corpus.
     pub fn failures(&self) -> impl Iterator<Item = (usize, &Failure)> + Clone {
-        let outcomes = self.outcomes.iter().enumerate();
-        outcomes.filter_map(|(position, outcome)| Some((position, outcome.failure.as_deref()?)))
+        self.outcomes
+            .iter()
+            .filter_map(|(&position, outcome)| Some((position, outcome.failure.as_deref()?)))
     }
 
     /// The failures that make the run fail.
@@ -163,12 +165,42 @@ impl SolutionResult {
         };
         match (&self.change, self.expected) {
             (Some(change), _) => change.is_worse,
-            (None, Some(Expected { verdicts, first_failure_suffices })) => {
-                let all = self.failures().map(|(_, failure)| failure.verdict).chain([first]);
-                !(verdicts.is_met_by(all)
-                    || first_failure_suffices && verdicts.verdict() == Some(first))
+            (None, Some(expected)) => self.wrong_score.is_some() || !self.meets(expected, first),
+            (None, None) => first != Verdict::Accepted || self.is_short(),
+        }
+    }
+
+    /// Whether its score is known to be below the best.
+    pub fn is_short(&self) -> bool {
+        self.score.as_ref().is_some_and(|score| score.total.is_short())
+    }
+
+    fn meets(
+        &self,
+        Expected { verdicts, first_failure_suffices }: Expected,
+        first: Verdict,
+    ) -> bool {
+        let mark =
+            self.score.as_ref().and_then(|score| Some((score.total.mark?, score.total.most)));
+        // Points that are lost without a failure count as a wrong answer.
+        let first = if first == Verdict::Accepted && self.is_short() {
+            Verdict::WrongAnswer
+        } else {
+            first
+        };
+        let all = self.failures().map(|(_, failure)| failure.verdict).chain([first]);
+        let is_overall = |verdict| first_failure_suffices && verdicts.verdict() == Some(verdict);
+        match mark {
+            Some((mark, most)) if verdicts == Expectation::PARTIAL => {
+                (mark.points > 0.0 || mark.verdict == Verdict::Accepted)
+                    && (self.is_short() || most.is_none())
             }
-            (None, None) => first != Verdict::Accepted,
+            _ if verdicts.is_accepted() && self.is_short() => false,
+            _ => {
+                verdicts.is_met_by(all)
+                    || is_overall(first)
+                    || mark.is_some_and(|(mark, _)| is_overall(mark.verdict))
+            }
         }
     }
 
@@ -195,10 +227,10 @@ impl SolutionResult {
     }
 
     pub fn slowest(&self) -> Option<Duration> {
-        self.outcomes.iter().map(|outcome| outcome.cpu).max()
+        self.outcomes.values().map(|outcome| outcome.cpu).max()
     }
 
     pub fn peak_memory(&self) -> Option<u64> {
-        self.outcomes.iter().map(|outcome| outcome.memory).max()
+        self.outcomes.values().map(|outcome| outcome.memory).max()
     }
 }

@@ -68,20 +68,21 @@ impl Doubling {
 
     pub fn check(&self, paths: &[PathBuf], fail_fast: bool) -> Results {
         let solutions: Vec<_> = paths.iter().map(|path| Solution::file(path, None)).collect();
-        let check = Check {
-            engine: &self.fake.engine,
-            judge: &Judge::new(&self.problem, Overrides::default()),
-            corpus: &self.corpus(&Filter::default()).unwrap(),
-            stops_at: &|_, _| fail_fast,
-            with_images: false,
-        };
+        let judge = &Judge::new(&self.problem, Overrides::default());
+        let corpus = &self.corpus(&Filter::default()).unwrap();
+        let check =
+            Check { stops_at: &|_, _| fail_fast, ..Check::new(&self.fake.engine, judge, corpus) };
         check.run(&solutions, &|_| {}).unwrap().0
     }
 
     pub fn check_as_declared(&self, paths: &[PathBuf]) -> Results {
         let mut results = self.check(paths, false);
         let solutions: Vec<_> = results.solutions.iter().map(|one| one.solution.clone()).collect();
-        results.expect(&expectations(&self.problem, &solutions).unwrap(), false);
+        results.expect(
+            &self.problem.submissions,
+            &expectations(&self.problem, &solutions).unwrap(),
+            false,
+        );
         results
     }
 }
@@ -92,7 +93,7 @@ pub fn report_of(results: Results) -> Reports {
 }
 
 fn verdicts(results: &Results) -> Vec<Verdict> {
-    results.solutions[0].outcomes.iter().map(|outcome| outcome.verdict()).collect()
+    results.solutions[0].outcomes.values().map(|outcome| outcome.verdict()).collect()
 }
 
 #[test]
@@ -129,7 +130,7 @@ fn a_run_near_the_limit_is_repeated_and_the_repeat_counts() {
         });
         let results = it.check(&[noisy], false);
         let outcomes = &results.solutions[0].outcomes;
-        assert_eq!((outcomes[0].verdict(), outcomes[0].was_retimed), (verdict, true));
+        assert_eq!((outcomes[&0].verdict(), outcomes[&0].was_retimed), (verdict, true));
         assert_eq!(it.fake.runs_of("noisy"), 6);
     }
 }
@@ -140,7 +141,7 @@ fn a_failing_checker_stops_the_run_without_a_verdict() {
     let checker = it.tool(Role::Checker, "checker", |given| {
         Did::exit(if std::fs::read(&given.arguments[1]).unwrap() == b"odd" { 3 } else { 0 })
     });
-    it.problem.grader = Grader::Checkers(vec![checker]);
+    it.problem.grader = Grader::Programs(vec![checker]);
     let results = it.check(&[it.solution("odd", |n| (n == 2).then(|| Did::print("odd")))], false);
     assert_eq!(results.solutions[0].verdict(), None);
     assert!(results.stopped_by.unwrap().contains("tests/small-03: the checker"));

@@ -45,11 +45,7 @@ impl Slowest {
 
     fn in_results(results: &Results) -> Option<Self> {
         let runs = results.solutions.iter().flat_map(|result| {
-            result
-                .outcomes
-                .iter()
-                .zip(&results.cases)
-                .map(move |(outcome, case)| (outcome, result, case))
+            result.outcomes.iter().map(move |(&at, outcome)| (outcome, result, &results.cases[at]))
         });
         let ended = runs.filter(|(outcome, ..)| outcome.verdict() != Verdict::TimeLimit);
         let (outcome, result, case) = ended.max_by_key(|(outcome, ..)| outcome.cpu)?;
@@ -89,7 +85,7 @@ pub fn slowest_run(
         .with_all(solutions.iter().map(|one| &one.label));
     let entry = engine.builder.cache.find_or_make(&format!("slowest-{}", key.name()), |folder| {
         let stops_at = &|_, verdict| verdict == Verdict::TimeLimit;
-        let check = Check { engine, judge, corpus, stops_at, with_images: false };
+        let check = Check { stops_at, ..Check::new(engine, judge, corpus) };
         let (results, stopped_by) = check.run(&solutions, on_event)?;
         stopped_by.map_or(Ok(()), Err)?;
         let Some(slowest) = Slowest::in_results(&results) else {

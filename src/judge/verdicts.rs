@@ -2,27 +2,32 @@
 
 use std::sync::Once;
 use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 
 use super::cause::{self, SourceHints};
 use super::contestant::{CannotRun, Contestant};
-use super::results::{Failure, Outcome};
+use super::outcome::{Failure, Outcome};
 use super::solution::{Origin, Solution};
 use super::timing::timed_run;
 use crate::build::{Built, Call, Executable, Run, Source};
 use crate::corpus::{Case, TestData};
 use crate::engine::Worker;
-use crate::problem::{CaseRules, Invalid, Problem, Reference, Verdict};
-use crate::run::{Allowance, Blame, Exit, InheritedLimit, Limits};
+use crate::interrupt;
+use crate::problem::{CaseRules, Credit, Invalid, Problem, Reference, Verdict};
+use crate::run::{Allowance, Blame, Course, Cutoff, Exit, InheritedLimit, Limits, Line};
 use crate::store::Data;
 use crate::store::cache::Reuse;
 use crate::text::escape;
 use crate::text::units::{self, MIB};
-use crate::tools::{self, Attempt, Feed};
+use crate::tools::{self, Attempt, Game, Played};
 
 const STDERR_LINES: usize = 8;
+/// A transcript costs a second run, so a solution gets only this many for failures that are slow.
+const SLOW_TRANSCRIPTS: usize = 4;
+const SLOW: Duration = Duration::from_millis(400);
 /// The sanitizers slow a program down, pad its allocations and hold freed memory back.
 const SANITIZER_ALLOWANCE: Allowance = Allowance {
     time_factor: 5.0,
@@ -44,7 +49,7 @@ pub struct Overrides {
 
 pub struct Judge<'a> {
     pub problem: &'a Problem,
-    overrides: Overrides,
+    pub(super) overrides: Overrides,
 }
 
 /// One input to judge on.
@@ -124,6 +129,7 @@ impl<'a> Judge<'a> {
             limits,
             hints,
             first_timeout,
+            slow_transcripts: AtomicUsize::new(0),
         })))
     }
 
@@ -167,7 +173,7 @@ impl<'a> Judge<'a> {
             && case.listed.is_none()
             && self.has_wrong_answer(worker, &data)?
         {
-            failure.cause = Some(cause::WRONG_ANSWER_FILE);
+            failure.cause = Some(cause::WRONG_ANSWER_FILE.into());
         }
         Ok(outcome)
     }
@@ -188,17 +194,20 @@ impl<'a> Judge<'a> {
         }
     }
 
+    /// Outside any group, less than a case's whole worth is a failure.
     pub fn on_data(
         &self,
         worker: &mut Worker,
         contestant: &Contestant,
         data: &TestData,
     ) -> Result<Outcome> {
-        self.on_trial(
-            worker,
-            contestant,
-            &Trial { data, rules: &CaseRules::default(), position: 0 },
-        )
+        let trial = Trial { data, rules: &CaseRules::default(), position: 0 };
+        let mut outcome = self.on_trial(worker, contestant, &trial)?;
+        if let Some(Credit::Share(share @ ..1.0)) = outcome.credit {
+            let message = format!("it gets {}% of the case's worth", units::points(100.0 * share));
+            outcome.failure = Some(Box::new(Failure::new(Verdict::WrongAnswer, message)));
+        }
+        Ok(outcome)
     }
 
     fn on_trial(
@@ -230,48 +239,82 @@ impl<'a> Judge<'a> {
         if self.overrides.output.is_none() {
             limits.output = limits.output.max(2 * data.answer.size()?);
         }
-        // A copy, so that the solution cannot tell where the answers are.
-        let input = worker.runner.stage("input", &data.input)?;
-        let feed = Feed::new(&self.problem.named_files, rules, &input);
-        let call = &feed.call(Call::new("output", limits));
-        let (run, was_retimed) = timed_run(worker, contestant, executable, call, position)?;
-        let Run { measured, exceeded, stdout, .. } = &run;
-
-        let fault = match (exceeded, measured.exit) {
-            (Some(cutoff), _) => {
-                Some((Verdict::for_cutoff(*cutoff), cutoff.describe(limits), None))
-            }
-            (None, Exit::Code(0)) => {
-                let (input, output) = (&Data::file(&input), &Data::file(stdout));
-                let attempt = Attempt { input, answer: &data.answer, output };
-                let grader = rules.grader.as_ref().unwrap_or(&self.problem.grader);
-                let mismatch = tools::grade(worker, self.problem, grader, &attempt)?;
-                mismatch.map(|found| (Verdict::WrongAnswer, found.message, Some(found.diff)))
-            }
-            (None, exit) => {
-                let message = cause::sanitizer_error(&contestant.hints, &run);
-                Some((Verdict::RuntimeError, message.unwrap_or_else(|| exit.to_string()), None))
-            }
+        let game = Game {
+            problem: self.problem,
+            rules,
+            input: &data.input,
+            answer: Some(&data.answer),
+            call: Call::new("output", limits),
+            is_recorded: false,
         };
-        if let Some((verdict, ..)) = &fault {
-            worker.runner.check_disk_space()?;
-            rule_out_inherited_limits(&run, limits).context(CannotRun)?;
-            if *verdict == Verdict::RuntimeError {
-                rule_out_the_machine(worker, contestant, &run).context(CannotRun)?;
+        let mut was_retimed = false;
+        let Played { run, pass, cpu, wall, memory, ruling, .. } =
+            game.play(worker, &mut |worker, call| {
+                let (run, is_second) = timed_run(worker, contestant, executable, call, position)?;
+                was_retimed |= is_second;
+                Ok(run)
+            })?;
+        let outcome = Outcome { cpu, wall, memory, was_retimed, ..Outcome::default() };
+        // What a solution does once its interactor has turned it away explains nothing.
+        let is_own_doing = ruling.is_none() || run.dialogue.is_none();
+        let mut failure = match ruling {
+            Some(Ok(credit)) => return Ok(Outcome { credit, ..outcome }),
+            Some(Err(found)) => {
+                Failure { diff: found.diff, ..Failure::new(Verdict::WrongAnswer, found.message) }
             }
+            None => own_failure(contestant, &run, limits),
+        };
+        worker.runner.check_disk_space()?;
+        if is_own_doing {
+            rule_out_inherited_limits(&run, limits).context(CannotRun)?;
+            failure.cause = cause::likely(&contestant.hints, &run).map(Into::into);
         }
-        Ok(Outcome {
-            cpu: measured.cpu,
-            wall: measured.wall,
-            memory: measured.peak_memory,
-            was_retimed,
-            failure: fault.map(|(verdict, message, diff)| {
-                let cause = cause::likely(&contestant.hints, &run);
-                let stderr = measured.stderr_excerpt(STDERR_LINES);
-                Box::new(Failure { verdict, message, cause, diff, stderr })
-            }),
-        })
+        let has_crashed = matches!(run.measured.exit, Exit::Code(1..)) && run.dialogue.is_some();
+        if failure.verdict == Verdict::RuntimeError || has_crashed {
+            rule_out_the_machine(worker, contestant, &run).context(CannotRun)?;
+        }
+        if self.problem.passes > 1 {
+            failure.message = format!("in pass {pass}, {}", failure.message);
+        }
+        failure.stderr = run.measured.stderr_excerpt(STDERR_LINES);
+        if run.dialogue.is_some()
+            && (wall < SLOW || contestant.slow_transcripts.fetch_add(1, Relaxed) < SLOW_TRANSCRIPTS)
+        {
+            failure.transcript = transcript(worker, executable, game)?;
+        }
+        Ok(Outcome { failure: Some(Box::new(failure)), ..outcome })
     }
+}
+
+/// For a run that crashed or went past a limit.
+fn own_failure(contestant: &Contestant, run: &Run, limits: Limits) -> Failure {
+    let course = run.dialogue.as_ref().map(|dialogue| dialogue.course);
+    match (run.exceeded, course) {
+        (Some(Cutoff::Wall), Some(Course::Deadlock { .. })) => Failure::new(
+            Verdict::TimeLimit,
+            "it and the interactor were each waiting for the other".into(),
+        ),
+        (Some(cutoff), _) => Failure::new(Verdict::for_cutoff(cutoff), cutoff.describe(limits)),
+        (None, _) => {
+            let message = cause::sanitizer_error(&contestant.hints, run);
+            Failure::new(
+                Verdict::RuntimeError,
+                message.unwrap_or_else(|| run.measured.exit.to_string()),
+            )
+        }
+    }
+}
+
+/// Plays a lost game again, with relays that listen. It is empty if the failure does not repeat.
+fn transcript(worker: &mut Worker, executable: &Executable, game: Game) -> Result<Vec<Line>> {
+    let played = Game { is_recorded: true, ..game }
+        .play(worker, &mut |worker, call| executable.run_as_solution(&mut worker.runner, call));
+    interrupt::check()?;
+    let lost = played.ok().filter(|played| !matches!(played.ruling, Some(Ok(_))));
+    Ok(lost
+        .and_then(|played| played.run.dialogue)
+        .map(|dialogue| dialogue.transcript)
+        .unwrap_or_default())
 }
 
 /// Fails if a limit of the shell's, not of the problem's, is what ended a run.

@@ -142,20 +142,41 @@ fn is_a_board(input: &Data) -> bool {
 
 /// Applies the flags, and adds the spec.
 fn finish(loaded: Loaded, request: Request) -> Result<Problem> {
-    let (Loaded { mut problem, spec, convention, lacks_grader, may_lack_answers }, parts) =
-        (loaded, request.parts);
+    let (
+        Loaded {
+            mut problem,
+            spec,
+            subtasks,
+            convention,
+            lacks_grader,
+            lacks_interactor,
+            may_lack_answers,
+        },
+        parts,
+    ) = (loaded, request.parts);
     parts.apply(&mut problem, convention)?;
     if let Some(why) = lacks_grader.filter(|_| problem.own_grader.is_none()) {
         return Err(usage!("{why}; give --checker, --tolerance or --compare"));
     }
+    if let Some(why) = lacks_interactor.filter(|_| parts.interactor.is_none()) {
+        return Err(usage!("{why}; give --interactor"));
+    }
     let given = parts.spec.as_ref().map(|value| SpecText::find(Path::new(""), value, "--spec"));
-    if let Some(spec) = given.transpose()?.or(spec) {
-        spec.add_to(&mut problem, Some(request.solutions).filter(|_| request.is_stress))?;
+    let spec = given.transpose()?.or(spec);
+    if let Some(spec) = &spec {
+        spec.add_to(
+            &mut problem,
+            subtasks.is_empty(),
+            Some(request.solutions).filter(|_| request.is_stress),
+        )?;
+    }
+    if !subtasks.is_empty() {
+        subtasks.add_to(&mut problem, spec.as_ref())?;
     }
     if parts.spec.is_some() || parts.generator.is_some() {
         problem.released_manifest = None;
     }
-    if may_lack_answers && problem.reference.is_none() {
+    if may_lack_answers && problem.reference.is_none() && problem.judges_outputs() {
         problem.cases.retain(loose::is_answered);
     }
     let mut names = HashSet::new();

@@ -1,6 +1,6 @@
 //! The loader of hardcase.toml. Every path in its result exists.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -11,13 +11,15 @@ use toml::Spanned;
 
 use super::layout::CONFIG_FILE;
 use super::loaded::Loaded;
-use super::package::plain_file_name;
+use super::package::{plain_file_name, plain_name};
 use super::parts::{Compare, add_generator};
 use super::spec::SpecText;
 use super::stored;
+use super::subtasks::{Subtasks, WrittenGroup};
 use crate::compare::{Comparison, Tolerance};
 use crate::problem::{
-    Convention, Family, Generator, Grader, Known, Problem, Program, Reference, Role, SAMPLE_GROUP,
+    Convention, CreditRule, ExpectedScore, Family, Generator, Grader, Known, Problem, Program,
+    Reference, Role, SAMPLE_GROUP,
 };
 use crate::run::Limits;
 use crate::store::{Data, TomlFile};
@@ -47,6 +49,9 @@ struct Written {
     generator: Option<Text>,
     validator: Option<Text>,
     checker: Option<Text>,
+    interactor: Option<Text>,
+    passes: Option<Spanned<usize>>,
+    checker_score: Option<Spanned<CreditRule>>,
     #[serde(default)]
     convention: Convention,
     compare: Option<Spanned<Compare>>,
@@ -62,6 +67,11 @@ struct Written {
     include: Vec<Text>,
     #[serde(default)]
     family: Vec<WrittenFamily>,
+    #[serde(default)]
+    group: Vec<WrittenGroup>,
+    /// What known solutions must score, by their paths.
+    #[serde(default)]
+    scores: BTreeMap<Text, f64>,
 }
 
 #[derive(Deserialize)]
@@ -96,8 +106,25 @@ pub fn load(folder: &Path) -> Result<Loaded> {
     problem.limits = reader.limits(&written)?;
     problem.reference = program(Role::Reference, &written.reference)?.map(Reference::Program);
     problem.validators.extend(program(Role::Validator, &written.validator)?);
-    let checker = program(Role::Checker, &written.checker)?.map(|one| Grader::Checkers(vec![one]));
-    problem.grader = checker.unwrap_or(Grader::Compare(reader.comparison(&written)?));
+    let judges = [
+        program(Role::Interactor, &written.interactor)?,
+        program(Role::Checker, &written.checker)?,
+    ];
+    let (judges, comparison) =
+        (Vec::from_iter(judges.into_iter().flatten()), reader.comparison(&written)?);
+    problem.grader =
+        if judges.is_empty() { Grader::Compare(comparison) } else { Grader::Programs(judges) };
+    problem.passes = match &written.passes {
+        Some(passes) if *passes.get_ref() == 0 => {
+            return Err(file.mistake(passes.span(), "there is at least 1 pass"));
+        }
+        passes => passes.as_ref().map_or(1, |passes| *passes.get_ref()),
+    };
+    let subtasks = reader.subtasks(&written)?;
+    for (path, &score) in &written.scores {
+        let path = reader.existing(path, "file", Path::exists)?;
+        problem.submissions.scores.push(ExpectedScore { path, group: None, range: score..=score });
+    }
     let samples = folder_or(&written.samples, "samples")?;
     let inputs = folder_or(&written.inputs, "inputs")?;
     if let Some(solutions) = folder_or(&written.solutions, "solutions")? {
@@ -125,7 +152,12 @@ pub fn load(folder: &Path) -> Result<Loaded> {
     }
     let origin = format!("the spec in {}", escape::path(&folder.join(CONFIG_FILE)));
     let spec = written.spec.as_ref().map(|value| SpecText::find(folder, value.get_ref(), &origin));
-    Ok(Loaded { spec: spec.transpose()?, convention: written.convention, ..problem.into() })
+    Ok(Loaded {
+        spec: spec.transpose()?,
+        subtasks,
+        convention: written.convention,
+        ..problem.into()
+    })
 }
 
 fn is_seeded(family: &Family) -> bool {
@@ -182,6 +214,9 @@ impl Reader<'_> {
         let ignores_case = ignore_case.as_ref().is_some_and(|one| *one.get_ref());
         let base = compare.map_or(Comparison::TOKENS, Compare::comparison);
         let tolerance = match (compare, tolerance) {
+            _ if written.interactor.is_some() => {
+                return Err(mistake("an interactor gives the verdict; remove this or it"));
+            }
             _ if written.checker.is_some() => {
                 return Err(mistake("a checker decides alone; remove this or it"));
             }
@@ -192,6 +227,19 @@ impl Reader<'_> {
             (_, None) => base.tolerance,
         };
         Ok(Comparison { ignores_case, tolerance, ..base })
+    }
+
+    fn subtasks(&self, written: &Written) -> Result<Subtasks> {
+        let about_scores = written
+            .checker_score
+            .iter()
+            .map(Spanned::span)
+            .chain(written.scores.keys().map(Spanned::span));
+        if let Some(span) = about_scores.take(1).find(|_| written.group.is_empty()) {
+            return Err(self.file.mistake(span, "there are no scores without a [[group]]"));
+        }
+        let credit = written.checker_score.as_ref().map(|rule| *rule.get_ref());
+        Subtasks::read(self.file, &written.group, credit.unwrap_or_default())
     }
 
     fn families(&self, written: &[WrittenFamily]) -> Result<Vec<Arc<Family>>> {
@@ -240,16 +288,6 @@ impl Reader<'_> {
             count,
         })
     }
-}
-
-/// Checks a name that will become a folder or a file.
-fn plain_name(name: &str) -> Result<String, String> {
-    let is_plain = name.starts_with(char::is_alphanumeric)
-        && name.len() <= 100
-        && name.chars().all(|c| c.is_alphanumeric() || c == '-' || c == '_');
-    is_plain.then(|| name.to_owned()).ok_or_else(|| {
-        "a name is up to 100 letters, digits, `-` and `_`, and starts with a letter or digit".into()
-    })
 }
 
 fn argument(text: &str) -> Result<String, String> {

@@ -78,7 +78,7 @@ pub fn load(folder: &Path) -> Result<Loaded> {
         .validators
         .push(program(Role::Validator, info.verifier.as_deref().unwrap_or("verifier.cpp"))?);
     let checker = program(Role::Checker, info.checker.as_deref().unwrap_or("checker.cpp"))?;
-    problem.grader = Grader::Checkers(vec![Program { rejects_by_any_exit: true, ..checker }]);
+    problem.grader = Grader::Programs(vec![Program { rejects_by_any_exit: true, ..checker }]);
 
     let correct = member(folder, "sol/correct.cpp")?;
     problem.reference = Some(package::reference(&correct));

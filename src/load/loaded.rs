@@ -1,16 +1,20 @@
 //! What a loader gives.
 
 use super::spec::SpecText;
+use super::subtasks::Subtasks;
 use crate::problem::{Convention, Problem};
 
 /// A problem before flags have changed it. Its spec comes last, since it learns from the rest.
 pub struct Loaded {
     pub problem: Problem,
     pub spec: Option<SpecText>,
+    pub subtasks: Subtasks,
     /// That of the validators and checkers which flags add.
     pub convention: Convention,
     /// Why it cannot be judged until a flag says how to grade.
     pub lacks_grader: Option<String>,
+    /// Why it cannot be judged until a flag names an interactor.
+    pub lacks_interactor: Option<String>,
     /// A case that has no answer, and no reference to make one, is left out.
     pub may_lack_answers: bool,
 }
@@ -20,8 +24,10 @@ impl From<Problem> for Loaded {
         Self {
             problem,
             spec: None,
+            subtasks: Subtasks::default(),
             convention: Convention::default(),
             lacks_grader: None,
+            lacks_interactor: None,
             may_lack_answers: false,
         }
     }

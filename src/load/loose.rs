@@ -121,9 +121,7 @@ fn cph(file: &Path) -> Result<Loaded> {
     let mistake = |why: &dyn std::fmt::Display| usage!("{}: {why}", escape::path(file));
     let saved: Saved =
         serde_json::from_str(&package::read_text(file)?).map_err(|why| mistake(&why))?;
-    if saved.interactive {
-        return Err(unsupported(file, "an interactive problem without its interactor"));
-    }
+
     let mut problem =
         Problem { folder: Some(files::parent(file).into()), ..Problem::named(saved.name) };
     problem.grader = Grader::Compare(Comparison::spaced(Spacing::TrimmedLines));
@@ -143,7 +141,10 @@ fn cph(file: &Path) -> Result<Loaded> {
     }
     let checker = saved.custom_checker_path.filter(|path| !path.trim().is_empty());
     let lacks_grader = checker.map(|_| unsupported(file, "`customCheckerPath`").to_string());
-    Ok(Loaded { lacks_grader, may_lack_answers: true, ..problem.into() })
+    let lacks_interactor = saved
+        .interactive
+        .then(|| unsupported(file, "an interactive problem without its interactor").to_string());
+    Ok(Loaded { lacks_grader, lacks_interactor, may_lack_answers: true, ..problem.into() })
 }
 
 /// A task in CMS's own format, as far as it is a plain one.

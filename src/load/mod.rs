@@ -13,6 +13,7 @@ mod parts;
 mod polygon;
 mod spec;
 mod stored;
+mod subtasks;
 mod testcase_ac;
 mod unzip;
 mod yaml;

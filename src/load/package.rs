@@ -71,6 +71,16 @@ pub fn plain_file_name(name: &str) -> Result<String, String> {
         .ok_or_else(|| format!("`{name}` is not a file name without a folder, such as input.txt"))
 }
 
+/// Checks a name that will become a folder or a file.
+pub fn plain_name(name: &str) -> Result<String, String> {
+    let is_plain = name.starts_with(char::is_alphanumeric)
+        && name.len() <= 100
+        && name.chars().all(|c| c.is_alphanumeric() || c == '-' || c == '_');
+    is_plain.then(|| name.to_owned()).ok_or_else(|| {
+        "a name is up to 100 letters, digits, `-` and `_`, and starts with a letter or digit".into()
+    })
+}
+
 /// The nearest `inner` in `folder` or above it.
 pub fn find_above(folder: &Path, inner: &str) -> Option<PathBuf> {
     files::normalised(folder).ancestors().map(|above| above.join(inner)).find(|path| path.exists())

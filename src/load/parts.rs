@@ -34,7 +34,13 @@ pub struct Parts {
     /// A program that judges an output, where there are many right ones
     #[arg(long, value_name = "FILE")]
     pub checker: Option<PathBuf>,
-    /// How the validator and the checker are called [default: the problem's, or testlib]
+    /// A program that talks with the solution, and judges it
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["compare", "tolerance", "ignore_case", "input_file", "output_file"])]
+    pub interactor: Option<PathBuf>,
+    /// How often a solution may be run on one case [default: the problem's, or 1]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..))]
+    pub passes: Option<u16>,
+    /// How the validator, the checker and the interactor are called [default: the problem's, or testlib]
     #[arg(long, value_name = "NAME")]
     pub convention: Option<Convention>,
     /// How to compare an output with the answer [default: the problem's way]
@@ -89,7 +95,8 @@ fn parse_tolerance(text: &str) -> Result<f64, &'static str> {
 impl Parts {
     /// Whether they describe a problem of their own, where no other is chosen.
     pub(super) fn make_a_problem(&self) -> bool {
-        let programs = [&self.reference, &self.generator, &self.validator, &self.checker];
+        let programs =
+            [&self.reference, &self.generator, &self.validator, &self.checker, &self.interactor];
         self.spec.is_some() || programs.iter().any(|path| path.is_some())
     }
 
@@ -108,9 +115,22 @@ impl Parts {
             problem.change_validators(|all| *all = vec![validator.clone()]);
             problem.idle_validators.clear();
         }
-        if let Some(path) = &self.checker {
-            problem.replace_grader(Grader::Checkers(vec![program(Role::Checker, path)?]));
+        if self.checker.is_some() || self.interactor.is_some() {
+            let given = |role, path: &Option<PathBuf>| {
+                path.as_ref().map(|path| program(role, path)).transpose()
+            };
+            let interactor =
+                given(Role::Interactor, &self.interactor)?.or(problem.grader.interactor().cloned());
+            let checkers = given(Role::Checker, &self.checker)?
+                .map_or(problem.grader.checkers().into(), |one| vec![one]);
+            problem
+                .replace_grader(Grader::Programs(interactor.into_iter().chain(checkers).collect()));
         } else if let Some(comparison) = self.comparison(&problem.grader)? {
+            if problem.grader.interactor().is_some() {
+                return Err(usage!(
+                    "this problem's interactor gives the verdict, so no output is compared"
+                ));
+            }
             problem.replace_grader(Grader::Compare(comparison));
         }
         if let Some(path) = &self.generator {
@@ -126,7 +146,9 @@ impl Parts {
         named.are_optional &= self.input_file.is_none() && self.output_file.is_none();
         named.input = self.input_file.clone().or(named.input.take());
         named.output = self.output_file.clone().or(named.output.take());
-        self.apply_convention(problem)
+        problem.passes = self.passes.map_or(problem.passes, usize::from);
+        self.apply_convention(problem)?;
+        check_players(problem)
     }
 
     /// The comparison that the flags make of the problem's `own` grader, if they change it.
@@ -149,7 +171,8 @@ impl Parts {
     fn apply_convention(&self, problem: &mut Problem) -> Result<()> {
         let Some(convention) = self.convention else { return Ok(()) };
         // A package knows how its own programs are called.
-        let is_for_flags = self.validator.is_some() || self.checker.is_some();
+        let is_for_flags =
+            self.validator.is_some() || self.checker.is_some() || self.interactor.is_some();
         if problem.is_package && is_for_flags {
             return Ok(());
         }
@@ -160,12 +183,33 @@ impl Parts {
                 "--convention is for a validator or a checker of your own, and there is neither"
             ));
         }
-        problem.validators.iter_mut().for_each(|validator| validator.convention = convention);
-        if let Grader::Checkers(checkers) = &mut problem.grader {
+        problem.change_validators(|all| {
+            all.iter_mut().for_each(|validator| validator.convention = convention)
+        });
+        if let Grader::Programs(checkers) = &mut problem.grader {
             checkers.iter_mut().for_each(|checker| checker.convention = convention);
         }
         Ok(())
     }
+}
+
+/// Refuses an interactor or a number of passes that does not go with the rest of the problem.
+fn check_players(problem: &Problem) -> Result<()> {
+    let Problem { grader, named_files: named, .. } = problem;
+    let is_icpc = |program: &Program| program.convention == Convention::Icpc;
+    let why = match grader.interactor() {
+        Some(interactor) if is_icpc(interactor) && !grader.checkers().is_empty() => {
+            "an ICPC interactor decides alone; remove the checker"
+        }
+        Some(_) if !named.are_optional && (named.input.is_some() || named.output.is_some()) => {
+            "an interactor talks over the standard streams; remove the named files"
+        }
+        None if problem.passes > 1 && !grader.checkers().last().is_some_and(is_icpc) => {
+            "several passes need an interactor, or a checker in the ICPC convention, to write the next input"
+        }
+        _ => return Ok(()),
+    };
+    Err(usage!("{why}"))
 }
 
 /// Adds the family of a generator that takes a seed and nothing else.

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use crate::error::usage;
-use crate::problem::{CaseSource, Derived, Family, Generator, Problem};
+use crate::problem::{CaseSource, Derived, Family, Generator, InputFormat, Problem};
 use crate::spec::{EDITION, Hints, Shape, SpecFormat};
 use crate::store::files;
 use crate::store::hash::Key;
@@ -36,8 +36,14 @@ impl SpecText {
         Ok(Self { origin: origin.to_owned(), text: value.to_owned() })
     }
 
-    /// `stress` draws the constants in the `stressed` solutions too, and those in the reference.
-    pub fn add_to(&self, problem: &mut Problem, stressed: Option<&[PathBuf]>) -> Result<()> {
+    /// Without `with_cases`, groups bring the corpus. `stress` draws the constants in the
+    /// `stressed` solutions too, and those in the reference.
+    pub fn add_to(
+        &self,
+        problem: &mut Problem,
+        with_cases: bool,
+        stressed: Option<&[PathBuf]>,
+    ) -> Result<()> {
         let format = Arc::new(SpecFormat::parse(&self.origin, &self.text)?);
         problem.format = Some(format.clone());
         match format.check_satisfiable() {
@@ -49,17 +55,11 @@ impl SpecText {
         }
         problem.generator_edition = Some(EDITION);
 
-        let mut hints = format.hints();
-        for case in problem.cases.iter().filter(|case| problem.is_sample(&case.name)) {
-            if let CaseSource::Stored { input, .. } | CaseSource::Official { input, .. } =
-                &case.source
-            {
-                format.learn_from(files::open(input)?, &mut hints);
-            }
+        let mut hints = hints_of(&format, problem)?;
+        if with_cases {
+            families(&format, format.corpus_shapes(), hints.clone())
+                .for_each(|family| problem.add_family(&family));
         }
-        families(&format, format.corpus_shapes(), hints.clone())
-            .for_each(|family| problem.add_family(&family));
-
         let Some(sources) = stressed else { return Ok(()) };
         let reference = problem.reference_program().map(|program| &*program.path);
         // An executable has no constants to offer, and a missing file is reported when it is built.
@@ -84,6 +84,48 @@ impl SpecText {
         }
         Ok(())
     }
+
+    /// Adds the cases of a group that has the `added` rules. Returns its format.
+    pub fn add_group(
+        &self,
+        problem: &mut Problem,
+        name: &str,
+        added: Option<&str>,
+    ) -> Result<Arc<dyn InputFormat>> {
+        let origin = format!("{}, with the rules of the group `{name}`", self.origin);
+        let format = Arc::new(SpecFormat::parse(
+            &origin,
+            &format!("{}\n{}", self.text.trim_end(), added.unwrap_or_default()),
+        )?);
+        // A spec that makes no cases still tells which of the setter's own belong.
+        if problem.generator_edition.is_some() {
+            format.check_satisfiable()?;
+            let shapes = format.corpus_shapes().into_iter().map(|shape| Shape {
+                name: format!("{name}/{}", shape.name.replace('/', "-")),
+                // Small cases count in several groups, so each needs fewer of its own.
+                count: if added.is_some() && shape.name.starts_with("small/") {
+                    shape.count.div_ceil(3)
+                } else {
+                    shape.count
+                },
+                ..shape
+            });
+            families(&format, shapes.collect(), hints_of(&format, problem)?)
+                .for_each(|family| problem.add_family(&family));
+        }
+        Ok(format)
+    }
+}
+
+fn hints_of(format: &SpecFormat, problem: &Problem) -> Result<Hints> {
+    let mut hints = format.hints();
+    for case in problem.cases.iter().filter(|case| problem.is_sample(&case.name)) {
+        if let CaseSource::Stored { input, .. } | CaseSource::Official { input, .. } = &case.source
+        {
+            format.learn_from(files::open(input)?, &mut hints);
+        }
+    }
+    Ok(hints)
 }
 
 fn text_of(path: &Path) -> Result<String> {

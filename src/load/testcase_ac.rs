@@ -99,7 +99,7 @@ fn add_file(problem: &mut Problem, folder: &Path, name: &str) -> Result<()> {
     if name == "validator.cpp" {
         problem.validators.push(program(Role::Validator)?);
     } else if name == "checker.cpp" {
-        problem.grader = Grader::Checkers(vec![program(Role::Checker)?]);
+        problem.grader = Grader::Programs(vec![program(Role::Checker)?]);
     } else if name.starts_with("generator") {
         let program = program(Role::Generator)?;
         let family = |count, argument: &str| {

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::family::Family;
+use super::format::InputFormat;
 use super::tool::{Grader, Program};
 
 #[derive(Clone)]
@@ -47,8 +48,10 @@ pub enum CaseSource {
 }
 
 /// How one case differs from the rest of its problem.
-#[derive(Clone, Default, PartialEq)]
+#[derive(Clone, Default)]
 pub struct CaseRules {
+    /// The input format with its group's added rules.
+    pub format: Option<Arc<dyn InputFormat>>,
     pub validators: Option<Vec<Program>>,
     pub grader: Option<Grader>,
     /// For the solution.

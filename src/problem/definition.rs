@@ -7,6 +7,7 @@ use std::time::Duration;
 use super::case::{CasePlan, CaseRules, CaseSource, Example};
 use super::family::Family;
 use super::format::InputFormat;
+use super::scoring::{CreditRule, Part, Scoring};
 use super::submissions::Submissions;
 use super::tool::{Grader, Program, Reference};
 use crate::build::{Author, Includes, Library};
@@ -55,6 +56,9 @@ pub struct Problem {
     pub grader: Grader,
     /// The grader that a flag replaced. The setter's answers are still held to this one.
     pub own_grader: Option<Grader>,
+    /// How often a solution may be run on one case.
+    pub passes: usize,
+    pub scoring: Option<Scoring>,
     pub submissions: Submissions,
     pub library: Library,
     /// LaTeX, without the title.
@@ -79,7 +83,7 @@ pub struct TimeRule {
 }
 
 /// The files that solutions use in place of the standard streams.
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub struct NamedFiles {
     pub input: Option<String>,
     pub output: Option<String>,
@@ -112,6 +116,8 @@ impl Problem {
             reference: None,
             grader: Grader::Compare(Comparison::TOKENS),
             own_grader: None,
+            passes: 1,
+            scoring: None,
             submissions: Submissions::default(),
             library: Library::default(),
             statement: None,
@@ -161,6 +167,15 @@ impl Problem {
         self.group_of(case_name).is_some_and(|group| group.is_sample)
     }
 
+    /// Whether one output of a solution, held against an answer, decides a case.
+    pub fn judges_outputs(&self) -> bool {
+        self.passes == 1 && self.grader.interactor().is_none()
+    }
+
+    pub fn credit_rule(&self) -> CreditRule {
+        self.scoring.as_ref().map_or(CreditRule::Unused, |scoring| scoring.credit)
+    }
+
     /// Whether anything tells valid inputs from others. Only then can one be shrunk.
     pub fn can_validate(&self) -> bool {
         self.format.is_some() || !self.validators.is_empty()
@@ -189,7 +204,18 @@ impl Problem {
 
     pub fn all_rules(&mut self) -> impl Iterator<Item = &mut CaseRules> {
         let examples = self.examples.iter_mut().map(|example| &mut example.rules);
-        self.cases.iter_mut().map(|case| &mut case.rules).chain(examples).map(Arc::make_mut)
+        let subtasks = self.scoring.iter_mut().flat_map(|scoring| &mut scoring.subtasks);
+        let admitting =
+            subtasks.flat_map(|subtask| &mut subtask.parts).filter_map(|part| match part {
+                Part::Admitted(rules) => Some(rules),
+                _ => None,
+            });
+        self.cases
+            .iter_mut()
+            .map(|case| &mut case.rules)
+            .chain(examples)
+            .chain(admitting)
+            .map(Arc::make_mut)
     }
 
     pub fn reference_program(&self) -> Option<&Program> {

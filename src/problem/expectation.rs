@@ -21,6 +21,7 @@ pub struct Expectation {
 
 impl Expectation {
     pub const ACCEPTED: Self = Self::new("accepted", Verdicts::of(&[Accepted]), Verdicts::NONE);
+    pub const PARTIAL: Self = Self::new("partially_accepted", FAILURES, Verdicts::NONE);
     pub const ANYTHING: Self = Self::new("", Verdicts::ANY, Verdicts::ANY);
 
     /// Where the two ICPC formats differ, the more lenient one applies. They count running out of
@@ -35,7 +36,7 @@ impl Expectation {
         Self::new("compile_error", Verdicts::of(&[CompileError]), Verdicts::NONE),
         Self::new("rejected", FAILURES, Verdicts::NONE),
         Self::new("brute_force", Verdicts::CRASHES.or(Verdicts::of(&[TimeLimit])), Verdicts::NONE),
-        Self::new("partially_accepted", FAILURES, Verdicts::NONE),
+        Self::PARTIAL,
     ];
 
     /// Beside those that it requires, it permits AC and the `tolerated` verdicts.

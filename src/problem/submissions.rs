@@ -1,5 +1,6 @@
 //! The solutions that come with a problem.
 
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
 use super::expectation::Expectation;
@@ -14,6 +15,15 @@ pub struct Submissions {
     pub are_vetted: bool,
     /// The package's own tools look only at the first failure of each.
     pub first_failure_suffices: bool,
+    pub scores: Vec<ExpectedScore>,
+}
+
+#[derive(Clone)]
+pub struct ExpectedScore {
+    pub path: PathBuf,
+    /// Without one, it is the total.
+    pub group: Option<String>,
+    pub range: RangeInclusive<f64>,
 }
 
 pub enum Known {
@@ -49,6 +59,7 @@ impl Default for Submissions {
             is_portable: |_| true,
             are_vetted: false,
             first_failure_suffices: false,
+            scores: Vec::new(),
         }
     }
 }
@@ -74,7 +85,14 @@ impl Submissions {
 
     /// What its package, or else its folder, declares of the solution at `path`.
     pub fn expectation_of(&self, path: &Path) -> Option<Expectation> {
-        self.at(path).map(|one| one.expectation).or_else(|| Expectation::declared_for(path))
+        let declared =
+            self.at(path).map(|one| one.expectation).or_else(|| Expectation::declared_for(path));
+        declared.or_else(|| self.scores_of(path).next().map(|_| Expectation::ANYTHING))
+    }
+
+    pub fn scores_of(&self, path: &Path) -> impl Iterator<Item = &ExpectedScore> {
+        let path = files::normalised(path);
+        self.scores.iter().filter(move |one| files::normalised(&one.path) == path)
     }
 }
 

@@ -24,9 +24,12 @@ pub enum Role {
     Validator,
     Reference,
     Checker,
+    Interactor,
+    /// A legacy package's grader, which combines scores.
+    Scorer,
 }
 
-/// How a validator or checker is called, and what its exit codes mean.
+/// How a validator, checker or interactor is called, and what its exit codes mean.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "lowercase")]
 pub enum Convention {
@@ -39,8 +42,8 @@ pub enum Convention {
 #[derive(Clone, PartialEq)]
 pub enum Grader {
     Compare(Comparison),
-    /// All of them must accept.
-    Checkers(Vec<Program>),
+    /// Checkers, after an interactor if there is one. All of them must accept.
+    Programs(Vec<Program>),
 }
 
 /// What writes the answers.
@@ -83,9 +86,17 @@ impl Program {
 }
 
 impl Grader {
+    pub fn interactor(&self) -> Option<&Program> {
+        self.programs().first().filter(|program| program.role == Role::Interactor)
+    }
+
+    pub fn checkers(&self) -> &[Program] {
+        &self.programs()[usize::from(self.interactor().is_some())..]
+    }
+
     pub fn programs(&self) -> &[Program] {
         match self {
-            Self::Checkers(programs) => programs,
+            Self::Programs(programs) => programs,
             Self::Compare(_) => &[],
         }
     }
@@ -98,6 +109,8 @@ impl Role {
             Self::Validator => "validator",
             Self::Reference => "reference",
             Self::Checker => "checker",
+            Self::Interactor => "interactor",
+            Self::Scorer => "grader",
         }
     }
 }

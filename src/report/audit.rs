@@ -1,10 +1,10 @@
 //! The report of `verify`.
 
 use super::detail::indented;
-use super::{layout, summary};
+use super::{layout, scores, summary};
 use crate::judge::Results;
 use crate::judge::audit::Finding;
-use crate::text::style::{DIM, GREEN, RED, YELLOW, paint};
+use crate::text::style::{GREEN, RED, YELLOW, paint};
 use crate::text::words::count;
 use crate::text::{escape, units};
 
@@ -33,13 +33,15 @@ pub fn finding(finding: &Finding) -> String {
 /// Each known solution, with the case that exposes it, all its verdicts, and its time.
 pub fn exposures(results: &Results) -> String {
     let titles = ["verdict", "failures", "slowest", "limit", "solution", "exposed by"];
-    let mut rows = vec![titles.map(|title| paint(DIM, title)).to_vec()];
+    let mut rows = vec![titles.map(String::from).to_vec()];
     rows.extend(results.solutions.iter().map(|result| {
         let [verdict, name, _, first_failure, slowest, _] = summary::row(results, result);
         let limit = result.setup.as_ref().map(|setup| units::duration(setup.limits.time));
-        let is_cut_short = (1..results.cases.len()).contains(&result.outcomes.len());
+        let is_cut_short =
+            (1..results.cases.len()).contains(&result.outcomes.len()) && !results.is_scored;
         let failures = result.tally() + if is_cut_short { ", then stopped" } else { "" };
         vec![verdict, failures, slowest, limit.unwrap_or_default(), name, first_failure]
     }));
-    layout::table(&rows, &[2, 3]).join("\n") + "\n\n"
+    let groups = results.is_scored.then(|| layout::headed(scores::matrix(results), &[1]) + "\n");
+    layout::headed(rows, &[2, 3]) + "\n" + &groups.unwrap_or_default()
 }

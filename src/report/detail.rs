@@ -5,6 +5,7 @@ use super::diff::{self, Side};
 use super::{layout, picture, summary};
 use crate::corpus::Case;
 use crate::judge::{Failure, Preview, Results, Solution};
+use crate::run::{Line, Speaker};
 use crate::text::style::{BOLD, DIM, GREEN, RED, YELLOW, paint};
 use crate::text::{escape, units};
 
@@ -44,7 +45,7 @@ pub(super) fn place(case: &Case) -> String {
 impl Detail<'_> {
     /// For a terminal of `columns`. Other people's text never starts a line.
     pub fn styled(&self, columns: usize) -> String {
-        let Failure { verdict, message, cause, diff, stderr } = self.failure;
+        let Failure { verdict, message, cause, diff, transcript, stderr } = self.failure;
         let field = |label: &str, text: &str| format!("{} {text}", paint(DIM, format!("{label}:")));
         let mut lines = Vec::new();
         lines.extend(self.case.purpose().map(|purpose| field("purpose", &escape::inert(purpose))));
@@ -66,6 +67,15 @@ impl Detail<'_> {
             });
             titled("diff (- expected, + output)", styled)
         }));
+        if !transcript.is_empty() {
+            let said = transcript.iter().map(|Line { speaker, text }| match speaker {
+                Speaker::Solution => format!("{} {text}", paint(DIM, "solution   |")),
+                Speaker::Interactor => {
+                    format!("{} {}", paint(DIM, "interactor |"), paint(YELLOW, text))
+                }
+            });
+            blocks.push(titled("end of the conversation", said));
+        }
         lines.extend(layout::side_by_side(&blocks, columns.saturating_sub(INDENT.len())));
         if let Some(drawn) = &self.preview.picture {
             lines.extend([drawn.caption.clone(), picture::legend(drawn)]);

@@ -3,13 +3,15 @@
 use std::io::{self, Write};
 
 use serde::{Serialize, Serializer};
+use serde_json::Number;
 
 use super::reports::Reports;
 use crate::compare::Excerpt;
 use crate::corpus::{Case, PassedOver};
 use crate::judge::baseline::REPORT_VERSION;
-use crate::judge::{Outcome, Results, SolutionResult, Status};
-use crate::problem::Verdict;
+use crate::judge::{Outcomes, Results, Score, SolutionResult, Status};
+use crate::problem::{Credit, Verdict};
+use crate::run::Line;
 use crate::store::json;
 
 #[derive(Serialize)]
@@ -32,6 +34,8 @@ struct SolutionJson<'a> {
     verdict: Option<Verdict>,
     failed: bool,
     #[serde(flatten)]
+    score: Option<ScoreJson<'a>>,
+    #[serde(flatten)]
     setup: Option<SetupJson<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     expected: Option<Verdict>,
@@ -46,7 +50,22 @@ struct SolutionJson<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     baseline: Option<ChangeJson<'a>>,
     #[serde(serialize_with = "cases_json")]
-    cases: (&'a [Case], &'a [Outcome]),
+    cases: (&'a [Case], &'a Outcomes),
+}
+
+#[derive(Serialize)]
+struct ScoreJson<'a> {
+    score: Option<Number>,
+    max_score: Option<Number>,
+    groups: Vec<GroupJson<'a>>,
+}
+
+#[derive(Serialize)]
+struct GroupJson<'a> {
+    name: &'a str,
+    verdict: Option<Verdict>,
+    score: Option<Number>,
+    max_score: Option<Number>,
 }
 
 #[derive(Serialize)]
@@ -74,6 +93,10 @@ struct CaseJson<'a> {
     memory_kib: u64,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     retimed: bool,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    reused: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    credit: Option<Credit>,
     #[serde(flatten)]
     failure: Option<FailureJson<'a>>,
 }
@@ -84,6 +107,8 @@ struct FailureJson<'a> {
     cause: Option<&'a str>,
     expected: Option<String>,
     output: Option<String>,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    conversation: &'a [Line],
     stderr: String,
 }
 
@@ -113,6 +138,7 @@ fn solution_json<'a>(result: &'a SolutionResult, results: &'a Results) -> Soluti
         case_count: cases.len(),
         verdict: result.verdict(),
         failed: result.is_failed(),
+        score: result.score.as_ref().map(score_json),
         setup: result.setup.as_ref().map(|setup| SetupJson {
             language: setup.language.as_deref(),
             confined: setup.is_confined,
@@ -137,22 +163,41 @@ fn solution_json<'a>(result: &'a SolutionResult, results: &'a Results) -> Soluti
     }
 }
 
+fn score_json(score: &Score) -> ScoreJson<'_> {
+    // A whole number is written as one, for readers that tell the two apart.
+    let number = |points: Option<f64>| points.and_then(|points| points.to_string().parse().ok());
+    let groups = score.groups.iter().map(|group| GroupJson {
+        name: &group.name,
+        verdict: group.mark.map(|mark| mark.verdict),
+        score: number(group.points()),
+        max_score: number(group.most),
+    });
+    ScoreJson {
+        score: number(score.total.points()),
+        max_score: number(score.total.most),
+        groups: groups.collect(),
+    }
+}
+
 /// Streamed, so that a large run is not held in memory twice.
 fn cases_json<S: Serializer>(
-    (cases, outcomes): &(&[Case], &[Outcome]),
+    (cases, outcomes): &(&[Case], &Outcomes),
     serializer: S,
 ) -> Result<S::Ok, S::Error> {
     let text = |excerpt: &Excerpt| excerpt.lines.join("\n");
-    serializer.collect_seq(cases.iter().zip(*outcomes).map(|(case, outcome)| CaseJson {
-        name: &case.name,
+    serializer.collect_seq(outcomes.iter().map(|(&at, outcome)| CaseJson {
+        name: &cases[at].name,
         verdict: outcome.verdict(),
         cpu_ms: outcome.cpu.as_millis(),
         wall_ms: outcome.wall.as_millis(),
         memory_kib: outcome.memory / 1024,
         retimed: outcome.was_retimed,
+        reused: outcome.is_reused,
+        credit: outcome.credit,
         failure: outcome.failure.as_ref().map(|failure| FailureJson {
             message: &failure.message,
-            cause: failure.cause,
+            cause: failure.cause.as_deref(),
+            conversation: &failure.transcript,
             expected: failure.diff.as_ref().map(|diff| text(&diff.expected)),
             output: failure.diff.as_ref().map(|diff| text(&diff.found)),
             stderr: failure.stderr.join("\n"),

@@ -7,6 +7,7 @@ use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 
 use super::detail::Report;
 use super::reports::Reports;
+use super::summary;
 use crate::corpus::PassedOver;
 use crate::judge::{SolutionResult, Status};
 use crate::problem::Verdict;
@@ -32,9 +33,9 @@ pub fn write(reports: &Reports, out: &mut dyn Write) -> io::Result<()> {
 fn suite(report: &Report, result: &SolutionResult) -> TestSuite {
     let name = result.solution.name();
     let mut suite = TestSuite::new(&name);
-    suite.set_time(result.outcomes.iter().map(|outcome| outcome.cpu).sum());
+    suite.set_time(result.outcomes.values().map(|outcome| outcome.cpu).sum());
     let mut counted = result.counted_failures().peekable();
-    for (position, outcome) in result.outcomes.iter().enumerate() {
+    for (&position, outcome) in &result.outcomes {
         let status = match (counted.next_if(|(at, _)| *at == position), &outcome.failure) {
             (Some((_, failure)), _) => {
                 let text = report.detail(&result.solution, position, failure).plain();
@@ -73,6 +74,13 @@ fn whole_solution(
             failed(Verdict::CompileError, "it does not compile", lines.join("\n")),
         )),
         Status::CompileError(_) => Some(("(build)", tolerated(Verdict::CompileError))),
+        Status::Finished if result.is_failed() && result.score.is_some() => {
+            let message = result
+                .wrong_score
+                .clone()
+                .unwrap_or_else(|| format!("scores {}", summary::total(result)));
+            Some(("(score)", failed(result.verdict()?, &escape::inert(&message), String::new())))
+        }
         Status::Finished => {
             let has_survived = result.is_failed() && result.verdict() == Some(Verdict::Accepted);
             let message =

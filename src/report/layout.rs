@@ -2,6 +2,8 @@
 
 use unicode_width::UnicodeWidthStr;
 
+use crate::text::style::{DIM, paint};
+
 pub fn plain(styled: &str) -> String {
     anstream::adapter::strip_str(styled).to_string()
 }
@@ -29,6 +31,12 @@ pub fn table(rows: &[Vec<String>], right_aligned: &[usize]) -> Vec<String> {
         cells.collect::<Vec<_>>().join("  ").trim_end().to_owned()
     };
     rows.iter().map(line).collect()
+}
+
+/// As [`table`], as text, with the first row set off as the headings.
+pub fn headed(mut rows: Vec<Vec<String>>, right_aligned: &[usize]) -> String {
+    rows.iter_mut().take(1).flatten().for_each(|heading| *heading = paint(DIM, &heading));
+    table(&rows, right_aligned).into_iter().map(|line| line + "\n").collect()
 }
 
 /// Puts blocks of lines next to each other if they fit in `room`, and otherwise under each other.

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use super::reports::Reports;
-use super::{layout, summary, terminal};
+use super::{layout, scores, summary, terminal};
 use crate::text::escape;
 
 /// GitHub drops a job summary larger than 1 MiB.
@@ -36,6 +36,14 @@ pub fn write(reports: &Reports, out: &mut dyn Write) -> io::Result<()> {
         writeln!(out, "| {} |", Vec::from_iter(cells).join(" | "))?;
     }
 
+    for results in reports.results() {
+        let [headings, rows @ ..] = &scores::matrix(results)[..] else { continue };
+        let line =
+            |cells: &[String]| Vec::from_iter(cells.iter().map(|text| cell(text))).join(" | ");
+        writeln!(out, "\n### Groups of {}\n", code(&escape::inert(&results.problem)))?;
+        writeln!(out, "| {} |\n|{}", line(headings), "---|".repeat(headings.len()))?;
+        rows.iter().try_for_each(|row| writeln!(out, "| {} |", line(row)))?;
+    }
     if !reports.passed_over().is_empty() {
         writeln!(out, "\n### Not judged\n")?;
     }

@@ -12,6 +12,7 @@ mod layout;
 pub mod markdown;
 pub mod picture;
 mod reports;
+mod scores;
 mod summary;
 pub mod terminal;
 #[cfg(test)]

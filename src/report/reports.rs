@@ -42,6 +42,17 @@ impl Reports {
         self.results().map(|results| results.cases.len()).sum()
     }
 
+    pub fn is_scored(&self) -> bool {
+        self.results().any(|results| results.is_scored)
+    }
+
+    pub fn reused_count(&self) -> usize {
+        self.solutions()
+            .flat_map(|(_, result)| result.outcomes.values())
+            .filter(|outcome| outcome.is_reused)
+            .count()
+    }
+
     pub fn left_out(&self) -> usize {
         self.results().map(|results| results.left_out).sum()
     }

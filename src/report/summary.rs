@@ -2,7 +2,7 @@
 
 use super::reports::Reports;
 use crate::judge::{Expected, Results, SolutionResult, Status};
-use crate::problem::Verdict;
+use crate::problem::{Expectation, Verdict};
 use crate::text::style::{GREEN, RED, YELLOW, paint};
 use crate::text::words::{count, list};
 use crate::text::{escape, units};
@@ -20,15 +20,24 @@ pub fn styled_verdict(verdict: Option<Verdict>) -> String {
 
 /// Why the verdict does or does not count, where that is not plain from the verdict.
 pub fn remark(result: &SolutionResult) -> Option<String> {
+    let is_partial = result.is_short() && result.verdict() == Some(Verdict::Accepted);
     match (&result.status, result.expected, &result.change) {
         (Status::Error(_), ..) => Some("not judged".to_owned()),
         (Status::Unfinished, ..) => Some("unfinished".to_owned()),
-        (_, Some(Expected { verdicts, .. }), _) if result.is_failed() => {
+        (_, Some(Expected { verdicts, .. }), _)
+            if result.is_failed()
+                && (result.wrong_score.is_some() || verdicts == Expectation::PARTIAL) =>
+        {
+            Some("expected another score".to_owned())
+        }
+        (_, Some(Expected { verdicts, .. }), _)
+            if result.is_failed() && !(verdicts.is_accepted() && is_partial) =>
+        {
             Some(format!("expected {verdicts}"))
         }
         (_, _, Some(change)) if change.is_worse => Some("worse".to_owned()),
         (_, _, Some(change)) if change.is_new => Some("new".to_owned()),
-        _ => None,
+        _ => is_partial.then(|| "partial".to_owned()),
     }
 }
 
@@ -85,11 +94,12 @@ pub fn conclusion(reports: &Reports) -> String {
     )
 }
 
-/// What the run did not cover, if anything.
+/// What the run did not cover or did not repeat, if anything.
 pub fn omissions(reports: &Reports) -> Option<String> {
     let counts = [
         (reports.left_out(), "case", "left out"),
         (reports.passed_over().len(), "file", "passed over"),
+        (reports.reused_count(), "result", "reused"),
     ];
     let parts = counts.iter().filter(|(number, ..)| *number > 0);
     let parts: Vec<_> =
@@ -99,13 +109,23 @@ pub fn omissions(reports: &Reports) -> Option<String> {
 
 /// The headings of [`full_row`].
 pub fn headings(reports: &Reports) -> Vec<&'static str> {
-    HEADINGS.into_iter().chain(reports.is_of_many.then_some("problem")).collect()
+    HEADINGS
+        .into_iter()
+        .chain(reports.is_scored().then_some("score"))
+        .chain(reports.is_of_many.then_some("problem"))
+        .collect()
 }
 
 /// [`row`], and then the columns that only some runs have.
 pub fn full_row(reports: &Reports, results: &Results, result: &SolutionResult) -> Vec<String> {
     let problem = reports.is_of_many.then(|| escape::clip(&escape::inert(&results.problem), 40));
-    row(results, result).into_iter().chain(problem).collect()
+    let score = reports.is_scored().then(|| total(result));
+    row(results, result).into_iter().chain(score).chain(problem).collect()
+}
+
+/// As in "30/100", or nothing without a score.
+pub fn total(result: &SolutionResult) -> String {
+    result.score.as_ref().map(|score| score.total.fraction()).unwrap_or_default()
 }
 
 /// Why a solution is not AC, in a few words.
@@ -118,7 +138,7 @@ pub fn reason(results: &Results, result: &SolutionResult) -> String {
         }
         (Status::Error(message), _) => escape::inert(message.lines().next().unwrap_or_default()),
         (_, Some((_, first))) => {
-            let cause = first.cause.and_then(|cause| cause.split(';').next());
+            let cause = first.cause.as_deref().and_then(|cause| cause.split(';').next());
             let crash = first
                 .stderr
                 .iter()
@@ -143,7 +163,7 @@ pub fn reason(results: &Results, result: &SolutionResult) -> String {
                 None => own.to_owned(),
             }
         }
-        (_, None) => String::new(),
+        (_, None) => result.wrong_score.clone().unwrap_or_default(),
     };
     escape::clip(&text, 60)
 }
@@ -166,13 +186,17 @@ fn changes_in(results: &Results) -> Vec<[String; 3]> {
         let compiles_again = change.earlier_verdict == Some(Verdict::CompileError)
             && result.verdict() != change.earlier_verdict;
         let failing =
-            change.new_cases.iter().filter(|&&at| result.outcomes[at].failure.is_some()).count();
+            change.new_cases.iter().filter(|&&at| result.outcomes[&at].failure.is_some()).count();
         let new_cases = names(&change.new_cases).filter(|_| !compiles_again);
+        let scores =
+            change.earlier_score.zip(result.score.as_ref().and_then(|score| score.total.points()));
+        let moved = scores
+            .filter(|(then, now)| then != now)
+            .map(|(then, now)| format!("from {} to {}", units::points(then), units::points(now)));
+        let is_broken = change.is_worse && result.verdict() == Some(Verdict::CompileError);
         let kinds = [
-            (
-                "worse",
-                names(&change.worse).or(change.is_worse.then(|| "it no longer compiles".into())),
-            ),
+            ("score", moved),
+            ("worse", names(&change.worse).or(is_broken.then(|| "it no longer compiles".into()))),
             ("fixed", names(&change.fixed).or(compiles_again.then(|| "it compiles again".into()))),
             ("new", now.filter(|_| change.is_new).map(|now| format!("a new solution: {now}"))),
             ("new", new_cases.map(|cases| format!("{cases} ({failing} failing)"))),

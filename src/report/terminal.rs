@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::detail::{Report, indented, quoted};
 use super::reports::Reports;
-use super::{layout, summary};
+use super::{layout, scores, summary};
 use crate::judge::{Results, Solution, SolutionResult, Status};
 use crate::problem::Verdict;
 use crate::text::style::{BOLD, DIM, paint};
@@ -20,11 +20,20 @@ pub fn render(reports: &Reports, columns: usize) -> String {
     let mut sections = Vec::new();
     if let Some((report, result)) = only {
         sections.extend(explain(report, result, DETAILED, columns));
+        sections.extend(result.score.iter().map(|score| {
+            let rows = [
+                vec![scores::HEADINGS.map(String::from).into()],
+                scores::rows(&report.results, score),
+            ];
+            layout::headed(rows.concat(), &scores::NUMERIC_COLUMNS)
+        }));
     } else {
         for (report, result) in most_unlike(reports) {
             let explanation = explain(report, result, 1, columns).concat();
             sections.push(format!("== {}\n{explanation}", paint(BOLD, result.solution.name())));
         }
+        let scored = reports.results().filter(|results| results.is_scored);
+        sections.extend(scored.map(|results| layout::headed(scores::matrix(results), &[1])));
         sections.push(table(reports));
     }
     let changes: Vec<Vec<String>> = summary::changes(reports).into_iter().map(Vec::from).collect();
@@ -47,7 +56,7 @@ fn most_unlike(reports: &Reports) -> Vec<(&Report, &SolutionResult)> {
     let mut ranked = Vec::new();
     for (index, (report, result)) in reports.solutions().filter(is_explained).enumerate() {
         let first = result.counted_failures().next();
-        let kind = (result.verdict(), first.map(|(_, failure)| failure.cause));
+        let kind = (result.verdict(), first.map(|(_, failure)| failure.cause.as_deref()));
         let is_new = exact.insert((kind, first.map(|(at, failure)| (at, &failure.message))));
         let rank = if kinds.insert(kind) { 0 } else { 2 - usize::from(is_new) };
         ranked.push((rank, index, (report, result)));
@@ -109,12 +118,12 @@ fn compiler_message(message: &[String]) -> String {
 
 fn table(reports: &Reports) -> String {
     let headings = summary::headings(reports).into_iter().chain(["reason"]);
-    let mut rows = vec![headings.map(|heading| paint(DIM, heading)).collect()];
+    let mut rows = vec![headings.map(String::from).collect()];
     rows.extend(reports.solutions().map(|(Report { results, .. }, result)| {
         [summary::full_row(reports, results, result), vec![summary::reason(results, result)]]
             .concat()
     }));
-    layout::table(&rows, &summary::NUMERIC_COLUMNS).join("\n") + "\n"
+    layout::headed(rows, &summary::NUMERIC_COLUMNS)
 }
 
 fn verdict_line(reports: &Reports, results: &Results, result: &SolutionResult) -> String {
@@ -130,8 +139,14 @@ fn verdict_line(reports: &Reports, results: &Results, result: &SolutionResult) -
         if not_run > 0 {
             line += &format!(", {not_run} not run");
         }
+        if let Some(score) = &result.score {
+            line += &format!("; score {}", paint(BOLD, score.total.fraction()));
+        }
         if let Some(omitted) = summary::omissions(reports) {
             line += &format!("; {omitted}");
+        }
+        if let Some(departure) = &result.wrong_score {
+            line += &format!("\n    it {}", escape::inert(departure));
         }
         if let Some((at, stray)) = result.stray_failure() {
             let case = escape::inert(&results.cases[at].name);

@@ -8,19 +8,22 @@
 //! the judge dies. It then kills what is running and removes its folder.
 
 use std::fs::File;
-use std::io::{self, BufRead, PipeReader, Read, Seek, Write};
+use std::io::{self, PipeReader, Read, Seek, Write};
+use std::ops::ControlFlow;
+use std::os::fd::AsFd;
 use std::os::unix::net::UnixStream;
 use std::path::Path;
 use std::process::{Command, Stdio};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use signal_hook::consts::{SIGCHLD, SIGHUP, SIGINT, SIGTERM};
 
 use super::measurement::{Cutoff, Measurement};
 use super::meter::Meter;
+use super::orders::{self, Order, Pipes};
 use super::os;
 use super::protocol::{Reply, Request};
 use crate::store::files;
@@ -44,9 +47,12 @@ fn answer_requests() -> Result<()> {
     let (child_signals, sender) = UnixStream::pair()?;
     signal_hook::low_level::pipe::register(SIGCHLD, sender)?;
 
-    for line in io::stdin().lock().lines() {
-        let request: Request = serde_json::from_str(&line?)?;
-        let reply: Reply = run(&request, &child_signals).map_err(|error| format!("{error:#}"));
+    let judge = &UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
+    while let Some(order) = orders::receive(judge)? {
+        // An order to stop may cross the reply that the program has ended.
+        let Order::Run(request, pipes) = order else { continue };
+        let reply: Reply =
+            run(&request, pipes, judge, &child_signals).map_err(|error| format!("{error:#}"));
         let mut line = serde_json::to_vec(&reply)?;
         line.push(b'\n');
         io::stdout().write_all(&line)?;
@@ -54,7 +60,12 @@ fn answer_requests() -> Result<()> {
     Ok(())
 }
 
-fn run(request: &Request, child_signals: &UnixStream) -> Result<Measurement> {
+fn run(
+    request: &Request,
+    pipes: Option<Pipes>,
+    judge: &UnixStream,
+    child_signals: &UnixStream,
+) -> Result<Measurement> {
     let (stderr, stderr_writer) = io::pipe()?;
     // Files, not pipes: programs map their input, and Node.js drops piped output on exit.
     let stdout = request.stdout.as_ref().map(File::create).transpose()?;
@@ -68,6 +79,9 @@ fn run(request: &Request, child_signals: &UnixStream) -> Result<Measurement> {
         Some(file) => command.stdout(file.try_clone()?),
         None => command.stdout(stderr_writer.try_clone()?),
     };
+    if let Some([input, output]) = pipes {
+        command.stdin(input).stdout(output);
+    }
     command.stderr(stderr_writer);
     if !request.inherit_environment {
         command.env_clear();
@@ -81,12 +95,13 @@ fn run(request: &Request, child_signals: &UnixStream) -> Result<Measurement> {
     let tree = os::Tree::start(command, request)
         .with_context(|| format!("cannot start {}", program.display()))?;
     let stderr = StderrEnds::new(stderr)?;
-    Watch { request, tree, started, stdin, stdout, stderr, meter: Meter::default() }
+    Watch { request, judge, tree, started, stdin, stdout, stderr, meter: Meter::default() }
         .finish(child_signals)
 }
 
 struct Watch<'a> {
     request: &'a Request,
+    judge: &'a UnixStream,
     tree: os::Tree,
     started: Instant,
     stdin: Option<File>,
@@ -101,7 +116,10 @@ impl Watch<'_> {
         let mut stopped_by = None;
         // The end of the first process is the end of the run: a pipe may stay open for ever.
         while stopped_by.is_none() && !self.tree.reap() {
-            self.wait(next_sample.saturating_sub(self.started.elapsed()), child_signals)?;
+            let until_sample = next_sample.saturating_sub(self.started.elapsed());
+            if self.wait(until_sample, child_signals)?.is_break() {
+                break;
+            }
             if self.started.elapsed() >= next_sample {
                 stopped_by = self.sample();
                 next_sample = self.started.elapsed() + SAMPLE_INTERVAL;
@@ -124,19 +142,24 @@ impl Watch<'_> {
         })
     }
 
-    fn wait(&mut self, at_most: Duration, mut child_signals: &UnixStream) -> Result<()> {
-        let judge = io::stdin();
+    /// Breaks if the judge orders a stop.
+    fn wait(
+        &mut self,
+        at_most: Duration,
+        mut child_signals: &UnixStream,
+    ) -> Result<ControlFlow<()>> {
         let mut watched =
-            vec![PollFd::new(&judge, PollFlags::IN), PollFd::new(child_signals, PollFlags::IN)];
+            vec![PollFd::new(self.judge, PollFlags::IN), PollFd::new(child_signals, PollFlags::IN)];
         watched.extend(self.stderr.pipe.iter().map(|pipe| PollFd::new(pipe, PollFlags::IN)));
         match poll(&mut watched, Some(&Timespec::try_from(at_most)?)) {
             Ok(_) | Err(rustix::io::Errno::INTR) => {}
             Err(error) => return Err(error.into()),
         }
-        let [judge_left, child_changed, stderr_ready] =
+        let [judge_spoke, child_changed, stderr_ready] =
             [0, 1, 2].map(|index| watched.get(index).is_some_and(|fd| !fd.revents().is_empty()));
-        if judge_left {
-            bail!("the judge has gone");
+        if judge_spoke {
+            orders::receive(self.judge)?.context("the judge has gone")?;
+            return Ok(ControlFlow::Break(()));
         }
         if child_changed {
             let _ = child_signals.read(&mut [0; 256])?;
@@ -144,7 +167,7 @@ impl Watch<'_> {
         if stderr_ready {
             self.stderr.read_some();
         }
-        Ok(())
+        Ok(ControlFlow::Continue(()))
     }
 
     fn sample(&mut self) -> Option<Cutoff> {

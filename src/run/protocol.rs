@@ -1,4 +1,4 @@
-//! What the judge and its helper say to each other, one JSON line at a time.
+//! What the judge and its helper say to each other.
 
 use std::ffi::OsString;
 use std::path::PathBuf;
@@ -20,7 +20,7 @@ pub struct Request {
     /// The working folder, whose growth counts as output. Without one, the judge's own.
     pub scratch: Option<PathBuf>,
     pub stdin: Option<PathBuf>,
-    /// Without a file, standard output joins standard error.
+    /// Without a file or pipes, standard output joins standard error.
     pub stdout: Option<PathBuf>,
     pub cutoffs: Cutoffs,
     pub confinement: Option<Confinement>,

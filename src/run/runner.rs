@@ -7,6 +7,7 @@ use std::sync::{Arc, RwLock};
 
 use anyhow::{Context, Result, anyhow, bail};
 
+use super::conversation::{Conversation, Exchange};
 use super::launcher::Launcher;
 use super::measurement::Measurement;
 use super::protocol::Request;
@@ -29,6 +30,13 @@ impl Machine {
         let start_launcher = Box::new(move || Ok(Box::new(start()?) as Box<dyn Launcher>));
         Self { start_launcher, timing_lock: RwLock::default() }
     }
+}
+
+/// Which of two programs that run together is meant. One that runs alone has the main seat.
+#[derive(Clone, Copy)]
+pub enum Seat {
+    Main,
+    Partner,
 }
 
 pub struct Runner {
@@ -110,8 +118,8 @@ impl Runner {
     }
 
     /// The folder that programs run in, emptied of what the last one left.
-    pub fn empty_scratch(&mut self) -> Result<PathBuf> {
-        let scratch = self.scratch()?;
+    pub fn empty_scratch(&mut self, seat: Seat) -> Result<PathBuf> {
+        let scratch = self.scratch(seat)?;
         let is_link = |entry: fs::DirEntry| {
             entry.file_name() == "dev" && entry.file_type().is_ok_and(|kind| kind.is_symlink())
         };
@@ -126,8 +134,11 @@ impl Runner {
         Ok(scratch)
     }
 
-    pub fn scratch(&mut self) -> Result<PathBuf> {
-        Ok(self.folder()?.join("scratch"))
+    pub fn scratch(&mut self, seat: Seat) -> Result<PathBuf> {
+        Ok(self.folder()?.join(match seat {
+            Seat::Main => "scratch",
+            Seat::Partner => "partner",
+        }))
     }
 
     /// Fails if the disk is full, since a program that could not write is not to blame.
@@ -142,21 +153,34 @@ impl Runner {
 
     /// Runs a process. `label` says what it is, for `--verbose`.
     pub fn run(&mut self, label: &str, request: &Request) -> Result<Measurement> {
-        let machine = Arc::clone(&self.machine);
-        let _shared = (!self.holds_lock).then(|| machine.timing_lock.read());
-        let reply = self.launcher()?.launch(request);
-        if reply.is_err() {
-            // Dropping the launcher ends whatever it is running.
-            self.launcher = None;
-        }
-        let measured = reply?.map_err(|message| anyhow!(message))?;
-        log::debug!(
-            "{label}: {} after {} of CPU time, with {}\n{}",
-            measured.exit,
-            units::duration(measured.cpu),
-            units::size(measured.peak_memory),
-            escape::shell_line(&request.command),
-        );
+        let reply = self.with_launcher(|launcher| launcher.launch(request))?;
+        let measured = reply.map_err(|message| anyhow!(message))?;
+        log_run(label, request, &measured);
         Ok(measured)
     }
+
+    /// As [`run`](Self::run), for a solution and its interactor.
+    pub fn converse(&mut self, labels: [&str; 2], conversation: &Conversation) -> Result<Exchange> {
+        let exchange = self.with_launcher(|launcher| launcher.converse(conversation))?;
+        log_run(labels[0], conversation.solution.0, &exchange.solution);
+        log_run(labels[1], conversation.interactor.0, &exchange.interactor);
+        Ok(exchange)
+    }
+
+    fn with_launcher<T>(&mut self, work: impl FnOnce(&mut dyn Launcher) -> Result<T>) -> Result<T> {
+        let machine = Arc::clone(&self.machine);
+        let _shared = (!self.holds_lock).then(|| machine.timing_lock.read());
+        // Dropping the launcher ends whatever it is running.
+        work(self.launcher()?.as_mut()).inspect_err(|_| self.launcher = None)
+    }
+}
+
+fn log_run(label: &str, request: &Request, measured: &Measurement) {
+    log::debug!(
+        "{label}: {} after {} of CPU time, with {}\n{}",
+        measured.exit,
+        units::duration(measured.cpu),
+        units::size(measured.peak_memory),
+        escape::shell_line(&request.command),
+    );
 }

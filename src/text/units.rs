@@ -37,6 +37,11 @@ pub fn duration(duration: Duration) -> String {
     }
 }
 
+/// A score, with no more decimals than it needs.
+pub fn points(points: f64) -> String {
+    format!("{points:.4}").trim_end_matches('0').trim_end_matches('.').to_owned()
+}
+
 pub fn size(bytes: u64) -> String {
     bytesize::ByteSize(bytes).display().iec().to_string().replace(".0 ", " ")
 }

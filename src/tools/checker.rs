@@ -1,21 +1,19 @@
 //! Grades an output, by comparison or with a checker in testlib's or the ICPC convention.
 
-use std::fs;
 use std::io::{self, BufRead, Read};
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::program::{ICPC_ACCEPTED, ICPC_REJECTED, Tool};
-use crate::build::{Call, PARTIAL_CREDIT_BASE};
+use super::program::Tool;
+use super::ruling::{self, Rejection, Ruling};
+use crate::build::Call;
 use crate::compare::{Comparison, Diff, Mismatch};
 use crate::engine::Worker;
 use crate::problem::{Convention, Grader, Problem, Program};
-use crate::run::{Exit, stderr};
+use crate::run::Seat;
 use crate::store::Data;
-use crate::text::{decode, escape};
-
-const TESTLIB_POINTS: i32 = 7;
+use crate::text::decode;
 
 /// A program's output, with what it is graded against.
 pub struct Attempt<'a> {
@@ -30,14 +28,32 @@ pub fn grade(
     problem: &Problem,
     grader: &Grader,
     attempt: &Attempt,
-) -> Result<Option<Mismatch>> {
-    match grader {
-        Grader::Compare(comparison) => compare(worker, *comparison, attempt),
-        Grader::Checkers(programs) => programs
-            .iter()
-            .find_map(|one| check(worker, problem, one, attempt).transpose())
-            .transpose(),
+) -> Result<Option<Rejection>> {
+    Ok(rule(worker, problem, grader, attempt, &[])?.err())
+}
+
+/// `feedback` is what an earlier pass left in the feedback folder.
+pub(super) fn rule(
+    worker: &mut Worker,
+    problem: &Problem,
+    grader: &Grader,
+    attempt: &Attempt,
+    feedback: &[(PathBuf, PathBuf)],
+) -> Result<Ruling> {
+    if let Grader::Compare(comparison) = grader {
+        let found = compare(worker, *comparison, attempt)?;
+        return Ok(found.map_or(Ok(None), |Mismatch { message, diff }| {
+            Err(Rejection { message, diff: Some(diff) })
+        }));
     }
+    let mut credit = None;
+    for program in grader.checkers() {
+        match check(worker, problem, program, attempt, feedback)? {
+            Ok(given) => credit = given.or(credit),
+            rejected => return Ok(rejected),
+        }
+    }
+    Ok(Ok(credit))
 }
 
 /// An answer counts both as it was saved and as plain text, in UTF-8 with `\n`, since its encoding
@@ -72,12 +88,13 @@ fn check(
     problem: &Problem,
     program: &Program,
     attempt: &Attempt,
-) -> Result<Option<Mismatch>> {
+    placed: &[(PathBuf, PathBuf)],
+) -> Result<Ruling> {
     let checker = Tool::new(problem, program);
     let input: &Path = &worker.runner.stage("graded-input", attempt.input)?;
     let output: &Path = &worker.runner.stage("graded-output", attempt.output)?;
     let answer: &Path = &stage_lines(worker, attempt.answer.open()?)?;
-    let feedback = worker.runner.scratch()?.join("");
+    let feedback = worker.runner.scratch(Seat::Main)?.join("");
     let (arguments, stdin) = match program.convention {
         Convention::Testlib => ([input, output, answer], None),
         Convention::Icpc => ([input, answer, &feedback], Some(output)),
@@ -86,36 +103,14 @@ fn check(
         arguments: &arguments.map(Into::into),
         stdin,
         readable: &[input, output, answer],
+        placed,
         ..checker.call(worker)
     };
     let run = checker.run(worker, &call)?;
-    let start_of = |path: &Path| {
-        let mut text = Vec::new();
-        fs::File::open(path).ok()?.take(4096).read_to_end(&mut text).ok()?;
-        Some(escape::clip(&escape::visible(text.trim_ascii()), 200)).filter(|text| !text.is_empty())
-    };
-    let last_words = || stderr::reason(&run.measured.stderr).or_else(|| start_of(&run.stdout));
-    let written = || start_of(&feedback.join("judgemessage.txt"));
-    let is_partial = || run.measured.stderr.starts_with(b"partially correct (");
-    let message = match (program.convention, run.measured.exit) {
-        // A checker that came as an executable was built without the base.
-        (Convention::Testlib, Exit::Code(0)) if is_partial() => last_words(),
-        (Convention::Testlib, Exit::Code(0)) | (Convention::Icpc, Exit::Code(ICPC_ACCEPTED)) => {
-            return Ok(None);
+    Ok(match ruling::read(&checker, &run, &feedback)? {
+        Err(rejection) => {
+            Err(Rejection { diff: Some(Diff::of_heads(answer, output)?), ..rejection })
         }
-        (Convention::Testlib, Exit::Code(code))
-            if code == TESTLIB_POINTS || code > PARTIAL_CREDIT_BASE && is_partial() =>
-        {
-            return Err(checker.fault(&[], &run, "gave a partial score, which is not supported"));
-        }
-        // Wrong answer, presentation error, extra output, output that ends too soon, and no points.
-        (Convention::Testlib, Exit::Code(1 | 2 | 4 | 8 | PARTIAL_CREDIT_BASE)) => last_words(),
-        (Convention::Icpc, Exit::Code(ICPC_REJECTED)) => written().or_else(last_words),
-        _ if program.rejects_by_any_exit => last_words(),
-        _ => return Err(checker.unexpected_exit(&run)),
-    };
-    Ok(Some(Mismatch {
-        message: message.unwrap_or_else(|| "the checker rejected the output".to_owned()),
-        diff: Diff::of_heads(answer, output)?,
-    }))
+        accepted => accepted,
+    })
 }

@@ -6,6 +6,7 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::feed::Feed;
+use super::play::{Game, Played};
 use super::program::{Fault, ICPC_ACCEPTED, Tool};
 use crate::build::{Call, Run};
 use crate::engine::Worker;
@@ -44,7 +45,7 @@ pub fn validate_under(
     rules: &CaseRules,
     input: &Data,
 ) -> Result<()> {
-    if let Some(format) = &problem.format {
+    if let Some(format) = rules.format.as_ref().or(problem.format.as_ref()) {
         let mut input = input.open()?;
         worker.runner.busy(|| format.validate(&mut input))?;
     }
@@ -140,6 +141,9 @@ pub fn solve_within(
     let missing = || {
         usage!("nothing writes the answers; name a program with --reference or the key `reference`")
     };
+    if problem.reference.is_none() && !problem.judges_outputs() {
+        return Ok(Data::Bytes(Vec::new()));
+    }
     match problem.reference.as_ref().ok_or_else(missing)? {
         Reference::Native(native) => {
             let (mut input, (_, solver)) = (input.open()?, &native.methods[0]);
@@ -147,18 +151,49 @@ pub fn solve_within(
         }
         Reference::Program(program) => {
             let reference = Tool::new(problem, program);
-            let stdin = worker.runner.stage("solved", input)?;
-            let feed = Feed::new(&problem.named_files, &CaseRules::default(), &stdin).lenient();
-            let mut call = feed.call(reference.call(worker));
+            let mut call = reference.call(worker);
             call.limits.time =
                 time.map_or(call.limits.time, |time| worker.engine.builder.scale(time));
-            match reference.output(worker, &call).map_err(anyhow::Error::downcast) {
+            let answer = if problem.judges_outputs() {
+                let stdin = worker.runner.stage("solved", input)?;
+                let feed = Feed::new(&problem.named_files, &CaseRules::default(), &stdin).lenient();
+                reference.output(worker, &feed.call(call))
+            } else {
+                play_reference(worker, &reference, input, call)
+            };
+            match answer.map_err(anyhow::Error::downcast) {
                 Ok(answer) => Ok(answer),
                 Err(Ok(fault)) => {
                     Err(ReferenceFault { fault, input: input.clone().into_bytes()? }.into())
                 }
                 Err(Err(other)) => Err(other),
             }
+        }
+    }
+}
+
+/// The answer is what a testlib interactor logs for the checker, and otherwise empty.
+fn play_reference(worker: &mut Worker, reference: &Tool, input: &Data, call: Call) -> Result<Data> {
+    let (problem, executable) = (reference.problem, reference.executable(worker)?);
+    let game = Game {
+        problem,
+        rules: &CaseRules::default(),
+        input,
+        answer: None,
+        call,
+        is_recorded: false,
+    };
+    let Played { run, ruling, log, .. } =
+        game.play(worker, &mut |worker, call| executable.run(&mut worker.runner, call))?;
+    match (ruling, log) {
+        (Some(Ok(_)), Some(log)) => clean_copy(worker, "logged-answer", &Data::file(log)),
+        (Some(Ok(_)), None) => Ok(Data::Bytes(Vec::new())),
+        (Some(Err(rejection)), _) => {
+            Err(reference.fault(&[], &run, format!("is rejected: {}", rejection.message)))
+        }
+        (None, _) => {
+            reference.vet(worker, &[], call.limits, &run)?;
+            Err(reference.fault(&[], &run, run.measured.exit))
         }
     }
 }

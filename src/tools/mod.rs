@@ -3,11 +3,13 @@
 mod checker;
 mod feed;
 mod input;
+mod play;
 mod program;
+mod ruling;
 
 pub use checker::{Attempt, grade};
-pub use feed::Feed;
 pub use input::{
     ReferenceFault, clean_copy, normalise, solve, solve_within, validate, validate_under,
 };
+pub use play::{Game, Played};
 pub use program::{Tool, build_all};

@@ -34,8 +34,8 @@ pub struct Fault {
 }
 
 pub struct Tool<'a> {
-    problem: &'a Problem,
-    program: &'a Program,
+    pub(super) problem: &'a Problem,
+    pub(super) program: &'a Program,
 }
 
 impl<'a> Tool<'a> {
@@ -55,7 +55,7 @@ impl<'a> Tool<'a> {
             }
             read => read?,
         };
-        if (*role, *convention) == (Role::Checker, Convention::Testlib) {
+        if matches!(role, Role::Checker | Role::Interactor) && *convention == Convention::Testlib {
             source.guard_as_checker();
         }
         Ok(source)
@@ -101,13 +101,23 @@ impl<'a> Tool<'a> {
 
     /// Fails if the program goes past a limit. What its exit code means is for the caller to say.
     pub fn run(&self, worker: &mut Worker, call: &Call) -> Result<Run> {
-        let given = call.arguments;
-        let own = self.program.arguments.iter().map(Into::into);
-        let call = &Call {
-            arguments: &Vec::from_iter(call.arguments.iter().cloned().chain(own)),
-            ..*call
-        };
-        let run = self.executable(worker)?.run(&mut worker.runner, call)?;
+        let whole = Call { arguments: &self.with_own_arguments(call.arguments), ..*call };
+        let run = self.executable(worker)?.run(&mut worker.runner, &whole)?;
+        self.vet(worker, call.arguments, call.limits, &run).map(|()| run)
+    }
+
+    pub(super) fn with_own_arguments(&self, given: &[OsString]) -> Vec<OsString> {
+        given.iter().cloned().chain(self.program.arguments.iter().map(Into::into)).collect()
+    }
+
+    /// Fails if a limit ended the run.
+    pub(super) fn vet(
+        &self,
+        worker: &mut Worker,
+        given: &[OsString],
+        limits: Limits,
+        run: &Run,
+    ) -> Result<()> {
         worker.runner.check_disk_space()?;
         // A validator may reject without a word, so only a crash or a complaint counts.
         let has_spoken =
@@ -117,11 +127,11 @@ impl<'a> Tool<'a> {
             && has_spoken
             && run.measured.exit != Exit::Code(ICPC_ACCEPTED)
         {
-            return Err(self.fault(given, &run, format!("was stopped by {limit}")));
+            return Err(self.fault(given, run, format!("was stopped by {limit}")));
         }
         match run.exceeded {
-            Some(cutoff) => Err(self.fault(given, &run, cutoff.describe(call.limits))),
-            None => Ok(run),
+            Some(cutoff) => Err(self.fault(given, run, cutoff.describe(limits))),
+            None => Ok(()),
         }
     }
 

@@ -38,7 +38,7 @@ fn what_was_passed_over_is_named_in_every_report() {
     let missed = [
         "t/2.out",
         "t/input3.txt",
-        "t/output3.txt",
+        "t/output5.txt",
         "t/.more/4.in",
         "s/out/w.py",
         "s/.old/w.py",

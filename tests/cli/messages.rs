@@ -67,7 +67,7 @@ fn a_long_standard_error_is_cut_between_characters() {
 fn a_validator_in_an_unknown_language_or_given_crlf_says_so() {
     let here = Workspace::new();
     here.sum_problem("validator = 'v.ctd'").write("v.ctd", "INT(1, 9) NEWLINE");
-    here.run("generate").exits(3).says(".ctd files is not supported").omits("--language");
+    here.run("generate").exits(3).says(".ctd file is not supported").omits("--language");
     here.sum_problem("validator = 'v.sh'").script("v.sh", "exit 1").write("a.in", "1 2\r\n");
     here.run("validate a.in").exits(1).prints("CRLF");
 }

@@ -203,7 +203,7 @@ fn a_mistake_in_the_config_is_reported_with_its_line() {
         here.run("generate").exits(2).says(&format!("hardcase.toml, line {line}:")).says(message);
     }
     fs::remove_file(here.path("hardcase.toml")).unwrap();
-    here.run("generate --problem .").exits(2).says("hardcase init");
+    here.write("empty/notes.md", "").run("generate --problem empty").exits(2).says("hardcase init");
 }
 
 #[test]

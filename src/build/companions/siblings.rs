@@ -31,8 +31,10 @@ pub fn gather(source: &mut Source, main: &Path, includes: Includes) -> Result<Ve
             }
             source.files.insert(name.clone(), adapt::any(&extension, &text).into());
             source.guessed_units.extend(is_unit.then(|| name.clone()));
+            // A whole package is built together, but a stray file in it may be a broken solution.
+            let is_stray = ["go", "kt"].contains(&&*extension) && !is_used(&name, source);
+            paths.extend((!is_stray).then_some(found));
             pending.push((name, text));
-            paths.push(found);
         }
     }
     Ok(paths)
@@ -84,4 +86,22 @@ fn rest_of_package(main: &Path, extension: &str, includes: Includes) -> Vec<Stri
     } else {
         Vec::new()
     }
+}
+
+/// Whether another file of `source` has a word that its file `name` declares at the top level.
+fn is_used(name: &str, source: &Source) -> bool {
+    const DECLARING: [&str; 10] =
+        ["func", "type", "var", "const", "fun", "class", "object", "val", "interface", "typealias"];
+    let text = String::from_utf8_lossy(&source.files[name]);
+    let (mut depth, mut declared) = (0, HashSet::new());
+    for words in tokens::split(&text).windows(3) {
+        depth += i32::from(words[0] == "{") - i32::from(words[0] == "}");
+        let is_method = [")", "."].contains(&words[0]) && words[2] == "(";
+        if depth == 0 && tokens::is_word(words[1]) && (DECLARING.contains(&words[0]) || is_method) {
+            declared.insert(words[1]);
+        }
+    }
+    source.files.iter().filter(|(other, _)| *other != name).any(|(_, other)| {
+        tokens::split(&String::from_utf8_lossy(other)).iter().any(|word| declared.contains(word))
+    })
 }

@@ -19,6 +19,7 @@ use crate::judge::{Discovered, Judge, Solution, expectations};
 use crate::load;
 use crate::problem::{Convention, DEFAULT_SEED, Invalid, Problem};
 use crate::report::{Report, Reports};
+use crate::store::cache::Reuse;
 use crate::text::{escape, words};
 
 /// Judge solutions on the corpus, and show where they fail
@@ -57,6 +58,12 @@ pub struct Args {
     /// Stop each solution at its first failing case
     #[arg(long)]
     fail_fast: bool,
+    /// On a scored problem, go on with a group after its first failure
+    #[arg(long, conflicts_with = "fail_fast")]
+    every_case: bool,
+    /// Repeat no run whose solution, case, limits and toolchain are unchanged, unless it came near a limit
+    #[arg(long, conflicts_with = "command")]
+    reuse: bool,
     /// Expect of each solution the verdict that its folder names: accepted, wrong_answer, ...
     #[arg(long)]
     expect: bool,
@@ -142,12 +149,14 @@ impl Args {
             judge: &Judge::new(problem, self.judging.overrides(&self.target)),
             corpus: &corpus,
             stops_at: &|_, _| self.fail_fast,
+            every_case: self.every_case,
+            reuse: Some(if self.reuse { Reuse::Allowed } else { Reuse::Never }),
             with_images: self.reports.wants_images(),
         };
         let progress = Progress::start("building");
         let (mut results, stopped_by) = check.run(&solutions, &|event| progress.show(event))?;
         if let Some(verdicts) = expected {
-            results.expect(&verdicts, true);
+            results.expect(&problem.submissions, &verdicts, true);
         }
         if let Some(baseline) = baseline {
             baseline.compare(&mut results);

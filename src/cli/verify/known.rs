@@ -11,7 +11,7 @@ use crate::corpus::Corpus;
 use crate::judge::audit::{self, Finding};
 use crate::judge::check::Check;
 use crate::judge::{Discovered, Judge, Overrides, Solution, audit_package, expectations};
-use crate::problem::Verdict;
+use crate::problem::{Expectation, Verdict};
 use crate::report;
 use crate::text::words;
 
@@ -27,11 +27,19 @@ pub fn judge_known(
     let Context { problem, engine, .. } = context;
     let Discovered { mut solutions, passed_over } = known;
     let not_run = passed_over.len() + leave_out_spare_languages(context, &mut solutions);
+    // Where there are no answers to hold it to, the reference is judged like the others.
+    let unlisted = problem.reference_program().filter(|reference| {
+        !problem.judges_outputs()
+            && !solutions.iter().filter_map(Solution::path).any(|path| reference.is_at(path))
+    });
+    solutions.extend(unlisted.map(|reference| Solution::file(&reference.path, None)));
     if solutions.is_empty() || corpus.cases.is_empty() {
         let why = "there are no solutions, or no sound cases";
         return Ok((vec![Finding::skipped(AS_DECLARED, why)], false));
     }
-    let expected = expectations(problem, &solutions)?;
+    let mut expected =
+        expectations(problem, &solutions[..solutions.len() - usize::from(unlisted.is_some())])?;
+    expected.extend(unlisted.map(|_| Expectation::ACCEPTED));
     engine.builder.sandbox.is_active()?;
     let judge = &Judge::new(problem, Overrides::default());
     let progress = Progress::start("building");
@@ -43,12 +51,15 @@ pub fn judge_known(
             && expected[index].required.contains(verdict)
             && (is_lenient || !expected[index].is_wrong());
         let is_settled = is_slow_as_declared || expected[index].is_settled_by(verdict);
-        are_vetted || is_settled && known.is_none_or(|known| known.clauses.is_empty())
+        are_vetted
+            || problem.scoring.is_none()
+                && is_settled
+                && known.is_none_or(|known| known.clauses.is_empty())
     };
-    let check = Check { engine, judge, corpus, stops_at, with_images: false };
+    let check = Check { stops_at, ..Check::new(engine, judge, corpus) };
     let (mut results, stopped_by) = check.run(&solutions, &|event| progress.show(event))?;
     drop(progress);
-    results.expect(&expected, is_lenient);
+    results.expect(&problem.submissions, &expected, is_lenient);
     console::print(&report::audit::exposures(&results))?;
     let has_errors = log_errors(&results);
     if stopped_by.is_none() && !are_vetted {

@@ -20,7 +20,7 @@ use crate::text::escape;
 const DECISIVE_KEYS: &[&str] = &[
     "args", "input_validator_args", "input_validator_flags", "output_validator_args", "output_validator_flags",
     "grading", "grader_flags", "on_reject", "accept_score", "reject_score", "range", "max_score",
-    "score_aggregation", "require_pass",
+    "score_aggregation", "require_pass", "scoring",
 ];
 const HARMLESS_KEYS: &[&str] =
     &["description", "hint", "full_feedback", "input_visualizer_args", "output_visualizer_args"];
@@ -43,9 +43,9 @@ impl Package<'_> {
     pub(super) fn add_data(&self, problem: &mut Problem, checkers: &[Program]) -> Result<()> {
         let (reader, data) =
             (Reader { package: self, problem, checkers }, self.folder.join("data"));
-        let top = reader.group_settings(&data, None)?;
+        let top = self.group_settings(problem, &data, None)?;
         // New cases are judged as the secret ones are.
-        let secret = reader.group_settings(&data.join(SECRET_GROUP), Some(&top))?;
+        let secret = self.group_settings(problem, &data.join(SECRET_GROUP), Some(&top))?;
         let (validators, grader) = (reader.validators(&secret)?, reader.grader(&secret)?);
         let rules = |found: &Found| {
             Ok(Arc::new(CaseRules {
@@ -54,6 +54,7 @@ impl Package<'_> {
                 grader: Some(reader.grader(&found.settings)?).filter(|own| *own != grader),
                 arguments: found.settings.words("args")?.unwrap_or_default(),
                 files: reader.files_of(&found.input)?,
+                format: None,
             })) as Result<_>
         };
         let beside = |found: &Found, extension| {
@@ -61,13 +62,23 @@ impl Package<'_> {
             package::member(self.folder, path.strip_prefix(self.folder)?)
         };
 
+        let is_played = self.kind.is_interactive || self.kind.is_multi_pass;
         let mut cases = Vec::new();
         for found in [reader.inputs(SAMPLE_GROUP, &top)?, reader.inputs(SECRET_GROUP, &top)?]
             .iter()
             .flatten()
         {
-            let source =
-                CaseSource::Official { input: found.input.clone(), answer: beside(found, "ans")? };
+            let answer = match beside(found, "ans") {
+                // Some packages leave out the answers that their validator never reads.
+                Err(_)
+                    if is_played
+                        && found.input.with_extension("ans").symlink_metadata().is_err() =>
+                {
+                    "/dev/null".into()
+                }
+                answer => answer?,
+            };
+            let source = CaseSource::Official { input: found.input.clone(), answer };
             let described = beside(found, "desc").and_then(|path| package::read_text(&path)).ok();
             let purpose = found.settings.text("description")?.or(described).unwrap_or_default();
             let purpose = escape::clip(purpose.trim().lines().next().unwrap_or_default(), 200);
@@ -112,10 +123,13 @@ impl Package<'_> {
     }
 }
 
-impl Reader<'_> {
-    fn settings(&self, file: &Path) -> Result<Yaml> {
-        let own = Yaml::read_with(file, |text| self.problem.library.with_constants(text))?;
+impl Package<'_> {
+    fn data_settings(&self, problem: &Problem, file: &Path) -> Result<Yaml> {
+        let own = Yaml::read_with(file, |text| problem.library.with_constants(text))?;
         own.check_keys(DECISIVE_KEYS, HARMLESS_KEYS)?;
+        if self.kind.is_scored {
+            return Ok(own);
+        }
         if own.get("grading").is_some()
             && own.text("grading").ok().flatten().as_deref() != Some("default")
         {
@@ -128,24 +142,34 @@ impl Reader<'_> {
             .flatten()
             .find(|flag| forgiving.contains(&flag.as_str()))
         {
-            return Err(unsupported(file, format!("the grader flag `{flag}`")));
+            return Err(unsupported(
+                file,
+                format!("without `type: scoring`, the grader flag `{flag}`"),
+            ));
         }
         Ok(own)
     }
 
-    fn group_settings(&self, folder: &Path, inherited: Option<&Yaml>) -> Result<Yaml> {
+    pub(super) fn group_settings(
+        &self,
+        problem: &Problem,
+        folder: &Path,
+        inherited: Option<&Yaml>,
+    ) -> Result<Yaml> {
         let name = if folder.join("test_group.yaml").exists() {
             "test_group.yaml"
         } else {
             "testdata.yaml"
         };
-        let own = self.settings(&folder.join(name))?;
+        let own = self.data_settings(problem, &folder.join(name))?;
         Ok(match inherited {
             Some(inherited) => own.over(inherited),
             None => own,
         })
     }
+}
 
+impl Reader<'_> {
     /// Those of the group `name` and the groups in it, in the order of their names as text.
     fn inputs(&self, name: &str, inherited: &Yaml) -> Result<Vec<Found>> {
         let folder = self.package.folder.join("data").join(name);
@@ -155,7 +179,7 @@ impl Reader<'_> {
                 escape::path(&folder)
             ));
         }
-        let settings = self.group_settings(&folder, Some(inherited))?;
+        let settings = self.package.group_settings(self.problem, &folder, Some(inherited))?;
         let stem =
             |path: &PathBuf| if path.is_dir() { files::name(path) } else { files::stem(path) };
         let mut entries = members(&folder);
@@ -176,7 +200,8 @@ impl Reader<'_> {
                 continue;
             }
             let own = Some(path.with_extension("yaml")).filter(|_| !self.package.is_legacy);
-            let own = own.map(|file| self.settings(&file)).transpose()?;
+            let own =
+                own.map(|file| self.package.data_settings(self.problem, &file)).transpose()?;
             let settings = own.map_or_else(|| settings.clone(), |own| own.over(&settings));
             found.push(Found { name, input: path, settings });
         }
@@ -222,7 +247,7 @@ impl Reader<'_> {
         }
         let checkers =
             self.checkers.iter().map(|one| Ok(one.with_arguments(arguments(&one.path)?)));
-        checkers.collect::<Result<_>>().map(Grader::Checkers)
+        checkers.collect::<Result<_>>().map(Grader::Programs)
     }
 }
 

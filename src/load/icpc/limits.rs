@@ -40,6 +40,12 @@ impl Package<'_> {
         problem.tool_time =
             problem.tool_time.max(limits.number("validation_time", seconds)?.unwrap_or_default());
 
+        if self.kind.is_multi_pass {
+            let count = |number: f64| {
+                Some(number as usize).filter(|&count| count > 0).ok_or("there is at least 1 pass")
+            };
+            problem.passes = limits.number("validation_passes", count)?.unwrap_or(2);
+        }
         let in_file = |name: &str, text: &str| {
             let number =
                 text.trim().parse().map_err(|_| "expected a number of seconds").and_then(seconds);

@@ -2,7 +2,9 @@
 
 mod data;
 mod flags;
+mod kind;
 mod limits;
+mod scoring;
 mod submissions;
 
 use std::collections::BTreeMap;
@@ -10,6 +12,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
+use self::kind::Kind;
 use super::loaded::Loaded;
 use super::package::{self, unsupported};
 use super::yaml::Yaml;
@@ -37,6 +40,7 @@ struct Package<'a> {
     folder: &'a Path,
     settings: Yaml,
     is_legacy: bool,
+    kind: Kind,
     /// DOMjudge's.
     ini: BTreeMap<String, String>,
 }
@@ -49,9 +53,15 @@ pub fn load(folder: &Path) -> Result<Loaded> {
         Some(_) => return Err(settings.unsupported("problem_format_version")),
     };
     settings.check_keys(DECISIVE_KEYS, HARMLESS_KEYS)?;
-    let package =
-        Package { folder, settings, is_legacy, ini: read_ini(&folder.join(limits::INI_FILE))? };
-    let is_custom = package.check_kind()?;
+    let kind = Kind::of(&settings, is_legacy, has_checker(folder))?;
+    let package = Package {
+        folder,
+        settings,
+        is_legacy,
+        kind,
+        ini: read_ini(&folder.join(limits::INI_FILE))?,
+    };
+    package.refuse_extensions()?;
     let statement = package.statement();
 
     let mut problem = Problem::package(package.name(statement.as_deref())?, folder);
@@ -68,7 +78,8 @@ pub fn load(folder: &Path) -> Result<Loaded> {
         .iter()
         .map(|path| Program::new(Role::Validator, path, Convention::Icpc))
         .collect();
-    package.add_data(&mut problem, &package.checkers(is_custom)?)?;
+    package.add_data(&mut problem, &package.checkers()?)?;
+    problem.scoring = package.kind.is_scored.then(|| package.scoring(&problem)).transpose()?;
     package.add_submissions(&mut problem)?;
     Ok(Loaded { convention: Convention::Icpc, ..problem.into() })
 }
@@ -107,13 +118,15 @@ fn members(folder: &Path) -> Vec<PathBuf> {
     valid
 }
 
+fn has_checker(folder: &Path) -> bool {
+    ["output_validator", "output_validators"]
+        .iter()
+        .any(|name| !members(&folder.join(name)).is_empty())
+}
+
 impl Package<'_> {
-    /// Refuses the kinds of problem that hardcase cannot judge. Returns whether it has a checker.
-    fn check_kind(&self) -> Result<bool> {
-        let Self { settings, folder, .. } = self;
-        if settings.words("type")?.unwrap_or_default().iter().any(|kind| kind != "pass-fail") {
-            return Err(settings.unsupported("type"));
-        }
+    fn refuse_extensions(&self) -> Result<()> {
+        let folder = self.folder;
         if let Some(key) = ["special_run", "special_compare"]
             .iter()
             .find(|key| self.ini.get(**key).is_some_and(|one| !one.is_empty()))
@@ -123,28 +136,7 @@ impl Package<'_> {
         if folder.join("static_validator").exists() {
             return Err(unsupported(&folder.join("static_validator"), "a static validator"));
         }
-        let has_checker = ["output_validator", "output_validators"]
-            .iter()
-            .any(|name| !members(&folder.join(name)).is_empty());
-        match &settings.words("validation")?.unwrap_or_default()[..] {
-            [only] if only == "custom" => Ok(true),
-            [] if !self.is_legacy => Ok(has_checker),
-            [] | [_]
-                if settings.text("validation")?.is_none_or(|text| text.trim() == "default") =>
-            {
-                if has_checker {
-                    log::warn!(
-                        "{}",
-                        settings.mistake(
-                            "validation",
-                            "it is not `custom`, so the output validator is not used"
-                        )
-                    );
-                }
-                Ok(false)
-            }
-            _ => Err(settings.unsupported("validation")),
-        }
+        Ok(())
     }
 
     fn statement(&self) -> Option<PathBuf> {
@@ -232,8 +224,8 @@ impl Package<'_> {
         Ok(found)
     }
 
-    fn checkers(&self, is_custom: bool) -> Result<Vec<Program>> {
-        if !is_custom {
+    fn checkers(&self) -> Result<Vec<Program>> {
+        if !self.kind.is_custom {
             return Ok(Vec::new());
         }
         let single = self.folder.join("output_validator");
@@ -249,6 +241,12 @@ impl Package<'_> {
             ));
         }
         paths.iter().try_for_each(|path| package::check_inside(self.folder, path))?;
-        Ok(paths.iter().map(|path| Program::new(Role::Checker, path, Convention::Icpc)).collect())
+        if self.kind.is_interactive && paths.len() > 1 {
+            return Err(self
+                .settings
+                .mistake("validation", "an interactive problem has one output validator"));
+        }
+        let role = if self.kind.is_interactive { Role::Interactor } else { Role::Checker };
+        Ok(paths.iter().map(|path| Program::new(role, path, Convention::Icpc)).collect())
     }
 }

@@ -1,6 +1,6 @@
 //! The submissions of an ICPC package, and what its folders and submissions.yaml expect of them.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
@@ -9,7 +9,10 @@ use crate::build::Dialect;
 use crate::load::package;
 use crate::load::yaml::Yaml;
 use crate::problem::Verdict::*;
-use crate::problem::{Clause, Expectation, Known, Problem, Submission, Verdicts, glob_covers};
+use crate::problem::{
+    Clause, Expectation, ExpectedScore, Known, Problem, SECRET_GROUP, Submission, Verdicts,
+    glob_covers,
+};
 use crate::store::files;
 
 const RULE_KEYS: [&str; 4] = ["permitted", "required", "message", "score"];
@@ -42,6 +45,9 @@ impl Package<'_> {
                     .language
                     .take_if(|language| language == "python" && files::extension(&path) == "py");
                 problem.library.set_dialect(&path, dialect);
+                for (_, rule) in &matching {
+                    problem.submissions.scores.extend(expected_scores(&path, rule)?);
+                }
                 all.push(self.submission(path, &kind, &matching)?);
             }
         }
@@ -108,6 +114,24 @@ impl Package<'_> {
         };
         Ok(submission)
     }
+}
+
+fn expected_scores(path: &Path, rule: &Yaml) -> Result<Vec<ExpectedScore>> {
+    let mut found = Vec::new();
+    for key in [None].into_iter().chain(rule.keys().filter(|key| rule.is_section(key)).map(Some)) {
+        let rule = key.map_or_else(|| Ok(rule.clone()), |key| rule.section(key))?;
+        let Some(words) = rule.words("score")? else { continue };
+        let range = match Vec::from_iter(words.iter().map(|word| word.parse().ok()))[..] {
+            [Some(only)] => only..=only,
+            [Some(low), Some(high)] => low..=high,
+            _ => return Err(rule.mistake("score", "expected a number, or a list of two")),
+        };
+        let group = key
+            .filter(|key| *key != SECRET_GROUP)
+            .map(|key| key.trim_start_matches("secret/").to_owned());
+        found.push(ExpectedScore { path: path.to_owned(), group, range });
+    }
+    Ok(found)
 }
 
 fn clause(cases: &str, rule: &Yaml) -> Result<Clause> {

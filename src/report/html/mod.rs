@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 use super::detail::{self, Report};
 use super::diff::{self, Side};
 use super::reports::Reports;
-use super::{image, layout, picture, summary};
+use super::{image, layout, picture, scores, summary};
 use crate::corpus::Case;
 use crate::judge::{Failure, Preview, SolutionResult, Status};
 use crate::text::escape;
@@ -30,6 +30,7 @@ pub fn write(reports: &Reports, out: &mut dyn Write) -> io::Result<()> {
         "changes": summary::changes(reports),
         "passedOver": reports.passed_over(),
         "headings": summary::headings(reports),
+        "groupHeadings": scores::HEADINGS,
     });
     // One record a line, so that a large run is never in memory whole.
     write_record(out, "run", run)?;
@@ -74,8 +75,15 @@ fn case_record(case: &Case, preview: Option<&Preview>) -> io::Result<Value> {
 }
 
 fn solution_record(reports: &Reports, report: &Report, result: &SolutionResult) -> Value {
-    let runs =
-        result.outcomes.iter().map(|run| (run.verdict(), run.cpu.as_millis(), run.memory / 1024));
+    let runs = result.outcomes.iter().map(|(at, run)| {
+        (at, (run.verdict(), run.cpu.as_millis(), run.memory / 1024, run.is_reused))
+    });
+    let groups = result.score.as_ref().map(|score| {
+        let rows = scores::rows(&report.results, score);
+        Vec::from_iter(
+            rows.iter().map(|row| Vec::from_iter(row.iter().map(|cell| layout::plain(cell)))),
+        )
+    });
     json!({
         "row": Vec::from_iter(summary::full_row(reports, &report.results, result).iter().map(|cell| layout::plain(cell))),
         "verdict": result.verdict(),
@@ -83,6 +91,7 @@ fn solution_record(reports: &Reports, report: &Report, result: &SolutionResult) 
         "conditions": summary::conditions(result),
         "limit": result.setup.as_ref().map(|setup| setup.limits.time.as_millis()),
         "runs": runs.collect::<Vec<_>>(),
+        "groups": groups,
         "message": match &result.status {
             Status::CompileError(lines) => Some(lines.join("\n")),
             Status::Error(error) => Some(error.lines().map(escape::inert).collect::<Vec<_>>().join("\n")),
@@ -103,6 +112,7 @@ fn failure_record(position: usize, failure: &Failure, repeat: String) -> Value {
         "message": failure.message,
         "cause": failure.cause,
         "diff": lines.collect::<Vec<_>>(),
+        "conversation": failure.transcript,
         "stderr": failure.stderr.join("\n"),
         "repeat": repeat,
     })

@@ -17,7 +17,9 @@ function readRecords() {
     if (kind === "run") data.run = record;
     if (kind === "problem") data.cases = [];
     if (kind === "case") data.cases.push(record);
-    if (kind === "solution") data.solutions.push({ ...record, cases: data.cases, failures: new Map() });
+    if (kind === "solution") {
+      data.solutions.push({ ...record, runs: new Map(record.runs), cases: data.cases, failures: new Map() });
+    }
     if (kind === "failure") data.solutions.at(-1).failures.set(record.position, record);
   }
   return data;
@@ -53,9 +55,9 @@ function pictureSection({ png, caption, legend }) {
 
 function showCase(solution, position) {
   const { name, purpose, input, place, picture } = solution.cases[position];
-  const [verdict, milliseconds, kib] = solution.runs[position];
+  const [verdict, milliseconds, kib, isReused] = solution.runs.get(position);
   const failure = solution.failures.get(position);
-  const used = `${milliseconds} ms of ${solution.limit} ms, ${(kib / 1024).toFixed(1)} MiB`;
+  const used = `${milliseconds} ms of ${solution.limit} ms, ${(kib / 1024).toFixed(1)} MiB${isReused ? ", reused" : ""}`;
   const heading = [
     element("h2", "", element("span", `verdict ${verdict}`, verdict), ` on ${name}`),
     element("p", "faint", `${solution.row[1]} (${solution.conditions}): ${used}`),
@@ -63,6 +65,9 @@ function showCase(solution, position) {
   ];
   if (!failure) return openDetail(...heading);
   const diff = failure.diff.map(([side, line]) => element("div", side, line));
+  const said = failure.conversation.map(({ speaker, text }) =>
+    element("div", speaker, element("span", "faint", `${speaker.padEnd(10)} | `), text),
+  );
   openDetail(
     ...heading,
     element("p", "", element("b", "", failure.message)),
@@ -71,6 +76,7 @@ function showCase(solution, position) {
       "div",
       "blocks",
       diff.length && section("diff (- expected, + output)", element("pre", "", ...diff)),
+      said.length && section("end of the conversation", element("pre", "conversation", ...said)),
       input !== undefined && section("input", element("pre", "", input)),
       picture && pictureSection(picture),
     ),
@@ -97,11 +103,17 @@ function marks(solution) {
   return strip;
 }
 
+function groupTable({ groups }) {
+  const row = (tag, cells) => element("tr", "", ...cells.map((text) => element(tag, "", text)));
+  return element("table", "groups", row("th", run.groupHeadings), ...groups.map((cells) => row("td", cells)));
+}
+
 function solutionRow(solution) {
   const [verdict, name, passed, firstFailure, slowest, memory, ...more] = solution.row;
   const [first] = solution.failures.keys();
-  const longest = solution.runs.reduce((most, [, milliseconds]) => Math.max(most, milliseconds), 0);
+  const longest = [...solution.runs.values()].reduce((most, [, milliseconds]) => Math.max(most, milliseconds), 0);
   const showMessage = () => openDetail(element("h2", "", name), element("pre", "", solution.message));
+  const showGroups = () => openDetail(element("h2", "", `${name}: ${more[0]}`), groupTable(solution));
   const cell = (...content) => element("td", "", ...content);
   return element(
     "tr",
@@ -112,7 +124,7 @@ function solutionRow(solution) {
     cell(solution.message ? link("see why", showMessage) : firstFailure && link(firstFailure, () => showCase(solution, first))),
     slowest ? cell(slowest, withShare(element("div", "gauge"), longest, solution.limit)) : cell(),
     cell(memory),
-    ...more.map((text) => cell(text)),
+    ...more.map((text, at) => cell(at === 0 && solution.groups ? link(text, showGroups) : text)),
     cell(marks(solution)),
   );
 }
@@ -132,8 +144,9 @@ for (const solution of solutions) table.tBodies[0].append(solutionRow(solution))
 // A lone solution leaves room to list its failures.
 if (solutions.length === 1) {
   const [solution] = solutions;
+  if (solution.groups) table.after(groupTable(solution));
   for (const [position, { message }] of solution.failures) {
-    const title = `${solution.runs[position][0]} on ${solution.cases[position].name}`;
+    const title = `${solution.runs.get(position)[0]} on ${solution.cases[position].name}`;
     byId("failures").append(element("li", "", link(title, () => showCase(solution, position)), `: ${message}`));
   }
 }

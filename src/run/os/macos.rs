@@ -6,6 +6,7 @@ use std::time::Duration;
 use anyhow::Result;
 use rustix::process::Pid;
 
+use crate::run::activity::Activity;
 use crate::run::limits::MAX_TASKS;
 use crate::run::meter::{ProcessSample, Sample};
 use crate::run::protocol::Request;
@@ -15,6 +16,13 @@ pub const MAXRSS_UNIT: u64 = 1;
 pub fn confinement_support() -> Result<String, String> {
     Err("confinement needs Linux".to_owned())
 }
+
+pub fn activity_below(_parent: i32) -> Activity {
+    Activity::Unknown
+}
+
+/// The size of a pipe cannot be chosen here.
+pub fn widen(_pipe: &io::PipeWriter) {}
 
 pub fn adopt_orphans() -> io::Result<()> {
     // macOS has no such call: orphans go to launchd, and are found by their process group.

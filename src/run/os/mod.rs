@@ -18,7 +18,7 @@ use std::process::Command;
 use std::time::Duration;
 
 use anyhow::Result;
-pub use platform::confinement_support;
+pub use platform::{activity_below, confinement_support, widen};
 use rustix::process::{Pid, Resource, Rlimit, Signal, getrlimit, setrlimit};
 
 use super::measurement::Exit;

@@ -4,6 +4,7 @@ mod bpf;
 mod paths;
 mod procfs;
 mod syscalls;
+mod waiting;
 
 use std::io;
 
@@ -11,6 +12,7 @@ use anyhow::Result;
 pub use procfs::{members, sample};
 use rustix::process::{Signal, getpid};
 use rustix::thread::{CapabilitySet, CapabilitySets};
+pub use waiting::activity_below;
 
 use crate::run::protocol::Request;
 
@@ -38,6 +40,11 @@ pub fn confinement_support() -> Result<String, String> {
         return Err("this kernel offers no seccomp filters".to_owned());
     }
     Ok(format!("Landlock ABI {version} and seccomp"))
+}
+
+/// Gives a pipe the room that contest systems do. Past the user's quota it keeps its usual size.
+pub fn widen(pipe: &io::PipeWriter) {
+    let _ = rustix::pipe::fcntl_setpipe_size(pipe, 1 << 20);
 }
 
 pub fn adopt_orphans() -> io::Result<()> {

@@ -10,9 +10,13 @@ use crate::run::meter::{ProcessSample, Sample};
 
 /// The helper runs one program at a time and adopts its orphans, so they are all its own.
 pub fn members(_root: Pid) -> Vec<i32> {
+    descendants(getpid().as_raw_pid())
+}
+
+pub fn descendants(ancestor: i32) -> Vec<i32> {
     let has_lists = Path::new("/proc/thread-self/children").exists();
     let parents = if has_lists { Vec::new() } else { all_parents() };
-    let mut found = vec![getpid().as_raw_pid()];
+    let mut found = vec![ancestor];
     let mut next = 0;
     while let Some(&pid) = found.get(next) {
         if has_lists {
@@ -85,7 +89,13 @@ fn size_field(pid: i32, file: &str, label: &str) -> Option<u64> {
     Some(line.split_whitespace().next()?.parse::<u64>().ok()? * 1024)
 }
 
+/// The letter for a thread's state, such as R for running.
+pub fn state(folder: &Path) -> Option<char> {
+    Some(Stat::read(folder)?.state)
+}
+
 struct Stat {
+    state: char,
     parent: i32,
     own_ticks: u64,
     children_ticks: u64,
@@ -102,6 +112,7 @@ impl Stat {
         // Numbered as in proc_pid_stat(5).
         let field = |number: usize| fields.get(number - 3)?.parse::<u64>().ok();
         Some(Self {
+            state: fields.first()?.chars().next()?,
             parent: field(4)? as i32,
             own_ticks: field(14)? + field(15)?,
             children_ticks: field(16)? + field(17)?,
@@ -115,7 +126,7 @@ fn folder(pid: i32) -> PathBuf {
     PathBuf::from(format!("/proc/{pid}"))
 }
 
-fn threads(pid: i32) -> impl Iterator<Item = PathBuf> {
+pub fn threads(pid: i32) -> impl Iterator<Item = PathBuf> {
     fs::read_dir(folder(pid).join("task")).into_iter().flatten().flatten().map(|entry| entry.path())
 }
 

@@ -1,5 +1,7 @@
 //! The loader of Polygon packages, full and standard.
 
+mod scoring;
+
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -59,7 +61,9 @@ pub fn load(folder: &Path) -> Result<Loaded> {
     {
         log::info!("the testset `{other}` is not judged, only the main one");
     }
-    package.check_kind(testset)?;
+    if !all(package.root, "files/resources/file/assets").is_empty() {
+        return Err(unsupported(file, "a resource that is built with solutions"));
+    }
 
     let mut problem = Problem::package(package.name(), folder);
     problem.library.own_folders.push(folder.join("files"));
@@ -72,12 +76,22 @@ pub fn load(folder: &Path) -> Result<Loaded> {
     }
     let checker = first(package.root, "assets/checker")
         .map(|node| package.program(&mut problem, node, Role::Checker));
+
+    let interactor = first(package.root, "assets/interactor")
+        .map(|node| package.program(&mut problem, node, Role::Interactor));
+    let judges: Vec<_> = interactor.into_iter().chain(checker).collect::<Result<_>>()?;
     let lacks_grader =
-        checker.is_none().then(|| package.mistake("it names no checker").to_string());
-    if let Some(checker) = checker {
-        problem.grader = Grader::Checkers(vec![checker?]);
+        judges.is_empty().then(|| package.mistake("it names no checker").to_string());
+    if !judges.is_empty() {
+        problem.grader = Grader::Programs(judges);
     }
+    let passes = package
+        .judging("run-count")
+        .map_or(Some(1), |count| count.parse().ok().filter(|&count| count > 0));
+    problem.passes =
+        passes.ok_or_else(|| package.mistake("`run-count` must be a whole number from 1"))?;
     package.add_tests(&mut problem, testset)?;
+    problem.scoring = package.scoring(testset, &problem.cases)?;
     package.add_solutions(&mut problem)?;
     Ok(Loaded { lacks_grader, ..problem.into() })
 }
@@ -89,24 +103,6 @@ impl<'a> Package<'a> {
 
     fn judging(&self, attribute: &str) -> Option<&'a str> {
         first(self.root, "judging")?.attribute(attribute).filter(|value| !value.is_empty())
-    }
-
-    fn check_kind(&self, testset: Node<'a, 'a>) -> Result<()> {
-        let has_points =
-            |node: &Node| node.attribute("points").is_some_and(|points| points.parse() != Ok(0.0));
-        let refused = [
-            (first(self.root, "assets/interactor").is_some(), "an interactor"),
-            (self.judging("run-count").is_some_and(|count| count != "1"), "`run-count`"),
-            (testset.descendants().any(|node| has_points(&node)), "scoring by `points`"),
-            (
-                !all(self.root, "files/resources/file/assets").is_empty(),
-                "a resource that is built with solutions",
-            ),
-        ];
-        refused
-            .iter()
-            .find(|(applies, _)| *applies)
-            .map_or(Ok(()), |(_, what)| Err(unsupported(self.file, what)))
     }
 
     fn name(&self) -> String {

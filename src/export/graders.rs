@@ -1,0 +1,105 @@
+//! The output validator of an ICPC package. testlib's programs get scripts that speak for them.
+
+use anyhow::Result;
+
+use super::contents::{Contents, Materials, Version};
+use super::programs::{add_program, script};
+use crate::build::PARTIAL_CREDIT_BASE;
+use crate::problem::{Aggregate, Convention, CreditRule, Problem, Program, Role};
+use crate::tools::Tool;
+
+pub fn add(
+    contents: &mut Contents,
+    folder: &str,
+    materials: &Materials,
+    version: Version,
+) -> Result<()> {
+    let problem = materials.problem;
+    let mut add = |folder: &str, program: &Program| {
+        let source = Tool::new(problem, program).source(materials.languages)?;
+        // The package's settings give it its arguments.
+        add_program(contents, folder, &source, (program.convention, &[]), version, &|command| {
+            adapter(problem, program, command)
+        });
+        anyhow::Ok(())
+    };
+    let grader = &problem.grader;
+    let is_chained = |one: &&Program| {
+        one.convention == Convention::Testlib && (grader.programs().len() > 1 || problem.passes > 1)
+    };
+    let Some(interactor) = grader.interactor().filter(is_chained) else {
+        for (number, program) in (1..).zip(grader.programs()) {
+            add(
+                &if number == 1 { folder.to_owned() } else { format!("{folder}{number}") },
+                program,
+            )?;
+        }
+        return Ok(());
+    };
+    add(&format!("{folder}/interactor"), interactor)?;
+    let mut build = "sh \"$here/interactor/build\"".to_owned();
+    let mut run = vec!["sh \"$here/interactor/run\" \"$@\"\nstatus=$?\n[ $status = 42 ] || exit $status\ntouch \"$3/log\"".to_owned()];
+    run.push("[ -f \"$3/first-input\" ] || cp \"$1\" \"$3/first-input\"".into());
+    if problem.passes > 1 {
+        run.push(format!(
+            "echo >> \"$3/passes\"\nif [ -s \"$3/log\" ] && [ \"$(wc -l < \"$3/passes\")\" -lt {} ]; then\n    \
+             mv \"$3/log\" \"$3/nextpass.in\"\n    exit 42\nfi",
+            problem.passes
+        ));
+    }
+    run.push(match grader.checkers().first() {
+        Some(checker) => {
+            add(&format!("{folder}/checker"), checker)?;
+            build += " && sh \"$here/checker/build\"";
+            "exec sh \"$here/checker/run\" \"$3/first-input\" \"$2\" \"$3\" < \"$3/log\"".into()
+        }
+        None => "exit 42".into(),
+    });
+    contents.add_script(format!("{folder}/build"), script(build));
+    contents.add_script(format!("{folder}/run"), script(run.join("\n")));
+    Ok(())
+}
+
+/// Calls a testlib checker or interactor as an ICPC output validator is called.
+fn adapter(problem: &Problem, program: &Program, command: &str) -> String {
+    let call = match program.role {
+        Role::Interactor => {
+            format!("{command} \"$1\" \"$3/log\" \"$2\" 2> \"$3/judgemessage.txt\"\nstatus=$?")
+        }
+        // The output goes to a file first, since a testlib checker may open it by name twice.
+        _ => format!(
+            "output=\"$3/contestant-output\"\ncat > \"$output\"\n\
+             {command} \"$1\" \"$output\" \"$2\" 2> \"$3/judgemessage.txt\"\n\
+             status=$?\nrm \"$output\""
+        ),
+    };
+    let (partial, otherwise) =
+        (partial_credit(problem), if program.rejects_by_any_exit { 43 } else { 1 });
+    format!(
+        "{call}\ncase $status in\n0) exit 42 ;;\n1 | 2 | 4 | 8 | {PARTIAL_CREDIT_BASE}) exit 43 ;;\n{partial}*) exit {otherwise} ;;\nesac"
+    )
+}
+
+/// The branch of the adapter for testlib's points.
+fn partial_credit(problem: &Problem) -> String {
+    let (file, whole) = match problem.credit_rule() {
+        CreditRule::Unused => return String::new(),
+        CreditRule::Fraction => ("score_multiplier.txt", 1),
+        CreditRule::Percent => ("score_multiplier.txt", 100),
+        _ => ("score.txt", 1),
+    };
+    let read =
+        format!("awk '$1 == \"points\" {{ print $2 / {whole}; exit }}' \"$3/judgemessage.txt\"");
+    if file != "score.txt" && !takes_partial_credit(problem) {
+        return format!("7) [ \"$({read})\" = 1 ] && exit 42 || exit 43 ;;\n");
+    }
+    format!("7) {read} > \"$3/{file}\"; exit 42 ;;\n")
+}
+
+/// Whether a score between none and all of a case's worth could be given, and would count.
+pub fn takes_partial_credit(problem: &Problem) -> bool {
+    let mut subtasks = problem.scoring.iter().flat_map(|scoring| &scoring.subtasks);
+    problem.credit_rule() != CreditRule::Unused
+        && !problem.grader.programs().is_empty()
+        && subtasks.any(|one| one.is_shown && one.aggregate != Aggregate::AllOrNothing)
+}

@@ -1,0 +1,114 @@
+//! Outcomes that are kept between runs, for `check --reuse`.
+
+use std::collections::HashMap;
+use std::path::Path;
+
+use anyhow::Result;
+
+use super::contestant::Contestant;
+use super::outcome::Outcome;
+use super::verdicts::Judge;
+use crate::corpus::Case;
+use crate::engine::Worker;
+use crate::problem::{Grader, Verdict};
+use crate::run::Limits;
+use crate::store::cache::Cache;
+use crate::store::hash::Key;
+use crate::store::{Data, files};
+use crate::tools::Tool;
+
+const FILE_NAME: &str = "outcomes.json";
+/// A run that used more of a limit than this could go the other way another time.
+const NEAR_TIME: f64 = 0.5;
+const NEAR_MEMORY: f64 = 0.8;
+
+/// By [`case_key`].
+pub type Known = HashMap<String, Outcome>;
+
+/// Covers all that decides a case's outcome, but for the solution and its limits.
+pub fn case_key(worker: &mut Worker, judge: &Judge, case: &Case) -> Result<String> {
+    let (problem, rules) = (judge.problem, &case.rules);
+    let mut key = match &case.listed {
+        Some(listed) => Key::default().with(&listed.input_sha256).with(&listed.answer_sha256),
+        None => {
+            let input = if judge.overrides.keeps_inputs {
+                Data::file(&case.input)
+            } else {
+                case.input_data()
+            };
+            Key::default().with(input.sha256()?).with(Data::file(&case.answer).sha256()?)
+        }
+    };
+    match rules.grader.as_ref().unwrap_or(&problem.grader) {
+        Grader::Compare(comparison) => key = key.with(format!("{comparison:?}")),
+        Grader::Programs(programs) => {
+            for program in programs {
+                key = key.with(Tool::new(problem, program).identity(worker)?);
+                key = key.with([program.role as u8, program.rejects_by_any_exit.into()]);
+            }
+        }
+    }
+    for (name, path) in &rules.files {
+        key = key.with(name.as_os_str().as_encoded_bytes()).with(Data::file(path).sha256()?);
+    }
+    Ok(key.with_all(&rules.arguments).name())
+}
+
+/// The cache entry for one solution on one problem. A command line has none.
+pub struct Memory<'a> {
+    cache: &'a Cache,
+    name: String,
+    limits: Limits,
+}
+
+impl<'a> Memory<'a> {
+    pub fn of(cache: &'a Cache, judge: &Judge, contestant: &Contestant) -> Option<Self> {
+        let (problem, limits) = (judge.problem, contestant.limits);
+        let identity =
+            Some(&contestant.executable.identity).filter(|identity| !identity.is_empty())?;
+        // Another build of hardcase may judge otherwise.
+        let own_size = std::env::current_exe().and_then(|path| path.metadata()).ok()?.len();
+        let rules = (
+            (env!("CARGO_PKG_VERSION"), own_size, &problem.name),
+            (
+                limits,
+                judge.overrides.output,
+                &problem.named_files,
+                problem.passes,
+                problem.credit_rule() as u8,
+            ),
+        );
+        let other = contestant.as_saved.iter().map(|other| &other.identity);
+        let key = Key::default().with(identity).with_all(other).with(format!("{rules:?}"));
+        Some(Self { cache, name: format!("outcomes-{}", key.name()), limits })
+    }
+
+    /// What is lost or damaged is simply run again.
+    pub fn recall(&self) -> Known {
+        let read = || {
+            serde_json::from_slice(
+                &self.cache.find(&self.name).ok()??.file(FILE_NAME).into_bytes().ok()?,
+            )
+            .ok()
+        };
+        read().unwrap_or_default()
+    }
+
+    /// Replaces what was kept, leaving out the runs that came near a limit.
+    pub fn keep<'o>(&self, outcomes: impl Iterator<Item = (&'o String, &'o Outcome)>) {
+        let is_clear = |outcome: &Outcome| {
+            !matches!(outcome.verdict(), Verdict::TimeLimit | Verdict::MemoryLimit)
+                && outcome.cpu < self.limits.time.mul_f64(NEAR_TIME)
+                && outcome.wall < self.limits.wall().mul_f64(NEAR_TIME)
+                && (outcome.memory as f64) < self.limits.memory as f64 * NEAR_MEMORY
+        };
+        let clear: HashMap<_, _> = outcomes.filter(|(_, outcome)| is_clear(outcome)).collect();
+        let fill =
+            |folder: &Path| files::write(&folder.join(FILE_NAME), &serde_json::to_vec(&clear)?);
+        if let Err(error) =
+            self.cache.remove(&self.name).and_then(|()| self.cache.find_or_make(&self.name, fill))
+        {
+            log::debug!("the outcomes were not kept: {error:#}");
+        }
+    }
+}

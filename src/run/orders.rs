@@ -1,0 +1,70 @@
+//! How requests reach a helper: over a socket, since pipes for the program may come with one.
+//!
+//! An order is a length and that much JSON. An empty one stops the program that is running.
+
+use std::io::{self, IoSlice, IoSliceMut, Read, Write};
+use std::mem::MaybeUninit;
+use std::os::fd::{AsFd, OwnedFd};
+use std::os::unix::net::UnixStream;
+
+use anyhow::Result;
+use rustix::io::{FdFlags, fcntl_setfd, retry_on_intr};
+use rustix::net::{
+    RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, SendAncillaryBuffer,
+    SendAncillaryMessage, SendFlags, recvmsg, sendmsg,
+};
+
+use super::protocol::Request;
+
+/// A program's standard input and output.
+pub type Pipes = [OwnedFd; 2];
+
+pub enum Order {
+    Run(Box<Request>, Option<Pipes>),
+    Stop,
+}
+
+pub fn send(
+    mut socket: &UnixStream,
+    request: Option<&Request>,
+    pipes: Option<Pipes>,
+) -> Result<()> {
+    let body = request.map(serde_json::to_vec).transpose()?.unwrap_or_default();
+    let bytes = [&u32::try_from(body.len())?.to_le_bytes()[..], &body].concat();
+    let ends = Vec::from_iter(pipes.iter().flatten().map(AsFd::as_fd));
+    let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(2))];
+    let mut attached = SendAncillaryBuffer::new(&mut space);
+    if !ends.is_empty() {
+        attached.push(SendAncillaryMessage::ScmRights(&ends));
+    }
+    let whole = [IoSlice::new(&bytes)];
+    let sent = retry_on_intr(|| sendmsg(socket, &whole, &mut attached, SendFlags::empty()))?;
+    Ok(socket.write_all(&bytes[sent..])?)
+}
+
+/// `None` once the judge has gone.
+pub fn receive(mut socket: &UnixStream) -> Result<Option<Order>> {
+    let mut length = [0; 4];
+    let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(2))];
+    let mut attached = RecvAncillaryBuffer::new(&mut space);
+    let received = retry_on_intr(|| {
+        recvmsg(socket, &mut [IoSliceMut::new(&mut length)], &mut attached, RecvFlags::empty())
+    })?;
+    if received.bytes == 0 {
+        return Ok(None);
+    }
+    let mut ends = Vec::new();
+    for message in attached.drain() {
+        if let RecvAncillaryMessage::ScmRights(rights) = message {
+            ends.extend(rights);
+        }
+    }
+    ends.iter().try_for_each(|end| fcntl_setfd(end, FdFlags::CLOEXEC)).map_err(io::Error::from)?;
+    socket.read_exact(&mut length[received.bytes..])?;
+    let mut body = vec![0; u32::from_le_bytes(length) as usize];
+    socket.read_exact(&mut body)?;
+    Ok(Some(match &body[..] {
+        [] => Order::Stop,
+        json => Order::Run(serde_json::from_slice(json)?, ends.try_into().ok()),
+    }))
+}

@@ -1,0 +1,231 @@
+//! Takes a solution through one case: every pass of it, alone or with the interactor.
+
+use std::ffi::OsString;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail};
+
+use super::checker::{self, Attempt};
+use super::feed::Feed;
+use super::program::Tool;
+use super::ruling::{self, Ruling};
+use crate::build::{Call, Partner, Run};
+use crate::engine::Worker;
+use crate::problem::{CaseRules, Convention, Grader, Problem, Program};
+use crate::run::{Course, Exit, Seat};
+use crate::store::{Data, files};
+
+const NEXT_PASS: &str = "nextpass.in";
+static EMPTY: Data = Data::Bytes(Vec::new());
+
+/// Runs the solution once.
+type Launch<'a> = &'a mut dyn FnMut(&mut Worker, &Call) -> Result<Run>;
+
+#[derive(Clone, Copy)]
+pub struct Game<'a> {
+    pub problem: &'a Problem,
+    pub rules: &'a CaseRules,
+    pub input: &'a Data,
+    /// `None` while the answer is being made.
+    pub answer: Option<&'a Data>,
+    /// The solution's limits and output file.
+    pub call: Call<'a>,
+    pub is_recorded: bool,
+}
+
+pub struct Played {
+    /// Of the last pass.
+    pub run: Run,
+    pub pass: usize,
+    /// The most that any pass used.
+    pub cpu: Duration,
+    pub wall: Duration,
+    pub memory: u64,
+    /// `None` if the solution crashed or went past a limit.
+    pub ruling: Option<Ruling>,
+    /// What a testlib interactor wrote for the checker.
+    pub log: Option<PathBuf>,
+}
+
+/// What one pass hands to the next.
+struct Handover {
+    input: PathBuf,
+    /// The files of the feedback folder, each with its name there.
+    feedback: Vec<(PathBuf, PathBuf)>,
+}
+
+impl Game<'_> {
+    pub fn play(&self, worker: &mut Worker, launch: Launch) -> Result<Played> {
+        // A copy, so that the solution cannot tell where the answers are.
+        let first = worker.runner.stage("input", self.input)?;
+        let mut handover = Handover { input: first.clone(), feedback: Vec::new() };
+        let (mut cpu, mut wall, mut memory) = (Duration::ZERO, Duration::ZERO, 0);
+        let mut pass = 1;
+        loop {
+            let (run, mut ruling) = match self.grader().interactor() {
+                Some(interactor) => self.converse(worker, launch, interactor, &handover)?,
+                None => self.answer_once(worker, launch, &handover)?,
+            };
+            (cpu, wall) = (cpu.max(run.measured.cpu), wall.max(run.measured.wall));
+            memory = memory.max(run.measured.peak_memory);
+            let log = self.keep_log(worker)?;
+            if let Some(next) = self.next_pass(worker, pass, ruling.as_ref(), log.as_deref())? {
+                (handover, pass) = (next, pass + 1);
+                continue;
+            }
+            if let (Some(Ok(credit)), Some(log), Some(answer)) = (&ruling, &log, self.answer) {
+                let attempt =
+                    Attempt { input: &Data::file(first), answer, output: &Data::file(log) };
+                let checked = checker::rule(worker, self.problem, self.grader(), &attempt, &[])?;
+                ruling = Some(checked.map(|own| own.or(*credit)));
+            }
+            return Ok(Played { run, pass, cpu, wall, memory, ruling, log });
+        }
+    }
+
+    fn grader(&self) -> &Grader {
+        self.rules.grader.as_ref().unwrap_or(&self.problem.grader)
+    }
+
+    fn answer_once(
+        &self,
+        worker: &mut Worker,
+        launch: Launch,
+        given: &Handover,
+    ) -> Result<(Run, Option<Ruling>)> {
+        let feed = Feed::new(&self.problem.named_files, self.rules, &given.input);
+        let run = launch(worker, &feed.call(self.call))?;
+        if !has_ended_well(&run) {
+            return Ok((run, None));
+        }
+        let attempt = Attempt {
+            input: &Data::file(&given.input),
+            answer: self.answer.unwrap_or(&EMPTY),
+            output: &Data::file(&run.stdout),
+        };
+        let ruling = checker::rule(worker, self.problem, self.grader(), &attempt, &given.feedback)?;
+        Ok((run, Some(ruling)))
+    }
+
+    fn converse(
+        &self,
+        worker: &mut Worker,
+        launch: Launch,
+        program: &Program,
+        given: &Handover,
+    ) -> Result<(Run, Option<Ruling>)> {
+        let interactor = Tool::new(self.problem, program);
+        let answer = worker.runner.stage("graded-answer", self.answer.unwrap_or(&EMPTY))?;
+        let (input, feedback) = (&*given.input, worker.runner.scratch(Seat::Partner)?.join(""));
+        let own: [OsString; 3] = match program.convention {
+            Convention::Testlib => [input.into(), feedback.join("log").into(), (&answer).into()],
+            Convention::Icpc => [input.into(), (&answer).into(), (&feedback).into()],
+        };
+        let partner = Partner {
+            executable: &*interactor.executable(worker)?,
+            call: Call {
+                arguments: &interactor.with_own_arguments(&own),
+                readable: &[input, &answer],
+                placed: &given.feedback,
+                ..interactor.call(worker)
+            },
+            is_content: ruling::may_accept(program.convention),
+            is_recorded: self.is_recorded,
+        };
+        let arguments = &Vec::from_iter(self.rules.arguments.iter().map(Into::into));
+        let call =
+            Call { arguments, placed: &self.rules.files, partner: Some(&partner), ..self.call };
+        let run = launch(worker, &call)?;
+        let dialogue = run.dialogue.as_ref().context("the interactor did not run")?;
+        if let Course::Deadlock { .. } = dialogue.course {
+            return Ok((run, None));
+        }
+        let ruling = interactor
+            .vet(worker, &[], partner.call.limits, &dialogue.partner)
+            .and_then(|()| ruling::read(&interactor, &dialogue.partner, &feedback));
+        let ruling = match (ruling, dialogue.course) {
+            (Err(error), Course::SolutionLeft) => {
+                bail!(
+                    "{error:#}\nthe solution had ended; an interactor must reject output that ends too soon"
+                )
+            }
+            (ruling, _) => ruling?,
+        };
+        let is_decisive =
+            has_ended_well(&run) || ruling.is_err() && dialogue.course == Course::InteractorLeft;
+        Ok((run, is_decisive.then_some(ruling)))
+    }
+
+    fn keep_log(&self, worker: &mut Worker) -> Result<Option<PathBuf>> {
+        if self.grader().interactor().is_none_or(|one| one.convention != Convention::Testlib) {
+            return Ok(None);
+        }
+        let (written, kept) =
+            (worker.runner.scratch(Seat::Partner)?.join("log"), worker.runner.fresh_path("log")?);
+        if is_plain_file(&written) { rename(&written, &kept) } else { files::write(&kept, b"") }?;
+        Ok(Some(kept))
+    }
+
+    fn next_pass(
+        &self,
+        worker: &mut Worker,
+        pass: usize,
+        ruling: Option<&Ruling>,
+        log: Option<&Path>,
+    ) -> Result<Option<Handover>> {
+        let (Some(ruling), Some(program)) = (ruling, self.grader().programs().last()) else {
+            return Ok(None);
+        };
+        let seat = if self.grader().interactor().is_some() { Seat::Partner } else { Seat::Main };
+        let folder = worker.runner.scratch(seat)?;
+        let next = match log {
+            Some(log)
+                if ruling.is_ok() && pass < self.problem.passes && Data::file(log).size()? > 0 =>
+            {
+                log.to_owned()
+            }
+            None if program.convention == Convention::Icpc
+                && is_plain_file(&folder.join(NEXT_PASS)) =>
+            {
+                folder.join(NEXT_PASS)
+            }
+            _ => return Ok(None),
+        };
+        let name = Tool::new(self.problem, program).describe(&[]);
+        if ruling.is_err() {
+            bail!("{name} rejects the output, but wrote {NEXT_PASS}");
+        }
+        if pass == self.problem.passes {
+            bail!("{name} asks for pass {}, but the problem allows {pass}; see --passes", pass + 1);
+        }
+        let input = worker.runner.fresh_path("next-input")?;
+        rename(&next, &input)?;
+        let mut feedback = Vec::new();
+        for (number, path) in
+            files::entries(&folder).into_iter().filter(|path| is_plain_file(path)).enumerate()
+        {
+            let kept = worker.runner.fresh_path(&format!("feedback-{number}"))?;
+            rename(&path, &kept)?;
+            feedback.push((files::name(&path).into(), kept));
+        }
+        // Even the dates of an emptied folder could carry a message to the next pass.
+        let scratch = worker.runner.scratch(Seat::Main)?;
+        files::remove_tree(&scratch).with_context(files::cannot_write(&scratch))?;
+        Ok(Some(Handover { input, feedback }))
+    }
+}
+
+fn has_ended_well(run: &Run) -> bool {
+    run.exceeded.is_none() && run.measured.exit == Exit::Code(0)
+}
+
+/// Not a link, which could lead anywhere.
+fn is_plain_file(path: &Path) -> bool {
+    path.symlink_metadata().is_ok_and(|file| file.is_file())
+}
+
+fn rename(from: &Path, to: &Path) -> Result<()> {
+    fs::rename(from, to).with_context(files::cannot_write(to))
+}
