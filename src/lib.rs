@@ -12,6 +12,7 @@ mod export;
 mod interrupt;
 mod judge;
 mod load;
+mod mutate;
 mod parallel;
 mod problem;
 mod random;

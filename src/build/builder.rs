@@ -14,8 +14,8 @@ use super::job::Job;
 use super::language::Language;
 use super::languages::Languages;
 use super::source::Source;
-use super::stamps;
 use super::toolchain::{MissingTool, Toolchain};
+use super::{precompiled, stamps};
 use crate::interrupt;
 use crate::run::{Confinement, Exit, Runner, Sandbox, SandboxMode};
 use crate::store::cache::{Cache, Reuse};
@@ -232,18 +232,63 @@ impl Builder {
         Ok(self.cache.find(&name)?.map(|entry| (name, entry.folder)))
     }
 
+    /// It takes as long to make as three plain builds, so it is made when a second build wants it.
+    fn precompiled_header(&self, runner: &mut Runner, source: &Source) -> Option<PathBuf> {
+        static MAKING: Mutex<()> = Mutex::new(());
+        let header = precompiled::header_for(source)
+            .filter(|_| self.cache.limit() >= precompiled::LEAST_CACHE)?;
+        let plan = self.plan(&header).ok()?;
+        if let Some((_, folder)) = self.find(&plan).ok()? {
+            return Some(folder.join(precompiled::FILE_NAME));
+        }
+        let [wanted, refused] =
+            ["wanted", "refused"].map(|note| format!("{note}-{}", plan.key.clone().name()));
+        let note = |name: &str| self.cache.find_or_make(name, |_| Ok(())).ok().and(None);
+        if self.cache.find(&wanted).ok()?.is_none() {
+            return note(&wanted);
+        }
+        let _alone =
+            MAKING.try_lock().ok().filter(|_| matches!(self.cache.find(&refused), Ok(None)))?;
+        match self.find_or_compile(runner, &header, Reuse::Allowed) {
+            Ok(Built::Ready(made)) => Some(made.folder?.join(precompiled::FILE_NAME)),
+            _ if interrupt::requested() => None,
+            _ => note(&refused),
+        }
+    }
+
     fn find_or_compile(&self, runner: &mut Runner, source: &Source, reuse: Reuse) -> Result<Built> {
         let plan = self.plan(source)?;
         let (name, folder) = match self.find(&plan)?.filter(|_| reuse == Reuse::Allowed) {
             Some(found) => found,
             None => {
-                let draft = self.cache.draft()?;
-                let job = Job { source, toolchain: &plan.toolchain, folder: draft.path() };
-                let confinement = plan.confinement.clone();
-                if let Some(message) =
-                    job.compile(runner, &self.cache, self.time_scale, confinement)?
-                {
-                    return Ok(Built::Rejected(message));
+                let header = self.precompiled_header(runner, source);
+                let mut compile = |header| {
+                    let draft = self.cache.draft()?;
+                    let job = Job { source, toolchain: &plan.toolchain, folder: draft.path() };
+                    let message = job.compile(
+                        runner,
+                        &self.cache,
+                        self.time_scale,
+                        plan.confinement.clone(),
+                        header,
+                    )?;
+                    anyhow::Ok(message.map_or(Ok(draft), Err))
+                };
+                // Only a plain build may refuse a source.
+                let quick = header
+                    .as_deref()
+                    .map(|header| compile(Some(header)))
+                    .transpose()?
+                    .and_then(Result::ok);
+                let draft = match quick.map_or_else(|| compile(None), |draft| Ok(Ok(draft)))? {
+                    Ok(draft) => draft,
+                    Err(message) => return Ok(Built::Rejected(message)),
+                };
+                if precompiled::is_header(source) {
+                    fs::rename(
+                        draft.path().join("main"),
+                        draft.path().join(precompiled::FILE_NAME),
+                    )?;
                 }
                 let rule = fs::read(draft.path().join(compiler::READS_FILE)).unwrap_or_default();
                 let rule = String::from_utf8_lossy(&rule);

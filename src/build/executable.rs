@@ -122,6 +122,12 @@ impl Executable {
         })
     }
 
+    /// A hash of the program, if its language compiles to one file of machine code.
+    pub fn machine_code(&self) -> Option<String> {
+        let [program] = &self.command[..] else { return None };
+        Data::file(program).sha256().ok()
+    }
+
     pub fn is_confined(&self) -> bool {
         self.confinement.is_some()
     }

@@ -9,6 +9,7 @@ use anyhow::{Context, Result, bail};
 
 use super::compiler::{self, Compiler};
 use super::executable::home_variables;
+use super::precompiled;
 use super::source::Source;
 use super::toolchain::Toolchain;
 use crate::run::{
@@ -34,7 +35,8 @@ impl Job<'_> {
         runner: &mut Runner,
         cache: &Cache,
         time_scale: f64,
-        confinement: Option<Confinement>,
+        mut confinement: Option<Confinement>,
+        header: Option<&Path>,
     ) -> Result<Option<Vec<String>>> {
         for (name, bytes) in &self.source.files {
             files::write(&self.folder.join(name), bytes)?;
@@ -70,6 +72,10 @@ impl Job<'_> {
                 command.extend(["-idirafter", "fallback"].map(Into::into));
             }
         }
+        if let Some(header) = header {
+            command.extend(precompiled::offer(header, self.folder)?.map(Into::into));
+            confinement.iter_mut().for_each(|allowed| allowed.readable.push(header.into()));
+        }
         let mut limits = language.build_limits;
         limits.time = limits.time.max(self.source.build_time).mul_f64(time_scale);
         let mut measured = runner.run(
@@ -91,6 +97,10 @@ impl Job<'_> {
             },
         )?;
         measured.hide_folder(self.folder);
+        if header.is_some() {
+            files::remove_tree(&self.folder.join(precompiled::FOLDER))
+                .with_context(files::cannot_write(self.folder))?;
+        }
         let reason = match (measured.exceeded(limits), measured.exit) {
             (Some(cutoff), _) => format!("the compiler {}", cutoff.describe(limits)),
             (None, Exit::Code(0)) if self.source.main_class.is_some() => return Ok(None),

@@ -105,6 +105,13 @@ impl Source {
         String::from_utf8_lossy(&self.files[&self.file_name])
     }
 
+    /// With another text for the main file.
+    pub fn with_text(&self, text: String) -> Self {
+        let mut source = self.clone();
+        source.files.insert(self.file_name.clone(), text.into());
+        source
+    }
+
     /// Whether it is C or C++ that GCC or Clang builds.
     pub fn takes_flags(&self) -> bool {
         self.language.as_deref().map(Compiler::of) == Some(Compiler::CFamily)
@@ -152,9 +159,7 @@ impl Source {
                 &literal.chars().map(spell).collect::<String>(),
             );
         }
-        let mut source = self.clone();
-        source.files.insert(self.file_name.clone(), changed.into());
-        Some(source)
+        Some(self.with_text(changed))
     }
 
     /// The usual extension of its language.

@@ -13,7 +13,7 @@ use crate::build::{Builder, Languages};
 use crate::corpus::{self, Corpus, Filter};
 use crate::engine::Engine;
 use crate::error::usage;
-use crate::judge::{Discovered, Solution, discover, time_limit};
+use crate::judge::{Discovered, Results, Solution, discover, time_limit};
 use crate::load::{self, Choice, Request};
 use crate::problem::{InputFormat, Problem};
 use crate::run::{Helpers, Machine, Sandbox, SandboxMode};
@@ -27,6 +27,8 @@ pub struct Context {
     /// The flags that choose this problem and machine again.
     pub flags: Vec<OsString>,
     pub engine: Arc<Engine>,
+    /// The runs from which the time limit has just been derived.
+    pub timed: Option<Results>,
 }
 
 /// The user's files, as far as they have a say in which problem is meant.
@@ -66,7 +68,13 @@ impl Context {
         let Choice { problem, is_default, found_at } = load::choose(request, &cache)?;
         let private: Vec<_> = tests.iter().chain(out).chain(&problem.folder).cloned().collect();
         let engine = engine(&arguments.machine, cache, jobs, &private)?;
-        Ok(Self { problem, is_default, flags: arguments.flags(found_at.as_deref()), engine })
+        Ok(Self {
+            problem,
+            is_default,
+            flags: arguments.flags(found_at.as_deref()),
+            engine,
+            timed: None,
+        })
     }
 
     /// The problem at `path`, as one of many that `engine` serves.
@@ -89,6 +97,7 @@ impl Context {
             is_default: false,
             flags: arguments.flags(Some(path)),
             engine: Arc::clone(engine),
+            timed: None,
         })
     }
 
@@ -99,10 +108,12 @@ impl Context {
             Some(time) => time,
             None => {
                 let progress = Progress::start("timing the accepted submissions");
-                let slowest = time_limit::slowest_run(&self.engine, &self.problem, &|event| {
-                    progress.show(event)
-                })?;
+                let (slowest, timed) =
+                    time_limit::slowest_run(&self.engine, &self.problem, &|event| {
+                        progress.show(event)
+                    })?;
                 log::info!("{}", slowest.derivation(rule));
+                self.timed = timed;
                 slowest.limit(rule)
             }
         };

@@ -1,7 +1,7 @@
 //! What `stress` and `shrink` share: one solution, and shrinking, saving and showing its failure.
 
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::Result;
@@ -22,11 +22,14 @@ use crate::text::escape;
 use crate::text::units::{self, parse_duration};
 use crate::text::words::count;
 
+const USUAL_FOLDER: &str = "counterexamples";
+
 #[derive(clap::Args)]
+#[command(next_help_heading = "Shrinking and saving")]
 pub struct SearchArgs {
-    /// Where to save the counterexample; the folder serves as `check --tests`
-    #[arg(long, value_name = "DIR", default_value = "counterexamples")]
-    out: PathBuf,
+    /// Where to save what is found; the folder serves as `check --tests` [default: counterexamples, or slowest]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
     /// Stop shrinking after this many runs
     #[arg(long, value_name = "N", default_value_t = 1000)]
     shrink_runs: usize,
@@ -50,16 +53,21 @@ pub struct BuiltSolution<'a> {
 }
 
 impl SearchArgs {
+    pub fn out<'a>(&'a self, usual: &'a str) -> &'a Path {
+        self.out.as_deref().unwrap_or(usual.as_ref())
+    }
+
     pub fn open(
         &self,
         jobs: usize,
         solution: Option<&PathBuf>,
         is_stress: bool,
     ) -> Result<Context> {
-        output::check_writable(&self.out)?;
+        let out = self.out(USUAL_FOLDER).to_owned();
+        output::check_writable(&out)?;
         exit::catch_signals()?;
         let solutions = solution.map(std::slice::from_ref).unwrap_or_default();
-        let files = Files { solutions, out: Some(&self.out), is_stress, ..Files::default() };
+        let files = Files { solutions, out: Some(&out), is_stress, ..Files::default() };
         let mut context = Context::open(&self.target, jobs, files)?;
         context.settle_time_limit(self.judging.time_limit)?;
         context.problem.warn_of_idle_validators();
@@ -115,9 +123,10 @@ impl SearchArgs {
                 "The solution is not deterministic: the same input gave different results.",
             )?;
         }
-        let case = &shrunk.best.save(&self.out)?;
-        let commands =
-            self.judging.commands(&context.flags, vec!["--tests".into(), (&self.out).into()]);
+        let case = &shrunk.best.save(self.out(USUAL_FOLDER))?;
+        let commands = self
+            .judging
+            .commands(&context.flags, vec!["--tests".into(), self.out(USUAL_FOLDER).into()]);
         let detail = Detail {
             case,
             preview: &Preview::of(&context.problem, case, false),

@@ -9,6 +9,7 @@ mod doctor;
 mod exit;
 mod export;
 mod generate;
+mod harden;
 mod init;
 mod input;
 mod options;
@@ -16,6 +17,7 @@ mod progress;
 mod reports;
 mod show;
 mod shrink;
+mod slowest;
 mod solve;
 mod stress;
 mod validate;
@@ -66,6 +68,7 @@ enum Command {
     Validate(validate::Args),
     Generate(generate::Args),
     Verify(verify::Args),
+    Harden(harden::Args),
     Export(export::Args),
     Init(init::Args),
     Doctor(doctor::Args),
@@ -118,6 +121,7 @@ impl Command {
             Self::Validate(args) => args.run(),
             Self::Generate(args) => args.run(),
             Self::Verify(args) => args.run(),
+            Self::Harden(args) => args.run(),
             Self::Export(args) => args.run(),
             Self::Init(args) => args.run(),
             Self::Doctor(args) => args.run(),

@@ -8,6 +8,7 @@ use clap::ValueEnum;
 
 use crate::judge::Overrides;
 use crate::load::{Compare, Parts};
+use crate::problem::DEFAULT_SEED;
 use crate::report::Commands;
 use crate::run::{self, SandboxMode};
 use crate::text::units::{self, parse_duration, parse_size};
@@ -128,6 +129,7 @@ impl JudgingArgs {
             memory: self.memory_limit,
             output: self.output_limit,
             sanitize: self.sanitize,
+            is_hasty: false,
             keeps_inputs: target.parts.compare == Some(Compare::Exact),
         }
     }
@@ -148,6 +150,12 @@ impl JudgingArgs {
         judging.extend(self.sanitize.then(|| "--sanitize".into()));
         Commands { program: program_name(), judging, corpus }
     }
+}
+
+/// The flags that choose these cases again.
+pub fn corpus_flags(tests: &[PathBuf], seed: u64) -> Vec<OsString> {
+    let seed = (seed != DEFAULT_SEED).then(|| ["--seed".into(), seed.to_string().into()]);
+    tests.iter().map(|folder| ["--tests".into(), folder.into()]).chain(seed).flatten().collect()
 }
 
 /// This program's name as the user typed it, so that a printed command works where this one did.

@@ -101,7 +101,7 @@ impl ReportArgs {
 }
 
 /// Whether a file starts like a report in one of the four formats.
-fn is_report(head: &[u8]) -> bool {
+pub fn is_report(head: &[u8]) -> bool {
     let text = String::from_utf8_lossy(&decode::data(head)).into_owned();
     let formats: [(&str, &[&str]); 4] = [
         ("{", &["\"problem\"", "\"complete\""]),

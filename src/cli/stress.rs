@@ -4,12 +4,12 @@ use std::time::Duration;
 
 use anyhow::{Result, bail};
 
-use super::console;
 use super::context::Context;
 use super::counterexample::SearchArgs;
 use super::exit::Exit;
 use super::options::Jobs;
 use super::progress::Progress;
+use super::{console, slowest};
 use crate::corpus::Filter;
 use crate::error::usage;
 use crate::interrupt;
@@ -27,6 +27,7 @@ const DEFAULT_DURATION: Duration = Duration::from_secs(10);
 Examples:
   hardcase stress Main.java
   hardcase stress fast.cpp --brute slow.py --spec 'n; a[n]; 1 <= n <= 2e5; 1 <= a <= 1e9'
+  hardcase stress a.cpp --slowest
   hardcase stress a.cpp --duration 5m --skip blocked-goal
   hardcase stress --seed 7 --iterations 1000 -- ruby solve.rb")]
 pub struct Args {
@@ -36,13 +37,16 @@ pub struct Args {
     /// A command line to run instead; it runs unconfined
     #[arg(last = true, conflicts_with_all = ["solution", "language"])]
     command: Vec<OsString>,
+    /// Search for the valid input that takes it longest, and save that
+    #[arg(long, conflicts_with_all = ["iterations", "sanitize"])]
+    slowest: bool,
     /// The same seed gives the same inputs [default: a new one, which is printed]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
     /// Stop after this many inputs
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     iterations: Option<u32>,
-    /// Stop after this long [default: 10s, unless --iterations is given]
+    /// Stop after this long [default: 10s, unless --iterations is given; 30s with --slowest]
     #[arg(long, value_name = "TIME", value_parser = parse_duration)]
     duration: Option<Duration>,
     #[command(flatten)]
@@ -56,6 +60,21 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> Result<Exit> {
         let context = &self.search.open(self.jobs.count(), self.solution.as_ref(), true)?;
+        let seed = self.seed.unwrap_or_else(|| rand::random::<u32>().into());
+        if self.slowest {
+            let Some(built) = self.search.build(context, self.solution.as_ref(), &self.command)?
+            else {
+                return Ok(Exit::Failed);
+            };
+            return slowest::run(
+                context,
+                &built,
+                &self.filter,
+                seed,
+                self.duration,
+                self.search.out("slowest"),
+            );
+        }
         let families = context.problem.stress_schedule.clone();
         if families.is_empty() {
             return Err(usage!(
@@ -66,7 +85,6 @@ impl Args {
         let Some(built) = self.search.build(context, self.solution.as_ref(), &self.command)? else {
             return Ok(Exit::Failed);
         };
-        let seed = self.seed.unwrap_or_else(|| rand::random::<u32>().into());
         let (problem, name) = (&context.problem, built.solution.name());
         if problem
             .reference_program()
@@ -126,6 +144,9 @@ fn report_no_failure(context: &Context, search: Search) -> Result<()> {
         tried.join(", "),
         if context.problem.can_validate() { "" } else { ", none checked by a validator" },
     ))?;
+    if search.tests > 0 {
+        console::print_line(&format!("They held {}", count(search.tests, "test")))?;
+    }
     if !search.sizes.is_empty() {
         let reached =
             search.sizes.iter().map(|(name, most, bound)| format!("{name} = {most} of {bound}"));

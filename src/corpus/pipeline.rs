@@ -44,6 +44,8 @@ pub struct Pipeline<'a> {
     pub caching: Caching,
     /// How long the reference may take, if not as long as any program of the setter's.
     pub reference_time: Option<Duration>,
+    /// Only the inputs are wanted, so the answers are left empty.
+    pub skips_answers: bool,
 }
 
 /// The outcome of making one case.
@@ -56,7 +58,7 @@ pub struct Made<T = TestData> {
 
 impl<'a> Pipeline<'a> {
     pub fn new(problem: &'a Problem, seed: u64, caching: Caching) -> Self {
-        Self { problem, seed, caching, reference_time: None }
+        Self { problem, seed, caching, reference_time: None, skips_answers: false }
     }
 
     pub fn make(&self, worker: &mut Worker, plan: &CasePlan) -> Result<Made> {
@@ -141,6 +143,9 @@ impl<'a> Pipeline<'a> {
 
     pub(super) fn answered(&self, worker: &mut Worker, input: Data) -> Result<TestData> {
         let problem = self.problem;
+        if self.skips_answers {
+            return Ok(TestData { input, answer: Data::Bytes(Vec::new()) });
+        }
         let about_input = || anyhow::Ok(Key::default().with(input.sha256()?));
         let native = match &problem.reference {
             Some(Reference::Native(native)) => native.version.as_str(),

@@ -70,7 +70,7 @@ impl Pipeline<'_> {
         let given = self.cached(worker, Step::new("given", []), key, |worker| {
             tools::clean_copy(worker, "given", &saved)
         })?;
-        if problem.reference.is_none() || !problem.judges_outputs() {
+        if problem.reference.is_none() || self.skips_answers || !problem.judges_outputs() {
             return Ok(TestData { input: valid, answer: given });
         }
         let made = self.answered(worker, valid)?;

@@ -26,6 +26,8 @@ pub struct Finding {
     pub skipped: Option<&'static str>,
     /// What is doubtful, but does not fail the audit.
     pub warnings: Vec<String>,
+    /// What is worth knowing.
+    pub notes: Vec<String>,
 }
 
 impl Finding {
@@ -35,6 +37,7 @@ impl Finding {
             faults: faults.into_iter().collect(),
             skipped: None,
             warnings: Vec::new(),
+            notes: Vec::new(),
         }
     }
 
@@ -147,6 +150,14 @@ pub fn bounds(engine: &Engine, problem: &Problem, cases: &[Case]) -> Result<Find
     let Some(format) = &problem.format else {
         return Ok(Finding::skipped(REACHES, "there is no spec"));
     };
+    // A spec's own cases would hide what the setter's miss.
+    let derived: BTreeSet<_> =
+        problem.cases.iter().filter(|plan| plan.is_derived()).map(|plan| &plan.name).collect();
+    let is_own = |case: &&Case| !derived.contains(&case.name);
+    let has_own = problem.is_package
+        && cases.iter().filter(is_own).any(|case| !problem.is_sample(&case.name));
+    let cases = &Vec::from_iter(cases.iter().filter(|case| !has_own || is_own(case)));
+    let whose = if has_own { " of the package's" } else { "" };
     // An invalid input is reported elsewhere, and reaches nothing.
     let by_case = engine.map(cases, |_, case| {
         Ok(format.bounds(&mut case.input_data().open()?).unwrap_or_default())
@@ -156,7 +167,7 @@ pub fn bounds(engine: &Engine, problem: &Problem, cases: &[Case]) -> Result<Find
         *reached.entry(bound).or_insert(false) |= is_reached;
     }
     reached.retain(|_, is_reached| !*is_reached);
-    let missed = reached.keys().map(|bound| format!("no case has {bound}"));
+    let missed = reached.keys().map(|bound| format!("no case{whose} has {bound}"));
     Ok(if format.are_bounds_reachable() {
         Finding::new(REACHES, missed)
     } else {
@@ -200,6 +211,21 @@ pub fn surprises(results: &Results) -> Vec<String> {
         })
     };
     results.solutions.iter().filter_map(describe).collect()
+}
+
+/// Names the wrong solutions that would pass if one case were lost.
+pub fn narrow_escapes(results: &Results) -> Option<Finding> {
+    let describe = |result: &SolutionResult| {
+        let is_whole =
+            result.outcomes.len() == results.cases.len() && result.expected?.verdicts.is_wrong();
+        let [(at, _)] = Vec::from_iter(result.failures().filter(|_| is_whole))[..] else {
+            return None;
+        };
+        Some(format!("{}, by {}", result.solution.name(), results.cases[at].name))
+    };
+    let notes = Vec::from_iter(results.solutions.iter().filter_map(describe));
+    let claim = format!("only one case rejects {}", count(notes.len(), "wrong solution"));
+    (!notes.is_empty()).then(|| Finding { notes, ..Finding::new(claim, []) })
 }
 
 /// Makes every case afresh, and compares it with the manifest.

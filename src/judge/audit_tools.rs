@@ -270,8 +270,10 @@ pub fn variety(engine: &Engine, pipeline: &Pipeline, cases: &[Case]) -> Result<F
             twins[..twins.len().min(5)].join("\n")
         ));
     }
-    Ok(Finding::warning(
-        format!("{}, {} distinct", count(cases.len(), "case"), by_input.len()),
-        warnings,
-    ))
+    // A scored package repeats its cases in every group that they fit.
+    let is_listed = problem.scoring.is_none() && !problem.submissions.are_vetted;
+    let notes =
+        twins.iter().filter(|_| is_listed).map(|names| format!("duplicates: {names}")).collect();
+    let claim = format!("{}, {} distinct", count(cases.len(), "case"), by_input.len());
+    Ok(Finding { notes, ..Finding::warning(claim, warnings) })
 }

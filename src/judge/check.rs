@@ -13,12 +13,11 @@ use super::preview::Preview;
 use super::results::{Results, Setup, SolutionResult, Status};
 use super::scoreboard::Scoreboard;
 use super::solution::Solution;
-use super::verdicts::{Judge, Prepared};
+use super::verdicts::{Judge, Overrides, Prepared};
 use crate::corpus::Corpus;
 use crate::engine::{Engine, Worker};
 use crate::error::UsageError;
 use crate::interrupt;
-use crate::problem::Verdict;
 use crate::store::cache::Reuse;
 
 /// What a front end may show while it waits.
@@ -35,12 +34,14 @@ pub struct Check<'a> {
     pub engine: &'a Engine,
     pub judge: &'a Judge<'a>,
     pub corpus: &'a Corpus,
-    /// Whether the solution at an index stops at a case with this failure.
-    pub stops_at: &'a (dyn Fn(usize, Verdict) -> bool + Sync),
+    /// Whether the solution at an index stops at a case that it fails like this.
+    pub stops_at: &'a (dyn Fn(usize, &Outcome) -> bool + Sync),
     /// Also run the cases that can no longer change a score.
     pub every_case: bool,
     /// If present, outcomes are kept for a later run. It says whether earlier ones count.
     pub reuse: Option<Reuse>,
+    /// The runs from which the time limit has just been derived, which need not be made twice.
+    pub timed: Option<&'a Results>,
     /// Draw the failing inputs large, for an HTML report.
     pub with_images: bool,
 }
@@ -78,6 +79,7 @@ impl<'a> Check<'a> {
             stops_at: &|_, _| false,
             every_case: false,
             reuse: None,
+            timed: None,
             with_images: false,
         }
     }
@@ -140,7 +142,9 @@ impl<'a> Check<'a> {
     ) -> Result<()> {
         let Self { engine, judge, corpus, .. } = *self;
         let board = Scoreboard::new(engine, judge.problem, corpus)?;
-        let keys = match !entrants.is_empty() && (board.is_some() || self.reuse.is_some()) {
+        let keys = match !entrants.is_empty()
+            && (board.is_some() || self.reuse.is_some() || self.timed.is_some())
+        {
             true => {
                 engine.map(&corpus.cases, |worker, case| memory::case_key(worker, judge, case))?
             }
@@ -156,6 +160,12 @@ impl<'a> Check<'a> {
             if let Some(memory) = memory(entrant).filter(|_| self.reuse == Some(Reuse::Allowed)) {
                 progress.known = memory.recall();
                 progress.known.values_mut().for_each(|outcome| outcome.is_reused = true);
+            }
+            let timed = self.timed.into_iter().filter(|_| judge.overrides == Overrides::default());
+            for (at, outcome) in timed
+                .flat_map(|timed| memory::timed_runs(timed, &results[entrant.index], &corpus.cases))
+            {
+                progress.known.insert(keys[at].clone(), outcome.clone());
             }
         }
         let ended = self.judge_cases(&entrants, results, board.as_ref(), &keys, on_event);
@@ -228,11 +238,11 @@ impl<'a> Check<'a> {
             let progress = &mut *entrant.progress();
             match outcome.filter(|_| is_wanted(progress, at)) {
                 Some(Ok(outcome)) => {
-                    if let Some(failure) = &outcome.failure {
+                    if outcome.failure.is_some() {
                         board
                             .inspect(|board| board.note_failure(&mut progress.failed_subtasks, at));
-                        progress.status = (self.stops_at)(entrant.index, failure.verdict)
-                            .then_some(Status::Finished);
+                        progress.status =
+                            (self.stops_at)(entrant.index, &outcome).then_some(Status::Finished);
                     }
                     progress.known.extend(board.map(|_| (keys[at].clone(), outcome.clone())));
                     progress.outcomes.insert(at, outcome);

@@ -7,6 +7,7 @@ use anyhow::Result;
 
 use super::contestant::Contestant;
 use super::outcome::Outcome;
+use super::results::{Results, SolutionResult};
 use super::verdicts::Judge;
 use crate::corpus::Case;
 use crate::engine::Worker;
@@ -54,6 +55,35 @@ pub fn case_key(worker: &mut Worker, judge: &Judge, case: &Case) -> Result<Strin
     Ok(key.with_all(&rules.arguments).name())
 }
 
+fn is_clear(outcome: &Outcome, limits: Limits) -> bool {
+    !matches!(outcome.verdict(), Verdict::TimeLimit | Verdict::MemoryLimit)
+        && outcome.cpu < limits.time.mul_f64(NEAR_TIME)
+        && outcome.wall < limits.wall().mul_f64(NEAR_TIME)
+        && (outcome.memory as f64) < limits.memory as f64 * NEAR_MEMORY
+}
+
+/// The outcomes in `timed` that stand for the solution of `now`, each with its position in `cases`.
+pub fn timed_runs<'t>(
+    timed: &'t Results,
+    now: &SolutionResult,
+    cases: &[Case],
+) -> Vec<(usize, &'t Outcome)> {
+    let identity = |result: &SolutionResult| {
+        Some((files::normalised(result.solution.path()?), result.setup.as_ref()?.language.clone()))
+    };
+    let Some((then, setup)) =
+        timed.solutions.iter().find(|then| identity(then) == identity(now)).zip(now.setup.as_ref())
+    else {
+        return Vec::new();
+    };
+    let place = |case: &Case| (case.name.clone(), case.input.clone(), case.answer.clone());
+    let positions: HashMap<_, _> = cases.iter().map(place).zip(0..).collect();
+    let clear = then.outcomes.iter().filter(|(_, outcome)| is_clear(outcome, setup.limits));
+    clear
+        .filter_map(|(&at, outcome)| Some((*positions.get(&place(&timed.cases[at]))?, outcome)))
+        .collect()
+}
+
 /// The cache entry for one solution on one problem. A command line has none.
 pub struct Memory<'a> {
     cache: &'a Cache,
@@ -96,13 +126,8 @@ impl<'a> Memory<'a> {
 
     /// Replaces what was kept, leaving out the runs that came near a limit.
     pub fn keep<'o>(&self, outcomes: impl Iterator<Item = (&'o String, &'o Outcome)>) {
-        let is_clear = |outcome: &Outcome| {
-            !matches!(outcome.verdict(), Verdict::TimeLimit | Verdict::MemoryLimit)
-                && outcome.cpu < self.limits.time.mul_f64(NEAR_TIME)
-                && outcome.wall < self.limits.wall().mul_f64(NEAR_TIME)
-                && (outcome.memory as f64) < self.limits.memory as f64 * NEAR_MEMORY
-        };
-        let clear: HashMap<_, _> = outcomes.filter(|(_, outcome)| is_clear(outcome)).collect();
+        let clear: HashMap<_, _> =
+            outcomes.filter(|(_, outcome)| is_clear(outcome, self.limits)).collect();
         let fill =
             |folder: &Path| files::write(&folder.join(FILE_NAME), &serde_json::to_vec(&clear)?);
         if let Err(error) =

@@ -15,6 +15,8 @@ pub struct Outcome {
     pub wall: Duration,
     pub memory: u64,
     pub was_retimed: bool,
+    /// It was stopped, so it would have used more.
+    pub is_cut_off: bool,
     /// It comes from an earlier `check`.
     pub is_reused: bool,
     /// The checker's score, if it gave one.

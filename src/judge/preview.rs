@@ -40,7 +40,8 @@ impl Preview {
     }
 }
 
-fn small_text(saved: &[u8]) -> Option<Vec<String>> {
+/// The lines of an input, escaped, if it is small enough to show.
+pub fn small_text(saved: &[u8]) -> Option<Vec<String>> {
     let clean = decode::data(saved);
     let lines = clean.split_inclusive(|&byte| byte == b'\n');
     let lines: Vec<_> = lines.map(|line| escape::visible(&line[..line.len() - 1])).collect();

@@ -7,10 +7,11 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use crate::build::Language;
+use crate::build::{Language, is_native_executable};
 use crate::error::usage;
 use crate::problem::{Expectation, Problem};
-use crate::text::escape;
+use crate::store::files;
+use crate::text::{decode, escape};
 
 #[derive(Clone)]
 pub struct Solution {
@@ -40,6 +41,15 @@ impl Solution {
             Origin::File { path, .. } => Some(path),
             Origin::Command(_) => None,
         }
+    }
+
+    /// Its source, or nothing if it is an executable or a command line.
+    pub fn text(&self) -> String {
+        let bytes = self.path().and_then(|path| files::read(path, files::MAX_SOURCE_BYTES).ok());
+        bytes
+            .filter(|bytes| !is_native_executable(bytes))
+            .map(|bytes| decode::text(&bytes))
+            .unwrap_or_default()
     }
 
     pub fn name(&self) -> String {

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::check::{Check, Event};
 use super::discover::known_submissions;
+use super::outcome::Outcome;
 use super::results::Results;
 use super::verdicts::{Judge, Overrides, Prepared};
 use crate::corpus;
@@ -54,11 +55,12 @@ impl Slowest {
 }
 
 /// The slowest run that the limit must allow. It is cached, so the limit stays put between runs.
+/// If it was not, this also returns the runs that were made.
 pub fn slowest_run(
     engine: &Engine,
     problem: &Problem,
     on_event: &(dyn Fn(Event) + Sync),
-) -> Result<Slowest> {
+) -> Result<(Slowest, Option<Results>)> {
     let mut solutions = known_submissions(&engine.builder, problem, None)?.solutions;
     solutions.retain(|one| {
         one.path()
@@ -83,8 +85,9 @@ pub fn slowest_run(
         .with_all(&built)
         .with_all(inputs)
         .with_all(solutions.iter().map(|one| &one.label));
+    let mut timed = None;
     let entry = engine.builder.cache.find_or_make(&format!("slowest-{}", key.name()), |folder| {
-        let stops_at = &|_, verdict| verdict == Verdict::TimeLimit;
+        let stops_at = &|_, outcome: &Outcome| outcome.verdict() == Verdict::TimeLimit;
         let check = Check { stops_at, ..Check::new(engine, judge, corpus) };
         let (results, stopped_by) = check.run(&solutions, on_event)?;
         stopped_by.map_or(Ok(()), Err)?;
@@ -94,9 +97,10 @@ pub fn slowest_run(
                  --time-limit, or write the seconds in a file .timelimit"
             );
         };
-        files::write(&folder.join(FILE_NAME), &serde_json::to_vec(&slowest)?)
+        timed = Some(results);
+files::write(&folder.join(FILE_NAME), &serde_json::to_vec(&slowest)?)
     })?;
-    Ok(serde_json::from_slice(&entry.file(FILE_NAME).into_bytes()?)?)
+    Ok((serde_json::from_slice(&entry.file(FILE_NAME).into_bytes()?)?, timed))
 }
 
 #[cfg(test)]

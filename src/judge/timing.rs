@@ -51,6 +51,10 @@ pub(super) fn timed_run(
         let second = run(runner, Duration::ZERO)?;
         if is_late(&second) {
             contestant.first_timeout.fetch_min(position, Relaxed);
+            // The first was let run longer, so it says more of how slow the solution is.
+            if is_late(&first) {
+                return Ok((first, true));
+            }
         }
         Ok((second, true))
     })

@@ -22,7 +22,7 @@ use crate::store::Data;
 use crate::store::cache::Reuse;
 use crate::text::escape;
 use crate::text::units::{self, MIB};
-use crate::tools::{self, Attempt, Game, Played};
+use crate::tools::{self, Attempt, Feed, Game, Played};
 
 const STDERR_LINES: usize = 8;
 /// A transcript costs a second run, so a solution gets only this many for failures that are slow.
@@ -37,7 +37,7 @@ const SANITIZER_ALLOWANCE: Allowance = Allowance {
 };
 
 /// What the user set in place of the problem's own rules.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub struct Overrides {
     pub time: Option<Duration>,
     pub memory: Option<u64>,
@@ -45,6 +45,8 @@ pub struct Overrides {
     /// `--compare exact` promises a hand-made input untouched.
     pub keeps_inputs: bool,
     pub sanitize: bool,
+    /// For mutants, where only the count matters: no run is repeated to time it or to record it.
+    pub is_hasty: bool,
 }
 
 pub struct Judge<'a> {
@@ -72,65 +74,102 @@ impl<'a> Judge<'a> {
     }
 
     pub fn prepare(&self, worker: &mut Worker, solution: &Solution) -> Result<Prepared> {
-        let builder = &worker.engine.builder;
-        let (mut hints, mut as_saved, mut is_sanitized) = (SourceHints::default(), None, false);
-        let executable = match &solution.origin {
-            Origin::Command(words) => Executable::command_line(words)?,
+        match &solution.origin {
+            Origin::Command(words) => Ok(self.contestant(
+                worker,
+                Executable::command_line(words)?,
+                None,
+                None,
+                &solution.name(),
+            )),
             Origin::File { path, language } => {
-                let includes = self.problem.includes_of(path);
-                let plain = Source::read(path, &builder.languages, language.as_ref(), includes)?;
-                if let Some(why) = self.refusal(&plain) {
-                    return Ok(Prepared::CompileError(vec![why]));
-                }
-                is_sanitized = self.overrides.sanitize && plain.takes_flags();
-                let source = if is_sanitized { &plain.sanitized() } else { &plain };
-                let mut build = |source| builder.build(&mut worker.runner, source);
-                let executable = match build(source)? {
-                    Built::Ready(executable) => *executable,
-                    Built::Rejected(message)
-                        if is_sanitized && matches!(build(&plain)?, Built::Ready(_)) =>
-                    {
-                        bail!(
-                            "it builds, but not with the sanitizers; are they installed?\n| {}",
-                            message.join("\n| ")
-                        )
-                    }
-                    Built::Rejected(message) => return Ok(Prepared::CompileError(message)),
-                };
-                if let Some(source) = source.with_saved_literals()
-                    && let Built::Ready(executable) = builder.build(&mut worker.runner, &source)?
-                {
-                    as_saved = Some(executable);
-                }
-                hints = SourceHints::of(source, &self.problem.named_files);
-                executable
+                let (languages, includes) =
+                    (&worker.engine.builder.languages, self.problem.includes_of(path));
+                self.build(worker, &Source::read(path, languages, language.as_ref(), includes)?)
             }
+        }
+    }
+
+    pub fn build(&self, worker: &mut Worker, plain: &Source) -> Result<Prepared> {
+        if let Some(why) = self.refusal(plain) {
+            return Ok(Prepared::CompileError(vec![why]));
+        }
+        let is_sanitized = self.overrides.sanitize && plain.takes_flags();
+        let source = if is_sanitized { &plain.sanitized() } else { plain };
+        let mut build = |source: &Source| worker.engine.builder.build(&mut worker.runner, source);
+        let executable = match build(source)? {
+            Built::Ready(executable) => *executable,
+            Built::Rejected(message)
+                if is_sanitized && matches!(build(plain)?, Built::Ready(_)) =>
+            {
+                bail!(
+                    "it builds, but not with the sanitizers; are they installed?\n| {}",
+                    message.join("\n| ")
+                )
+            }
+            Built::Rejected(message) => return Ok(Prepared::CompileError(message)),
         };
+        let as_saved = match source.with_saved_literals().as_ref().map(build).transpose()? {
+            Some(Built::Ready(executable)) => Some(executable),
+            _ => None,
+        };
+        Ok(self.contestant(worker, executable, as_saved, Some(source), &source.label))
+    }
+
+    fn contestant(
+        &self,
+        worker: &Worker,
+        executable: Executable,
+        as_saved: Option<Box<Executable>>,
+        source: Option<&Source>,
+        name: &str,
+    ) -> Prepared {
         let allowance =
             if self.problem.gives_allowances { executable.allowance() } else { Allowance::NONE };
         let mut usual = allowance.apply(self.problem.limits);
-        if is_sanitized {
+        if self.overrides.sanitize && source.is_some_and(Source::takes_flags) {
             usual = SANITIZER_ALLOWANCE.apply(usual);
         } else if self.overrides.sanitize {
-            log::warn!(
-                "--sanitize works on C and C++ sources, so {} runs without it",
-                solution.name()
-            );
+            log::warn!("--sanitize works on C and C++ sources, so {name} runs without it");
         }
-        let limits = Limits {
-            time: builder.scale(self.overrides.time.unwrap_or(usual.time)),
-            memory: self.overrides.memory.unwrap_or(usual.memory),
-            output: self.overrides.output.unwrap_or(usual.output),
-        };
-        let first_timeout = AtomicUsize::new(usize::MAX);
-        Ok(Prepared::Ready(Box::new(Contestant {
+        Prepared::Ready(Box::new(Contestant {
             executable,
             as_saved,
-            limits,
-            hints,
-            first_timeout,
+            limits: Limits {
+                time: worker.engine.builder.scale(self.overrides.time.unwrap_or(usual.time)),
+                memory: self.overrides.memory.unwrap_or(usual.memory),
+                output: self.overrides.output.unwrap_or(usual.output),
+            },
+            hints: source
+                .map(|source| SourceHints::of(source, &self.problem.named_files))
+                .unwrap_or_default(),
+            first_timeout: AtomicUsize::new(usize::MAX),
             slow_transcripts: AtomicUsize::new(0),
-        })))
+        }))
+    }
+
+    /// Runs it for its cost alone, so its output is held against nothing. It may take twice its limit.
+    pub fn measure(
+        &self,
+        worker: &mut Worker,
+        contestant: &Contestant,
+        input: &Data,
+    ) -> Result<Outcome> {
+        if !self.problem.judges_outputs() {
+            let answer = tools::solve(worker, self.problem, input)?;
+            return self.on_data(worker, contestant, &TestData { input: input.clone(), answer });
+        }
+        let (input, limits) = (worker.runner.stage("input", input)?, contestant.limits);
+        let feed = Feed::new(&self.problem.named_files, &CaseRules::default(), &input);
+        let call = feed.call(Call { overrun: limits.time, ..Call::new("output", limits) });
+        let run = contestant.executable.run_as_solution(&mut worker.runner, &call)?;
+        let has_failed = run.exceeded.is_some() || run.measured.exit != Exit::Code(0);
+        Ok(Outcome {
+            cpu: run.measured.cpu,
+            is_cut_off: run.measured.stopped_by.is_some(),
+            failure: has_failed.then(|| Box::new(own_failure(contestant, &run, limits))),
+            ..Outcome::default()
+        })
     }
 
     /// Why the problem would not take this source at all.
@@ -250,11 +289,15 @@ impl<'a> Judge<'a> {
         let mut was_retimed = false;
         let Played { run, pass, cpu, wall, memory, ruling, .. } =
             game.play(worker, &mut |worker, call| {
+                if self.overrides.is_hasty {
+                    return executable.run_as_solution(&mut worker.runner, call);
+                }
                 let (run, is_second) = timed_run(worker, contestant, executable, call, position)?;
                 was_retimed |= is_second;
                 Ok(run)
             })?;
-        let outcome = Outcome { cpu, wall, memory, was_retimed, ..Outcome::default() };
+        let is_cut_off = run.measured.stopped_by.is_some();
+        let outcome = Outcome { cpu, wall, memory, was_retimed, is_cut_off, ..Outcome::default() };
         // What a solution does once its interactor has turned it away explains nothing.
         let is_own_doing = ruling.is_none() || run.dialogue.is_none();
         let mut failure = match ruling {
@@ -278,6 +321,7 @@ impl<'a> Judge<'a> {
         }
         failure.stderr = run.measured.stderr_excerpt(STDERR_LINES);
         if run.dialogue.is_some()
+            && !self.overrides.is_hasty
             && (wall < SLOW || contestant.slow_transcripts.fetch_add(1, Relaxed) < SLOW_TRANSCRIPTS)
         {
             failure.transcript = transcript(worker, executable, game)?;

@@ -69,6 +69,22 @@ impl CasePlan {
         matches!(&self.source, CaseSource::Generated { family, .. } if family.derived().is_some())
     }
 
+    /// A guess at its input's size before it is made, for putting cases in order.
+    pub fn expected_bytes(&self) -> u64 {
+        match &self.source {
+            CaseSource::Official { input, .. } | CaseSource::Stored { input, .. } => {
+                input.metadata().map_or(0, |file| file.len())
+            }
+            CaseSource::Generated { family, .. }
+                if family.derived().is_some() && !family.is_large() =>
+            {
+                0
+            }
+            CaseSource::Text { .. } => 0,
+            _ => u64::MAX,
+        }
+    }
+
     pub fn is_official(&self) -> bool {
         matches!(self.source, CaseSource::Official { .. })
     }

@@ -167,6 +167,14 @@ impl Problem {
         self.group_of(case_name).is_some_and(|group| group.is_sample)
     }
 
+    /// The families of the corpus that follow from its spec, each once.
+    pub fn derived_families(&self) -> impl Iterator<Item = &Arc<Family>> {
+        self.cases.iter().filter(|case| case.is_derived()).filter_map(|case| match &case.source {
+            CaseSource::Generated { family, index: 0 } => Some(family),
+            _ => None,
+        })
+    }
+
     /// Whether one output of a solution, held against an answer, decides a case.
     pub fn judges_outputs(&self) -> bool {
         self.passes == 1 && self.grader.interactor().is_none()

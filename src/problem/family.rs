@@ -14,6 +14,11 @@ pub struct Family {
 }
 
 impl Family {
+    /// Whether it is known to make inputs of about the greatest size.
+    pub fn is_large(&self) -> bool {
+        self.derived().is_some() && (self.name.starts_with("max/") || self.name.contains("/max-"))
+    }
+
     pub fn derived(&self) -> Option<&Derived> {
         match &self.generator {
             Generator::Derived(derived) => Some(derived),
@@ -63,15 +68,17 @@ pub struct Derived {
 pub struct Scale {
     pub sizes: u8,
     pub values: u8,
+    /// Of the number of tests in one input.
+    pub tests: u8,
 }
 
 impl Scale {
     /// Whether any brute force must manage it.
     pub fn is_tiny(self) -> bool {
-        self.sizes <= 2 && self.values <= 1
+        self.sizes <= 2 && self.values <= 1 && self.tests == 0
     }
 
     pub fn covers(self, other: Self) -> bool {
-        self.sizes >= other.sizes && self.values >= other.values
+        self.sizes >= other.sizes && self.values >= other.values && self.tests >= other.tests
     }
 }

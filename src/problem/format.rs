@@ -31,6 +31,11 @@ pub trait InputFormat: Send + Sync {
         Vec::new()
     }
 
+    /// How many tests `input` holds, if the format has several in one.
+    fn test_count(&self, _input: &mut dyn BufRead) -> Option<usize> {
+        None
+    }
+
     /// Draws an input in at most `rows` by `columns` cells. It may fail with [`Invalid`].
     fn picture(&self, saved: &mut dyn BufRead, rows: usize, columns: usize) -> Result<Picture>;
 

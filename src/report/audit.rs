@@ -4,28 +4,30 @@ use super::detail::indented;
 use super::{layout, scores, summary};
 use crate::judge::Results;
 use crate::judge::audit::Finding;
-use crate::text::style::{GREEN, RED, YELLOW, paint};
+use crate::text::style::{BOLD, GREEN, RED, YELLOW, paint};
 use crate::text::words::count;
 use crate::text::{escape, units};
 
 const FAULTS_SHOWN: usize = 10;
 
 pub fn finding(finding: &Finding) -> String {
-    let Finding { claim, faults, skipped, warnings } = finding;
+    let Finding { claim, faults, skipped, warnings, notes } = finding;
+    let listed = if faults.is_empty() { notes } else { faults };
     if let Some(why) = skipped {
         return format!("{} {claim} ({why})\n", paint(YELLOW, "skip"));
     }
     let (mark, remark) = match (faults.len(), warnings.len()) {
+        (0, 0) if !notes.is_empty() => (paint(BOLD, "note"), String::new()),
         (0, 0) => (paint(GREEN.bold(), "ok  "), String::new()),
         (0, number) => {
             (paint(YELLOW.bold(), "warn"), format!(" (see {} above)", count(number, "warning")))
         }
         _ => (paint(RED.bold(), "FAIL"), String::new()),
     };
-    let lines = faults.iter().take(FAULTS_SHOWN).flat_map(|fault| fault.lines());
+    let lines = listed.iter().take(FAULTS_SHOWN).flat_map(|fault| fault.lines());
     let mut lines: Vec<_> = lines.map(|line| format!(" {}", escape::inert(line))).collect();
     lines.extend(
-        faults.len().checked_sub(FAULTS_SHOWN + 1).map(|rest| format!(" and {} more", rest + 1)),
+        listed.len().checked_sub(FAULTS_SHOWN + 1).map(|rest| format!(" and {} more", rest + 1)),
     );
     format!("{mark} {claim}{remark}\n{}", indented(lines))
 }

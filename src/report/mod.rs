@@ -4,6 +4,7 @@ pub mod audit;
 mod commands;
 mod detail;
 mod diff;
+pub mod harden;
 pub mod html;
 pub mod image;
 pub mod json;

@@ -39,29 +39,37 @@ impl Counterexample {
         }
     }
 
-    /// Saves it under the first free number. The answer goes first, so no input is without one.
     pub fn save(&self, folder: &Path) -> Result<Case> {
-        files::create_folder(folder)?;
-        let create = |path: &Path, bytes: &[u8]| {
-            let mut draft = output::draft_in(folder)?;
-            draft.write_all(bytes)?;
-            draft.persist_noclobber(path).map(drop).map_err(|failure| failure.error)
-        };
-        let mut number = 0;
-        loop {
-            number += 1;
-            let name = format!("counterexample-{number:02}");
-            let [input, answer, other] =
-                ["in", "out", "ans"].map(|kind| folder.join(format!("{name}.{kind}")));
-            if input.exists() || other.exists() {
-                continue;
-            }
-            match create(&answer, &self.answer).and_then(|()| create(&input, &self.input)) {
-                Err(error) if error.kind() == ErrorKind::AlreadyExists => {}
-                saved => {
-                    saved.with_context(files::cannot_write(&input))?;
-                    return Ok(Case::new(name, input, answer));
-                }
+        save_case(folder, "counterexample", &self.input, Some(&self.answer))
+    }
+}
+
+/// Saves a case as `stem` and the first free number. The answer goes first, so that no input is
+/// left without one.
+pub fn save_case(folder: &Path, stem: &str, input: &[u8], answer: Option<&[u8]>) -> Result<Case> {
+    files::create_folder(folder)?;
+    let create = |path: &Path, bytes: &[u8]| {
+        let mut draft = output::draft_in(folder)?;
+        draft.write_all(bytes)?;
+        draft.persist_noclobber(path).map(drop).map_err(|failure| failure.error)
+    };
+    let mut number = 0;
+    loop {
+        number += 1;
+        let name = format!("{stem}-{number:02}");
+        let paths = ["in", "out", "ans", "desc"].map(|kind| folder.join(format!("{name}.{kind}")));
+        if paths.iter().any(|path| path.exists()) {
+            continue;
+        }
+        let [input_path, answer_path, ..] = paths;
+        match answer
+            .map_or(Ok(()), |answer| create(&answer_path, answer))
+            .and_then(|()| create(&input_path, input))
+        {
+            Err(error) if error.kind() == ErrorKind::AlreadyExists => {}
+            saved => {
+                saved.with_context(files::cannot_write(&input_path))?;
+                return Ok(Case::new(name, input_path, answer_path));
             }
         }
     }

@@ -1,10 +1,14 @@
-//! Searches for inputs: one on which a solution fails, and then a smaller one.
+//! Searches for inputs: a failing one, a smaller one, a slow one, and those that a test set lacks.
 
 mod counterexample;
+mod edit;
+mod guess;
+pub mod harden;
 mod reduce;
 mod reference;
 pub mod shrink;
+pub mod slowest;
 pub mod stress;
 
-pub use counterexample::Counterexample;
+pub use counterexample::{Counterexample, save_case};
 pub use reference::explain_reference_fault;

@@ -42,6 +42,8 @@ pub struct Search {
     /// How many of those came from each family.
     pub by_family: BTreeMap<String, usize>,
     pub largest_bytes: u64,
+    /// In all the inputs, if one holds several.
+    pub tests: usize,
     /// The name of each size, the greatest that was tried, and the greatest that is allowed.
     pub sizes: Vec<(String, i128, i128)>,
     pub elapsed: Duration,
@@ -65,6 +67,7 @@ struct Trial<'a> {
     family: &'a str,
     sha256: String,
     bytes: u64,
+    tests: usize,
     sizes: Vec<(String, i128, i128)>,
     failure: Option<Counterexample>,
 }
@@ -75,6 +78,7 @@ type Ceilings = Mutex<Vec<(Scale, Error)>>;
 impl Search {
     fn record(&mut self, trial: &Trial) {
         self.tried += 1;
+        self.tests += trial.tests;
         *self.by_family.entry(trial.family.to_owned()).or_default() += 1;
         self.largest_bytes = self.largest_bytes.max(trial.bytes);
         for size in &trial.sizes {
@@ -203,11 +207,14 @@ impl Stress<'_> {
         too_long: u64,
     ) -> Result<Trial<'f>> {
         let (sha256, bytes) = (data.input.sha256()?, data.input.size()?);
-        let sizes = match &self.judge.problem.format {
-            Some(format) => format.sizes(&mut data.input.open()?),
-            None => Vec::new(),
+        let (sizes, tests) = match &self.judge.problem.format {
+            Some(format) => (
+                format.sizes(&mut data.input.open()?),
+                format.test_count(&mut data.input.open()?).unwrap_or(0),
+            ),
+            None => (Vec::new(), 0),
         };
-        let mut trial = Trial { family: &family.name, sha256, bytes, sizes, failure: None };
+        let mut trial = Trial { family: &family.name, sha256, bytes, tests, sizes, failure: None };
         if bytes < too_long {
             trial.failure = Counterexample::find(self.judge, worker, self.contestant, data)?;
         }

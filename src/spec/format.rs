@@ -91,7 +91,7 @@ impl SpecFormat {
     }
 
     pub fn stress_shapes(&self) -> Vec<Shape> {
-        generate::stress_shapes()
+        generate::stress_shapes(&self.spec, &self.analysis)
     }
 
     /// A valid input by `recipe`, or as near to it as the rules allow.
@@ -196,6 +196,12 @@ impl InputFormat for SpecFormat {
                 Some((self.spec.vars[var].name.clone(), seen?.1, self.analysis.bounds[var].high))
             })
             .collect()
+    }
+
+    fn test_count(&self, input: &mut dyn BufRead) -> Option<usize> {
+        let axis = generate::structure::tests_axis(&self.spec, &self.analysis)?;
+        let count = *self.spec.axes[axis].count.vars().first()?;
+        usize::try_from(self.extremes(input).ok()?[count]?.1).ok()
     }
 
     fn picture(&self, saved: &mut dyn BufRead, rows: usize, columns: usize) -> Result<Picture> {

@@ -90,7 +90,12 @@ impl Entry {
 }
 
 fn describe(path: &Path) -> io::Result<(String, bool)> {
-    Ok((hash::of_file(path)?, path.metadata()?.mode() & 0o100 != 0))
+    let file = path.metadata()?;
+    // Hashing a precompiled header would take a good part of the time that it saves.
+    let is_header = path.extension().is_some_and(|extension| extension == "gch");
+    let digest =
+        if is_header { format!("{} {}", file.len(), file.mtime()) } else { hash::of_file(path)? };
+    Ok((digest, file.mode() & 0o100 != 0))
 }
 
 impl Cache {

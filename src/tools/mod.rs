@@ -8,6 +8,7 @@ mod program;
 mod ruling;
 
 pub use checker::{Attempt, grade};
+pub use feed::Feed;
 pub use input::{
     ReferenceFault, clean_copy, normalise, solve, solve_within, validate, validate_under,
 };

@@ -69,7 +69,8 @@ fn a_spec_gives_an_old_package_new_cases_and_shrinking() {
     here.run(&format!("check {wrong} --only max/greatest")).exits(1);
     here.run(&format!("stress {wrong} --seed 1"))
         .exits(1)
-        .prints("WA on counterexample-01").says("layout.ctd is not run");
+        .prints("WA on counterexample-01")
+        .says("layout.ctd is not run");
 }
 
 #[test]

@@ -7,6 +7,7 @@ use anyhow::{Error, Result};
 
 use super::context::{Context, Files};
 use super::exit::{self, Exit};
+use super::options;
 use super::options::{Jobs, JudgingArgs, ONE_PROBLEM_FLAGS, ProblemArgs};
 use super::progress::Progress;
 use super::reports::{ReportArgs, log_errors};
@@ -150,6 +151,7 @@ impl Args {
             corpus: &corpus,
             stops_at: &|_, _| self.fail_fast,
             every_case: self.every_case,
+            timed: context.timed.as_ref(),
             reuse: Some(if self.reuse { Reuse::Allowed } else { Reuse::Never }),
             with_images: self.reports.wants_images(),
         };
@@ -200,20 +202,14 @@ impl Args {
     }
 
     fn corpus_flags(&self) -> Vec<OsString> {
-        let seed =
-            (self.seed != DEFAULT_SEED).then(|| ["--seed".into(), self.seed.to_string().into()]);
-        self.tests
-            .iter()
-            .map(|folder| ["--tests".into(), folder.into()])
-            .chain(seed)
-            .flatten()
-            .chain(self.as_is.then(|| "--as-is".into()))
-            .collect()
+        let mut flags = options::corpus_flags(&self.tests, self.seed);
+        flags.extend(self.as_is.then(|| "--as-is".into()));
+        flags
     }
 }
 
 /// Prepares a stored case, where any flaw in it is the user's mistake.
-fn prepare(worker: &mut Worker, problem: &Problem, case: &Case) -> Result<Case> {
+pub(super) fn prepare(worker: &mut Worker, problem: &Problem, case: &Case) -> Result<Case> {
     if let Some(damage) = case.damage() {
         return Err(usage!(
             "{damage}; `hardcase generate` restores a missing case, and --skip leaves it out"

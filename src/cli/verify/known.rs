@@ -10,20 +10,29 @@ use crate::cli::{console, dispute};
 use crate::corpus::Corpus;
 use crate::judge::audit::{self, Finding};
 use crate::judge::check::Check;
-use crate::judge::{Discovered, Judge, Overrides, Solution, audit_package, expectations};
+use crate::judge::{
+    Discovered, Judge, Outcome, Overrides, Results, Solution, audit_package, expectations, margins,
+};
 use crate::problem::{Expectation, Verdict};
 use crate::report;
 use crate::text::words;
 
 const AS_DECLARED: &str = "the known solutions get their declared verdicts";
 
-/// Prints the table of solutions. Also returns whether any could not be judged.
+pub struct Judged {
+    pub findings: Vec<Finding>,
+    /// Some solution could not be judged.
+    pub has_errors: bool,
+    pub results: Results,
+}
+
+/// Prints the table of solutions.
 pub fn judge_known(
     context: &Context,
     known: Discovered,
     corpus: &Corpus,
     are_vetted: bool,
-) -> Result<(Vec<Finding>, bool)> {
+) -> Result<Judged> {
     let Context { problem, engine, .. } = context;
     let Discovered { mut solutions, passed_over } = known;
     let not_run = passed_over.len() + leave_out_spare_languages(context, &mut solutions);
@@ -35,7 +44,12 @@ pub fn judge_known(
     solutions.extend(unlisted.map(|reference| Solution::file(&reference.path, None)));
     if solutions.is_empty() || corpus.cases.is_empty() {
         let why = "there are no solutions, or no sound cases";
-        return Ok((vec![Finding::skipped(AS_DECLARED, why)], false));
+        let results = Results::unjudged(problem.name.clone(), &[]);
+        return Ok(Judged {
+            findings: vec![Finding::skipped(AS_DECLARED, why)],
+            has_errors: false,
+            results,
+        });
     }
     let mut expected =
         expectations(problem, &solutions[..solutions.len() - usize::from(unlisted.is_some())])?;
@@ -44,10 +58,12 @@ pub fn judge_known(
     let judge = &Judge::new(problem, Overrides::default());
     let progress = Progress::start("building");
     let is_lenient = problem.submissions.first_failure_suffices;
-    let stops_at = &|index: usize, verdict| {
+    let stops_at = &|index: usize, outcome: &Outcome| {
+        let verdict = outcome.verdict();
         let known = solutions[index].path().and_then(|path| problem.submissions.at(path));
         // Each further time-out would cost the whole limit, and the package asks for no more.
         let is_slow_as_declared = verdict == Verdict::TimeLimit
+            && outcome.is_cut_off
             && expected[index].required.contains(verdict)
             && (is_lenient || !expected[index].is_wrong());
         let is_settled = is_slow_as_declared || expected[index].is_settled_by(verdict);
@@ -56,7 +72,8 @@ pub fn judge_known(
                 && is_settled
                 && known.is_none_or(|known| known.clauses.is_empty())
     };
-    let check = Check { stops_at, ..Check::new(engine, judge, corpus) };
+    let check =
+        Check { stops_at, timed: context.timed.as_ref(), ..Check::new(engine, judge, corpus) };
     let (mut results, stopped_by) = check.run(&solutions, &|event| progress.show(event))?;
     drop(progress);
     results.expect(&problem.submissions, &expected, is_lenient);
@@ -80,7 +97,11 @@ pub fn judge_known(
     if wrong == 0 {
         findings.push(Finding::skipped("the cases reject wrong solutions", "none is known"));
     }
-    stopped_by.map_or(Ok((findings, has_errors)), Err)
+    if !are_vetted {
+        findings.extend(margins::finding(&results, time_limit));
+        findings.extend(audit::narrow_escapes(&results));
+    }
+    stopped_by.map_or(Ok(Judged { findings, has_errors, results }), Err)
 }
 
 /// Leaves out the accepted solutions whose language is not installed. Unlike wrong ones, they say

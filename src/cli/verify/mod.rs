@@ -5,18 +5,20 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use self::known::judge_known;
-use super::console;
+use self::known::{Judged, judge_known};
 use super::context::{self, Context, Files};
 use super::exit::{self, Exit};
-use super::options::{Jobs, ONE_PROBLEM_FLAGS, ProblemArgs};
+use super::options::{Jobs, ONE_PROBLEM_FLAGS, ProblemArgs, corpus_flags, program_name};
+use super::{console, reports};
 use crate::corpus::{Caching, Case, Corpus, Filter, Manifest, Pipeline, Shard, USUAL_FOLDER};
 use crate::error::usage;
 use crate::judge::audit::{self, Finding};
 use crate::judge::{audit_package, audit_tools, known_submissions};
 use crate::load::Archive;
 use crate::problem::{CasePlan, DEFAULT_SEED, Problem};
+use crate::report::{Commands, Report, Reports};
 use crate::store::cache::Cache;
+use crate::store::output;
 use crate::text::style::{BOLD, paint};
 use crate::text::{escape, words};
 use crate::{interrupt, report};
@@ -45,6 +47,9 @@ pub struct Args {
     /// Solutions in folders named accepted, wrong_answer, ... [default: the problem's own]
     #[arg(long, value_name = "DIR")]
     solutions: Option<PathBuf>,
+    /// Write the known solutions' results as one HTML page, with their times against the limit
+    #[arg(long, value_name = "FILE", conflicts_with = "problems")]
+    html: Option<PathBuf>,
     #[command(flatten)]
     filter: Filter,
     #[command(flatten)]
@@ -56,6 +61,9 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> Result<Exit> {
         exit::catch_signals()?;
+        self.html
+            .iter()
+            .try_for_each(|path| output::check_replaceable(path, "a report", reports::is_report))?;
         let Some(folder) = &self.problems else {
             let files = Files {
                 solutions: self.solutions.as_slice(),
@@ -130,7 +138,18 @@ impl Args {
         let pipeline = Pipeline::new(problem, corpus.seed.unwrap_or(self.seed), Caching::Programs);
         findings.push(audit_tools::variety(engine, &pipeline, &corpus.cases)?);
         let are_vetted = problem.submissions.are_vetted && self.solutions.is_none();
-        let (verdicts, has_errors) = judge_known(context, known, &corpus, are_vetted)?;
+        let Judged { findings: verdicts, has_errors, results } =
+            judge_known(context, known, &corpus, are_vetted)?;
+        if let Some(path) = &self.html {
+            let commands = Commands {
+                program: program_name(),
+                judging: context.flags.clone(),
+                corpus: corpus_flags(self.tests.as_slice(), self.seed),
+            };
+            output::write_whole(path, |out| {
+                report::html::write(&Reports::of_one(Report { results, commands }), out)
+            })?;
+        }
         if is_other_edition {
             findings.push(Finding::skipped(
                 audit::REPEATS,

@@ -14,7 +14,7 @@ use super::diff::{self, Side};
 use super::reports::Reports;
 use super::{image, layout, picture, scores, summary};
 use crate::corpus::Case;
-use crate::judge::{Failure, Preview, SolutionResult, Status};
+use crate::judge::{Failure, Preview, SolutionResult, Status, margins};
 use crate::text::escape;
 
 const PICTURE_PIXELS: usize = 500;
@@ -30,6 +30,7 @@ pub fn write(reports: &Reports, out: &mut dyn Write) -> io::Result<()> {
         "changes": summary::changes(reports),
         "passedOver": reports.passed_over(),
         "headings": summary::headings(reports),
+        "margins": Vec::from_iter(reports.results().filter(|_| !reports.is_of_many).flat_map(margins::of)),
         "groupHeadings": scores::HEADINGS,
     });
     // One record a line, so that a large run is never in memory whole.

@@ -141,6 +141,21 @@ table.style.setProperty("--width", `${Math.max(3, Math.min(12, Math.floor(480 / 
 table.tHead.rows[0].append(...[...run.headings, "cases"].map((heading) => element("th", "", heading)));
 for (const solution of solutions) table.tBodies[0].append(solutionRow(solution));
 
+// The scale is logarithmic, from a hundredth of the limit to twice it.
+function marginRow({ name, is_too_slow, share, is_cut_off }) {
+  const place = (part) => `${(100 * Math.log(100 * Math.min(2, Math.max(0.011, part)))) / Math.log(200)}%`;
+  const bar = element("div", `bar ${is_too_slow ? "TLE" : "AC"}`);
+  bar.style.width = place(share);
+  const track = element("div", "track", bar);
+  track.style.setProperty("--limit", place(1));
+  return [element("span", "", name), track, element("span", "", `${is_cut_off ? "over " : ""}${Math.round(100 * share)}%`)];
+}
+
+if (run.margins.length) {
+  const title = "slowest case against the time limit (the line): accepted solutions in green, too-slow ones in orange";
+  byId("margins").append(section(title, element("div", "plot", ...run.margins.flatMap(marginRow))));
+}
+
 // A lone solution leaves room to list its failures.
 if (solutions.length === 1) {
   const [solution] = solutions;

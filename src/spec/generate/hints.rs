@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::build::tokens;
+use crate::build::Constants;
 use crate::spec::document::Document;
 use crate::spec::model::{Kind, Spec, VarId};
 use crate::spec::reader::parse_number;
@@ -70,45 +70,7 @@ impl Hints {
 
     /// Adds the integers and the short quoted texts in a program.
     pub fn add_source(&mut self, text: &str) {
-        let (mut numbers, mut words) = (BTreeSet::new(), BTreeSet::new());
-        // Python's `//` is a division, not a comment.
-        let text = text.replace("//", " / ").replace("**", "^");
-        let tokens = tokens::split(&text);
-        for (at, token) in tokens.iter().enumerate() {
-            if let Some(body) =
-                token.strip_prefix(['"', '\'']).and_then(|rest| rest.strip_suffix(['"', '\'']))
-            {
-                words.extend(
-                    Some(body).filter(|body| {
-                        (1..=40).contains(&body.len()) && !body.contains(['%', '\\'])
-                    }),
-                );
-            }
-            let Some(number) = literal(token) else { continue };
-            numbers.insert(number);
-            // As in 1e9 + 7, 10**9 + 7 and 1 << 30.
-            let operand = |offset: usize| tokens.get(at + offset).copied().and_then(literal);
-            let (value, length) = match tokens[at + 1..] {
-                ["^", ..] => {
-                    (operand(2).and_then(|power| number.checked_pow(u32::try_from(power).ok()?)), 3)
-                }
-                ["<", "<", ..] => (
-                    operand(3)
-                        .filter(|shift| *shift < 100)
-                        .and_then(|shift| number.checked_mul(1 << shift)),
-                    4,
-                ),
-                _ => (Some(number), 1),
-            };
-            let value = value.filter(|value| *value < 10_i128.pow(30));
-            numbers.extend(value);
-            numbers.extend(
-                value
-                    .zip(operand(length + 1))
-                    .filter(|_| tokens[at + length] == "+")
-                    .map(|(value, more)| value + more),
-            );
-        }
+        let Constants { numbers, words } = Constants::of(text);
         // The least numbers are drawn often in any case.
         self.numbers.extend(
             numbers
@@ -140,16 +102,4 @@ impl Hints {
     pub(in crate::spec) fn version(&self) -> String {
         format!("{:?} {:?}", self.numbers, self.words)
     }
-}
-
-fn literal(token: &str) -> Option<i128> {
-    let digits = token.trim_end_matches(['l', 'L', 'u', 'U', 'n']).replace('_', "");
-    let value = match (digits.strip_prefix("0x"), digits.split_once(['e', 'E'])) {
-        (Some(hexadecimal), _) => i128::from_str_radix(hexadecimal, 16).ok(),
-        (None, Some((mantissa, exponent))) => {
-            mantissa.parse::<i128>().ok()?.checked_mul(10_i128.checked_pow(exponent.parse().ok()?)?)
-        }
-        (None, None) => digits.parse().ok(),
-    };
-    value.filter(|value| *value < 10_i128.pow(30))
 }

@@ -269,7 +269,10 @@ fn small_shapes(plan: &mut Plan, traits: &Traits, suggested: usize) {
 }
 
 /// One round of `stress`: tiny inputs, with ever larger ones among them.
-pub fn stress_shapes() -> Vec<Shape> {
+pub fn stress_shapes(spec: &Spec, analysis: &Analysis) -> Vec<Shape> {
+    /// Starting a program costs more than a tiny test does, so later inputs hold many.
+    const PACKS: [i128; 2] = [100, 1000];
+    let has_tests = tests_axis(spec, analysis).is_some();
     const SIZES: [i128; 13] = [2, 3, 4, 6, 8, 12, 18, 30, 100, 400, 2000, 10_000, 50_000];
     const MAGNITUDES: [Option<i128>; 7] =
         [Some(2), Some(5), Some(20), Some(1000), Some(100_000), Some(10_000_000), None];
@@ -293,12 +296,12 @@ pub fn stress_shapes() -> Vec<Shape> {
             purpose: String::new(),
             count: 0,
             recipe,
-            scale: Scale { sizes: size as u8, values: magnitude as u8 },
+            scale: Scale { sizes: size as u8, values: magnitude as u8, tests: 0 },
         }
     };
     let mut larger = (5..=SIZES.len())
         .flat_map(|size| [2 + usize::from(size > 7), 6, 6].map(|magnitude| (size, magnitude)));
-    let turn = |turn: usize| {
+    let mut turn = |turn: usize| {
         let tiny = (turn / 4).min(1 + turn % 4 + turn % 3 / 2);
         match turn {
             8 | 10 | 12 | 14 => shape(1, turn / 2 - 1, None),
@@ -312,5 +315,14 @@ pub fn stress_shapes() -> Vec<Shape> {
             _ => shape(tiny, (turn / 6).min(turn % 3), None),
         }
     };
-    (0..160).map(turn).collect()
+    let packed = |number: usize| {
+        let mut shape = turn(number);
+        if has_tests && shape.scale.sizes < 7 && number >= 4 && !number.is_multiple_of(8) {
+            let rank = usize::from(number >= 8 && shape.scale.sizes < 5);
+            (shape.recipe.tests, shape.scale.tests) =
+                (Some(Tests::UpTo(PACKS[rank])), rank as u8 + 1);
+        }
+        shape
+    };
+    (0..160).map(packed).collect()
 }

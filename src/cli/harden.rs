@@ -1,0 +1,286 @@
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+
+use super::context::{Context, Files};
+use super::exit::{self, Exit};
+use super::options::{Jobs, JudgingArgs, ProblemArgs};
+use super::progress::Progress;
+use super::{check, console};
+use crate::build::Source;
+use crate::corpus::{Corpus, Filter};
+use crate::error::usage;
+use crate::judge::check::Check;
+use crate::judge::{Judge, Overrides, Prepared, Solution, known_submissions, small_text};
+use crate::load::CONFIG_FILE;
+use crate::mutate;
+use crate::problem::{DEFAULT_SEED, Problem, Verdict};
+use crate::report::harden::{Example, NewCase, Strength};
+use crate::search::harden::{Findings, Harden, Original, Patch, Stage, Subject};
+use crate::search::save_case;
+use crate::store::{files, output};
+use crate::text::units::parse_duration;
+use crate::text::{escape, words};
+
+/// A longer example is not put in the JSON report.
+const MAX_EXAMPLE_BYTES: u64 = 1 << 14;
+
+/// Measure a test set by the mutants that it rejects, and add cases that close its holes
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  hardcase harden
+  hardcase harden --problem contest/hello --spec hello.spec --against accepted/ --duration 10m")]
+pub struct Args {
+    /// Also try these submissions, which were accepted and may be wrong (repeatable)
+    #[arg(long, value_name = "DIR")]
+    against: Vec<PathBuf>,
+    /// How many mutants to make
+    #[arg(long, value_name = "N", default_value_t = 200)]
+    mutants: usize,
+    /// Stop after this long
+    #[arg(long, value_name = "TIME", default_value = "5m", value_parser = parse_duration)]
+    duration: Duration,
+    /// The same seed and --mutants give the same mutants
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_SEED)]
+    seed: u64,
+    /// Where to write the new cases
+    #[arg(long, value_name = "DIR", default_value = "hardened")]
+    out: PathBuf,
+    /// Write every result as JSON; - is standard output
+    #[arg(long, value_name = "FILE")]
+    json: Option<PathBuf>,
+    /// Measure this folder or zip of cases (repeatable) [default: the problem's corpus]
+    #[arg(long, value_name = "DIR")]
+    tests: Vec<PathBuf>,
+    #[command(flatten)]
+    filter: Filter,
+    #[command(flatten)]
+    jobs: Jobs,
+    #[command(flatten)]
+    judging: JudgingArgs,
+    #[command(flatten)]
+    target: ProblemArgs,
+}
+
+impl Args {
+    pub fn run(self) -> Result<Exit> {
+        let started = Instant::now();
+        exit::catch_signals()?;
+        output::check_writable(&self.out)?;
+        let file = self.json.as_ref().filter(|path| *path != "-");
+        let is_ours = |head: &[u8]| {
+            head.starts_with(b"{") && memchr::memmem::find(head, b"\"case_count\"").is_some()
+        };
+        file.iter().try_for_each(|path| output::check_replaceable(path, "a report", is_ours))?;
+        let files =
+            Files { tests: &self.tests, out: Some(&self.out), is_stress: true, ..Files::default() };
+        let mut context = Context::open(&self.target, self.jobs.count(), files)?;
+        let derived = &Vec::from_iter(context.problem.derived_families().map(Arc::clone));
+        check_can_search(&context.problem)?;
+        let submissions = match self.against.is_empty() {
+            true => Vec::new(),
+            false => context.solutions(&self.judging, &self.against, &[])?.solutions,
+        };
+        let corpus = &self.corpus(&mut context)?;
+        context.settle_time_limit(self.judging.time_limit)?;
+        let Context { problem, engine, .. } = &context;
+        let overrides = self.judging.overrides(&self.target);
+        let originals = &if self.mutants > 0 {
+            originals(&context, &Judge::new(problem, overrides), corpus)?
+        } else {
+            Vec::new()
+        };
+        let progress = Progress::start("hardening");
+        let harden = Harden {
+            engine,
+            judge: &Judge::new(problem, Overrides { is_hasty: true, ..overrides }),
+            corpus,
+            originals,
+            submissions: &submissions,
+            derived,
+            mutants: self.mutants,
+            seed: self.seed,
+            started,
+            duration: self.duration,
+            progress: &|stage| progress.say(describe(&stage)),
+        };
+        let Findings { subjects, patches, stopped_by } = harden.run();
+        drop(progress);
+        if subjects.is_empty() {
+            return Err(usage!(
+                "there is nothing to measure with; it takes an accepted solution in C, C++, Java, Python or Rust, or --against"
+            ));
+        }
+        let strength = Strength {
+            problem: problem.name.clone(),
+            seed: self.seed,
+            case_count: corpus.cases.len(),
+            is_complete: stopped_by.is_none(),
+            examples: subjects.iter().map(example).collect(),
+            new_cases: patches
+                .into_iter()
+                .map(|patch| self.save(patch, &subjects))
+                .collect::<Result<_>>()?,
+            subjects,
+        };
+        let advice = (!strength.new_cases.is_empty()).then(|| self.advice(problem));
+        let text = strength.render() + &advice.unwrap_or_default();
+        match (&self.json, file) {
+            (Some(_), None) => {
+                console::print_aside(&text);
+                console::print_raw(|out| strength.write_json(out))?;
+            }
+            _ => {
+                console::print(&text)?;
+                file.iter().try_for_each(|path| {
+                    output::write_whole(path, |out| strength.write_json(out))
+                })?;
+            }
+        }
+        stopped_by.map_or(Ok(Exit::Passed), Err)
+    }
+
+    fn corpus(&self, context: &mut Context) -> Result<Corpus> {
+        if !self.tests.is_empty() {
+            let corpus = context.stored_cases(context.open_tests(&self.tests)?, &self.filter)?;
+            let cases = context.engine.map(&corpus.cases, |worker, case| {
+                check::prepare(worker, &context.problem, case)
+            })?;
+            return Ok(Corpus { cases, ..corpus });
+        }
+        let cases = &mut context.problem.cases;
+        if self.target.parts.spec.is_some() && cases.iter().any(|case| !case.is_derived()) {
+            log::info!("the problem's own cases are measured; --spec only serves the search");
+            cases.retain(|case| !case.is_derived());
+        }
+        context.planned_cases(DEFAULT_SEED, &self.filter)
+    }
+
+    /// Writes a case, with its purpose beside it as ICPC packages have it.
+    fn save(&self, Patch { input, closes }: Patch, subjects: &[Subject]) -> Result<NewCase> {
+        let titles = Vec::from_iter(closes.iter().map(|&at| subjects[at].title()));
+        let purpose = format!("Rejects {}", words::list(&titles, 1));
+        let case = save_case(
+            &self.out,
+            "hole",
+            &input.input.clone().into_bytes()?,
+            Some(&input.answer.clone().into_bytes()?),
+        )?;
+        files::write(&case.input.with_extension("desc"), format!("{purpose}\n").as_bytes())?;
+        Ok(NewCase { path: escape::path(&case.input), purpose, closes })
+    }
+
+    fn advice(&self, problem: &Problem) -> String {
+        let (out, home) =
+            (escape::path(&self.out), problem.folder.as_ref().filter(|_| self.tests.is_empty()));
+        match home {
+            Some(home)
+                if home.join("data/secret").is_dir() || home.join("problem.yaml").exists() =>
+            {
+                format!(
+                    "To add the new cases, copy the files in {out} to the package's data/secret, with .ans for .out.\n"
+                )
+            }
+            Some(home) if home.join(CONFIG_FILE).exists() => {
+                format!(
+                    "To add the new cases, move the files in {out} to the problem's inputs/ folder.\n"
+                )
+            }
+            _ => format!(
+                "To add the new cases, put them with the others, or give `check` --tests {out}.\n"
+            ),
+        }
+    }
+}
+
+fn check_can_search(problem: &Problem) -> Result<()> {
+    problem.warn_of_idle_validators();
+    if problem.reference.is_none() && problem.judges_outputs() {
+        return Err(usage!("new cases need answers; name a right solution with --reference"));
+    }
+    if problem.stress_schedule.is_empty() && !problem.can_validate() {
+        log::warn!(
+            "with no spec, generator or validator there are no new inputs, so no survivor can be shown wrong"
+        );
+    }
+    Ok(())
+}
+
+/// The accepted solutions and the reference, as far as they build and pass the test set.
+fn originals(context: &Context, judge: &Judge, corpus: &Corpus) -> Result<Vec<Original>> {
+    let Context { problem, engine, .. } = context;
+    let mut solutions = known_submissions(&engine.builder, problem, None)?.solutions;
+    solutions.retain(|one| {
+        one.path()
+            .and_then(|path| problem.submissions.expectation_of(path))
+            .is_some_and(|one| one.is_accepted())
+    });
+    let unlisted = problem
+        .reference_program()
+        .filter(|one| !solutions.iter().filter_map(Solution::path).any(|path| one.is_at(path)));
+    solutions.extend(unlisted.map(|reference| Solution::file(&reference.path, None)));
+    let sources = solutions.into_iter().filter_map(|solution| {
+        let path = solution.path()?;
+        let source =
+            Source::read(path, &engine.builder.languages, None, problem.includes_of(path)).ok()?;
+        let is_parsed =
+            source.language.as_ref().is_some_and(|language| mutate::knows(language.family()));
+        if !is_parsed {
+            log::info!(
+                "{} gets no mutants, which are made in C, C++, Java, Python and Rust",
+                solution.name()
+            );
+        }
+        is_parsed.then_some((solution, source))
+    });
+    let (solutions, sources): (Vec<_>, Vec<_>) = sources.unzip();
+    let progress = Progress::start("building");
+    let check = Check {
+        stops_at: &|_, _| true,
+        timed: context.timed.as_ref(),
+        ..Check::new(engine, judge, corpus)
+    };
+    let (results, stopped_by) = check.run(&solutions, &|event| progress.show(event))?;
+    stopped_by.map_or(Ok(()), Err)?;
+    let mut originals = Vec::new();
+    for (result, source) in results.solutions.iter().zip(sources) {
+        let name = result.solution.name();
+        if result.verdict() != Some(Verdict::Accepted) {
+            log::warn!(
+                "{name} gets no mutants, since it does not pass the test set here; `hardcase check` says why"
+            );
+        } else if let Prepared::Ready(contestant) = judge.build(&mut engine.worker(), &source)? {
+            originals.push(Original { name, source, contestant });
+        }
+    }
+    Ok(originals)
+}
+
+fn example(subject: &Subject) -> Option<Example> {
+    let example = &subject.hole()?.example;
+    let [input, answer] = [&example.input, &example.answer].map(|data| {
+        data.size()
+            .is_ok_and(|size| size <= MAX_EXAMPLE_BYTES)
+            .then(|| data.clone().into_bytes().ok())
+            .flatten()
+    });
+    Some(Example {
+        lines: input.as_deref().and_then(small_text),
+        texts: input
+            .zip(answer)
+            .map(|(input, answer)| [input, answer].map(|bytes| escape::spell_invalid(&bytes))),
+    })
+}
+
+fn describe(stage: &Stage) -> String {
+    match stage {
+        Stage::Screening { done, all } => format!("tried {done} of {all} programs on the test set"),
+        Stage::Searching { holes, survivors } => {
+            format!("{holes} of {} shown wrong", words::count(*survivors, "survivor"))
+        }
+        Stage::Shrinking => "shrinking".to_owned(),
+    }
+}

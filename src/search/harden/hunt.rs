@@ -1,0 +1,215 @@
+//! Searches for the inputs on which survivors are wrong. They share the time equally.
+
+use std::sync::{Arc, Mutex, MutexGuard};
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+
+use super::subject::{Fate, Hole, Input};
+use super::supply::{Stream, Supply};
+use crate::build::Constants;
+use crate::corpus::TestData;
+use crate::engine::{Engine, Worker};
+use crate::interrupt;
+use crate::judge::{Contestant, Failure, Judge};
+use crate::problem::Verdict;
+
+const TURN: Duration = Duration::from_millis(40);
+const STREAMS: [Stream; 3] = [Stream::Small, Stream::Large, Stream::Own];
+/// How much of a survivor's time each stream gets, for a mutant and for a real submission.
+const SHARES: [[u32; 3]; 2] = [[6, 3, 1], [5, 1, 4]];
+/// A submission was written to be right, so its faults are rarer and worth more.
+const SUBMISSION_WEIGHT: u32 = 8;
+/// Once it is shown wrong, a survivor gets this many more inputs from each stream, to fail at other sizes.
+const FOLLOW_UPS: [usize; 3] = [60, 6, 0];
+
+pub struct Survivor<'a> {
+    /// Its place among the subjects.
+    pub index: usize,
+    pub contestant: Box<Contestant>,
+    /// The right solution that it is a mutant of, and that one's name.
+    pub original: Option<(&'a Contestant, &'a str)>,
+    pub constants: Constants,
+    pub search: Search,
+}
+
+#[derive(Default)]
+pub struct Search {
+    /// For each stream: the next number, where it ends for this survivor, and the time spent on it.
+    next: [usize; 3],
+    ends: Option<[usize; 3]>,
+    spent: [Duration; 3],
+    /// How many of the inputs that exposed others it has met.
+    witnesses_tried: usize,
+    tried: usize,
+    failures: Vec<(Arc<Input>, Failure)>,
+}
+
+pub struct Hunt<'a> {
+    pub engine: &'a Engine,
+    pub judge: &'a Judge<'a>,
+    pub supply: &'a Supply<'a>,
+    pub deadline: Instant,
+    /// Told the number of survivors that have been shown wrong.
+    pub progress: &'a (dyn Fn(usize) + Sync),
+}
+
+#[derive(Default)]
+struct Shared<'s, 'a> {
+    waiting: Vec<&'s mut Survivor<'a>>,
+    witnesses: Vec<Arc<Input>>,
+    holes: usize,
+}
+
+fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
+    shared.lock().expect("no worker panics")
+}
+
+impl Survivor<'_> {
+    pub fn fate(&self) -> Fate {
+        let Search { failures, tried, .. } = &self.search;
+        match failures.iter().min_by_key(|(input, _)| input.bytes).cloned() {
+            Some((example, failure)) => Fate::Wrong(Hole {
+                witnesses: failures.iter().map(|(input, _)| Arc::clone(input)).collect(),
+                example,
+                failure,
+            }),
+            None => Fate::Unrefuted { inputs: *tried },
+        }
+    }
+
+    fn time_used(&self) -> Duration {
+        self.search.spent.iter().sum::<Duration>()
+            / if self.original.is_none() { SUBMISSION_WEIGHT } else { 1 }
+    }
+
+    /// Whether failing on `input` would tell anything new. A time-out is too dear to see twice.
+    fn wants(&self, input: &Arc<Input>) -> bool {
+        self.search.failures.iter().all(|(known, failure)| {
+            known.class() != input.class() && failure.verdict != Verdict::TimeLimit
+        })
+    }
+}
+
+impl Hunt<'_> {
+    pub fn run(&self, survivors: &mut [Survivor]) -> Result<()> {
+        let shared =
+            Mutex::new(Shared { waiting: survivors.iter_mut().collect(), ..Shared::default() });
+        let next = || {
+            let waiting = &mut lock(&shared).waiting;
+            let poorest = (0..waiting.len()).min_by_key(|&at| waiting[at].time_used())?;
+            Some(waiting.swap_remove(poorest))
+        };
+        self.engine.map(&vec![(); self.engine.jobs], |worker, ()| {
+            while let Some(survivor) = next().filter(|_| Instant::now() < self.deadline) {
+                // After an error the others stop too.
+                if self
+                    .turn(worker, survivor, &shared)
+                    .inspect_err(|_| lock(&shared).waiting.clear())?
+                {
+                    lock(&shared).waiting.push(survivor);
+                }
+            }
+            Ok(())
+        })?;
+        Ok(())
+    }
+
+    /// Returns whether there is more to try.
+    fn turn(
+        &self,
+        worker: &mut Worker,
+        survivor: &mut Survivor,
+        shared: &Mutex<Shared>,
+    ) -> Result<bool> {
+        let (started, shares) = (Instant::now(), SHARES[usize::from(survivor.original.is_none())]);
+        while started.elapsed() < TURN {
+            interrupt::check()?;
+            let (search, before) = (&mut survivor.search, Instant::now());
+            let ends = search.ends.unwrap_or(STREAMS.map(Stream::length));
+            let open =
+                (0..3).filter(|&at| search.next[at] < ends[at] && self.supply.offers(STREAMS[at]));
+            let stream = open.min_by_key(|&at| search.spent[at] / shares[at]);
+            // What exposed one mutant often exposes the next, and that keeps the new cases few.
+            let known = lock(shared).witnesses.get(search.witnesses_tried).cloned();
+            let (input, stream) = match (known, stream) {
+                (Some(known), _) => {
+                    search.witnesses_tried += 1;
+                    (Some(known), 0)
+                }
+                (None, Some(at)) => {
+                    search.next[at] += 1;
+                    (
+                        self.supply.get(
+                            worker,
+                            STREAMS[at],
+                            search.next[at] - 1,
+                            &survivor.constants,
+                        )?,
+                        at,
+                    )
+                }
+                (None, None) => return Ok(false),
+            };
+            if let Some(input) = input.filter(|input| survivor.wants(input)) {
+                survivor.search.tried += 1;
+                if let Some(failure) = self.fault(worker, survivor, &input)? {
+                    self.record(survivor, input, failure, &mut lock(shared));
+                }
+            }
+            survivor.search.spent[stream] += before.elapsed();
+        }
+        Ok(true)
+    }
+
+    fn record(
+        &self,
+        survivor: &mut Survivor,
+        input: Arc<Input>,
+        failure: Failure,
+        shared: &mut Shared,
+    ) {
+        let search = &mut survivor.search;
+        if search.failures.is_empty() {
+            search.ends = Some(
+                [0, 1, 2].map(|at| (search.next[at] + FOLLOW_UPS[at]).min(STREAMS[at].length())),
+            );
+            shared.holes += 1;
+            (self.progress)(shared.holes);
+        }
+        if !shared.witnesses.iter().any(|known| Arc::ptr_eq(known, &input)) {
+            shared.witnesses.push(Arc::clone(&input));
+        }
+        search.failures.push((input, failure));
+    }
+
+    /// How it fails on `input`, if it does so again and its slip is to blame.
+    fn fault(
+        &self,
+        worker: &mut Worker,
+        survivor: &Survivor,
+        input: &Input,
+    ) -> Result<Option<Failure>> {
+        let data = &TestData { input: input.input.clone(), answer: input.answer.clone() };
+        let Some(failure) = self.judge.on_data(worker, &survivor.contestant, data)?.failure else {
+            return Ok(None);
+        };
+        let is_slow = failure.verdict == Verdict::TimeLimit;
+        if let Some((original, name)) = survivor.original {
+            let outcome = self.judge.on_data(worker, original, data)?;
+            if let Some(own) = &outcome.failure {
+                log::warn!(
+                    "{name} is accepted, but gets {} on a valid input; `hardcase stress` on it finds one",
+                    own.verdict
+                );
+            }
+            if outcome.failure.is_some() || is_slow && outcome.cpu > original.limits.time / 2 {
+                return Ok(None);
+            }
+        }
+        let is_certain = is_slow && survivor.original.is_some();
+        let repeats =
+            is_certain || self.judge.on_data(worker, &survivor.contestant, data)?.failure.is_some();
+        Ok(repeats.then_some(*failure))
+    }
+}

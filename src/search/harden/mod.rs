@@ -1,0 +1,297 @@
+//! Measures a test set by the mutants that it rejects, and finds the cases that it lacks.
+
+mod cover;
+mod hunt;
+mod subject;
+mod supply;
+
+use std::collections::BTreeMap;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
+
+use anyhow::{Error, Result};
+
+pub use self::cover::Patch;
+use self::hunt::{Hunt, Search, Survivor};
+use self::subject::Input;
+pub use self::subject::{Fate, Mutation, Subject};
+use self::supply::Supply;
+use super::counterexample::Counterexample;
+use super::shrink::Shrink;
+use crate::build::{Constants, Source};
+use crate::corpus::Corpus;
+use crate::engine::{Engine, Worker};
+use crate::judge::{Contestant, Judge, Prepared, Solution};
+use crate::mutate::{self, Kind, Slip};
+use crate::problem::{Credit, Family, Verdict};
+use crate::random::{Dice, case_seed};
+use crate::store::Data;
+use crate::text::escape;
+
+/// The shares of the time by which mutants have been tried, and by which the search ends.
+const SCREENING_ENDS: f64 = 0.6;
+const SEARCH_ENDS: f64 = 0.88;
+const SHRINK_RUNS: usize = 200;
+
+/// An accepted solution that passes the test set.
+pub struct Original {
+    pub name: String,
+    pub source: Source,
+    pub contestant: Box<Contestant>,
+}
+
+pub enum Stage {
+    Screening { done: usize, all: usize },
+    Searching { holes: usize, survivors: usize },
+    Shrinking,
+}
+
+pub struct Harden<'a> {
+    pub engine: &'a Engine,
+    pub judge: &'a Judge<'a>,
+    pub corpus: &'a Corpus,
+    pub originals: &'a [Original],
+    pub submissions: &'a [Solution],
+    /// The families of the spec's corpus, whether or not they are in the test set.
+    pub derived: &'a [Arc<Family>],
+    pub mutants: usize,
+    pub seed: u64,
+    pub started: Instant,
+    pub duration: Duration,
+    pub progress: &'a (dyn Fn(Stage) + Sync),
+}
+
+pub struct Findings {
+    pub subjects: Vec<Subject>,
+    pub patches: Vec<Patch>,
+    /// What ended the work early.
+    pub stopped_by: Option<Error>,
+}
+
+#[derive(Clone, Copy)]
+enum Plan<'a> {
+    Submission(&'a Solution),
+    Mutant(&'a Original, &'a Slip),
+}
+
+impl<'a> Harden<'a> {
+    pub fn run(&self) -> Findings {
+        let slips = self.slips();
+        let mutants = slips.iter().map(|(original, slip)| Plan::Mutant(original, slip));
+        let plans = Vec::from_iter(self.submissions.iter().map(Plan::Submission).chain(mutants));
+        let mut subjects = Vec::from_iter(plans.iter().map(Plan::subject));
+        let mut survivors = Vec::new();
+        let searched = self
+            .screen(&plans, &mut subjects, &mut survivors)
+            .and_then(|()| self.hunt(&mut survivors));
+        survivors.iter().for_each(|survivor| subjects[survivor.index].fate = survivor.fate());
+        let stopped_by = searched.and_then(|()| self.shrink(&mut subjects, &survivors)).err();
+        Findings { patches: cover::choose(&subjects), subjects, stopped_by }
+    }
+
+    fn deadline(&self, share: f64) -> Instant {
+        self.started + self.duration.mul_f64(share)
+    }
+
+    /// The kinds take turns, or the commonest would be nearly all.
+    fn slips(&self) -> Vec<(&'a Original, Slip)> {
+        let mut by_kind: BTreeMap<Kind, Vec<_>> = BTreeMap::new();
+        for original in self.originals {
+            let language =
+                original.source.language.as_ref().map_or("", |language| language.family());
+            let slips = mutate::slips(language, &original.source.text());
+            slips
+                .into_iter()
+                .flatten()
+                .for_each(|slip| by_kind.entry(slip.kind).or_default().push((original, slip)));
+        }
+        let dice = &mut Dice::new(case_seed(self.seed, "mutants", 0));
+        let mut turns = Vec::new();
+        for mut slips in by_kind.into_values() {
+            dice.shuffle(&mut slips);
+            turns.extend(slips.into_iter().enumerate());
+        }
+        turns.sort_by_key(|(turn, _)| *turn);
+        turns.into_iter().map(|(_, slip)| slip).take(self.mutants).collect()
+    }
+
+    /// Runs each program on the test set, and keeps those that pass.
+    fn screen<'p>(
+        &self,
+        plans: &[Plan<'p>],
+        subjects: &mut [Subject],
+        survivors: &mut Vec<Survivor<'p>>,
+    ) -> Result<()> {
+        let rejections = Vec::from_iter(self.corpus.cases.iter().map(|_| AtomicUsize::new(0)));
+        let (done, found) = (AtomicUsize::new(0), Mutex::new((subjects, survivors)));
+        let work = |worker: &mut Worker, &(index, plan): &(usize, Plan<'p>)| {
+            if Instant::now() > self.deadline(SCREENING_ENDS) {
+                return Ok(());
+            }
+            let prepared = match plan {
+                Plan::Submission(solution) => self.judge.prepare(worker, solution)?,
+                Plan::Mutant(original, slip) => self.judge.build(
+                    worker,
+                    &original.source.with_text(slip.apply(&original.source.text())),
+                )?,
+            };
+            let (fate, survivor) = match prepared {
+                Prepared::CompileError(_) => (Fate::Unbuilt, None),
+                Prepared::Ready(contestant) if plan.builds_as_its_original(&contestant) => {
+                    (Fate::Identical, None)
+                }
+                Prepared::Ready(contestant) => {
+                    match self.rejection(worker, &contestant, &rejections)? {
+                        Some(fate) => (fate, None),
+                        None => {
+                            (Fate::Unrefuted { inputs: 0 }, Some(plan.survivor(index, contestant)))
+                        }
+                    }
+                }
+            };
+            let (subjects, survivors) = &mut *found.lock().expect("no worker panics");
+            subjects[index].fate = fate;
+            survivors.extend(survivor);
+            (self.progress)(Stage::Screening {
+                done: done.fetch_add(1, Relaxed) + 1,
+                all: plans.len(),
+            });
+            Ok(())
+        };
+        self.engine.map(&Vec::from_iter(plans.iter().copied().enumerate()), work).map(drop)
+    }
+
+    /// Tries first the cases that have rejected most, and then the smallest. `None` if it passes all.
+    fn rejection(
+        &self,
+        worker: &mut Worker,
+        contestant: &Contestant,
+        rejections: &[AtomicUsize],
+    ) -> Result<Option<Fate>> {
+        let cases = &self.corpus.cases;
+        let mut order = Vec::from_iter(0..cases.len());
+        order.sort_by_cached_key(|&at| {
+            (std::cmp::Reverse(rejections[at].load(Relaxed)), cases[at].input_bytes)
+        });
+        for at in order {
+            if Instant::now() > self.deadline(SEARCH_ENDS) {
+                return Ok(Some(Fate::Untried));
+            }
+            let outcome = self.judge.on_case(worker, contestant, &cases[at], at)?;
+            let is_partial = matches!(outcome.credit, Some(Credit::Share(..1.0)));
+            if outcome.failure.is_some() || is_partial {
+                rejections[at].fetch_add(1, Relaxed);
+                let verdict = if is_partial { Verdict::WrongAnswer } else { outcome.verdict() };
+                return Ok(Some(Fate::Rejected { case: cases[at].name.clone(), verdict }));
+            }
+        }
+        Ok(None)
+    }
+
+    fn hunt(&self, survivors: &mut [Survivor]) -> Result<()> {
+        let texts = Vec::from_iter(self.originals.iter().map(|original| original.source.text()));
+        let supply = &Supply::new(
+            self.judge.problem,
+            self.derived,
+            &self.corpus.cases,
+            Constants::of(&texts.join("\n")),
+            self.seed,
+        );
+        let count = survivors.len();
+        let progress = &|holes| (self.progress)(Stage::Searching { holes, survivors: count });
+        progress(0);
+        Hunt {
+            engine: self.engine,
+            judge: self.judge,
+            supply,
+            deadline: self.deadline(SEARCH_ENDS),
+            progress,
+        }
+        .run(survivors)
+    }
+
+    /// Shrinks each hole's example, in an equal share of the time that is left.
+    fn shrink(&self, subjects: &mut [Subject], survivors: &[Survivor]) -> Result<()> {
+        (self.progress)(Stage::Shrinking);
+        let holes = Vec::from_iter(
+            survivors
+                .iter()
+                .filter_map(|survivor| Some((survivor, subjects[survivor.index].hole()?))),
+        );
+        let left = AtomicUsize::new(holes.len());
+        let shrunk = self.engine.map(&holes, |worker, (survivor, hole)| {
+            let turns = left.fetch_sub(1, Relaxed).div_ceil(self.engine.jobs) as u32;
+            let max_time = self.deadline(1.0).saturating_duration_since(Instant::now()) / turns;
+            if max_time.is_zero() || hole.failure.verdict == Verdict::TimeLimit {
+                return Ok(None);
+            }
+            let [input, answer] =
+                [&hole.example.input, &hole.example.answer].map(|data| data.clone().into_bytes());
+            let found =
+                Counterexample { input: input?, answer: answer?, failure: hole.failure.clone() };
+            let contestant = &survivor.contestant;
+            let shrink = Shrink {
+                judge: self.judge,
+                contestant,
+                max_runs: SHRINK_RUNS,
+                max_time,
+                shrinks_timeouts: false,
+                progress: &|_, _| {},
+            };
+            Ok(Some((survivor.index, shrink.run(worker, found).best)))
+        })?;
+        for (index, Counterexample { input, answer, failure }) in shrunk.into_iter().flatten() {
+            if let Fate::Wrong(hole) = &mut subjects[index].fate {
+                let bytes = input.len() as u64;
+                hole.example = Arc::new(Input {
+                    input: Data::Bytes(input),
+                    answer: Data::Bytes(answer),
+                    bytes,
+                });
+                hole.failure = failure;
+            }
+        }
+        Ok(())
+    }
+}
+
+impl<'a> Plan<'a> {
+    fn subject(&self) -> Subject {
+        let (name, mutation) = match self {
+            Self::Submission(solution) => (solution.name(), None),
+            Self::Mutant(original, slip) => {
+                let (line, texts) = slip.changed_line(&original.source.text());
+                let texts = texts.map(|text| escape::clip(&escape::inert(&text), 200));
+                (original.name.clone(), Some(Mutation { kind: slip.kind, line, texts }))
+            }
+        };
+        Subject { name, mutation, fate: Fate::Untried }
+    }
+
+    fn builds_as_its_original(&self, contestant: &Contestant) -> bool {
+        let Self::Mutant(original, _) = self else { return false };
+        contestant
+            .executable
+            .machine_code()
+            .is_some_and(|own| Some(own) == original.contestant.executable.machine_code())
+    }
+
+    fn survivor(self, index: usize, contestant: Box<Contestant>) -> Survivor<'a> {
+        let (original, text) = match self {
+            Self::Submission(solution) => (None, solution.text()),
+            Self::Mutant(original, slip) => (
+                Some((&*original.contestant, &*original.name)),
+                slip.changed_line(&original.source.text()).1.join("\n"),
+            ),
+        };
+        Survivor {
+            index,
+            contestant,
+            original,
+            constants: Constants::of(&text),
+            search: Search::default(),
+        }
+    }
+}

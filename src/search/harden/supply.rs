@@ -1,0 +1,221 @@
+//! The fresh inputs on which survivors are tried. Each is made and answered once, for all of them.
+
+use std::collections::HashSet;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicU64, AtomicUsize};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
+use std::time::Duration;
+
+use anyhow::Result;
+
+use super::subject::Input;
+use crate::build::Constants;
+use crate::corpus::{Caching, Case, Pipeline, TestData};
+use crate::engine::Worker;
+use crate::problem::{Family, Invalid, Problem};
+use crate::random::{Dice, case_seed};
+use crate::search::edit::{Editor, Reach};
+use crate::search::reference;
+use crate::store::Data;
+use crate::text::units::MIB;
+use crate::tools::ReferenceFault;
+
+/// A larger input is kept on disk, and is edited only as a whole.
+const SMALL_BYTES: u64 = 4096;
+const MAX_KEPT_BYTES: u64 = 1024 * MIB;
+const MAX_PARENTS: usize = 2000;
+/// After the reference has been too slow this often, it gets no more large inputs.
+const MAX_TIMEOUTS: usize = 3;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stream {
+    Small,
+    Large,
+    /// Edits with one program's own constants, which are not kept for the others.
+    Own,
+}
+
+type Slot = Arc<OnceLock<Result<Option<Arc<Input>>, String>>>;
+
+pub struct Supply<'a> {
+    problem: &'a Problem,
+    seed: u64,
+    constants: Constants,
+    /// For the small and for the large stream.
+    families: [Vec<&'a Arc<Family>>; 2],
+    slots: [Mutex<Vec<Slot>>; 2],
+    /// What edits start from: the existing cases, and the valid inputs so far.
+    parents: [Mutex<Vec<Data>>; 2],
+    seen: Mutex<HashSet<String>>,
+    kept_bytes: AtomicU64,
+    timeouts: AtomicUsize,
+    crashes: AtomicUsize,
+}
+
+fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
+    shared.lock().expect("no worker panics")
+}
+
+impl Stream {
+    /// How many inputs it has.
+    pub fn length(self) -> usize {
+        if self == Self::Large { 300 } else { 60_000 }
+    }
+}
+
+impl<'a> Supply<'a> {
+    /// `derived` are the families of the spec's corpus, and `constants` those of the right solutions.
+    pub fn new(
+        problem: &'a Problem,
+        derived: &'a [Arc<Family>],
+        cases: &[Case],
+        constants: Constants,
+        seed: u64,
+    ) -> Self {
+        let weighted = derived.iter().flat_map(|family| {
+            std::iter::repeat_n(family, if family.is_large() { 1 } else { family.count })
+        });
+        let (large, mut small): (Vec<_>, Vec<_>) =
+            weighted.chain(&problem.stress_schedule).partition(|family| family.is_large());
+        Dice::new(case_seed(seed, "families", 0)).shuffle(&mut small);
+        let (big, little): (Vec<_>, Vec<_>) =
+            cases.iter().partition(|case| case.input_bytes > SMALL_BYTES);
+        Self {
+            problem,
+            seed,
+            constants,
+            families: [small, large],
+            slots: Default::default(),
+            parents: [little, big]
+                .map(|cases| Mutex::new(cases.iter().map(|case| case.input_data()).collect())),
+            seen: Mutex::default(),
+            kept_bytes: AtomicU64::new(0),
+            timeouts: AtomicUsize::new(0),
+            crashes: AtomicUsize::new(0),
+        }
+    }
+
+    pub fn offers(&self, stream: Stream) -> bool {
+        match stream {
+            Stream::Large if self.timeouts.load(Relaxed) >= MAX_TIMEOUTS => false,
+            Stream::Small | Stream::Large if !self.families[stream as usize].is_empty() => true,
+            _ => self.problem.can_validate(),
+        }
+    }
+
+    /// The input with this number, or `None` if no new and valid one came of it.
+    pub fn get(
+        &self,
+        worker: &mut Worker,
+        stream: Stream,
+        number: usize,
+        own: &Constants,
+    ) -> Result<Option<Arc<Input>>> {
+        if stream == Stream::Own {
+            return self.make(worker, stream, number, own);
+        }
+        let mut slots = lock(&self.slots[stream as usize]);
+        let length = slots.len().max(number + 1);
+        slots.resize_with(length, Slot::default);
+        let slot = Arc::clone(&slots[number]);
+        drop(slots);
+        let made = slot.get_or_init(|| match self.kept_bytes.load(Relaxed) < MAX_KEPT_BYTES {
+            true => self
+                .make(worker, stream, number, &self.constants)
+                .map_err(|error| format!("{error:#}")),
+            false => Ok(None),
+        });
+        crate::interrupt::check()?;
+        made.clone().map_err(anyhow::Error::msg)
+    }
+
+    fn make(
+        &self,
+        worker: &mut Worker,
+        stream: Stream,
+        number: usize,
+        constants: &Constants,
+    ) -> Result<Option<Arc<Input>>> {
+        let dice = &mut Dice::new(case_seed(self.seed, &format!("{stream:?}"), number));
+        let mut pipeline = Pipeline::new(self.problem, self.seed, Caching::Nothing);
+        pipeline.reference_time = Some((2 * self.problem.limits.time).max(Duration::from_secs(1)));
+        let families = self.families.get(stream as usize).map_or(&[][..], |families| families);
+        // Every family has its turn before edits get a share.
+        let is_edit = families.is_empty()
+            || number >= families.len().min(200) && self.problem.can_validate() && dice.one_in(3);
+        let made =
+            match is_edit.then(|| self.edited(dice, stream, constants)).transpose()?.flatten() {
+                Some(input) => pipeline.complete(worker, Data::Bytes(input)).map(Some),
+                None if families.is_empty() => Ok(None),
+                None => pipeline
+                    .draw(worker, families[number % families.len()], number)
+                    .map(|made| made.case),
+            };
+        match made {
+            Ok(Some(data)) => self.keep(worker, stream, data, dice),
+            Err(error) if error.is::<ReferenceFault>() => {
+                let is_slow = error
+                    .downcast_ref::<ReferenceFault>()
+                    .is_some_and(|found| found.fault.is_cut_off);
+                if if is_slow { &self.timeouts } else { &self.crashes }.fetch_add(1, Relaxed) == 0 {
+                    log::warn!("{}", reference::as_warning(&error));
+                }
+                Ok(None)
+            }
+            Err(error) if !(is_edit && error.is::<Invalid>()) => Err(error),
+            _ => Ok(None),
+        }
+    }
+
+    fn edited(
+        &self,
+        dice: &mut Dice,
+        stream: Stream,
+        constants: &Constants,
+    ) -> Result<Option<Vec<u8>>> {
+        let [small, large] = self.parents.each_ref().map(lock);
+        let parent = match stream {
+            Stream::Large if !large.is_empty() => Some(dice.choose(&large)),
+            // With no large input to start from, one has to grow out of the largest small one.
+            Stream::Large => (0..small.len().min(8))
+                .map(|_| dice.choose(&small))
+                .max_by_key(|data| data.size().ok()),
+            _ => (!small.is_empty()).then(|| dice.choose(&small)),
+        };
+        let parent = parent.cloned();
+        drop((small, large));
+        let reach = if stream == Stream::Large { Reach::Sweeping } else { Reach::Local };
+        Ok(parent
+            .map(Data::into_bytes)
+            .transpose()?
+            .map(|input| Editor { dice, constants, reach }.edit(&input)))
+    }
+
+    fn keep(
+        &self,
+        worker: &mut Worker,
+        stream: Stream,
+        data: TestData,
+        dice: &mut Dice,
+    ) -> Result<Option<Arc<Input>>> {
+        if stream != Stream::Own && !lock(&self.seen).insert(data.input.sha256()?) {
+            return Ok(None);
+        }
+        let bytes = data.input.size()?;
+        let lasting = |data: Data| {
+            if data.size()? <= SMALL_BYTES {
+                return data.into_bytes().map(Data::Bytes);
+            }
+            self.kept_bytes.fetch_add(data.size()?, Relaxed);
+            let path = worker.engine.temporary_path()?;
+            data.write_to(&path).map(|()| Data::file(path))
+        };
+        let input = Input { input: lasting(data.input)?, answer: lasting(data.answer)?, bytes };
+        let mut parents = lock(&self.parents[usize::from(bytes > SMALL_BYTES)]);
+        match parents.len() {
+            MAX_PARENTS.. => parents[dice.below(MAX_PARENTS)] = input.input.clone(),
+            _ => parents.push(input.input.clone()),
+        }
+        Ok(Some(Arc::new(input)))
+    }
+}
