@@ -8,4 +8,4 @@ cd "$(dirname "$0")/.."
 peer_tools
 system_packages g++ time
 cargo build --release --locked
-python3 scripts/benchmark.py "$PWD/target/release/hardcase" "$@"
+python3 -B scripts/benchmark/main.py "$PWD/target/release/hardcase" "$@"

@@ -36,6 +36,14 @@ check_problem sum --problem template
 check_problem splitsum --problem "$root/testdata/problems/split-sum"
 check_problem mean --problem "$root/testdata/problems/mean"
 check_problem escape
+check_problem guess --problem "$root/testdata/problems/guess"
+
+# verifyproblem gives each submission of a scored problem the score that hardcase does.
+"$hardcase" export --format icpc-legacy --out scored --problem "$root/testdata/problems/inversions"
+verifyproblem scored -j 2 -p config data validators submissions | tee scored.log
+for expected in 'pairs.c.* AC (100)' 'short.c.* AC (20)' 'binary.c.* AC (30)'; do
+    grep -q "$expected" scored.log
+done
 
 "$hardcase" generate
 g++ -O2 "$root/testdata/solutions/accepted/prefix_sum.cpp" -o right

@@ -12,6 +12,7 @@ from pathlib import Path
 from playwright.sync_api import Page, expect, sync_playwright
 
 SOLUTIONS = Path(__file__).resolve().parent.parent / "testdata/solutions"
+PROBLEMS = SOLUTIONS.with_name("problems")
 MARKUP = "<img src=x onerror=alert(1)><!--<script>"
 
 
@@ -62,6 +63,20 @@ def check_many_solutions(page: Page, shots: Path) -> None:
     expect(page.locator("img[src='x']")).to_have_count(0)
 
 
+def check_conversation(page: Page, shots: Path) -> None:
+    page.locator("#failures").get_by_role("button").first.click()
+    expect(page.locator("#detail .conversation .solution").last).to_contain_text("solution   | ")
+    expect(page.locator("#detail .conversation .interactor").last).to_contain_text("| >")
+    page.screenshot(path=shots / "conversation.png")
+
+
+def check_scores(page: Page, shots: Path) -> None:
+    expect(page.locator("#margins .bar.AC")).to_have_count(1)
+    page.screenshot(path=shots / "scores.png")
+    page.get_by_role("button", name="20/100").click()
+    expect(page.locator("#detail .groups")).to_contain_text("20/20")
+
+
 def write_hundred(folder: Path) -> None:
     folder.mkdir()
     wrong = sorted(SOLUTIONS.glob("wrong_answer/[!l]*.c"))
@@ -83,6 +98,17 @@ def main() -> None:
         one = make_report(hardcase, folder, "one.html", SOLUTIONS / "wrong_answer/last_row.rs")
         many = make_report(hardcase, folder, "many.html", "group", "--skip=max")
 
+        stuck = PROBLEMS / "guess/solutions/wrong_answer/stuck.c"
+        talk = make_report(hardcase, folder, "talk.html", stuck)
+        audit = [hardcase, "verify", f"--problem={PROBLEMS}/inversions", "--html=scores.html"]
+        subprocess.run(audit, cwd=folder, stdout=subprocess.DEVNULL, check=True)
+        pages = {
+            one: check_one_solution,
+            many: check_many_solutions,
+            talk: check_conversation,
+            (folder / "scores.html").as_uri(): check_scores,
+        }
+
         chromium = shutil.which("chromium") or sys.exit("chromium is not on the PATH")
         page = playwright.chromium.launch(executable_path=chromium).new_page()
         page.set_viewport_size({"width": 1500, "height": 800})
@@ -91,10 +117,10 @@ def main() -> None:
         page.on("dialog", lambda dialog: surprises.append(f"a dialog: {dialog.message}"))
         loaded: list[str] = []
         page.on("request", lambda request: loaded.append(request.url))
-        for url, check in (one, check_one_solution), (many, check_many_solutions):
+        for url, check in pages.items():
             page.goto(url)
             check(page, shots)
-        surprises += [url for url in loaded if url not in (one, many) and url[:5] != "data:"]
+        surprises += [url for url in loaded if url not in pages and url[:5] != "data:"]
         if surprises:
             sys.exit("\n".join(surprises))
     print("The HTML reports work in Chromium.")

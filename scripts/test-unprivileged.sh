@@ -8,7 +8,7 @@ trap 'rm -rf "$work"' EXIT
 
 suite=$(cargo test --locked --test cli --no-run 2>&1 | sed -n 's/.*Executable.*(\(.*\))$/\1/p')
 cp "$suite" "$work/suite"
-cp -r "$(dirname "$suite")/../hardcase" testdata "$work"
+cp -r "$(dirname "$suite")/../hardcase" testdata README.md "$work"
 chown -R nobody "$work"
 cd "$work"
 setpriv --reuid nobody --regid nogroup --clear-groups env --ignore-environment \

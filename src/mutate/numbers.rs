@@ -27,7 +27,7 @@ pub fn slips(literal: &str) -> Vec<(Kind, String)> {
         _ if value < 0 || MODULI.contains(&value) => vec![],
         0 => vec![(Kind::Bound, 1)],
         1..100 => vec![(Kind::Bound, value - 1), (Kind::Bound, value + 1)],
-100..100_000_000 => {
+        100..100_000_000 => {
             let unit = 10_i128.pow(value.ilog10());
             vec![(Kind::ShortArray, value / unit * unit - 1), (Kind::ShortArray, value / 10 + 5)]
         }

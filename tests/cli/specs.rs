@@ -209,3 +209,23 @@ fn a_tolerance_holds_for_cases_of_no_known_problem() {
         here.run(&format!("check --tests t {flags} --tolerance 1e-4 -- echo 1.00001")).exits(0);
     }
 }
+
+#[test]
+fn stress_packs_many_tests_into_a_run_and_then_isolates_the_one_that_fails() {
+    let here = Workspace::new();
+    here.write(
+        "in.spec",
+        "t; repeat t { n; a[n] }; 1 <= t <= 10000; 1 <= n <= 1e5; 0 <= a <= 9; sum(n) <= 1e5",
+    );
+    let script = |slip: &str| {
+        format!(
+            "read t; while read n && read a; do case $a in {slip}) echo 0;; *) echo $n;; esac; done"
+        )
+    };
+    here.script("right.sh", &script("x")).script("wrong.sh", &script("'2 0 1 3'"));
+    let stress = "--spec in.spec --brute right.sh --seed 1";
+    let run = here.run(&format!("stress right.sh {stress} --iterations 24")).exits(0);
+    assert!(run.after("They held").split(' ').next().unwrap().parse::<u32>().unwrap() > 24 * 100);
+    here.run(&format!("stress wrong.sh {stress} --iterations 2000")).exits(1);
+    assert_eq!(here.read("counterexamples/counterexample-01.in"), "1\n4\n2 0 1 3\n");
+}

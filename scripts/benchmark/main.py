@@ -2,19 +2,17 @@
 
 import json
 import os
-import resource
 import shutil
-import statistics
 import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parent.parent
-PAIRS = 5
+from measuring import ROOT, Command, paired, peak, run, tiny_cases, wall
+from workflows import conversing, editing, generating, packing, scaling, verifying
+
 TINY_CASES = 500
 STRESS_ITERATIONS = 500
 
@@ -27,53 +25,6 @@ int main(void) {
     puts("\n1 1 1 1 2 12");
 }
 """
-
-Command = Sequence[str | Path]
-
-
-@dataclass(frozen=True)
-class Cost:
-    wall: float
-    cpu: float
-
-
-def run(command: Command, stdin: Path | None = None, allowed: Sequence[int] = (0,)) -> Cost:
-    before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    with open(stdin or os.devnull, "rb") as source, open("log", "wb") as log:
-        started = time.perf_counter()
-        code = subprocess.call(command, stdin=source, stdout=log, stderr=log)
-        wall = time.perf_counter() - started
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    if code not in allowed:
-        sys.exit(f"{command} exited with {code}:\n{Path('log').read_text()[-2000:]}")
-    return Cost(wall, after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime)
-
-
-def paired(work: str, ours: Callable[[], float], peer: str, theirs: Callable[[], float]) -> str:
-    """The two sides take turns after a warm-up, so that a drift in load falls on both."""
-    pairs = [(ours(), theirs()) for _ in range(PAIRS + 1)][1:]
-    mine, other = (statistics.median(side) * 1000 for side in zip(*pairs, strict=True))
-    ratio = statistics.median(b / a for a, b in pairs)
-    return f"| {work} | {mine:,.1f} ms | {peer}: {other:,.0f} ms | {ratio:.1f}× |"
-
-
-def peak(work: str, commands: Sequence[Command]) -> str:
-    """GNU time is small, so the figure that its child inherits from it is too."""
-    peaks = []
-    for command in commands:
-        run(["/usr/bin/time", "-qf%M", "-opeak", *command])
-        peaks.append(int(Path("peak").read_text()))
-    return f"| {work} | {max(peaks) * 1024 / 1e6:.1f} MB | | |"
-
-
-def tiny_cases(folder: Path, count: int) -> None:
-    """Distinct, because the package tools skip a case that they have seen."""
-    folder.mkdir(parents=True)
-    for number in range(count):
-        cells = " ".join(f"{number:013b}")
-        (folder / f"{number}.in").write_text(f"2 13\n{'0 ' * 12}0\n{cells}\n1 1 1 1 1 13\n")
-        (folder / f"{number}.out").write_text("12\n")
-
 
 def solving(hardcase: str) -> Iterator[str]:
     manifest = json.loads(Path("corpus/manifest.json").read_text())
@@ -103,9 +54,6 @@ def checking(hardcase: str) -> Iterator[str]:
     shutil.copy("plain.cpp", "package/submissions/accepted")
     for path in Path("tiny").iterdir():
         shutil.copy(path, Path("package/data/secret", path.name.replace(".out", ".ans")))
-
-    def wall(*command: str) -> Callable[[], float]:
-        return lambda: run(command).wall
 
     def check(tests: str, jobs: int = 1) -> Callable[[], float]:
         flags = [f"--tests={tests}", f"--jobs={jobs}", "--sandbox=required"]
@@ -166,7 +114,8 @@ def main() -> None:
         run(["g++", "-O2", "plain.cpp", "-o", "plain"])
         run([hardcase, "generate"])
         print("| Work | hardcase | Peer | Faster by |\n|---|--:|---|--:|")
-        for section in solving, checking, stressing, judging_memory:
+        sections = [editing, packing, generating, checking, verifying, scaling, conversing]
+        for section in [*sections, solving, stressing, judging_memory]:
             for row in section(hardcase) if section.__name__ in wanted or not wanted else []:
                 print(row, flush=True)
 

@@ -1,0 +1,13 @@
+// It looks only ten places back.
+#include <stdio.h>
+
+int main(void) {
+    static int a[2000];
+    int n, inversions = 0;
+    scanf("%d", &n);
+    for (int i = 0; i < n; i++) {
+        scanf("%d", &a[i]);
+        for (int j = i > 10 ? i - 10 : 0; j < i; j++) inversions += a[j] > a[i];
+    }
+    printf("%d\n", inversions);
+}

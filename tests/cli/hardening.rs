@@ -1,0 +1,145 @@
+//! `harden`, and what `verify` says of a test set's weak points.
+
+use rustix::process::Signal;
+use serde_json::Value;
+
+use crate::support::{Output, Workspace, column, signal};
+
+/// Every mutant of it is listed in [`the_three_counts_are_right_where_they_are_known`].
+const CAPPED: &str = "n = int(input())\nif n > 50:\n    print(50)\nelse:\n    print(n)\n";
+
+fn capped() -> Workspace {
+    let here = Workspace::new();
+    here.write("hardcase.toml", "name = 'Capped'\nreference = 'right.py'")
+        .write("right.py", CAPPED);
+    here.write("samples/1.in", "7\n").write("in.spec", "n; 1 <= n <= 100");
+    here
+}
+
+fn with_status(report: &Value, status: &str) -> Vec<String> {
+    let programs =
+        report["programs"].as_array().unwrap().iter().filter(|one| one["status"] == status);
+    let mut lines =
+        Vec::from_iter(programs.map(|one| one["mutation"]["after"].as_str().unwrap().to_owned()));
+    lines.sort();
+    lines
+}
+
+#[test]
+fn the_three_counts_are_right_where_they_are_known() {
+    needs!("python3");
+    let here = capped();
+    let harden = "harden --spec in.spec --duration 8s --json -";
+    here.write("in.spec", "n; n in [7, 49, 50, 51, 52, 90]; 1 <= n <= 90");
+    let run = here.run(harden).exits(0).says("+ if False:").says("inputs/ folder");
+    let report = run.json();
+    assert_eq!(with_status(&report, "rejected"), ["if True:", "if n < 50:"]);
+    assert_eq!(
+        with_status(&report, "shown_wrong"),
+        ["if False:", "if n > 51:", "print(49)", "print(51)"]
+    );
+    assert_eq!(with_status(&report, "not_shown_wrong"), ["if n > 49:", "if n >= 50:"]);
+    assert_eq!(
+        [&report["rejected"], &report["shown_wrong"], &report["not_shown_wrong"]],
+        [2, 4, 2]
+    );
+    assert!(here.read("hardened/hole-01.desc").starts_with("Rejects right.py:"));
+    here.run("validate hardened --spec in.spec").exits(0);
+
+    let after = here
+        .write("samples/1.out", "7\n")
+        .run("harden --tests hardened --tests samples --json -")
+        .json();
+    assert_eq!(with_status(&after, "not_shown_wrong"), ["if n > 49:", "if n >= 50:"]);
+}
+
+#[test]
+fn the_same_seed_gives_the_same_mutants_and_those_that_do_not_build_count_for_nothing() {
+    needs!("gcc");
+    let here = Workspace::new();
+    let source = "int main() { int n, a[3] = {0}, *p = a; scanf(\"%d\", &n); printf(\"%d\\n\", *(p + 2) + n * 2); }";
+    here.write("hardcase.toml", "name = 'Twice'\nreference = 'a.c'")
+        .write("a.c", source)
+        .write("samples/1.in", "7\n");
+    let harden = |flags: &str| {
+        here.run(&format!("harden --json - {flags}")).exits(0).says("no new inputs").json()
+    };
+    let mutants =
+        |seed: u32| column(&harden(&format!("--mutants 4 --seed {seed}"))["programs"], "mutation");
+    assert_eq!((mutants(1).len(), mutants(1)), (4, mutants(1)));
+    assert_ne!(mutants(1), mutants(2));
+    here.write("s/broken.c", "int main() {");
+    let report = harden("--mutants 0 --against s");
+    assert_eq!([&report["not_built"], &report["rejected"], &report["not_shown_wrong"]], [1, 0, 0]);
+}
+
+#[test]
+fn a_submission_that_needs_two_rare_conditions_at_once_is_shown_wrong() {
+    needs!("gcc");
+    let here = Workspace::new();
+    let sum =
+        "int main() { int a, b; scanf(\"%d %d\", &a, &b); printf(\"%d\\n\", a + b + (SLIP)); }";
+    here.write("right.c", sum.replace("SLIP", "0"))
+        .write("s/rare.c", sum.replace("SLIP", "a % 97 == 13 && b % 101 == 55"));
+    here.write("in.spec", "a b; 1 <= a, b <= 1e9").case("1", "1 2", "3");
+    let run = here.run("harden --tests t --spec in.spec --reference right.c --mutants 0 --against s --duration 10m");
+    run.exits(0).prints("hole: s/rare.c");
+    here.run("check s/rare.c --tests hardened").exits(1);
+}
+
+#[test]
+fn ctrl_c_keeps_what_was_found() {
+    needs!("python3");
+    let here = capped();
+    let mut child = here
+        .command("harden --spec in.spec --duration 1h --verbose --json r.json")
+        .spawn()
+        .unwrap();
+    let log = std::io::BufRead::lines(std::io::BufReader::new(child.stderr.take().unwrap()));
+    let mut runs = log.map_while(Result::ok).filter(|line| line.contains("ran right.py"));
+    assert!(runs.nth(120).is_some());
+    signal(&child, Signal::INT);
+    runs.for_each(drop);
+    Output::wait(child).exits(130).prints("hole: right.py");
+    assert!(
+        here.read("r.json").contains("\"complete\": false")
+            && here.path("hardened/hole-01.out").exists()
+    );
+}
+
+#[test]
+fn verify_names_thin_margins_duplicates_and_narrow_escapes() {
+    needs!("gcc");
+    let here = Workspace::new();
+    let taking = |seconds: f64| {
+        format!(
+            "#include <time.h>\nint main() {{ int n; scanf(\"%d\", &n); while (n == 1 && clock() < {seconds} * CLOCKS_PER_SEC); printf(\"%d\", n); }}"
+        )
+    };
+    here.write("hardcase.toml", "name = 'Echo'\ntime-limit = '1s'");
+    here.write("solutions/accepted/a.c", taking(0.6))
+        .write("solutions/time_limit_exceeded/slow.c", taking(1.2));
+    here.write("solutions/wrong_answer/two.c", "int main() { puts(\"2\"); }");
+    for (name, value) in [("a", 1), ("b", 2), ("c", 2)] {
+        ["in", "out"]
+            .iter()
+            .for_each(|kind| _ = here.write(format!("inputs/{name}.{kind}"), format!("{value}\n")));
+    }
+    let run = here.run("verify --html r.html").exits(0).prints("separates accepted from too slow");
+    let run = run
+        .says("thin: the slowest accepted solution, accepted/a.c")
+        .says("thin: the fastest too-slow");
+    run.prints("duplicates: written/b, written/c").prints("wrong_answer/two.c, by written/a");
+    assert!(here.read("r.html").contains(r#""is_too_slow":true"#));
+}
+
+#[test]
+fn a_specs_own_cases_do_not_hide_the_bounds_that_a_package_misses() {
+    needs!("gcc", "cc");
+    let here = Workspace::new();
+    here.copy("packages/icpc-legacy", "p")
+        .write("p/.timelimit", "2")
+        .write("in.spec", "a b; 0 <= a, b <= 3999999999");
+    here.run("verify --problem p --spec in.spec --skip small")
+        .says("no case of the package's has a = 3999999999");
+}
