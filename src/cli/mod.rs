@@ -45,8 +45,9 @@ use crate::run::{self, HELPER_ARGUMENT};
     max_term_width = 100,
     after_help = "\
 Examples:
-  hardcase check Main.java     Judge a solution on the whole corpus
-  hardcase stress Main.java    Find a small input on which it fails
+  hardcase stress fast.cpp --brute slow.py --spec 'n; a[n]; 1 <= n <= 2e5; 1 <= a <= 1e9'
+  hardcase check a.cpp --problem contest/hello.zip
+  hardcase init sum && hardcase verify --problem sum
 
 Exit codes: 0 passed, 1 failed, 2 wrong call or file, 3 could not judge, 130 interrupted"
 )]

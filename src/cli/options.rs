@@ -18,10 +18,9 @@ pub const ONE_PROBLEM_FLAGS: [&str; 8] =
     ["problem", "tests", "spec", "reference", "generator", "validator", "checker", "interactor"];
 
 #[derive(clap::Args)]
-#[command(next_help_heading = "Problem and machine")]
 pub struct ProblemArgs {
     /// A folder or zip with a hardcase.toml, a package or just cases, or rectangle-escape [default: the nearest]
-    #[arg(long, value_name = "PATH")]
+    #[arg(long, value_name = "PATH", help_heading = None)]
     pub problem: Option<PathBuf>,
     #[command(flatten)]
     pub machine: MachineArgs,
@@ -73,13 +72,13 @@ fn given<const N: usize>(flags: [(&str, Option<OsString>); N]) -> Vec<OsString> 
 #[derive(clap::Args)]
 pub struct MachineArgs {
     /// Whether programs are confined
-    #[arg(long, value_name = "MODE", default_value = "auto")]
+    #[arg(long, value_name = "MODE", default_value = "auto", help_heading = "Machine")]
     pub sandbox: SandboxMode,
     /// Multiply every time limit, for a slow machine
-    #[arg(long, value_name = "FACTOR", default_value = "1", value_parser = parse_scale)]
+    #[arg(long, value_name = "FACTOR", default_value = "1", value_parser = parse_scale, help_heading = "Machine")]
     pub time_scale: f64,
     /// A file that changes or adds languages [default: ~/.config/hardcase/config.toml]
-    #[arg(long, value_name = "FILE", env = "HARDCASE_CONFIG")]
+    #[arg(long, value_name = "FILE", env = "HARDCASE_CONFIG", help_heading = "Machine")]
     pub config: Option<PathBuf>,
 }
 
@@ -91,7 +90,7 @@ fn parse_scale(text: &str) -> Result<f64, String> {
 #[derive(clap::Args)]
 pub struct Jobs {
     /// How many things to do at once [default: the number of cores]
-    #[arg(long, short, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256))]
+    #[arg(long, short, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256), help_heading = "Machine")]
     jobs: Option<u16>,
 }
 

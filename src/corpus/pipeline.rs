@@ -17,7 +17,7 @@ use crate::problem::{
 use crate::random::case_seed;
 use crate::store::Data;
 use crate::store::hash::Key;
-use crate::tools::{self, Attempt, Tool};
+use crate::tools::{self, Attempt, Fault, Tool};
 
 /// How many inputs are offered to a validator for one derived case.
 const MAX_OFFERS: usize = 24;
@@ -46,6 +46,13 @@ pub struct Pipeline<'a> {
     pub reference_time: Option<Duration>,
     /// Only the inputs are wanted, so the answers are left empty.
     pub skips_answers: bool,
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("{checker} rejects the reference's answer: {message}")]
+struct SelfRejection {
+    checker: String,
+    message: String,
 }
 
 /// The outcome of making one case.
@@ -174,7 +181,7 @@ impl<'a> Pipeline<'a> {
                 let attempt = Attempt { input: &input, answer: &answer, output: &answer };
                 if let Some(mismatch) = tools::grade(worker, problem, &problem.grader, &attempt)? {
                     let checker = Tool::new(problem, checker).describe(&[]);
-                    bail!("{checker} rejects the reference's answer: {}", mismatch.message);
+                    bail!(SelfRejection { checker, message: mismatch.message });
                 }
                 Ok(Data::Bytes(Vec::new()))
             })?;
@@ -252,9 +259,24 @@ impl<'a> Pipeline<'a> {
             if input.size()? == 0 {
                 return Ok(Made { case: None, rejected });
             }
-            match self.validated(worker, rules, input) {
-                Err(error) if error.is::<Invalid>() => log::debug!("drew again: {error:#}"),
-                input => return Ok(Made { case: Some(self.answered(worker, input?)?), rejected }),
+            let error = match self.complete_under(worker, rules, input) {
+                Ok(data) => return Ok(Made { case: Some(data), rejected }),
+                Err(error) => error,
+            };
+            // A package's programs were written for its own data, and often trust a promise that nothing checks.
+            let is_beyond_them =
+                self.problem.is_package && (error.is::<Fault>() || error.is::<SelfRejection>());
+            if !is_beyond_them && !error.is::<Invalid>() {
+                return Err(error);
+            }
+            log::debug!("drew again: {error:#}");
+            if is_beyond_them {
+                log::warn!(
+                    "some inputs from the spec are left out, since the package's validator or checker fails on them; --verbose shows how"
+                );
+                if error.downcast_ref::<Fault>().is_some_and(|fault| fault.is_cut_off) {
+                    return Ok(Made { case: None, rejected });
+                }
             }
         }
         Ok(Made { case: None, rejected: MAX_OFFERS })

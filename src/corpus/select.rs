@@ -11,10 +11,10 @@ use crate::text::words;
 #[derive(Clone, Debug, Default, clap::Args)]
 pub struct Filter {
     /// Use only this group, family or case (repeatable)
-    #[arg(long, value_name = "NAME")]
+    #[arg(long, value_name = "NAME", help_heading = "Choosing cases")]
     pub only: Vec<String>,
     /// Leave out this group, family or case (repeatable)
-    #[arg(long, value_name = "NAME")]
+    #[arg(long, value_name = "NAME", help_heading = "Choosing cases")]
     pub skip: Vec<String>,
 }
 

@@ -162,13 +162,15 @@ pub fn likely(hints: &SourceHints, run: &Run) -> Option<&'static str> {
     let stderr = measured.stderr_text().replace("Exception in thread \"main\"", "");
     let by_stderr = SIGNS.iter().find(|(signs, _)| signs.iter().any(|sign| stderr.contains(sign)));
     let has_answered = measured.exit == Exit::Code(0) && measured.output_bytes > 0;
-    if let Some(Course::Deadlock { is_solution_writing }) =
-        run.dialogue.as_ref().map(|one| one.course)
-    {
-        return Some(match is_solution_writing {
-            true => "it keeps writing without reading the replies",
-            false => "a flush is probably missing; flush standard output after each line",
-        });
+    match run.dialogue.as_ref().map(|one| one.course) {
+        Some(Course::Deadlock { is_solution_writing: true }) => {
+            return Some("it keeps writing without reading the replies");
+        }
+        Some(Course::Deadlock { .. }) => {
+            return Some("a flush is probably missing; flush standard output after each line");
+        }
+        Some(Course::Endless) => return None,
+        _ => {}
     }
     match (run.exceeded, measured.exit) {
         _ if hints.opens_a_file && !measured.has_read_input => Some(OPENS_A_FILE),

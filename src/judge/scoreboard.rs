@@ -17,7 +17,7 @@ use crate::problem::{
 };
 use crate::store::Data;
 use crate::text::{escape, units};
-use crate::tools::Tool;
+use crate::tools::{self, Tool};
 
 /// The failures, worst first, by the names that a legacy grader knows.
 const ERRORS: [(Verdict, &str); 5] = [
@@ -97,6 +97,22 @@ impl<'a> Scoreboard<'a> {
             for member in &mut members {
                 if let Member::Case(at, worth) = member {
                     *worth = worth.or(subtask.points.map(|points| points / shares as f64));
+                    if worth.is_none()
+                        && scoring.credit == CreditRule::Points
+                        && problem.judges_outputs()
+                    {
+                        let (input, answer) =
+                            (cases[*at].input_data(), Data::file(&cases[*at].answer));
+                        *worth = match tools::credit_of_answer(
+                            &mut engine.worker(),
+                            problem,
+                            &input,
+                            &answer,
+                        )? {
+                            Some(Credit::Points(points)) => Some(points),
+                            _ => Some(0.0),
+                        };
+                    }
                     board.holders[*at].push(index);
                 }
             }
@@ -245,12 +261,13 @@ impl<'a> Scoreboard<'a> {
             _ if outcome.failure.is_some() => subtask.consolation,
             (Some(Credit::Points(points)), _) if rule == CreditRule::Required => points,
             _ if rule == CreditRule::Required => bail!("the output validator wrote no score.txt"),
-            (_, Some(0.0)) => 0.0,
+            (_, Some(0.0)) if subtask.points.is_some() => 0.0,
             (Some(_), _) if rule == CreditRule::Strict && is_whole => {
                 bail!("the output validator wrote a score in {}, which is pass-fail", subtask.name)
             }
             (Some(Credit::Points(points)), _)
-                if points < 0.0 || worth.is_some_and(|worth| points > worth + 1e-6) =>
+                if points < 0.0
+                    || subtask.points.and(worth).is_some_and(|worth| points > worth + 1e-6) =>
             {
                 let worth =
                     worth.map(|worth| format!(", and it is worth {}", units::points(worth)));

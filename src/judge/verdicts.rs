@@ -338,6 +338,9 @@ fn own_failure(contestant: &Contestant, run: &Run, limits: Limits) -> Failure {
             Verdict::TimeLimit,
             "it and the interactor were each waiting for the other".into(),
         ),
+        (Some(Cutoff::Wall), Some(Course::Endless)) => {
+            Failure::new(Verdict::TimeLimit, "its conversation did not end".into())
+        }
         (Some(cutoff), _) => Failure::new(Verdict::for_cutoff(cutoff), cutoff.describe(limits)),
         (None, _) => {
             let message = cause::sanitizer_error(&contestant.hints, run);

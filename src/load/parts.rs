@@ -20,13 +20,13 @@ const GENERATED_CASES: usize = 50;
 #[command(next_help_heading = "Parts of the problem")]
 pub struct Parts {
     /// What the input looks like: a file, or text such as 'n; a[n]; 1 <= n <= 2e5; 1 <= a <= 1e9'
-    #[arg(long, value_name = "SPEC")]
+    #[arg(long, value_name = "SPEC", help_heading = None)]
     pub spec: Option<String>,
     /// The program that writes the answers
-    #[arg(long, visible_alias = "brute", value_name = "FILE")]
+    #[arg(long, visible_alias = "brute", value_name = "FILE", help_heading = None)]
     pub reference: Option<PathBuf>,
     /// A program that prints an input, given a seed as its argument
-    #[arg(long, visible_alias = "gen", value_name = "FILE")]
+    #[arg(long, visible_alias = "gen", value_name = "FILE", help_heading = None)]
     pub generator: Option<PathBuf>,
     /// A program that accepts or rejects an input
     #[arg(long, value_name = "FILE")]

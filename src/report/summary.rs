@@ -163,9 +163,9 @@ pub fn reason(results: &Results, result: &SolutionResult) -> String {
                 None => own.to_owned(),
             }
         }
-        (_, None) => result.wrong_score.clone().unwrap_or_default(),
+        (_, None) => String::new(),
     };
-    escape::clip(&text, 60)
+    escape::clip(&result.wrong_score.as_deref().map_or(text, escape::inert), 60)
 }
 
 /// What differs from the baseline: a kind of change, a solution's name, and the particulars.

@@ -22,6 +22,8 @@ use crate::interrupt;
 const TICK: Duration = Duration::from_millis(25);
 /// Two programs that have both been blocked for this long will stay so.
 const PATIENCE: Duration = Duration::from_millis(500);
+/// How many of the solution's wall limits an interactor may sleep away between its replies.
+const ENDLESS: u32 = 4;
 
 pub struct Conversation<'a> {
     pub solution: (&'a Request, Limits),
@@ -47,6 +49,15 @@ pub enum Course {
     SolutionLeft,
     /// Each waited for the other, and both were stopped.
     Deadlock { is_solution_writing: bool },
+    /// They went on talking, too slowly for any limit on CPU time, and both were stopped.
+    Endless,
+}
+
+impl Course {
+    /// Whether the interactor was stopped, and so has no word.
+    pub fn is_broken_off(self) -> bool {
+        matches!(self, Self::Deadlock { .. } | Self::Endless)
+    }
 }
 
 struct Side<'a> {
@@ -68,6 +79,8 @@ struct Watch<'a> {
     course: Course,
     /// What the two were last seen doing, and since when.
     seen: ([Activity; 2], Instant),
+    /// When the solution was last seen to have moved.
+    solution_moved: Instant,
 }
 
 impl Conversation<'_> {
@@ -96,6 +109,7 @@ impl Conversation<'_> {
             held: Some(asks),
             course: Course::InteractorLeft,
             seen: ([Activity::Running; 2], Instant::now()),
+            solution_moved: Instant::now(),
         };
         let exchange = watch.finish(self.is_content)?;
         Ok(Exchange { transcript: recorder.finish(), ..exchange })
@@ -170,7 +184,7 @@ impl Watch<'_> {
         }
         let (mut solution, interactor) =
             (self.solution.into_measurement(), self.interactor.into_measurement());
-        if let Course::Deadlock { .. } = self.course {
+        if self.course.is_broken_off() {
             solution.stopped_by = Some(Cutoff::Wall);
         }
         Ok(Exchange { solution, interactor, course: self.course, transcript: Vec::new() })
@@ -191,6 +205,11 @@ impl Watch<'_> {
         Ok(())
     }
 
+    fn break_off(&mut self, course: Course) -> Result<()> {
+        self.course = course;
+        self.solution.stop().and_then(|()| self.interactor.stop())
+    }
+
     /// Lets the interactor read the end of the solution's output.
     fn release(&mut self) {
         if self.held.take().is_some() && self.course == Course::InteractorLeft {
@@ -203,16 +222,20 @@ impl Watch<'_> {
         use Activity::{Idle, Running, Unknown, Waiting};
         let (solution, interactor) = (self.solution.activity(), self.interactor.activity());
         let now = [solution, interactor].map(|one| one.unwrap_or(Idle));
+        if now[0] != self.seen.0[0] {
+            self.solution_moved = Instant::now();
+        }
+        let is_endless = self.interactor.idle > ENDLESS * self.solution.limits.wall()
+            && self.solution_moved.elapsed() < PATIENCE;
         if now != self.seen.0 {
             self.seen = (now, Instant::now());
         }
         let unchanged = self.seen.1.elapsed();
         match (solution, interactor) {
             (Some(Waiting { is_writing, .. }), Some(Waiting { .. })) if unchanged >= PATIENCE => {
-                self.course = Course::Deadlock { is_solution_writing: is_writing };
-                self.solution.stop()?;
-                self.interactor.stop()?;
+                self.break_off(Course::Deadlock { is_solution_writing: is_writing })?;
             }
+            (Some(_), Some(_)) if is_endless => self.break_off(Course::Endless)?,
             (None, Some(Waiting { is_writing: false, .. })) if unchanged >= TICK => self.release(),
             (None, Some(Idle | Unknown)) if unchanged >= 4 * PATIENCE => self.release(),
             _ => {}

@@ -10,7 +10,7 @@ use super::ruling::{self, Rejection, Ruling};
 use crate::build::Call;
 use crate::compare::{Comparison, Diff, Mismatch};
 use crate::engine::Worker;
-use crate::problem::{Convention, Grader, Problem, Program};
+use crate::problem::{Convention, Credit, Grader, Problem, Program};
 use crate::run::Seat;
 use crate::store::Data;
 use crate::text::decode;
@@ -30,6 +30,17 @@ pub fn grade(
     attempt: &Attempt,
 ) -> Result<Option<Rejection>> {
     Ok(rule(worker, problem, grader, attempt, &[])?.err())
+}
+
+/// The score that a case's own answer gets, where the checker alone says what cases are worth.
+pub fn credit_of_answer(
+    worker: &mut Worker,
+    problem: &Problem,
+    input: &Data,
+    answer: &Data,
+) -> Result<Option<Credit>> {
+    Ok(rule(worker, problem, &problem.grader, &Attempt { input, answer, output: answer }, &[])?
+        .unwrap_or(None))
 }
 
 /// `feedback` is what an earlier pass left in the feedback folder.

@@ -139,7 +139,7 @@ impl Game<'_> {
             Call { arguments, placed: &self.rules.files, partner: Some(&partner), ..self.call };
         let run = launch(worker, &call)?;
         let dialogue = run.dialogue.as_ref().context("the interactor did not run")?;
-        if let Course::Deadlock { .. } = dialogue.course {
+        if dialogue.course.is_broken_off() {
             return Ok((run, None));
         }
         let ruling = interactor

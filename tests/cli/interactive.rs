@@ -116,6 +116,18 @@ fn the_interactors_time_is_not_the_solutions() {
         .exits(0);
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn an_endless_conversation_with_a_sleepy_interactor_is_the_solutions_fault() {
+    needs!("gcc");
+    let here = game();
+    let talker = "int main() { char word[9]; do usleep(PAUSE), write(1, \"1\\n\", 2); while (read(0, word, 9) > 0); }";
+    here.write("sleepy.c", talker.replace("PAUSE", "50000"))
+        .write("asks.c", talker.replace("usleep(PAUSE), ", ""));
+    let run = here.run("check asks.c --tests t --interactor sleepy.c --time-limit 100ms --jobs 1");
+    run.exits(1).prints("TLE on 1: its conversation did not end");
+}
+
 #[test]
 fn a_failure_shows_who_said_what() {
     needs!("gcc");

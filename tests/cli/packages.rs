@@ -277,3 +277,18 @@ fn the_nearest_problem_is_found_from_below() {
         .says("--problems");
     here.run("check p/solutions --problem .").exits(2).says("holds problems");
 }
+
+#[test]
+fn a_new_input_that_a_packages_checker_cannot_cope_with_is_left_out() {
+    let here = Workspace::new();
+    here.write("p/problem.yaml", "validation: custom")
+        .write("p/.timelimit", "5")
+        .write("in.spec", "n; 0 <= n <= 3");
+    here.write("p/data/secret/1.in", "1\n")
+        .write("p/data/secret/1.ans", "1\n")
+        .script("p/submissions/accepted/a.sh", "cat");
+    here.script("p/output_validators/v/run", r#"read n < "$1"; [ $n != 0 ] && exit 42"#);
+    let run =
+        here.run("generate --problem p --spec in.spec --reference p/submissions/accepted/a.sh");
+    run.exits(0).says("left out").prints("Wrote 3 cases");
+}

@@ -192,4 +192,11 @@ fn polygons_groups_have_policies_and_dependencies() {
         </testset></judging><assets><checker><source path="check.sh"/></checker></assets></problem>"#);
     let score = |solution: &str| scored(&here, &format!("{solution} --problem p"))["score"].clone();
     assert_eq!(["right.sh", "not2.sh", "not3.sh"].map(score), [json!(100), json!(0), json!(89.5)]);
+    ["30", "10.5", "59.5"].iter().for_each(|points| _ = here.edit("p/problem.xml", points, "0"));
+    here.script(
+        "p/check.sh",
+        "read got < \"$2\"; echo points ${got:-0} >&2; exit 7 # As quitp does.",
+    );
+    let result = scored(&here, "not3.sh --problem p");
+    assert_eq!([&result["score"], &result["max_score"]], [1 + 4, 1 + 3 + 4]);
 }

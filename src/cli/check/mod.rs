@@ -40,36 +40,36 @@ pub struct Args {
     #[arg(last = true, conflicts_with_all = ["solutions", "language", "expect"])]
     command: Vec<OsString>,
     /// Judge each solution on its problem below this folder; with none, each problem's own submissions
-    #[arg(long, value_name = "DIR", conflicts_with_all = ONE_PROBLEM_FLAGS, conflicts_with = "command")]
+    #[arg(long, value_name = "DIR", conflicts_with_all = ONE_PROBLEM_FLAGS, conflicts_with = "command", help_heading = "Many solutions, and CI")]
     problems: Option<PathBuf>,
     /// A folder or zip of inputs and answers, such as 1.in and 1.out (repeatable) [default: the problem's corpus]
     #[arg(long, value_name = "DIR")]
     tests: Vec<PathBuf>,
     /// Judge the cases of --tests without checking that they are valid for the problem
-    #[arg(long, requires = "tests")]
+    #[arg(long, requires = "tests", help_heading = "Choosing cases")]
     as_is: bool,
     /// The seed of the problem's corpus
-    #[arg(long, value_name = "N", default_value_t = DEFAULT_SEED, conflicts_with = "tests")]
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_SEED, conflicts_with = "tests", help_heading = "Choosing cases")]
     seed: u64,
     #[command(flatten)]
     filter: Filter,
     /// Judge only part K of N of the cases, or of the problems
-    #[arg(long, value_name = "K/N")]
+    #[arg(long, value_name = "K/N", help_heading = "Many solutions, and CI")]
     shard: Option<Shard>,
     /// Stop each solution at its first failing case
     #[arg(long)]
     fail_fast: bool,
     /// On a scored problem, go on with a group after its first failure
-    #[arg(long, conflicts_with = "fail_fast")]
+    #[arg(long, conflicts_with = "fail_fast", help_heading = "Choosing cases")]
     every_case: bool,
     /// Repeat no run whose solution, case, limits and toolchain are unchanged, unless it came near a limit
-    #[arg(long, conflicts_with = "command")]
+    #[arg(long, conflicts_with = "command", help_heading = "Many solutions, and CI")]
     reuse: bool,
     /// Expect of each solution the verdict that its folder names: accepted, wrong_answer, ...
-    #[arg(long)]
+    #[arg(long, help_heading = "Many solutions, and CI")]
     expect: bool,
     /// Fail only on what got worse since this JSON report
-    #[arg(long, value_name = "REPORT", conflicts_with_all = ["expect", "fail_fast"])]
+    #[arg(long, value_name = "REPORT", conflicts_with_all = ["expect", "fail_fast"], help_heading = "Many solutions, and CI")]
     baseline: Option<PathBuf>,
     #[command(flatten)]
     jobs: Jobs,

@@ -4,6 +4,7 @@ use anyhow::Result;
 use roxmltree::Node;
 
 use super::{Package, all, first};
+use crate::load::package;
 use crate::problem::{Aggregate, CasePlan, CreditRule, Part, Scoring, Subtask};
 
 /// Holds the tests that are in no group.
@@ -21,7 +22,10 @@ impl<'a> Package<'a> {
             tests.iter().map(|&test| self.points(test)).collect::<Result<_>>()?;
         let stated: Vec<f64> =
             groups.iter().map(|&group| self.points(group)).collect::<Result<_>>()?;
-        if worths.iter().chain(&stated).all(|&points| points == 0.0) {
+        let is_left_to_checker = worths.iter().chain(&stated).all(|&points| points == 0.0);
+        if is_left_to_checker
+            && !(tests.iter().any(|test| test.has_attribute("points")) && self.gives_points())
+        {
             return Ok(None);
         }
         let group_of = |test: &Node<'a, 'a>| test.attribute("group").unwrap_or(UNGROUPED);
@@ -67,7 +71,7 @@ impl<'a> Package<'a> {
                     .map(|at| Part::Case(cases[at].name.clone(), is_by_test.then_some(worths[at])))
                     .collect(),
                 requires: needs(name).iter().filter_map(position).collect(),
-                ..Subtask::new(name, aggregate, Some(points))
+                ..Subtask::new(name, aggregate, Some(points).filter(|_| !is_left_to_checker))
             });
         }
         let is_stock = first(self.root, "assets/checker")
@@ -75,10 +79,23 @@ impl<'a> Package<'a> {
             .is_some_and(|name| name.starts_with("std::"));
         let credit = match self.judging("treat-points-from-checker-as-percent") {
             _ if is_stock && first(self.root, "assets/interactor").is_none() => CreditRule::Unused,
-            Some("true") => CreditRule::Percent,
+            Some("true") if !is_left_to_checker => CreditRule::Percent,
             _ => CreditRule::Points,
         };
         Ok(Some(Scoring::sum_of(subtasks, credit)))
+    }
+
+    /// Whether the source of its checker or interactor calls for points.
+    fn gives_points(&self) -> bool {
+        let sources = ["assets/checker/source", "assets/interactor/source"]
+            .map(|path| first(self.root, path));
+        let paths = sources
+            .iter()
+            .flatten()
+            .filter_map(|source| package::member(self.folder, source.attribute("path")?).ok());
+        paths
+            .filter_map(|path| package::read_text(&path).ok())
+            .any(|text| text.contains("quitp") || text.contains("_points"))
     }
 
     fn points(&self, node: Node) -> Result<f64> {
