@@ -176,17 +176,23 @@ impl Args {
     fn advice(&self, problem: &Problem) -> String {
         let (out, home) =
             (escape::path(&self.out), problem.folder.as_ref().filter(|_| self.tests.is_empty()));
+        let group = if problem.scoring.is_some() {
+            "/GROUP, for a group whose rules they meet"
+        } else {
+            ""
+        };
         match home {
             Some(home)
                 if home.join("data/secret").is_dir() || home.join("problem.yaml").exists() =>
             {
                 format!(
-                    "To add the new cases, copy the files in {out} to the package's data/secret, with .ans for .out.\n"
+                    "To add the new cases, copy the files in {out} to the package's data/secret{group}, with .ans for .out.\n"
                 )
             }
             Some(home) if home.join(CONFIG_FILE).exists() => {
+                let group = if problem.format.is_some() { "" } else { group };
                 format!(
-                    "To add the new cases, move the files in {out} to the problem's inputs/ folder.\n"
+                    "To add the new cases, move the files in {out} to the problem's folder inputs{group}.\n"
                 )
             }
             _ => format!(
@@ -248,7 +254,7 @@ fn originals(context: &Context, judge: &Judge, corpus: &Corpus) -> Result<Vec<Or
     let mut originals = Vec::new();
     for (result, source) in results.solutions.iter().zip(sources) {
         let name = result.solution.name();
-        if result.verdict() != Some(Verdict::Accepted) {
+        if result.verdict() != Some(Verdict::Accepted) || result.is_short() {
             log::warn!(
                 "{name} gets no mutants, since it does not pass the test set here; `hardcase check` says why"
             );

@@ -8,6 +8,9 @@ use crate::build::PARTIAL_CREDIT_BASE;
 use crate::problem::{Aggregate, Convention, CreditRule, Problem, Program, Role};
 use crate::tools::Tool;
 
+/// The argument that tells an adapter that its group takes no partial score.
+pub const ALL_OR_NOTHING: &str = "all_or_nothing";
+
 pub fn add(
     contents: &mut Contents,
     folder: &str,
@@ -51,7 +54,8 @@ pub fn add(
         Some(checker) => {
             add(&format!("{folder}/checker"), checker)?;
             build += " && sh \"$here/checker/build\"";
-            "exec sh \"$here/checker/run\" \"$3/first-input\" \"$2\" \"$3\" < \"$3/log\"".into()
+            "exec sh \"$here/checker/run\" \"$3/first-input\" \"$2\" \"$3\" \"$4\" < \"$3/log\""
+                .into()
         }
         None => "exit 42".into(),
     });
@@ -90,10 +94,23 @@ fn partial_credit(problem: &Problem) -> String {
     };
     let read =
         format!("awk '$1 == \"points\" {{ print $2 / {whole}; exit }}' \"$3/judgemessage.txt\"");
-    if file != "score.txt" && !takes_partial_credit(problem) {
-        return format!("7) [ \"$({read})\" = 1 ] && exit 42 || exit 43 ;;\n");
-    }
-    format!("7) {read} > \"$3/{file}\"; exit 42 ;;\n")
+    let give = |score: &str, file: &str| {
+        let whole_only = format!("{{ [ \"$({score})\" = 1 ] && exit 42 || exit 43; }}");
+        match file == "score.txt" || takes_partial_credit(problem) {
+            true => format!(
+                "[ \"$4\" = {ALL_OR_NOTHING} ] && {whole_only}\n    {score} > \"$3/{file}\"; exit 42"
+            ),
+            false => whole_only,
+        }
+    };
+    // A crash ends with such a code too, but does not say this.
+    let is_percent = "grep -q '^partially correct' \"$3/judgemessage.txt\" || exit 1";
+    let percent = format!("awk \"BEGIN {{ print ($status - {PARTIAL_CREDIT_BASE}) / 100 }}\"");
+    format!(
+        "7) {} ;;\n[5-9]? | 1??) {is_percent}\n    {} ;;\n",
+        give(&read, file),
+        give(&percent, "score_multiplier.txt")
+    )
 }
 
 /// Whether a score between none and all of a case's worth could be given, and would count.

@@ -293,6 +293,21 @@ impl<'a> Writer<'a> {
                 }
             };
             let mut settings = self.current_rules(group, false)? + shared;
+            let problem = self.materials.problem;
+            let is_adapted =
+                problem.grader.programs().iter().any(|one| one.convention == Convention::Testlib);
+            if is_adapted
+                && shared.is_empty()
+                && self.is_pass_fail(group)
+                && graders::takes_partial_credit(problem)
+            {
+                settings += &format!("output_validator_args: [{}]\n", graders::ALL_OR_NOTHING);
+            }
+            if self.maxima[group].is_some_and(|most| most.fract() != 0.0) {
+                self.contents.warnings.push(format!(
+                    "the points of {folder} are no whole number, which some tools demand"
+                ));
+            }
             let name = |&other: &usize| match folders.get(&other) {
                 Some(folder) if self.is_pass_fail(other) => Ok(quoted(folder)),
                 None if self.subtask(other).name == SAMPLE_GROUP => Ok(SAMPLE_GROUP.to_owned()),

@@ -11,7 +11,7 @@ use super::results::{Change, Results, SolutionResult};
 use super::solution::Solution;
 use crate::corpus::{Case, Corpus};
 use crate::error::usage;
-use crate::problem::Verdict;
+use crate::problem::{Credit, Verdict};
 use crate::store::{files, json};
 use crate::text::{escape, words};
 
@@ -40,6 +40,7 @@ struct Earlier {
 struct EarlierCase {
     name: String,
     verdict: Verdict,
+    credit: Option<Credit>,
 }
 
 impl Baseline {
@@ -159,6 +160,24 @@ impl Earlier {
             {
                 change.new_cases.push(position);
             }
+        }
+        // On a part of the cases there is no total, so their own scores are compared.
+        if let Some(score) =
+            result.score.as_ref().filter(|score| score.total.mark.is_none() || self.score.is_none())
+        {
+            let passed = self.cases.iter().filter(|case| case.verdict == Verdict::Accepted);
+            let credits: HashMap<_, _> =
+                passed.map(|case| (composed(&case.name), case.credit)).collect();
+            for (&position, outcome) in &result.outcomes {
+                let Some(&then) = credits.get(&composed(&cases[position].name)) else { continue };
+                let (lower, higher) = if score.is_minimised {
+                    (then, outcome.credit)
+                } else {
+                    (outcome.credit, then)
+                };
+                change.worse.extend(lower.filter(|lower| lower.is_below(higher)).map(|_| position));
+            }
+            change.worse.sort_unstable();
         }
         let compiles = |verdict| verdict != Some(Verdict::CompileError);
         let has_fallen = self

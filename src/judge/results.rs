@@ -172,7 +172,7 @@ impl SolutionResult {
 
     /// Whether its score is known to be below the best.
     pub fn is_short(&self) -> bool {
-        self.score.as_ref().is_some_and(|score| score.total.is_short())
+        self.score.as_ref().is_some_and(Score::is_short)
     }
 
     fn meets(

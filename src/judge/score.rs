@@ -10,6 +10,8 @@ pub struct Score {
     pub total: Standing,
     pub groups: Vec<Standing>,
     pub is_minimised: bool,
+    /// Some case got less than its worth.
+    pub has_lost_points: bool,
 }
 
 #[derive(Clone)]
@@ -19,7 +21,7 @@ pub struct Standing {
     pub mark: Option<Mark>,
     /// The best score, if there is one.
     pub most: Option<f64>,
-    /// The position of its first failing case.
+    /// The position of its first case that fails, or gets less than its worth.
     pub first_failure: Option<usize>,
     /// The group that it requires and that failed.
     pub blocked_by: Option<String>,
@@ -50,6 +52,14 @@ impl Standing {
 }
 
 impl Score {
+    /// Whether it is below the best score, which may be known even where the total is not.
+    pub fn is_short(&self) -> bool {
+        match self.total.mark {
+            Some(_) => self.total.is_short(),
+            None => self.has_lost_points || self.groups.iter().any(Standing::is_short),
+        }
+    }
+
     pub fn is_worse_than(&self, earlier: f64) -> bool {
         let sign = if self.is_minimised { -1.0 } else { 1.0 };
         self.total.points().is_some_and(|now| sign * (earlier - now) > SLACK)
@@ -58,9 +68,14 @@ impl Score {
     /// Completes "the solution ...", if the score is not as expected.
     pub fn departure_from(&self, expected: &ExpectedScore) -> Option<String> {
         let (standing, place) = match &expected.group {
-            Some(name) => {
-                (self.groups.iter().find(|group| group.name == *name)?, format!(" on {name}"))
-            }
+            Some(name) => match self.groups.iter().find(|group| group.name == *name) {
+                Some(group) => (group, format!(" on {name}")),
+                None => {
+                    return Some(format!(
+                        "has a score declared for {name}, which is no scored group"
+                    ));
+                }
+            },
             None => (&self.total, String::new()),
         };
         let (low, high, points) =

@@ -16,7 +16,7 @@ use crate::problem::{
     Aggregate, Credit, CreditRule, Invalid, Part, Pick, Problem, Program, Scoring, Subtask,
 };
 use crate::store::Data;
-use crate::text::{escape, units};
+use crate::text::{escape, units, words};
 use crate::tools::{self, Tool};
 
 /// The failures, worst first, by the names that a legacy grader knows.
@@ -118,6 +118,15 @@ impl<'a> Scoreboard<'a> {
             }
             board.members.push(members);
         }
+        let is_loose =
+            |at: &usize| board.holders[*at].is_empty() && !problem.is_sample(&cases[*at].name);
+        let loose = Vec::from_iter((0..cases.len()).filter(is_loose).map(|at| &cases[at].name));
+        if !loose.is_empty() {
+            log::warn!(
+                "these cases are in no group, so they count for no score: {}",
+                words::list(&loose, 3)
+            );
+        }
         Ok(Some(board))
     }
 
@@ -161,6 +170,9 @@ impl<'a> Scoreboard<'a> {
             });
             let computed =
                 best.collect::<Option<Vec<_>>>().and_then(|all| combine(&subtask.aggregate, &all));
+            let computed = computed.filter(|_| {
+                subtask.aggregate != Aggregate::AllOrNothing || subtask.points.is_none()
+            });
             maxima
                 .push(computed.or(subtask.points).filter(|_| !self.scoring.is_minimised).map(tidy));
         }
@@ -174,7 +186,11 @@ impl<'a> Scoreboard<'a> {
             self.scoring.subtasks.iter().zip(&self.members).zip(self.maxima())
         {
             let first_failure = members.iter().find_map(|member| match *member {
-                Member::Case(at, _) => outcomes?.get(&at)?.failure.as_ref().map(|_| at),
+                Member::Case(at, worth) => {
+                    let outcome = outcomes?.get(&at)?;
+                    (outcome.failure.is_some() || self.is_partial(subtask, outcome, worth))
+                        .then_some(at)
+                }
                 Member::Subtask(inner) => standings[inner].first_failure,
                 Member::Absent => None,
             });
@@ -183,11 +199,14 @@ impl<'a> Scoreboard<'a> {
                 member => usize::from(matches!(member, Member::Case(..))),
             };
             let required = || subtask.requires.iter().map(|&one| &standings[one]);
-            let blocker =
-                required().find(|one| one.mark.is_some_and(|mark| mark.verdict != Accepted));
+            let blocker = required().find(|one| {
+                one.is_short() || one.mark.is_some_and(|mark| mark.verdict != Accepted)
+            });
             let mark = match (outcomes, blocker) {
                 (None, _) => Some(Mark { verdict: CompileError, points: 0.0 }),
-                (_, Some(blocker)) => blocker.mark.map(|mark| Mark { points: 0.0, ..mark }),
+                (_, Some(blocker)) => blocker
+                    .mark
+                    .map(|mark| Mark { verdict: mark.verdict.max(WrongAnswer), points: 0.0 }),
                 _ if required().any(|one| one.mark.is_none()) => None,
                 (Some(outcomes), None) => {
                     self.mark(worker, subtask, members, outcomes, &standings)?
@@ -202,6 +221,10 @@ impl<'a> Scoreboard<'a> {
                 case_count: members.iter().map(size).sum(),
             });
         }
+        let is_share =
+            |outcome: &Outcome| outcome.credit.is_some_and(|credit| credit.is_below(None));
+        let has_lost_points = standings.iter().any(|one| one.first_failure.is_some())
+            || outcomes.is_some_and(|all| all.values().any(is_share));
         let total = standings.last().cloned().context("the problem has no subtasks")?;
         let shown = standings
             .into_iter()
@@ -211,6 +234,20 @@ impl<'a> Scoreboard<'a> {
             total,
             groups: shown.map(|(one, _)| one).collect(),
             is_minimised: self.scoring.is_minimised,
+            has_lost_points,
+        })
+    }
+
+    fn is_partial(&self, subtask: &Subtask, outcome: &Outcome, worth: Option<f64>) -> bool {
+        // Where a validator must give every score, only a group's range says what a whole one is.
+        let whole = match self.scoring.credit {
+            CreditRule::Required => subtask
+                .points
+                .filter(|_| subtask.aggregate == Aggregate::Min && !self.scoring.is_minimised),
+            _ => worth,
+        };
+        outcome.credit.zip(whole).is_some_and(|(credit, whole)| {
+            whole > 0.0 && (credit.is_below(None) || credit.is_below(Some(Credit::Points(whole))))
         })
     }
 
@@ -250,8 +287,12 @@ impl<'a> Scoreboard<'a> {
             Pick::WorstError => ERRORS.iter().map(|error| error.0).find(|&one| has(one)),
             Pick::AlwaysAccept => None,
         };
-        let points =
-            combine(&subtask.aggregate, &Vec::from_iter(marks.iter().map(|mark| mark.points)));
+        let points = match subtask.aggregate {
+            Aggregate::AllOrNothing if subtask.points.is_some() => {
+                subtask.points.filter(|_| verdict.is_none())
+            }
+            _ => combine(&subtask.aggregate, &Vec::from_iter(marks.iter().map(|mark| mark.points))),
+        };
         Ok(Some(Mark { verdict: verdict.unwrap_or(Accepted), points: tidy(points.unwrap_or(0.0)) }))
     }
 
@@ -280,12 +321,18 @@ impl<'a> Scoreboard<'a> {
             (Some(Credit::Points(points)), _) => points,
             (Some(Credit::Share(share)), Some(worth)) => share * worth,
             (None, Some(worth)) => worth,
+            (_, None) if rule == CreditRule::Points => 0.0,
             (_, None) => {
                 bail!("{} is unbounded, so the output validator must write score.txt", subtask.name)
             }
         };
-        let is_lost = is_whole && worth.is_some_and(|worth| points < worth - 1e-9);
-        Ok(Mark { verdict: outcome.verdict(), points: if is_lost { 0.0 } else { points } })
+        let is_lost =
+            is_whole && outcome.failure.is_none() && self.is_partial(subtask, outcome, worth);
+        Ok(if is_lost {
+            Mark { verdict: WrongAnswer, points: 0.0 }
+        } else {
+            Mark { verdict: outcome.verdict(), points }
+        })
     }
 
     /// Has a legacy package's own grader combine the marks.

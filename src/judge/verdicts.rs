@@ -241,11 +241,43 @@ impl<'a> Judge<'a> {
         data: &TestData,
     ) -> Result<Outcome> {
         let trial = Trial { data, rules: &CaseRules::default(), position: 0 };
-        let mut outcome = self.on_trial(worker, contestant, &trial)?;
-        if let Some(Credit::Share(share @ ..1.0)) = outcome.credit {
-            let message = format!("it gets {}% of the case's worth", units::points(100.0 * share));
-            outcome.failure = Some(Box::new(Failure::new(Verdict::WrongAnswer, message)));
-        }
+        let outcome = self.on_trial(worker, contestant, &trial)?;
+        self.without_partial_credit(worker, outcome, data)
+    }
+
+    /// Makes a failure of a score below the whole, or below that of the answer.
+    pub fn without_partial_credit(
+        &self,
+        worker: &mut Worker,
+        mut outcome: Outcome,
+        data: &TestData,
+    ) -> Result<Outcome> {
+        let message = match outcome.credit {
+            Some(Credit::Share(share @ ..1.0)) => {
+                Some(format!("it gets {}% of the case's worth", units::points(100.0 * share)))
+            }
+            Some(Credit::Points(points)) if self.problem.judges_outputs() => {
+                let is_minimised =
+                    self.problem.scoring.as_ref().is_some_and(|scoring| scoring.is_minimised);
+                match tools::credit_of_answer(worker, self.problem, &data.input, &data.answer)? {
+                    Some(Credit::Points(best))
+                        if points != best && (points < best) != is_minimised =>
+                    {
+                        Some(format!(
+                            "it gets {} points, and the answer {}",
+                            units::points(points),
+                            units::points(best)
+                        ))
+                    }
+                    None if points <= 0.0 => Some("it gets no points".to_owned()),
+                    _ => None,
+                }
+            }
+            _ => None,
+        };
+        outcome.failure = outcome
+            .failure
+            .or(message.map(|message| Box::new(Failure::new(Verdict::WrongAnswer, message))));
         Ok(outcome)
     }
 

@@ -96,6 +96,23 @@ pub enum Credit {
     Share(f64),
 }
 
+impl Credit {
+    /// Whether it is less than `other`, where none stands for a case's whole worth.
+    pub fn is_below(self, other: Option<Self>) -> bool {
+        match (self, other.unwrap_or(Self::Share(1.0))) {
+            (Self::Share(own), Self::Share(other)) | (Self::Points(own), Self::Points(other)) => {
+                own < other - 1e-9
+            }
+            _ => false,
+        }
+    }
+
+    /// The lower of two that were given for one case.
+    pub fn least(one: Option<Self>, other: Option<Self>) -> Option<Self> {
+        one.filter(|one| one.is_below(other)).or(other).or(one)
+    }
+}
+
 impl Subtask {
     pub fn new(name: impl Into<String>, aggregate: Aggregate, points: Option<f64>) -> Self {
         Self {

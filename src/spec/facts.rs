@@ -1,6 +1,6 @@
 //! Checks facts about many values: distinctness, order, membership and graphs.
 
-use std::collections::{HashMap, HashSet};
+use foldhash::{HashMap, HashSet};
 
 use super::document::{Document, Value};
 use super::model::{Claim, Fact, Graph, Spec, Vertices};
@@ -89,16 +89,28 @@ pub fn check(spec: &Spec, document: &mut Document, fact: &Fact) -> Result<(), Br
                 )
                 .len() as i128,
             };
-            let mut numbers: HashMap<Value, usize> = HashMap::new();
+            let first = match &graph.vertices {
+                Vertices::Range(first, _) => document.evaluate(spec, first),
+                Vertices::Names(..) => None,
+            };
+            // Vertices that are about as many as the edges are their own numbers.
+            let own =
+                if first.is_some() && vertices <= 4 * rows.len() as i128 { vertices } else { 0 };
+            let mut numbers: HashMap<Value, usize> = HashMap::default();
             let mut number = |var, row| {
-                let next = numbers.len();
-                *numbers.entry(document.value(spec, var, row)).or_insert(next)
+                let next = own as usize + numbers.len();
+                match (document.value(spec, var, row), first) {
+                    (Value::Number(value), Some(first)) if (0..own).contains(&(value - first)) => {
+                        (value - first) as usize
+                    }
+                    (value, _) => *numbers.entry(value).or_insert(next),
+                }
             };
             let edges: Vec<_> = rows
                 .iter()
                 .map(|&row| (number(fact.vars[0], row), number(fact.vars[1], row)))
                 .collect();
-            match flaw(graph, &edges, numbers.len(), vertices) {
+            match flaw(graph, &edges, own as usize + numbers.len(), vertices) {
                 Some((Some(edge), how)) => blame(rows[edge], &how),
                 Some((None, how)) => Err(Breach { row: None, how }),
                 None => Ok(()),
@@ -115,10 +127,10 @@ fn flaw(
     vertices: i128,
 ) -> Option<(Option<usize>, String)> {
     let mut components = Components::new(touched);
-    let (mut seen, mut joins) = (HashSet::new(), 0);
+    let (mut seen, mut joins) = (HashSet::default(), 0);
     for (at, &(from, to)) in edges.iter().enumerate() {
         let key = if graph.is_acyclic { (from, to) } else { (from.min(to), from.max(to)) };
-        let is_new = components.join(from, to);
+        let is_new = (graph.is_tree || graph.is_connected) && components.join(from, to);
         joins += i128::from(is_new);
         if from == to && (graph.is_simple || graph.is_tree || graph.is_acyclic) {
             return Some((Some(at), "is a loop".into()));

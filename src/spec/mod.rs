@@ -15,6 +15,7 @@ mod model;
 mod parser;
 mod pattern;
 mod picture;
+mod plain_rows;
 mod printer;
 mod reader;
 mod resolve;

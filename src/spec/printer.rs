@@ -1,7 +1,5 @@
 //! Writes a document in a spec's layout.
 
-use std::io::Write;
-
 use super::document::{Document, Place};
 use super::model::{AxisId, Field, Item, Kind, ROOT, Spec, VarId};
 
@@ -76,7 +74,7 @@ impl Printer<'_> {
             Kind::Char(_) => self.text.push(number() as u8),
             // Sixty-four bits are much the quicker to write.
             Kind::Integer if i64::try_from(number()).is_ok() => {
-                write!(self.text, "{}", number() as i64).expect("memory takes any write")
+                self.text.extend_from_slice(itoa::Buffer::new().format(number() as i64).as_bytes())
             }
             _ => self.text.extend(self.spec.show(var, number()).bytes()),
         }

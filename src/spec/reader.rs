@@ -1,10 +1,12 @@
 //! Reads an input by a spec's layout, checking each rule as soon as it can.
 
 use std::io::{Read, Write};
+use std::ops::Range;
 
 use super::checker::Checker;
 use super::document::{Document, Place};
 use super::model::{AxisId, End, Expr, Field, Item, Kind, ROOT, Spec, VarId};
+use super::plain_rows::{PlainRows, VALUE_BYTES};
 use super::scanner::Scanner;
 use super::schedule::Schedule;
 use crate::problem::Invalid;
@@ -13,6 +15,9 @@ use crate::text::decode;
 const MAX_DIGITS: usize = 36;
 /// No file that hardcase takes could hold a longer word, or more rows.
 const MAX_COUNT: usize = 1 << 28;
+
+/// Fewer rows are not worth the preparation of the quick way.
+const LEAST_PLAIN_ROWS: usize = 12;
 
 type Checked<T = ()> = Result<T, Invalid>;
 
@@ -149,6 +154,7 @@ impl Reader<'_, '_> {
         axis: AxisId,
         is_over: &dyn Fn(&mut Self, usize) -> bool,
         read: &dyn Fn(&mut Self) -> Checked,
+        mut quick: Option<(PlainRows, usize)>,
     ) -> Checked<usize> {
         let is_kept = self.options.keeps_all || self.schedule.is_kept[axis];
         let start = self.document.set_span(self.spec, axis, 0).start;
@@ -160,12 +166,71 @@ impl Reader<'_, '_> {
                 read,
             )?;
             count += 1;
+            if let Some((rows, all)) = &mut quick {
+                count = self.plain_rows(rows, axis, is_kept.then_some(start), count..*all)?;
+            }
         }
         self.document.set_span(self.spec, axis, if is_kept { count } else { 0 });
         Ok(count)
     }
 
-    fn counted_rows(&mut self, axis: AxisId, read: &dyn Fn(&mut Self) -> Checked) -> Checked {
+    /// Reads as many of the rows at `positions` as are plainly right. Returns the next position.
+    /// `start` is the row of the first position, if they are kept.
+    fn plain_rows(
+        &mut self,
+        rows: &mut PlainRows,
+        axis: AxisId,
+        start: Option<usize>,
+        positions: Range<usize>,
+    ) -> Checked<usize> {
+        let (mut values, mut next) = (vec![(0, 0); rows.columns.len()], positions.start);
+        let is_looked_at =
+            start.is_some() || rows.columns.iter().any(|column| !column.steps.is_empty());
+        while next < positions.end
+            && let Some(length) =
+                rows.parse(self.scanner.ahead(VALUE_BYTES * values.len() + 1), &mut values)
+        {
+            if is_looked_at {
+                self.document.enter(
+                    self.spec,
+                    axis,
+                    Place { row: start.map_or(0, |start| start + next), position: next },
+                );
+                for (column, &(value, at)) in rows.columns.iter().zip(&values) {
+                    self.document.set(self.spec, column.var, value.into());
+                    self.checker.note_place(
+                        &self.document,
+                        column.var,
+                        (self.scanner.line, self.scanner.column + at),
+                    );
+                    column
+                        .steps
+                        .iter()
+                        .try_for_each(|&step| self.checker.take(&mut self.document, step, axis))?;
+                }
+            }
+            self.scanner.skip(length);
+            if rows.are_lines {
+                (self.scanner.line, self.scanner.column) = (self.scanner.line + 1, 1);
+            }
+            next += 1;
+        }
+        for column in rows.columns.iter().filter(|_| next > positions.start) {
+            if let Some((least, most)) = &mut self.extremes[column.var] {
+                (*least, *most) =
+                    ((*least).min(column.extremes.0.into()), (*most).max(column.extremes.1.into()));
+            }
+        }
+        Ok(next)
+    }
+
+    /// `plain` is the variables of a row and whether it is a line, if it holds nothing else.
+    fn counted_rows(
+        &mut self,
+        axis: AxisId,
+        plain: Option<(&[VarId], bool)>,
+        read: &dyn Fn(&mut Self) -> Checked,
+    ) -> Checked {
         let definition = &self.spec.axes[axis];
         let count = self.document.evaluate(self.spec, &definition.count);
         let Some(count) =
@@ -180,7 +245,11 @@ impl Reader<'_, '_> {
                 message: format!("the count in {text} is {count}"),
             });
         };
-        self.rows(axis, &|_, read| read == count, read).map(drop)
+        let plain = plain.filter(|_| count >= LEAST_PLAIN_ROWS && self.options.copy.is_none());
+        let quick = plain.and_then(|(vars, are_lines)| {
+            PlainRows::of(self.spec, self.schedule, &self.document, axis, vars, are_lines)
+        });
+        self.rows(axis, &|_, read| read == count, read, quick.map(|rows| (rows, count))).map(drop)
     }
 
     fn items(&mut self, items: &[Item]) -> Checked {
@@ -189,13 +258,27 @@ impl Reader<'_, '_> {
                 Item::Line(fields) => self.line(fields)?,
                 Item::Either { selector, branches } => self.either(*selector, branches)?,
                 Item::Repeat { axis, body, end: End::Counted } => {
-                    self.counted_rows(*axis, &|reader| reader.items(body))?
+                    let value = |field: &Field| {
+                        if let Field::Value(var) = field { Some(*var) } else { None }
+                    };
+                    let vars: Option<Vec<_>> = match &body[..] {
+                        [Item::Line(fields)] if !fields.is_empty() => {
+                            fields.iter().map(value).collect()
+                        }
+                        _ => None,
+                    };
+                    self.counted_rows(*axis, vars.as_deref().map(|vars| (vars, true)), &|reader| {
+                        reader.items(body)
+                    })?
                 }
                 Item::Repeat { axis, body, end } => {
                     let place = (self.scanner.line, 1);
-                    let count = self.rows(*axis, &|reader, _| reader.is_at(end), &|reader| {
-                        reader.items(body)
-                    })?;
+                    let count = self.rows(
+                        *axis,
+                        &|reader, _| reader.is_at(end),
+                        &|reader| reader.items(body),
+                        None,
+                    )?;
                     if let Expr::Var(var) = self.spec.axes[*axis].count {
                         self.accept(var, count as i128, place)?;
                     }
@@ -252,9 +335,11 @@ impl Reader<'_, '_> {
                     self.consume(word.len())?;
                 }
                 Field::Value(var) => self.value(*var)?,
-                Field::Array(var) => {
-                    self.counted_rows(self.spec.vars[*var].axis, &|reader| reader.value(*var))?
-                }
+                Field::Array(var) => self.counted_rows(
+                    self.spec.vars[*var].axis,
+                    Some((&[*var], false)),
+                    &|reader| reader.value(*var),
+                )?,
             }
         }
         self.echo(b"\n")?;

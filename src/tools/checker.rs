@@ -60,7 +60,7 @@ pub(super) fn rule(
     let mut credit = None;
     for program in grader.checkers() {
         match check(worker, problem, program, attempt, feedback)? {
-            Ok(given) => credit = given.or(credit),
+            Ok(given) => credit = Credit::least(given, credit),
             rejected => return Ok(rejected),
         }
     }

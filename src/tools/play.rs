@@ -9,11 +9,11 @@ use anyhow::{Context, Result, bail};
 
 use super::checker::{self, Attempt};
 use super::feed::Feed;
-use super::program::Tool;
+use super::program::{ICPC_ACCEPTED, ICPC_REJECTED, Tool};
 use super::ruling::{self, Ruling};
 use crate::build::{Call, Partner, Run};
 use crate::engine::Worker;
-use crate::problem::{CaseRules, Convention, Grader, Problem, Program};
+use crate::problem::{CaseRules, Convention, Credit, Grader, Problem, Program};
 use crate::run::{Course, Exit, Seat};
 use crate::store::{Data, files};
 
@@ -62,7 +62,7 @@ impl Game<'_> {
         let first = worker.runner.stage("input", self.input)?;
         let mut handover = Handover { input: first.clone(), feedback: Vec::new() };
         let (mut cpu, mut wall, mut memory) = (Duration::ZERO, Duration::ZERO, 0);
-        let mut pass = 1;
+        let (mut pass, mut credit) = (1, None);
         loop {
             let (run, mut ruling) = match self.grader().interactor() {
                 Some(interactor) => self.converse(worker, launch, interactor, &handover)?,
@@ -71,15 +71,20 @@ impl Game<'_> {
             (cpu, wall) = (cpu.max(run.measured.cpu), wall.max(run.measured.wall));
             memory = memory.max(run.measured.peak_memory);
             let log = self.keep_log(worker)?;
+            // An ICPC validator's score stays in its feedback folder. testlib's must be kept for it.
+            if let (Some(Ok(own)), Some(_)) = (&mut ruling, &log) {
+                credit = Credit::least(credit, *own);
+                *own = credit;
+            }
             if let Some(next) = self.next_pass(worker, pass, ruling.as_ref(), log.as_deref())? {
                 (handover, pass) = (next, pass + 1);
                 continue;
             }
-            if let (Some(Ok(credit)), Some(log), Some(answer)) = (&ruling, &log, self.answer) {
+            if let (Some(Ok(_)), Some(log), Some(answer)) = (&ruling, &log, self.answer) {
                 let attempt =
                     Attempt { input: &Data::file(first), answer, output: &Data::file(log) };
                 let checked = checker::rule(worker, self.problem, self.grader(), &attempt, &[])?;
-                ruling = Some(checked.map(|own| own.or(*credit)));
+                ruling = Some(checked.map(|own| Credit::least(own, credit)));
             }
             return Ok(Played { run, pass, cpu, wall, memory, ruling, log });
         }
@@ -146,9 +151,14 @@ impl Game<'_> {
             .vet(worker, &[], partner.call.limits, &dialogue.partner)
             .and_then(|()| ruling::read(&interactor, &dialogue.partner, &feedback));
         let ruling = match (ruling, dialogue.course) {
-            (Err(error), Course::SolutionLeft) => {
+            (Err(error), Course::SolutionLeft)
+                if !matches!(
+                    dialogue.partner.measured.exit,
+                    Exit::Code(0 | ICPC_ACCEPTED | ICPC_REJECTED)
+                ) =>
+            {
                 bail!(
-                    "{error:#}\nthe solution had ended; an interactor must reject output that ends too soon"
+                    "{error:#}\nan interactor must reject output that is malformed or missing, not crash on it"
                 )
             }
             (ruling, _) => ruling?,

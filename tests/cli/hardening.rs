@@ -31,7 +31,7 @@ fn the_three_counts_are_right_where_they_are_known() {
     let here = capped();
     let harden = "harden --spec in.spec --duration 8s --json -";
     here.write("in.spec", "n; n in [7, 49, 50, 51, 52, 90]; 1 <= n <= 90");
-    let run = here.run(harden).exits(0).says("+ if False:").says("inputs/ folder");
+    let run = here.run(harden).exits(0).says("+ if False:").says("folder inputs");
     let report = run.json();
     assert_eq!(with_status(&report, "rejected"), ["if True:", "if n < 50:"]);
     assert_eq!(

@@ -72,9 +72,12 @@ fn a_checkers_partial_score_counts_and_a_lower_one_is_a_regression() {
         .run("check a.sh --json b.json")
         .exits(1)
         .prints("AC (partial)")
+        .prints("written/b/3")
         .prints("score 40/100");
+    here.run("check a.sh --only b").exits(1).prints("score ?/100");
     here.run("check a.sh --baseline b.json").exits(0);
     here.run("export --format icpc --out p").exits(0);
+    assert_eq!(scored(&here, "a.sh --problem p")["score"], 40);
     here.script("a.sh", "read n; [ $n -lt 3 ] && echo $n || echo 0.5");
     assert_eq!(column(&scored(&here, "a.sh --problem p")["groups"], "score"), ["20", "15", "25"]);
     here.run("export --format icpc-legacy --out q").exits(2).says("partial scores");
@@ -82,6 +85,9 @@ fn a_checkers_partial_score_counts_and_a_lower_one_is_a_regression() {
         .run("check a.sh --baseline b.json")
         .exits(1)
         .prints("from 40 to 20");
+    here.run("check a.sh --baseline b.json --shard 1/2").exits(1).prints("worse");
+    here.edit("hardcase.toml", "scoring = 'min'", "requires = ['b']");
+    assert_eq!(scored(&here, "a.sh")["groups"][2]["score"], 0);
 }
 
 #[test]
@@ -120,6 +126,67 @@ fn a_specs_case_counts_in_every_group_whose_rules_it_meets() {
     here.edit("hardcase.toml", "short.c\" = 20", "short.c\" = 70");
     here.run("check solutions --expect").exits(1).prints("scores 20, not 70");
     here.write("inputs/binary/1.in", "1\n2\n").run("generate").exits(3).says("a <= 1");
+}
+
+#[test]
+fn stress_takes_fewer_points_than_the_answers_for_a_failure() {
+    let here = echo_problem(&format!(
+        "checker = 'c.sh'\nchecker-score = 'points'\nreference = 'right.sh'\n{GROUPS}"
+    ));
+    here.script("c.sh", r#"read got < "$2"; echo points ${got:-0} >&2; exit 7"#)
+        .script("gen.sh", "echo 3");
+    here.run("stress not3.sh --gen gen.sh --iterations 2")
+        .exits(1)
+        .prints("it gets 0 points, and the answer 3");
+}
+
+#[test]
+fn a_score_from_an_earlier_pass_is_kept() {
+    let here = echo_problem(&format!(
+        "interactor = 'i.sh'\npasses = 2\n{}",
+        GROUPS.replace(", requires = ['a']", "")
+    ));
+    here.script("i.sh", r#"read n < "$1"; [ $n = again ] && exit 0; echo again > "$2"; echo points 0.5 >&2; exit 7"#);
+    assert_eq!(scored(&here, "right.sh")["score"], 15);
+}
+
+#[test]
+fn a_current_package_is_scored_by_its_groups_and_held_to_its_declared_scores() {
+    let here = echo_problem("");
+    for (number, group) in (1..).zip(["sample", "secret/a", "secret/b", "secret/b"]) {
+        ["in", "ans"].iter().for_each(|kind| {
+            _ = here.write(format!("p/data/{group}/{number}.{kind}"), format!("{number}\n"))
+        });
+    }
+    here.write(
+        "p/problem.yaml",
+        "problem_format_version: 2025-09\ntype: scoring\nlimits: {time_limit: 5}",
+    );
+    here.write(
+        "p/data/secret/a/test_group.yaml",
+        "max_score: 30\nrequire_pass: sample\noutput_validator_args: [float_tolerance, '0.1']",
+    );
+    here.write(
+        "p/data/secret/b/test_group.yaml",
+        "max_score: 70\nscore_aggregation: sum\noutput_validator_args: [float_tolerance, '0.1']",
+    );
+    let score = |solution: &str| scored(&here, &format!("{solution} --problem p"))["score"].clone();
+    assert_eq!(["right.sh", "not1.sh", "not3.sh"].map(score), [100, 70, 65]);
+    here.script("near.sh", "read n; echo $n.01").script("gen.sh", "echo 3");
+    here.run("stress near.sh --problem p --gen gen.sh --brute right.sh --iterations 2").exits(0);
+    here.write("p/submissions/rejected/a.sh", here.read("not3.sh"));
+    for (rule, code) in [
+        ("score: [60, 70]", 0),
+        ("secret/b: {score: 35}", 0),
+        ("score: 60", 1),
+        ("secret/z: {score: 0}", 1),
+    ] {
+        here.write("p/submissions/submissions.yaml", format!("rejected/a.sh: {{{rule}}}"))
+            .run("verify --problem p")
+            .exits(code);
+    }
+    here.write("p/data/secret/test_group.yaml", "score_aggregation: pass-fail");
+    assert_eq!(["right.sh", "not3.sh"].map(score), [100, 0]);
 }
 
 #[test]

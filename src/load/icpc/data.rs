@@ -46,7 +46,16 @@ impl Package<'_> {
         let top = self.group_settings(problem, &data, None)?;
         // New cases are judged as the secret ones are.
         let secret = self.group_settings(problem, &data.join(SECRET_GROUP), Some(&top))?;
-        let (validators, grader) = (reader.validators(&secret)?, reader.grader(&secret)?);
+        let (validators, mut grader) = (reader.validators(&secret)?, reader.grader(&secret)?);
+        let secret_cases = reader.inputs(SECRET_GROUP, &top)?;
+        let graders: Vec<_> = secret_cases
+            .iter()
+            .map(|found| reader.grader(&found.settings))
+            .collect::<Result<_>>()?;
+        // The settings may be in each group below it. The last is usually the most general.
+        if let Some(last) = graders.last().filter(|_| !graders.contains(&grader)) {
+            grader = last.clone();
+        }
         let rules = |found: &Found| {
             Ok(Arc::new(CaseRules {
                 validators: Some(reader.validators(&found.settings)?)
@@ -64,10 +73,7 @@ impl Package<'_> {
 
         let is_played = self.kind.is_interactive || self.kind.is_multi_pass;
         let mut cases = Vec::new();
-        for found in [reader.inputs(SAMPLE_GROUP, &top)?, reader.inputs(SECRET_GROUP, &top)?]
-            .iter()
-            .flatten()
-        {
+        for found in [reader.inputs(SAMPLE_GROUP, &top)?, secret_cases].iter().flatten() {
             let answer = match beside(found, "ans") {
                 // Some packages leave out the answers that their validator never reads.
                 Err(_)

@@ -3,11 +3,13 @@
 use anyhow::Result;
 
 use super::Package;
+use crate::error::usage;
 use crate::load::yaml::Yaml;
 use crate::problem::{
     Aggregate, CasePlan, Convention, CreditRule, Part, Pick, Problem, Program, Role, SAMPLE_GROUP,
     SECRET_GROUP, Scoring, Subtask,
 };
+use crate::text::escape;
 
 const LEGACY_KEYS: [&str; 6] =
     ["grading", "grader_flags", "on_reject", "accept_score", "reject_score", "range"];
@@ -185,9 +187,9 @@ impl Tree<'_> {
             whole.is_shown = false;
         }
         if !whole.is_shown && whole.parts.iter().any(|part| matches!(part, Part::Case(..))) {
-            return Err(settings.mistake(
-                "max_score",
-                "data/secret holds both groups and cases; move the cases into a group",
+            let folder = escape::path(&self.package.folder.join("data/secret"));
+            return Err(usage!(
+                "{folder} holds both groups and cases; move the cases into a group"
             ));
         }
         self.push(whole);

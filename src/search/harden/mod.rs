@@ -21,11 +21,11 @@ use self::supply::Supply;
 use super::counterexample::Counterexample;
 use super::shrink::Shrink;
 use crate::build::{Constants, Source};
-use crate::corpus::Corpus;
+use crate::corpus::{Corpus, TestData};
 use crate::engine::{Engine, Worker};
 use crate::judge::{Contestant, Judge, Prepared, Solution};
 use crate::mutate::{self, Kind, Slip};
-use crate::problem::{Credit, Family, Verdict};
+use crate::problem::{Family, Verdict};
 use crate::random::{Dice, case_seed};
 use crate::store::Data;
 use crate::text::escape;
@@ -180,11 +180,16 @@ impl<'a> Harden<'a> {
                 return Ok(Some(Fate::Untried));
             }
             let outcome = self.judge.on_case(worker, contestant, &cases[at], at)?;
-            let is_partial = matches!(outcome.credit, Some(Credit::Share(..1.0)));
-            if outcome.failure.is_some() || is_partial {
+            let data =
+                TestData { input: cases[at].input_data(), answer: Data::file(&cases[at].answer) };
+            if let Some(failure) =
+                self.judge.without_partial_credit(worker, outcome, &data)?.failure
+            {
                 rejections[at].fetch_add(1, Relaxed);
-                let verdict = if is_partial { Verdict::WrongAnswer } else { outcome.verdict() };
-                return Ok(Some(Fate::Rejected { case: cases[at].name.clone(), verdict }));
+                return Ok(Some(Fate::Rejected {
+                    case: cases[at].name.clone(),
+                    verdict: failure.verdict,
+                }));
             }
         }
         Ok(None)

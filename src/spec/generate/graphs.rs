@@ -1,6 +1,6 @@
 //! The edges of trees and graphs, in each style.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use super::recipe::GraphStyle::{self, *};
 use super::recipe::Labels;
@@ -98,7 +98,7 @@ fn unlabelled(
         }
         edges.truncate(count);
     }
-    let mut seen: HashSet<_> = edges.iter().copied().collect();
+    let mut seen: HashSet<_> = edges.iter().copied().filter(|_| edges.len() < count).collect();
     let allows_repeats = !demands.is_simple && dice.one_in(2);
     let mut add = |edges: &mut Vec<_>, a: usize, b: usize| {
         let edge = (a.min(b), a.max(b));

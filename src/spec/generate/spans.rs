@@ -5,7 +5,7 @@ use super::columns::{Column, Extent};
 use super::styles;
 use crate::spec::document::Place;
 use crate::spec::interval::Interval;
-use crate::spec::model::{AxisId, Claim, Expr, Fold, Kind, Op, Reference};
+use crate::spec::model::{AxisId, Claim, Expr, Fact, Fold, Kind, Op, Reference};
 use crate::spec::solver::Domains;
 
 /// The rows of one span, with their proposed values and what those must be checked against.
@@ -136,6 +136,46 @@ impl Builder<'_> {
                     running.remaining > 1 && !reachable.meet(domains[var]).is_empty()
                 },
             )
+    }
+
+    /// Takes all the rows at once, if nothing but the range of each value could be wrong with one.
+    /// Returns whether it did.
+    pub fn take_whole(
+        &mut self,
+        proposal: &mut Proposal,
+        first_row: usize,
+        domains: &Domains,
+    ) -> bool {
+        let (spec, extent) = (self.spec, proposal.extent);
+        self.enter(extent, first_row, 0);
+        let start = self.solver.document.cursor[extent.axis].row;
+        let is_free = |column: &Column| {
+            column.words.is_empty()
+                && spec.vars[column.var].axis == extent.axis
+                && self.solver.document.numbers[column.var].len() == start
+                && column.numbers.iter().all(|&value| domains[column.var].contains(value))
+        };
+        let is_tracked = |fact: &Fact| {
+            spec.rows_of(fact.axis) == extent.axis
+                && matches!(fact.claim, Claim::Distinct | Claim::Ordered { .. })
+        };
+        let is_bound = proposal.needs_solver
+            || !proposal.live.is_empty()
+            || !proposal.named.is_empty()
+            || spec.facts.iter().any(is_tracked)
+            || spec.totals().any(|total| spec.rows_of(total.3) == extent.axis);
+        if is_bound || !proposal.columns.iter().all(is_free) {
+            return false;
+        }
+        for column in &mut proposal.columns {
+            match &mut self.solver.document.numbers[column.var] {
+                known if known.is_empty() => *known = std::mem::take(&mut column.numbers),
+                known => known.append(&mut column.numbers),
+            }
+        }
+        self.enter(extent, first_row, extent.count - 1);
+        self.patience += 4 * extent.count;
+        true
     }
 
     /// Takes a row as it was proposed, or with other values if it is a repeat. Returns whether it could.

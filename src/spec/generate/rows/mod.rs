@@ -292,6 +292,12 @@ impl Builder<'_> {
         let opened: Vec<_> =
             spec.ancestors(axis).take(1 + usize::from(extent.columns.is_some())).collect();
         let is_relative = self.recipe.graph.is_none() && self.dice.below(3) > 0;
+        if proposal
+            .as_mut()
+            .is_some_and(|proposal| !is_nested && self.take_whole(proposal, first_row, domains))
+        {
+            return Some(());
+        }
         for number in 0..extent.count {
             self.enter(extent, first_row, number);
             if proposal
