@@ -1,6 +1,7 @@
 //! Cases: making the planned ones, finding stored ones, choosing among them, and writing them.
 
 mod case;
+mod derived;
 mod loose_names;
 mod manifest;
 pub mod pairs;

@@ -11,16 +11,12 @@ use anyhow::{Context, Result, bail};
 use crate::build::Call;
 use crate::engine::Worker;
 use crate::problem::{
-    CasePlan, CaseRules, CaseSource, Derived, Family, Generator, Invalid, Problem, Program,
-    Reference,
+    CasePlan, CaseRules, CaseSource, Family, Generator, Invalid, Problem, Program, Reference,
 };
 use crate::random::case_seed;
 use crate::store::Data;
 use crate::store::hash::Key;
-use crate::tools::{self, Attempt, Fault, Tool};
-
-/// How many inputs are offered to a validator for one derived case.
-const MAX_OFFERS: usize = 24;
+use crate::tools::{self, Attempt, Tool};
 
 /// Which steps take their results from the cache, and leave them there.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -50,7 +46,7 @@ pub struct Pipeline<'a> {
 
 #[derive(Debug, thiserror::Error)]
 #[error("{checker} rejects the reference's answer: {message}")]
-struct SelfRejection {
+pub(super) struct SelfRejection {
     checker: String,
     message: String,
 }
@@ -109,7 +105,7 @@ impl<'a> Pipeline<'a> {
         self.complete_under(worker, &CaseRules::default(), input)
     }
 
-    fn complete_under(
+    pub(super) fn complete_under(
         &self,
         worker: &mut Worker,
         rules: &CaseRules,
@@ -213,6 +209,7 @@ impl<'a> Pipeline<'a> {
                 worker,
                 derived,
                 case_seed(self.seed, &family.name, index),
+                index,
                 rules,
                 file_name,
             );
@@ -235,51 +232,6 @@ impl<'a> Pipeline<'a> {
         self.complete_under(worker, rules, input)
             .map(whole)
             .with_context(|| format!("on the {what} from {generator}"))
-    }
-
-    /// The first input from `derived` that the validators accept.
-    fn derived(
-        &self,
-        worker: &mut Worker,
-        derived: &Derived,
-        seed: [u8; 32],
-        rules: &CaseRules,
-        file_name: &str,
-    ) -> Result<Made> {
-        for rejected in 0..MAX_OFFERS {
-            let key =
-                || Ok(Key::default().with(&derived.version).with(seed).with(rejected.to_string()));
-            // Every input ends in a newline, so an empty file can stand for none in the cache.
-            let input =
-                self.cached(worker, Step { file_name, ..Step::new("input", []) }, key, |worker| {
-                    Ok(Data::Bytes(
-                        worker.runner.busy(|| (derived.derive)(seed, rejected)).unwrap_or_default(),
-                    ))
-                })?;
-            if input.size()? == 0 {
-                return Ok(Made { case: None, rejected });
-            }
-            let error = match self.complete_under(worker, rules, input) {
-                Ok(data) => return Ok(Made { case: Some(data), rejected }),
-                Err(error) => error,
-            };
-            // A package's programs were written for its own data, and often trust a promise that nothing checks.
-            let is_beyond_them =
-                self.problem.is_package && (error.is::<Fault>() || error.is::<SelfRejection>());
-            if !is_beyond_them && !error.is::<Invalid>() {
-                return Err(error);
-            }
-            log::debug!("drew again: {error:#}");
-            if is_beyond_them {
-                log::warn!(
-                    "some inputs from the spec are left out, since the package's validator or checker fails on them; --verbose shows how"
-                );
-                if error.downcast_ref::<Fault>().is_some_and(|fault| fault.is_cut_off) {
-                    return Ok(Made { case: None, rejected });
-                }
-            }
-        }
-        Ok(Made { case: None, rejected: MAX_OFFERS })
     }
 
     fn input(

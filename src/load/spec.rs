@@ -144,12 +144,14 @@ fn families(
             seed[0] ^= rejected as u8;
             format.generate(&recipe.relaxed(rejected / REJECTIONS_PER_STEP), &hints, seed)
         });
+        let seeks_rare_answers =
+            count > 0 && (name.starts_with("small/") || name.contains("/small-"));
         let version = Key::default().with(&version).with(format!("{recipe:?}")).name();
         Arc::new(Family {
             name,
             purpose,
             count,
-            generator: Generator::Derived(Derived { version, scale, derive }),
+            generator: Generator::Derived(Derived { version, scale, seeks_rare_answers, derive }),
         })
     })
 }

@@ -60,6 +60,8 @@ pub struct Derived {
     /// Changes whenever the inputs do.
     pub version: String,
     pub scale: Scale,
+    /// Most of its cases are chosen from several draws, for an unusual answer.
+    pub seeks_rare_answers: bool,
     pub derive: Box<Derive>,
 }
 

@@ -64,6 +64,8 @@ pub fn text(
         while text.len() < length {
             let word = *dice.choose(hinted);
             match (dice.below(12) < whole, dice.below(4)) {
+                // What counts a word is often wrong where it comes twice running.
+                (true, 0) => text.extend(word.repeat(2)),
                 (true, _) => text.extend(word),
                 (_, 0) => text.extend(&word[..dice.below(word.len().max(1))]),
                 (_, 1) => text.extend(word.iter().skip(1 + dice.below(word.len().max(1)))),

@@ -250,6 +250,12 @@ fn small_shapes(plan: &mut Plan, traits: &Traits, suggested: usize) {
                 recipe(100, Some(100), 20),
             ),
             (
+                "long-narrow",
+                1,
+                "Sizes up to 300, with values within 1 of the least in size",
+                recipe(300, Some(1), 5),
+            ),
+            (
                 "medium-wide",
                 3,
                 "Sizes up to 1000, each name in a style of its own",
