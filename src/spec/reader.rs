@@ -7,12 +7,11 @@ use super::checker::Checker;
 use super::document::{Document, Place};
 use super::model::{AxisId, End, Expr, Field, Item, Kind, ROOT, Spec, VarId};
 use super::plain_rows::{PlainRows, VALUE_BYTES};
-use super::scanner::Scanner;
+use super::scanner::{MAX_DIGITS, Scanner, parse_number};
 use super::schedule::Schedule;
 use crate::problem::Invalid;
 use crate::text::decode;
 
-const MAX_DIGITS: usize = 36;
 /// No file that hardcase takes could hold a longer word, or more rows.
 const MAX_COUNT: usize = 1 << 28;
 
@@ -58,30 +57,6 @@ pub fn read(
         Some(error) => Err(Invalid { place: None, message: format!("cannot read it: {error}") }),
         None => outcome.map(|()| Contents { document: reader.document, extremes: reader.extremes }),
     }
-}
-
-/// The value of a number in its one right spelling, in units of 10^-`scale`.
-pub fn parse_number(word: &[u8], least: u32, scale: u32) -> Option<i128> {
-    let digits = word.strip_prefix(b"-").unwrap_or(word);
-    let (whole, fraction) = match digits.iter().position(|&byte| byte == b'.') {
-        Some(point) => {
-            (&digits[..point], Some(&digits[point + 1..]).filter(|fraction| !fraction.is_empty())?)
-        }
-        None => (digits, &[][..]),
-    };
-    let decimals = fraction.len() as u32;
-    if matches!(whole, [] | [b'0', _, ..])
-        || whole.len() + scale as usize > MAX_DIGITS
-        || !(least..=scale).contains(&decimals)
-    {
-        return None;
-    }
-    let mut value = 0;
-    for byte in whole.iter().chain(fraction) {
-        value = value * 10 + i128::from(Some(byte.wrapping_sub(b'0')).filter(|digit| *digit < 10)?);
-    }
-    value *= 10_i128.pow(scale - decimals);
-    if digits.len() == word.len() { Some(value) } else { (value != 0).then_some(-value) }
 }
 
 struct Reader<'a, 'o> {

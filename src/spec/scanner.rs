@@ -5,7 +5,32 @@ use std::io::{self, Read};
 use crate::problem::Invalid;
 use crate::text::escape;
 
+pub const MAX_DIGITS: usize = 36;
 const CHUNK_BYTES: usize = 1 << 16;
+
+/// The value of a number in its one right spelling, in units of 10^-`scale`.
+pub fn parse_number(word: &[u8], least: u32, scale: u32) -> Option<i128> {
+    let digits = word.strip_prefix(b"-").unwrap_or(word);
+    let (whole, fraction) = match digits.iter().position(|&byte| byte == b'.') {
+        Some(point) => {
+            (&digits[..point], Some(&digits[point + 1..]).filter(|fraction| !fraction.is_empty())?)
+        }
+        None => (digits, &[][..]),
+    };
+    let decimals = fraction.len() as u32;
+    if matches!(whole, [] | [b'0', _, ..])
+        || whole.len() + scale as usize > MAX_DIGITS
+        || !(least..=scale).contains(&decimals)
+    {
+        return None;
+    }
+    let mut value = 0;
+    for byte in whole.iter().chain(fraction) {
+        value = value * 10 + i128::from(Some(byte.wrapping_sub(b'0')).filter(|digit| *digit < 10)?);
+    }
+    value *= 10_i128.pow(scale - decimals);
+    if digits.len() == word.len() { Some(value) } else { (value != 0).then_some(-value) }
+}
 
 pub struct Scanner<'a> {
     source: &'a mut dyn Read,

@@ -1,5 +1,6 @@
 //! Chooses few inputs that between them close every hole.
 
+use std::cmp::Reverse;
 use std::sync::Arc;
 
 use super::subject::{Input, Subject};
@@ -11,7 +12,11 @@ pub struct Patch {
     pub closes: Vec<usize>,
 }
 
-/// Each hole is closed at each class of size at which it was seen, so that it rests on no one case.
+/// Past this many cases, only a hole that is still open gets another.
+const ENOUGH: usize = 24;
+
+/// Closes every hole, and then goes on to about one case for each. Cases that catch a mutant's
+/// slip in other ways are likelier to catch the slips that no mutant has.
 pub fn choose(subjects: &[Subject]) -> Vec<Patch> {
     let mut patches: Vec<Patch> = Vec::new();
     for (index, hole) in
@@ -23,6 +28,32 @@ pub fn choose(subjects: &[Subject]) -> Vec<Patch> {
                 None => patches.push(Patch { input: Arc::clone(input), closes: vec![index] }),
             }
         }
+    }
+    let holes = subjects.iter().filter(|subject| subject.hole().is_some()).count();
+    let (mut candidates, mut patches) = (patches, Vec::<Patch>::new());
+    let mut times_closed = vec![0; subjects.len()];
+    loop {
+        // An open hole outweighs all else, and then one that few of the chosen cases close.
+        let gain = |patch: &Patch| {
+            let opened = patch.closes.iter().filter(|&&hole| times_closed[hole] == 0).count();
+            (
+                opened,
+                patch
+                    .closes
+                    .iter()
+                    .map(|&hole| 1_000_000 >> times_closed[hole].min(19))
+                    .sum::<usize>(),
+                Reverse(patch.input.bytes),
+            )
+        };
+        let best = (0..candidates.len()).max_by_key(|&at| gain(&candidates[at]));
+        let Some(at) =
+            best.filter(|&at| gain(&candidates[at]).0 > 0 || patches.len() < holes.min(ENOUGH))
+        else {
+            break;
+        };
+        candidates[at].closes.iter().for_each(|&hole| times_closed[hole] += 1);
+        patches.push(candidates.swap_remove(at));
     }
     patches.sort_by_key(|patch| patch.input.bytes);
     patches

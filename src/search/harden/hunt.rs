@@ -20,8 +20,11 @@ const STREAMS: [Stream; 3] = [Stream::Small, Stream::Large, Stream::Own];
 const SHARES: [[u32; 3]; 2] = [[6, 3, 1], [5, 1, 4]];
 /// A submission was written to be right, so its faults are rarer and worth more.
 const SUBMISSION_WEIGHT: u32 = 8;
-/// Once it is shown wrong, a survivor gets this many more inputs from each stream, to fail at other sizes.
+/// Once it is shown wrong, a survivor gets this many more inputs from each stream, to fail on others too.
 const FOLLOW_UPS: [usize; 3] = [60, 6, 0];
+
+/// How many failures are collected for each class of size.
+const WITNESSES: [usize; 3] = [8, 8, 2];
 
 pub struct Survivor<'a> {
     /// Its place among the subjects.
@@ -85,9 +88,11 @@ impl Survivor<'_> {
 
     /// Whether failing on `input` would tell anything new. A time-out is too dear to see twice.
     fn wants(&self, input: &Arc<Input>) -> bool {
-        self.search.failures.iter().all(|(known, failure)| {
-            known.class() != input.class() && failure.verdict != Verdict::TimeLimit
-        })
+        let failures = &self.search.failures;
+        failures.iter().all(|(known, failure)| {
+            !Arc::ptr_eq(known, input) && failure.verdict != Verdict::TimeLimit
+        }) && failures.iter().filter(|(known, _)| known.class() == input.class()).count()
+            < WITNESSES[input.class()]
     }
 }
 
@@ -177,7 +182,9 @@ impl Hunt<'_> {
             shared.holes += 1;
             (self.progress)(shared.holes);
         }
-        if !shared.witnesses.iter().any(|known| Arc::ptr_eq(known, &input)) {
+        if search.failures.is_empty()
+            && !shared.witnesses.iter().any(|known| Arc::ptr_eq(known, &input))
+        {
             shared.witnesses.push(Arc::clone(&input));
         }
         search.failures.push((input, failure));

@@ -261,6 +261,9 @@ impl<'a> Builder<'a> {
         let Interval { low, high } = range;
         match size {
             Size::Least => low,
+            Size::Middle => {
+                range.nearest(low.midpoint(high) + *self.dice.choose(&[-1, 0, 0, 0, 1]))
+            }
             Size::Greatest => high,
             Size::NearGreatest => range.nearest(high - self.dice.between(1, 3)),
             Size::UpTo(most) => {

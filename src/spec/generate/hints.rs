@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use crate::build::Constants;
 use crate::spec::document::Document;
 use crate::spec::model::{Kind, Spec, VarId};
-use crate::spec::reader::parse_number;
+use crate::spec::scanner::parse_number;
 
 /// More than this many from one place would drown the few that matter.
 const MOST: usize = 200;

@@ -41,6 +41,8 @@ pub enum Size {
     #[default]
     Least,
     UpTo(i128),
+    /// About half of the greatest.
+    Middle,
     Greatest,
     /// A little below the greatest, since that is often a round number.
     NearGreatest,

@@ -14,6 +14,8 @@ const SMALL_CASES: usize = 72;
 /// The greatest cases are fewer where together they would pass this.
 const MAX_CORPUS_BYTES: i128 = 150 << 20;
 
+const TINY_BYTES: i128 = 2000;
+
 pub struct Shape {
     /// `group/family`.
     pub name: String,
@@ -129,6 +131,15 @@ pub fn corpus_shapes(spec: &Spec, analysis: &Analysis) -> Vec<Shape> {
         }
     }
     small_shapes(&mut small, &traits, if spec.hints.is_empty() { 2 } else { 8 });
+    // Where even the greatest input is tiny, as with a pack of cards, the sizes between matter too.
+    if !traits.sizes.is_empty() && analysis.greatest_bytes <= TINY_BYTES {
+        small.add(
+            "small/middle",
+            12,
+            "Sizes of about half the greatest",
+            Recipe { size: Size::Middle, ..Recipe::default() },
+        );
+    }
     [edge, small, max].into_iter().flat_map(|plan| plan.0).collect()
 }
 
