@@ -4,6 +4,7 @@ use anyhow::Result;
 
 use super::pipeline::{Caching, Made, Pipeline, SelfRejection, Step};
 use crate::engine::Worker;
+use crate::interrupt;
 use crate::problem::{CaseRules, Derived, Invalid};
 use crate::store::Data;
 use crate::store::hash::Key;
@@ -76,9 +77,9 @@ impl Pipeline<'_> {
             // Every input ends in a newline, so an empty file can stand for none in the cache.
             let input =
                 self.cached(worker, Step { file_name, ..Step::new("input", []) }, key, |worker| {
-                    Ok(Data::Bytes(
-                        worker.runner.busy(|| (derived.derive)(seed, rejected)).unwrap_or_default(),
-                    ))
+                    let input = worker.runner.busy(|| (derived.derive)(seed, rejected));
+                    // An interrupted attempt gives nothing, which must not be cached.
+                    interrupt::check().map(|()| Data::Bytes(input.unwrap_or_default()))
                 })?;
             if input.size()? == 0 {
                 return Ok(Made { case: None, rejected });

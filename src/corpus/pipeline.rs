@@ -42,6 +42,8 @@ pub struct Pipeline<'a> {
     pub reference_time: Option<Duration>,
     /// Only the inputs are wanted, so the answers are left empty.
     pub skips_answers: bool,
+    /// Only the input format is asked. The caller runs the validators on what it keeps.
+    pub skips_validators: bool,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -61,7 +63,14 @@ pub struct Made<T = TestData> {
 
 impl<'a> Pipeline<'a> {
     pub fn new(problem: &'a Problem, seed: u64, caching: Caching) -> Self {
-        Self { problem, seed, caching, reference_time: None, skips_answers: false }
+        Self {
+            problem,
+            seed,
+            caching,
+            reference_time: None,
+            skips_answers: false,
+            skips_validators: false,
+        }
     }
 
     pub fn make(&self, worker: &mut Worker, plan: &CasePlan) -> Result<Made> {
@@ -111,7 +120,9 @@ impl<'a> Pipeline<'a> {
         rules: &CaseRules,
         input: Data,
     ) -> Result<TestData> {
-        let input = self.validated(worker, rules, input)?;
+        let bare = CaseRules { validators: Some(Vec::new()), ..CaseRules::default() };
+        let input =
+            self.validated(worker, if self.skips_validators { &bare } else { rules }, input)?;
         self.answered(worker, input)
     }
 

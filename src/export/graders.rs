@@ -11,6 +11,9 @@ use crate::tools::Tool;
 /// The argument that tells an adapter that its group takes no partial score.
 pub const ALL_OR_NOTHING: &str = "all_or_nothing";
 
+/// Contest tools want an interactor that accepts to outlast the solution.
+const LINGER: &str = "{ exec >&-; timeout 1 cat > /dev/null 2>&1; }";
+
 pub fn add(
     contents: &mut Contents,
     folder: &str,
@@ -18,11 +21,11 @@ pub fn add(
     version: Version,
 ) -> Result<()> {
     let problem = materials.problem;
-    let mut add = |folder: &str, program: &Program| {
+    let mut add = |folder: &str, program: &Program, is_last: bool| {
         let source = Tool::new(problem, program).source(materials.languages)?;
         // The package's settings give it its arguments.
         add_program(contents, folder, &source, (program.convention, &[]), version, &|command| {
-            adapter(problem, program, command)
+            adapter(problem, program, command, is_last)
         });
         anyhow::Ok(())
     };
@@ -35,13 +38,15 @@ pub fn add(
             add(
                 &if number == 1 { folder.to_owned() } else { format!("{folder}{number}") },
                 program,
+                true,
             )?;
         }
         return Ok(());
     };
-    add(&format!("{folder}/interactor"), interactor)?;
+    add(&format!("{folder}/interactor"), interactor, false)?;
     let mut build = "sh \"$here/interactor/build\"".to_owned();
     let mut run = vec!["sh \"$here/interactor/run\" \"$@\"\nstatus=$?\n[ $status = 42 ] || exit $status\ntouch \"$3/log\"".to_owned()];
+    run.push(LINGER.into());
     run.push("[ -f \"$3/first-input\" ] || cp \"$1\" \"$3/first-input\"".into());
     if problem.passes > 1 {
         run.push(format!(
@@ -52,7 +57,7 @@ pub fn add(
     }
     run.push(match grader.checkers().first() {
         Some(checker) => {
-            add(&format!("{folder}/checker"), checker)?;
+            add(&format!("{folder}/checker"), checker, true)?;
             build += " && sh \"$here/checker/build\"";
             "exec sh \"$here/checker/run\" \"$3/first-input\" \"$2\" \"$3\" \"$4\" < \"$3/log\""
                 .into()
@@ -65,7 +70,7 @@ pub fn add(
 }
 
 /// Calls a testlib checker or interactor as an ICPC output validator is called.
-fn adapter(problem: &Problem, program: &Program, command: &str) -> String {
+fn adapter(problem: &Problem, program: &Program, command: &str, is_last: bool) -> String {
     let call = match program.role {
         Role::Interactor => {
             format!("{command} \"$1\" \"$3/log\" \"$2\" 2> \"$3/judgemessage.txt\"\nstatus=$?")
@@ -76,6 +81,11 @@ fn adapter(problem: &Problem, program: &Program, command: &str) -> String {
              {command} \"$1\" \"$output\" \"$2\" 2> \"$3/judgemessage.txt\"\n\
              status=$?\nrm \"$output\""
         ),
+    };
+    let call = if program.role == Role::Interactor && is_last {
+        format!("{call}\n[ $status != 0 ] || {LINGER}")
+    } else {
+        call
     };
     let (partial, otherwise) =
         (partial_credit(problem), if program.rejects_by_any_exit { 43 } else { 1 });

@@ -306,3 +306,16 @@ fn a_spec_that_cannot_work_is_refused_with_the_rules_to_blame() {
         assert!(error.contains(blamed) && error.contains('^'), "{error:.400}");
     }
 }
+
+#[test]
+fn a_rooted_tree_is_built_at_full_size_whichever_end_is_the_child() {
+    for rules in ["a < b; distinct(b)", "a < b; distinct(a)", "b < a; distinct(a)", "distinct(b)"] {
+        let format = parsed(&format!(
+            "n; repeat n - 1 {{ a b }}; 2 <= n <= 5000; 1 <= a, b <= n; tree(a, b); {rules}"
+        ));
+        for shape in format.corpus_shapes().iter().filter(|shape| shape.name.contains("max/path")) {
+            let input = format.generate(&shape.recipe, &format.hints(), [1; 32]).unwrap();
+            assert!(input.starts_with(b"5000\n"), "{rules}: {}", shape.name);
+        }
+    }
+}

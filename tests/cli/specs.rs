@@ -229,3 +229,15 @@ fn stress_packs_many_tests_into_a_run_and_then_isolates_the_one_that_fails() {
     here.run(&format!("stress wrong.sh {stress} --iterations 2000")).exits(1);
     assert_eq!(here.read("counterexamples/counterexample-01.in"), "1\n4\n2 0 1 3\n");
 }
+
+#[test]
+fn small_cases_favour_the_rare_answer() {
+    let here = Workspace::new();
+    here.script("rare.sh", "read a b; [ $(((a + 3 * b) % 10)) = 7 ] && echo YES || echo NO");
+    here.write("in.spec", "a b; 1 <= a, b <= 1e9")
+        .run("generate --spec in.spec --reference rare.sh")
+        .exits(0);
+    let answers = crate::support::files_under(&here.path("corpus/small"));
+    let count = |answer: &[u8]| answers.iter().filter(|(_, bytes)| bytes == answer).count();
+    assert!(3 * count(b"YES\n") > count(b"NO\n"));
+}

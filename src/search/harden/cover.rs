@@ -13,9 +13,9 @@ pub struct Patch {
 }
 
 /// Past this many cases, only a hole that is still open gets another.
-const ENOUGH: usize = 24;
+const ENOUGH: usize = 40;
 
-/// Closes every hole, and then goes on to about one case for each. Cases that catch a mutant's
+/// Closes every hole, and then goes on to three cases for each. Cases that catch a mutant's
 /// slip in other ways are likelier to catch the slips that no mutant has.
 pub fn choose(subjects: &[Subject]) -> Vec<Patch> {
     let mut patches: Vec<Patch> = Vec::new();
@@ -48,7 +48,7 @@ pub fn choose(subjects: &[Subject]) -> Vec<Patch> {
         };
         let best = (0..candidates.len()).max_by_key(|&at| gain(&candidates[at]));
         let Some(at) =
-            best.filter(|&at| gain(&candidates[at]).0 > 0 || patches.len() < holes.min(ENOUGH))
+            best.filter(|&at| gain(&candidates[at]).0 > 0 || patches.len() < ENOUGH.min(3 * holes))
         else {
             break;
         };

@@ -254,6 +254,7 @@ impl<'a> Harden<'a> {
                     input: Data::Bytes(input),
                     answer: Data::Bytes(answer),
                     bytes,
+                    is_valid: true.into(),
                 });
                 hole.failure = failure;
             }

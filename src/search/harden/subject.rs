@@ -1,6 +1,6 @@
 //! A program that may be wrong, and what has been found out about it.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use crate::judge::Failure;
 use crate::mutate::Kind;
@@ -47,11 +47,13 @@ pub struct Hole {
     pub failure: Failure,
 }
 
-/// A valid input, with its answer.
+/// An input, with its answer.
 pub struct Input {
     pub input: Data,
     pub answer: Data,
     pub bytes: u64,
+    /// What the validators say of it, once they have been asked.
+    pub is_valid: OnceLock<bool>,
 }
 
 impl Subject {

@@ -12,13 +12,14 @@ use super::subject::Input;
 use crate::build::Constants;
 use crate::corpus::{Caching, Case, Pipeline, TestData};
 use crate::engine::Worker;
+use crate::interrupt;
 use crate::problem::{Family, Invalid, Problem};
 use crate::random::{Dice, case_seed};
 use crate::search::edit::{Editor, Reach};
 use crate::search::reference;
 use crate::store::Data;
 use crate::text::units::MIB;
-use crate::tools::ReferenceFault;
+use crate::tools::{self, ReferenceFault};
 
 /// A larger input is kept on disk, and is edited only as a whole.
 const SMALL_BYTES: u64 = 4096;
@@ -26,6 +27,9 @@ const MAX_KEPT_BYTES: u64 = 1024 * MIB;
 const MAX_PARENTS: usize = 2000;
 /// After the reference has been too slow this often, it gets no more large inputs.
 const MAX_TIMEOUTS: usize = 3;
+/// A validator often costs more than all else, so beside a spec it sees only the inputs that matter,
+/// until it has rejected this many of those.
+const MAX_LATE_REJECTIONS: usize = 5;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stream {
@@ -50,6 +54,10 @@ pub struct Supply<'a> {
     kept_bytes: AtomicU64,
     timeouts: AtomicUsize,
     crashes: AtomicUsize,
+    /// For each kept stream, the first number that no worker has begun.
+    unclaimed: [AtomicUsize; 2],
+    /// How many inputs a validator has rejected that the format took.
+    late_rejections: AtomicUsize,
 }
 
 fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -92,6 +100,8 @@ impl<'a> Supply<'a> {
             kept_bytes: AtomicU64::new(0),
             timeouts: AtomicUsize::new(0),
             crashes: AtomicUsize::new(0),
+            unclaimed: Default::default(),
+            late_rejections: AtomicUsize::new(0),
         }
     }
 
@@ -114,18 +124,46 @@ impl<'a> Supply<'a> {
         if stream == Stream::Own {
             return self.make(worker, stream, number, own);
         }
+        // Sooner than wait for an input that another worker is making, this one makes the next.
+        while self.slot(stream, number).get().is_none() {
+            let next = self.unclaimed[stream as usize].fetch_add(1, Relaxed);
+            self.fill(
+                worker,
+                stream,
+                if next < (number + 8).min(stream.length()) { next } else { number },
+            )?;
+        }
+        self.fill(worker, stream, number)
+    }
+
+    /// An input from [`get`](Self::get) counts only once this has said so.
+    pub fn is_valid(&self, worker: &mut Worker, input: &Data) -> Result<bool> {
+        let is_invalid = Invalid::caught(tools::validate(worker, self.problem, input))?.is_some();
+        self.late_rejections.fetch_add(is_invalid.into(), Relaxed);
+        Ok(!is_invalid)
+    }
+
+    fn slot(&self, stream: Stream, number: usize) -> Slot {
         let mut slots = lock(&self.slots[stream as usize]);
         let length = slots.len().max(number + 1);
         slots.resize_with(length, Slot::default);
-        let slot = Arc::clone(&slots[number]);
-        drop(slots);
+        Arc::clone(&slots[number])
+    }
+
+    fn fill(
+        &self,
+        worker: &mut Worker,
+        stream: Stream,
+        number: usize,
+    ) -> Result<Option<Arc<Input>>> {
+        let slot = self.slot(stream, number);
         let made = slot.get_or_init(|| match self.kept_bytes.load(Relaxed) < MAX_KEPT_BYTES {
             true => self
                 .make(worker, stream, number, &self.constants)
                 .map_err(|error| format!("{error:#}")),
             false => Ok(None),
         });
-        crate::interrupt::check()?;
+        interrupt::check()?;
         made.clone().map_err(anyhow::Error::msg)
     }
 
@@ -138,6 +176,8 @@ impl<'a> Supply<'a> {
     ) -> Result<Option<Arc<Input>>> {
         let dice = &mut Dice::new(case_seed(self.seed, &format!("{stream:?}"), number));
         let mut pipeline = Pipeline::new(self.problem, self.seed, Caching::Nothing);
+        pipeline.skips_validators = self.problem.format.is_some()
+            && self.late_rejections.load(Relaxed) < MAX_LATE_REJECTIONS;
         pipeline.reference_time = Some((2 * self.problem.limits.time).max(Duration::from_secs(1)));
         let families = self.families.get(stream as usize).map_or(&[][..], |families| families);
         // Every family has its turn before edits get a share.
@@ -154,9 +194,11 @@ impl<'a> Supply<'a> {
         match made {
             Ok(Some(data)) => self.keep(worker, stream, data, dice),
             Err(error) if error.is::<ReferenceFault>() => {
-                let is_slow = error
-                    .downcast_ref::<ReferenceFault>()
-                    .is_some_and(|found| found.fault.is_cut_off);
+                let Some(found) = error.downcast_ref::<ReferenceFault>() else { return Err(error) };
+                if !self.is_valid(worker, &Data::Bytes(found.input.clone()))? {
+                    return Ok(None);
+                }
+                let is_slow = found.fault.is_cut_off;
                 if if is_slow { &self.timeouts } else { &self.crashes }.fetch_add(1, Relaxed) == 0 {
                     log::warn!("{}", reference::as_warning(&error));
                 }
@@ -210,7 +252,12 @@ impl<'a> Supply<'a> {
             let path = worker.engine.temporary_path()?;
             data.write_to(&path).map(|()| Data::file(path))
         };
-        let input = Input { input: lasting(data.input)?, answer: lasting(data.answer)?, bytes };
+        let input = Input {
+            input: lasting(data.input)?,
+            answer: lasting(data.answer)?,
+            bytes,
+            is_valid: OnceLock::new(),
+        };
         let mut parents = lock(&self.parents[usize::from(bytes > SMALL_BYTES)]);
         match parents.len() {
             MAX_PARENTS.. => parents[dice.below(MAX_PARENTS)] = input.input.clone(),

@@ -9,6 +9,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use super::hints::Hints;
 use super::recipe::{Recipe, Size, Style};
 use super::styles;
+use crate::interrupt;
 use crate::random::Dice;
 use crate::spec::analysis::Analysis;
 use crate::spec::document::Document;
@@ -21,6 +22,8 @@ use crate::spec::solver::{Domains, Solver};
 pub const EDITION: u32 = 2;
 
 const MAX_PROBES: usize = 400;
+/// Without a cap, the last rows of a large input could spend minutes on dead ends.
+const MAX_PATIENCE: usize = 50_000;
 const RECENT_VALUES: usize = 64;
 
 pub(super) struct Builder<'a> {
@@ -78,6 +81,7 @@ impl<'a> Builder<'a> {
     ) -> Option<Domains> {
         let mut trial = domains.clone();
         if self.patience > 0
+            && !interrupt::requested()
             && change(&self.solver, &mut trial)
             && self.solver.propagate(&mut trial)
         {
@@ -228,8 +232,12 @@ impl<'a> Builder<'a> {
             (running.so_far, running.remaining) =
                 (fold.add(running.so_far, value), running.remaining - 1);
         }
-        self.patience += 4;
+        self.earn_patience(1);
         Some(())
+    }
+
+    pub fn earn_patience(&mut self, rows: usize) {
+        self.patience = MAX_PATIENCE.min(self.patience + 4 * rows);
     }
 
     pub fn remember(&mut self, value: i128) {

@@ -174,7 +174,7 @@ impl Builder<'_> {
             }
         }
         self.enter(extent, first_row, extent.count - 1);
-        self.patience += 4 * extent.count;
+        self.earn_patience(extent.count);
         true
     }
 

@@ -48,11 +48,15 @@ impl Builder<'_> {
             .facts
             .iter()
             .any(|fact| matches!(fact.claim, Claim::Distinct) && fact.vars.contains(&from));
+        // Where one end never repeats, each edge leads from a parent to that child.
+        let child = [to, from]
+            .into_iter()
+            .find(|&var| self.has_claim(var, |claim| matches!(claim, Claim::Distinct)));
         let holds = |property: fn(&Graph) -> bool| declared.is_some_and(property);
         let demands = Demands {
             is_connected: holds(|graph| graph.is_tree || graph.is_connected),
             is_simple: is_distinct || holds(|graph| graph.is_tree || graph.is_simple),
-            is_acyclic: holds(|graph| graph.is_acyclic),
+            is_acyclic: holds(|graph| graph.is_acyclic) || child.is_some(),
         };
         let usual = if self.recipe.style == Some(Style::Uniform) {
             GraphStyle::Random
@@ -68,7 +72,26 @@ impl Builder<'_> {
         ]);
         let (style, labels) =
             (self.recipe.graph.unwrap_or(usual), self.recipe.labels.unwrap_or(labels));
-        let edges = graphs::edges(self.dice, style, labels, range.size(), extent.count, demands);
+        let lower = ordered_pairs(spec, extent.axis)
+            .into_iter()
+            .find(|pair| [(from, to), (to, from)].contains(&(pair.0, pair.1)));
+        let forced = child
+            .zip(lower)
+            .map(|(child, pair)| if pair.0 == child { Labels::Backwards } else { Labels::InOrder });
+        let mut edges = graphs::edges(
+            self.dice,
+            style,
+            forced.unwrap_or(labels),
+            range.size(),
+            extent.count,
+            demands,
+        );
+        if forced.is_some() && labels == Labels::Shuffled {
+            self.dice.shuffle(&mut edges);
+        }
+        if child == Some(from) {
+            edges.iter_mut().for_each(|edge| *edge = (edge.1, edge.0));
+        }
         for (var, is_first) in [(from, true), (to, false)] {
             let Some(column) = columns
                 .iter_mut()
