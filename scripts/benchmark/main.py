@@ -26,6 +26,7 @@ int main(void) {
 }
 """
 
+
 def solving(hardcase: str) -> Iterator[str]:
     manifest = json.loads(Path("corpus/manifest.json").read_text())
     every = [Path(f"corpus/{case['name']}.in") for case in manifest["cases"]]

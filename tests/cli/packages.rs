@@ -286,7 +286,7 @@ fn a_new_input_that_a_packages_checker_cannot_cope_with_is_left_out() {
         .write("in.spec", "n; 0 <= n <= 3");
     here.write("p/data/secret/1.in", "1\n")
         .write("p/data/secret/1.ans", "1\n")
-        .script("p/submissions/accepted/a.sh", "cat");
+        .script("p/submissions/accepted/a.sh", "read n; echo $n");
     here.script("p/output_validators/v/run", r#"read n < "$1"; [ $n != 0 ] && exit 42"#);
     let run =
         here.run("generate --problem p --spec in.spec --reference p/submissions/accepted/a.sh");
