@@ -139,7 +139,8 @@ fn add_plain_folder(contents: &mut Contents, folder: &str, source: &Source, vers
     }
     let mut files = source.files.clone();
     let main = files.remove(&source.file_name).unwrap_or_default();
-    files.insert("__main__.py".into(), main);
+    // The format starts the one, and BAPCtools the other.
+    files.extend(["__main__.py", "main.py"].map(|name| (name.into(), main.clone())));
     files.entry("__init__.py".into()).or_default();
     files
         .into_iter()
