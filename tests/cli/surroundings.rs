@@ -13,7 +13,7 @@ fn an_inherited_limit_is_named_and_gives_no_verdict() {
         .exits(0);
     let check = "check --tests t a.c --time-limit 20s";
     for (limit, action) in
-        [("-s 8192", "recurse 60"), ("-v 400000", "touch 250"), ("-t 1", "burn 3000")]
+        [("-s 8192", "recurse 60"), ("-v 200000", "touch 250"), ("-t 1", "burn 3000")]
     {
         here.case("1", action, "ok");
         let flag = format!("ulimit {}", &limit[..2]);
@@ -23,7 +23,7 @@ fn an_inherited_limit_is_named_and_gives_no_verdict() {
             .omits("RE")
             .omits("MLE");
     }
-    here.case("1", "touch 250", "ok").run_after("ulimit -S -v 400000", check).exits(0);
+    here.case("1", "touch 250", "ok").run_after("ulimit -S -v 200000", check).exits(0);
     here.case("1", "", "ok").script("long.sh", "echo ok; printf '%2000000s' ''");
     here.run_after("ulimit -f 1024", "check --tests t long.sh")
         .exits(3)
