@@ -6,6 +6,7 @@ mod build;
 mod cli;
 mod compare;
 mod corpus;
+mod deadline;
 mod engine;
 mod error;
 mod export;

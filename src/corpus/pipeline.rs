@@ -9,6 +9,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail};
 
 use crate::build::Call;
+use crate::deadline::Deadline;
 use crate::engine::Worker;
 use crate::problem::{
     CasePlan, CaseRules, CaseSource, Family, Generator, Invalid, Problem, Program, Reference,
@@ -46,6 +47,8 @@ pub struct Pipeline<'a> {
     pub skips_validators: bool,
     /// The version of a format that the inputs are known to fit, so that it need not read them again.
     pub fitted_format: Option<&'a str>,
+    /// No input is begun after it. One case may take many, where a validator rejects most.
+    pub deadline: Deadline,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -73,6 +76,7 @@ impl<'a> Pipeline<'a> {
             skips_answers: false,
             skips_validators: false,
             fitted_format: None,
+            deadline: Deadline::NEVER,
         }
     }
 
@@ -123,6 +127,7 @@ impl<'a> Pipeline<'a> {
         rules: &CaseRules,
         input: Data,
     ) -> Result<TestData> {
+        self.deadline.check()?;
         let bare = CaseRules { validators: Some(Vec::new()), ..CaseRules::default() };
         let input =
             self.validated(worker, if self.skips_validators { &bare } else { rules }, input)?;

@@ -6,6 +6,7 @@ use std::io::{BufRead, Write};
 use anyhow::Result;
 
 use super::picture::Picture;
+use crate::deadline::Deadline;
 
 /// It knows inputs only, never answers.
 pub trait InputFormat: Send + Sync {
@@ -40,9 +41,11 @@ pub trait InputFormat: Send + Sync {
     fn picture(&self, saved: &mut dyn BufRead, rows: usize, columns: usize) -> Result<Picture>;
 
     /// Offers ever simpler valid inputs to `still_fails`, building on each that it accepts.
+    /// It polls `deadline`, since it may discard many candidates between two that it offers.
     fn shrink(
         &self,
         input: &[u8],
+        deadline: Deadline,
         still_fails: &mut dyn FnMut(Vec<u8>) -> Result<bool>,
     ) -> Result<()>;
 

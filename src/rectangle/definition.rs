@@ -10,6 +10,7 @@ use include_dir::{Dir, include_dir};
 use super::families::{self, trials};
 use super::instance::Instance;
 use super::{draw, extremes, parse, reduce, solve};
+use crate::deadline::Deadline;
 use crate::problem::{
     Family, Generator, InputFormat, Invalid, Known, NativeReference, Picture, Problem, Reference,
     Solver, Submissions,
@@ -107,9 +108,12 @@ impl InputFormat for Board {
     fn shrink(
         &self,
         input: &[u8],
+        deadline: Deadline,
         still_fails: &mut dyn FnMut(Vec<u8>) -> Result<bool>,
     ) -> Result<()> {
-        reduce::reduce(parse::lenient(input)?, &mut |candidate| still_fails(candidate.to_bytes()))
+        reduce::reduce(parse::lenient(input)?, deadline, &mut |candidate| {
+            still_fails(candidate.to_bytes())
+        })
     }
 
     fn validator_source(&self) -> Result<String> {

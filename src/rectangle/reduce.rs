@@ -9,6 +9,7 @@ use super::families::trials;
 use super::grid::{self, Cell, Grid, steps_between};
 use super::instance::{Instance, MIN_SIDE, last_placement};
 use super::solve::Distances;
+use crate::deadline::Deadline;
 
 /// A board that a person takes in at a glance.
 const TINY_CELLS: usize = 16;
@@ -32,11 +33,13 @@ pub fn complexity(instance: &Instance) -> impl Ord + use<> {
 
 pub fn reduce(
     instance: Instance,
+    deadline: Deadline,
     still_fails: &mut dyn FnMut(&Instance) -> Result<bool>,
 ) -> Result<()> {
     let tried = HashSet::new();
     let mut reducer = Reducer {
         best: instance,
+        deadline,
         still_fails,
         tried,
         hasher: RandomState::new(),
@@ -55,6 +58,7 @@ pub fn reduce(
 
 struct Reducer<'a> {
     best: Instance,
+    deadline: Deadline,
     still_fails: &'a mut dyn FnMut(&Instance) -> Result<bool>,
     tried: HashSet<u64>,
     hasher: RandomState,
@@ -106,6 +110,7 @@ impl Reducer<'_> {
             if self.tried.len() >= self.allowance {
                 break;
             }
+            self.deadline.check()?;
             let candidate = made_valid(candidate, !self.best.is_goal_blocked());
             if complexity(&candidate) < complexity(&self.best)
                 && self.tried.insert(self.hasher.hash_one(&candidate))

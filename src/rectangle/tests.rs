@@ -7,6 +7,7 @@ use super::grid::{self, Grid};
 use super::instance::{Instance, placements};
 use super::solve::{Distances, METHODS, REFERENCE, neighbours};
 use super::{draw, extremes, parse, reduce};
+use crate::deadline::Deadline;
 use crate::random::Dice;
 
 const SAMPLE: &str = "4 5\n0 0 0 0 0\n0 0 1 0 0\n0 0 0 0 0\n0 0 0 0 0\n2 2 1 1 1 4\n";
@@ -258,7 +259,7 @@ fn every_candidate_is_valid_strictly_simpler_and_keeps_a_free_goal() {
     for (number, family) in small.take(400).enumerate() {
         let mut best = trials::instance(family, 9, number);
         let odds = dice.pick(&[2, 10, 60]);
-        reduce::reduce(best.clone(), &mut |candidate| {
+        reduce::reduce(best.clone(), Deadline::NEVER, &mut |candidate| {
             assert_eq!(parse::strict(&candidate.to_bytes()[..]).as_ref(), Ok(candidate));
             assert!(reduce::complexity(candidate) < reduce::complexity(&best));
             assert!(best.is_goal_blocked() || !candidate.is_goal_blocked());

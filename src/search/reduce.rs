@@ -6,6 +6,7 @@
 use anyhow::Result;
 
 use super::guess::{self, Guess, Lines, number};
+use crate::deadline::Deadline;
 use crate::problem::Problem;
 
 /// A guess is dropped after this many invalid candidates in a row.
@@ -23,12 +24,14 @@ pub enum Outcome {
 
 type Try<'a> = &'a mut dyn FnMut(Vec<u8>) -> Result<Outcome>;
 
-pub fn reduce(problem: &Problem, input: &[u8], attempt: Try) -> Result<()> {
+/// It fails with [`OutOfBudget`](crate::deadline::OutOfBudget) at the deadline.
+pub fn reduce(problem: &Problem, input: &[u8], deadline: Deadline, attempt: Try) -> Result<()> {
     match &problem.format {
-        Some(format) => {
-            format.shrink(input, &mut |candidate| Ok(attempt(candidate)? == Outcome::Fails))
+        Some(format) => format
+            .shrink(input, deadline, &mut |candidate| Ok(attempt(candidate)? == Outcome::Fails)),
+        None => {
+            reduce_text(input, &mut |candidate| deadline.check().and_then(|()| attempt(candidate)))
         }
-        None => reduce_text(input, attempt),
     }
 }
 

@@ -4,9 +4,10 @@ use std::fmt::Write;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use anyhow::{Error, Result, anyhow, bail};
+use anyhow::{Error, Result, anyhow};
 
 use super::reduce::{Outcome, reduce};
+use crate::deadline::Deadline;
 use crate::engine::{Engine, Worker};
 use crate::problem::{Invalid, Problem};
 use crate::store::hash::Key;
@@ -42,13 +43,10 @@ pub(super) fn as_warning(error: &Error) -> String {
 }
 
 fn smallest(worker: &mut Worker, problem: &Problem, found: &ReferenceFault) -> Vec<u8> {
-    let (started, mut best) = (Instant::now(), found.input.clone());
+    let (deadline, mut best) = (Deadline::after(Instant::now(), BUDGET), found.input.clone());
     // Under its loose limit, a reference that hangs would use up the budget in two runs.
     let time = found.fault.is_cut_off.then_some(problem.limits.time);
-    let ended = reduce(problem, &found.input, &mut |candidate| {
-        if started.elapsed() > BUDGET {
-            bail!("the budget ran out");
-        }
+    let ended = reduce(problem, &found.input, deadline, &mut |candidate| {
         let input = Data::Bytes(candidate);
         if Invalid::caught(tools::validate(worker, problem, &input))?.is_some() {
             return Ok(Outcome::Invalid);

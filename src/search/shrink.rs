@@ -8,6 +8,7 @@ use super::counterexample::Counterexample;
 use super::reduce::{Outcome, reduce};
 use super::reference;
 use crate::corpus::{Caching, Pipeline};
+use crate::deadline::{Deadline, OutOfBudget};
 use crate::engine::Worker;
 use crate::error::Interrupted;
 use crate::judge::{Contestant, Failure, Judge, PLACE_MARK};
@@ -51,10 +52,6 @@ pub enum Ending {
     NoValidator,
 }
 
-#[derive(Debug, thiserror::Error)]
-#[error("out of budget")]
-struct OutOfBudget;
-
 impl Shrink<'_> {
     pub fn run(&self, worker: &mut Worker, found: Counterexample) -> Shrunk {
         let mut shrunk =
@@ -83,10 +80,11 @@ impl Shrink<'_> {
         if original.failure.verdict == Verdict::TimeLimit && !self.shrinks_timeouts {
             return Ok(Ending::Timeout);
         }
-        let (started, mut has_reference_failed) = (Instant::now(), false);
+        let deadline = Deadline::after(Instant::now(), self.max_time);
+        let mut has_reference_failed = false;
         let pipeline = Pipeline::new(problem, 0, Caching::Nothing);
-        let reduced = reduce(problem, &original.input, &mut |candidate| {
-            if shrunk.runs >= self.max_runs || started.elapsed() >= self.max_time {
+        let reduced = reduce(problem, &original.input, deadline, &mut |candidate| {
+            if shrunk.runs >= self.max_runs {
                 return Err(OutOfBudget.into());
             }
             let candidate = match pipeline.complete(worker, Data::Bytes(candidate)) {

@@ -12,6 +12,7 @@ use super::reader::{self, Contents, Options};
 use super::schedule::Schedule;
 use super::shrink::{self, Search};
 use super::{cpp, parser, picture, printer, resolve};
+use crate::deadline::Deadline;
 use crate::error::usage;
 use crate::problem::{InputFormat, Invalid, Picture};
 use crate::random::Dice;
@@ -218,6 +219,7 @@ impl InputFormat for SpecFormat {
     fn shrink(
         &self,
         input: &[u8],
+        deadline: Deadline,
         still_fails: &mut dyn FnMut(Vec<u8>) -> Result<bool>,
     ) -> Result<()> {
         let options = Options { keeps_all: true, ..Options::default() };
@@ -226,6 +228,7 @@ impl InputFormat for SpecFormat {
         shrink::shrink(&mut Search::new(
             (&self.spec, &self.analysis, &self.schedule),
             contents.document,
+            deadline,
             still_fails,
         ))
     }

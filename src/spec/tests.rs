@@ -1,9 +1,11 @@
 //! Seeded properties of the whole language, over specs that use every form.
 
 use std::collections::BTreeMap;
+use std::time::{Duration, Instant};
 
 use super::generate::{Recipe, Size};
 use super::{Shape, SpecFormat};
+use crate::deadline::{Deadline, OutOfBudget};
 use crate::problem::InputFormat;
 use crate::random::{Dice, case_seed};
 use crate::store::Data;
@@ -75,7 +77,7 @@ fn shrunk(format: &SpecFormat, input: &[u8], fails: impl Fn(&str) -> bool) -> (S
         }
         Ok(is_kept)
     };
-    format.shrink(input, &mut still_fails).unwrap();
+    format.shrink(input, Deadline::NEVER, &mut still_fails).unwrap();
     (best, runs)
 }
 
@@ -210,6 +212,28 @@ fn damaged_specs_and_inputs_cause_no_panic() {
         }
     }
     assert!(refused.iter().all(|&count| count > 30 * SPECS.len()), "{refused:?}");
+}
+
+#[test]
+fn shrinking_heeds_its_deadline_though_it_has_no_valid_candidate_to_offer() {
+    let format = parsed("a b; 1 <= a, b <= 100; a * b == 49; a == b");
+    let shrink = |deadline| format.shrink(b"7 7\n", deadline, &mut |_| unreachable!());
+    assert!(shrink(Deadline::NEVER).is_ok());
+    let passed = Deadline::after(Instant::now(), Duration::ZERO);
+    assert!(shrink(passed).unwrap_err().is::<OutOfBudget>());
+}
+
+/// It takes about a second, and minutes if the cycle is walked anew for each pointer.
+#[test]
+fn many_pointers_into_a_cycle_that_is_cut_shrink_in_linear_time() {
+    let format = parsed("n; p[n]; 1 <= n <= 1e5; 0 <= p < n");
+    let input = format!("100000\n{}\n", ["0"].repeat(100_000).join(" "));
+    let (deadline, mut runs) = (Deadline::after(Instant::now(), Duration::from_secs(60)), 0);
+    let ended = format.shrink(input.as_bytes(), deadline, &mut |_| {
+        runs += 1;
+        if runs < 4 { Ok(false) } else { Err(OutOfBudget.into()) }
+    });
+    assert!(ended.is_err() && runs == 4 && !deadline.has_passed());
 }
 
 #[test]

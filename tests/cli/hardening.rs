@@ -1,5 +1,7 @@
 //! `harden`, and what `verify` says of a test set's weak points.
 
+use std::time::{Duration, Instant};
+
 use rustix::process::Signal;
 use serde_json::Value;
 
@@ -115,6 +117,17 @@ fn a_comparison_that_is_wrong_only_at_a_distant_boundary_is_shown_wrong() {
         "harden --tests t --spec in.spec --reference right.c --mutants 0 --against s --duration 2m",
     );
     run.exits(0).prints("hole: s/strict.c");
+}
+
+#[test]
+fn a_slow_validator_that_rejects_every_new_input_does_not_hold_it_past_its_duration() {
+    needs!("python3");
+    let here = capped();
+    here.write("slow.py", "import time\nif input() != '7':\n    time.sleep(2)\n    exit(1)\n");
+    let started = Instant::now();
+    here.run("harden --spec in.spec --validator slow.py --duration 10s").exits(0);
+    // Its 24 draws for one input would take 48 seconds.
+    assert!(started.elapsed() < Duration::from_secs(40));
 }
 
 #[test]

@@ -5,9 +5,11 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
+use super::maker::Stream;
 use super::subject::{Fate, Hole, Input};
-use super::supply::{Stream, Supply};
+use super::supply::Supply;
 use crate::build::Constants;
+use crate::deadline::Deadline;
 use crate::engine::{Engine, Worker};
 use crate::interrupt;
 use crate::judge::{Contestant, Failure, Judge};
@@ -52,7 +54,7 @@ pub struct Hunt<'a> {
     pub engine: &'a Engine,
     pub judge: &'a Judge<'a>,
     pub supply: &'a Supply<'a>,
-    pub deadline: Instant,
+    pub deadline: Deadline,
     /// Told the number of survivors that have been shown wrong.
     pub progress: &'a (dyn Fn(usize) + Sync),
 }
@@ -105,7 +107,7 @@ impl Hunt<'_> {
             Some(waiting.swap_remove(poorest))
         };
         self.engine.map(&vec![(); self.engine.jobs], |worker, ()| {
-            while let Some(survivor) = next().filter(|_| Instant::now() < self.deadline) {
+            while let Some(survivor) = next().filter(|_| !self.deadline.has_passed()) {
                 // After an error the others stop too.
                 if self
                     .turn(worker, survivor, &shared)
@@ -131,8 +133,8 @@ impl Hunt<'_> {
             interrupt::check()?;
             let (search, before) = (&mut survivor.search, Instant::now());
             let ends = search.ends.unwrap_or(STREAMS.map(Stream::length));
-            let open =
-                (0..3).filter(|&at| search.next[at] < ends[at] && self.supply.offers(STREAMS[at]));
+            let open = (0..3)
+                .filter(|&at| search.next[at] < ends[at] && self.supply.maker.offers(STREAMS[at]));
             let stream = open.min_by_key(|&at| search.spent[at] / shares[at]);
             // What exposed one mutant often exposes the next, and that keeps the new cases few.
             let known = lock(shared).witnesses.get(search.witnesses_tried).cloned();
@@ -202,7 +204,7 @@ impl Hunt<'_> {
         }
         let outcome = self.judge.on_data(worker, &survivor.contestant, data);
         if !outcome.as_ref().is_ok_and(|outcome| outcome.failure.is_none())
-            && !self.supply.is_valid(worker, input)?
+            && !self.supply.maker.is_valid(worker, input)?
         {
             return Ok(None);
         }

@@ -3,6 +3,7 @@
 mod boundary;
 mod cover;
 mod hunt;
+mod maker;
 mod parents;
 mod subject;
 mod supply;
@@ -17,6 +18,7 @@ use anyhow::{Error, Result};
 
 pub use self::cover::Patch;
 use self::hunt::{Hunt, Search, Survivor};
+use self::maker::Maker;
 use self::subject::Input;
 pub use self::subject::{Fate, Mutation, Subject};
 use self::supply::Supply;
@@ -24,6 +26,7 @@ use super::counterexample::Counterexample;
 use super::shrink::Shrink;
 use crate::build::{Constants, Source};
 use crate::corpus::{Case, Corpus};
+use crate::deadline::Deadline;
 use crate::engine::{Engine, Worker};
 use crate::interrupt;
 use crate::judge::{Contestant, Judge, Outcome, Outcomes, Prepared, Solution};
@@ -34,9 +37,10 @@ use crate::random::{Dice, case_seed};
 use crate::store::Data;
 use crate::text::escape;
 
-/// The shares of the time by which mutants have been tried, and by which the search ends.
+/// The shares of the time by which each stage ends. Shrinking has the rest.
 const SCREENING_ENDS: f64 = 0.6;
 const SEARCH_ENDS: f64 = 0.88;
+const VARYING_ENDS: f64 = 0.96;
 const SHRINK_RUNS: usize = 200;
 
 /// An accepted solution that passes the test set.
@@ -105,8 +109,8 @@ impl<'a> Harden<'a> {
         Findings { patches, subjects, stopped_by }
     }
 
-    fn deadline(&self, share: f64) -> Instant {
-        self.started + self.duration.mul_f64(share)
+    fn deadline(&self, share: f64) -> Deadline {
+        Deadline::after(self.started, self.duration.mul_f64(share))
     }
 
     /// The kinds take turns, or the commonest would be nearly all.
@@ -141,7 +145,7 @@ impl<'a> Harden<'a> {
         let rejections = Vec::from_iter(self.corpus.cases.iter().map(|_| AtomicUsize::new(0)));
         let (done, found) = (AtomicUsize::new(0), Mutex::new((subjects, survivors)));
         let work = |worker: &mut Worker, &(index, plan): &(usize, Plan<'p>)| {
-            if Instant::now() > self.deadline(SCREENING_ENDS) {
+            if self.deadline(SCREENING_ENDS).has_passed() {
                 return Ok(());
             }
             let prepared = match plan {
@@ -197,7 +201,7 @@ impl<'a> Harden<'a> {
             (std::cmp::Reverse(rejections[at].load(Relaxed)), cases[at].input_bytes)
         });
         for at in order {
-            if Instant::now() > self.deadline(SEARCH_ENDS) {
+            if self.deadline(SEARCH_ENDS).has_passed() {
                 return Ok(Some(Fate::Untried));
             }
             let before = match plan {
@@ -246,13 +250,14 @@ impl<'a> Harden<'a> {
 
     fn supply(&self) -> Supply<'a> {
         let texts = Vec::from_iter(self.originals.iter().map(|original| original.source.text()));
-        Supply::new(
+        let maker = Maker::new(
             self.judge.problem,
             self.derived,
             &self.corpus.cases,
-            Constants::of(&texts.join("\n")),
             self.seed,
-        )
+            self.deadline(SEARCH_ENDS),
+        );
+        Supply::new(maker, Constants::of(&texts.join("\n")))
     }
 
     fn hunt(&self, supply: &Supply, survivors: &mut [Survivor]) -> Result<()> {
@@ -273,7 +278,7 @@ impl<'a> Harden<'a> {
         let worker = &mut self.engine.worker();
         let test_set = self.corpus.cases.iter().map(Case::data);
         cover::vary(patches, subjects, test_set, supply.kept(), |input| {
-            supply.is_valid(worker, input)
+            Ok(!self.deadline(VARYING_ENDS).has_passed() && supply.maker.is_valid(worker, input)?)
         })
     }
 
@@ -288,7 +293,7 @@ impl<'a> Harden<'a> {
         let left = AtomicUsize::new(holes.len());
         let shrunk = self.engine.map(&holes, |worker, (survivor, hole)| {
             let turns = left.fetch_sub(1, Relaxed).div_ceil(self.engine.jobs) as u32;
-            let max_time = self.deadline(1.0).saturating_duration_since(Instant::now()) / turns;
+            let max_time = self.deadline(1.0).time_left() / turns;
             if max_time.is_zero() || hole.failure.verdict == Verdict::TimeLimit {
                 return Ok(None);
             }

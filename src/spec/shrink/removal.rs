@@ -324,13 +324,17 @@ impl Removal<'_> {
         for row in rows.into_iter().filter(|_| follows_chain || repair != Repair::Keep) {
             let Ok(mut target) = usize::try_from(original[row] - base) else { continue };
             let mut passed = Vec::new();
-            while kept.binary_search(&target).is_err() && passed.len() < chain.len() {
-                let Some(next) = target.checked_sub(shift).and_then(|at| *chain.get(at)?) else {
-                    break;
-                };
-                passed.push(std::mem::replace(&mut target, next) - shift);
+            // A link is taken out as it is followed, so a cycle is walked once and stays cut open.
+            while kept.binary_search(&target).is_err()
+                && let Some(at) = target.checked_sub(shift)
+                && let Some(next) = chain.get_mut(at).and_then(Option::take)
+            {
+                passed.push(at);
+                target = next;
             }
-            passed.into_iter().for_each(|at| chain[at] = Some(target));
+            for at in passed.into_iter().filter(|at| at + shift != target) {
+                chain[at] = Some(target);
+            }
             match kept.binary_search(&target) {
                 Err(_) if repair == Repair::Drop && axis != self.home && !is_counted => {
                     self.doomed[axis].insert(row);

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use anyhow::Result;
 
+use crate::deadline::Deadline;
 use crate::spec::analysis::{Analysis, is_drawn};
 use crate::spec::document::{Document, Place};
 use crate::spec::model::{Expr, Kind, Op, ROOT, Spec, VarId};
@@ -24,6 +25,7 @@ pub struct Search<'a> {
     /// How many candidates were offered.
     pub runs: usize,
     tried: HashSet<[u8; 32]>,
+    pub deadline: Deadline,
     still_fails: &'a mut dyn FnMut(Vec<u8>) -> Result<bool>,
 }
 
@@ -39,6 +41,7 @@ impl<'a> Search<'a> {
     pub fn new(
         (spec, analysis, schedule): (&'a Spec, &'a Analysis, &'a Schedule),
         mut best: Document,
+        deadline: Deadline,
         still_fails: &'a mut dyn FnMut(Vec<u8>) -> Result<bool>,
     ) -> Self {
         let complexity = complexity(spec, analysis, &mut best);
@@ -50,11 +53,13 @@ impl<'a> Search<'a> {
             complexity,
             runs: 0,
             tried: HashSet::new(),
+            deadline,
             still_fails,
         }
     }
 
     pub fn offer(&mut self, mut candidate: Document) -> Result<Outcome> {
+        self.deadline.check()?;
         for is_mended in [false, true] {
             if is_mended && !mend(self.spec, self.analysis, &mut candidate) {
                 break;
@@ -78,8 +83,7 @@ impl<'a> Search<'a> {
             (self.best, self.complexity) = (contents.document, complexity);
             return Ok(Outcome::Adopted);
         }
-        // Skipped candidates take time too, which Ctrl-C must be able to end.
-        crate::interrupt::check().map(|()| Outcome::Skipped)
+        Ok(Outcome::Skipped)
     }
 
     /// The rows in which `var` has a value.

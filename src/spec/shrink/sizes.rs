@@ -90,6 +90,7 @@ fn cut_while_it_helps(search: &mut Search, var: VarId, row: usize, pieces: usize
 /// small input it tries them all.
 fn attempt(search: &mut Search, var: VarId, row: usize, cut: &Cut) -> Result<bool> {
     for repair in [Repair::Merge, Repair::Drop, Repair::Keep] {
+        search.deadline.check()?;
         let Some(candidate) =
             removal::without(search.spec, search.analysis, &search.best, (var, row), cut, repair)
         else {

@@ -109,8 +109,8 @@ fn whole_column(search: &mut Search, cells: &Cells) -> Result<()> {
         .map(|cell| simplest(spec, analysis, cell.0))
         .max()
         .unwrap_or(simplest(spec, analysis, first));
-    let keeps_signs =
-        |value: i128| rank(value) - rank(0) + i128::from(value > 0 && !values.contains(&0));
+    let (negatives, has_zero) = (rank(0), values.contains(&0));
+    let keeps_signs = |value: i128| rank(value) - negatives + i128::from(value > 0 && !has_zero);
     if change(search, cells, &|_, value| least + rank(value) * unit)?
         || change(search, cells, &|_, value| keeps_signs(value) * unit)?
     {
