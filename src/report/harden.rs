@@ -10,7 +10,7 @@ use crate::search::harden::{Fate, Subject};
 use crate::store::json;
 use crate::text::style::{BOLD, DIM, GREEN, RED, paint};
 use crate::text::words::count;
-use crate::text::{escape, units};
+use crate::text::{escape, units, words};
 
 const VERSION: u64 = 1;
 const UNREFUTED_SHOWN: usize = 10;
@@ -131,7 +131,11 @@ impl Strength {
             }
         }
         lines.push(format!("{}: {}", hole.failure.verdict, hole.failure.message));
-        lines.push(format!("{} {}", paint(DIM, "closed by:"), self.closers(index).join(", ")));
+        lines.push(format!(
+            "{} {}",
+            paint(DIM, "closed by:"),
+            words::list(&self.closers(index), 1)
+        ));
         Some(format!(
             "{} {}\n{}",
             paint(RED.bold(), "hole:"),

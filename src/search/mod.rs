@@ -2,6 +2,7 @@
 
 mod counterexample;
 mod edit;
+mod exhibit;
 mod guess;
 pub mod harden;
 mod reduce;

@@ -120,6 +120,20 @@ fn a_comparison_that_is_wrong_only_at_a_distant_boundary_is_shown_wrong() {
 }
 
 #[test]
+fn an_accepted_solution_that_fails_is_named_once_with_its_input() {
+    needs!("python3");
+    let here = capped();
+    here.write("solutions/accepted/a.py", "n = int(input())\nprint(n if n < 99 else n)\n");
+    here.write("in.spec", "n; n in [7, 60, 70]");
+    let run = here.run("harden --spec in.spec --duration 8s").exits(0);
+    let warnings =
+        Vec::from_iter(run.stderr.lines().filter(|line| line.contains("is accepted, but gets WA")));
+    let [warning] = warnings[..] else { panic!("{}", run.stderr) };
+    let (_, kept) = warning.split_once("kept as ").unwrap();
+    assert!(warning.contains("a.py") && ["60\n", "70\n"].contains(&&*here.read(kept)));
+}
+
+#[test]
 fn a_slow_validator_that_rejects_every_new_input_does_not_hold_it_past_its_duration() {
     needs!("python3");
     let here = capped();

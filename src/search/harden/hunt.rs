@@ -1,5 +1,6 @@
 //! Searches for the inputs on which survivors are wrong. They share the time equally.
 
+use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
@@ -15,6 +16,7 @@ use crate::interrupt;
 use crate::judge::{Contestant, Failure, Judge};
 use crate::parallel::lock;
 use crate::problem::Verdict;
+use crate::search::exhibit;
 
 const TURN: Duration = Duration::from_millis(40);
 const STREAMS: [Stream; 3] = [Stream::Small, Stream::Large, Stream::Own];
@@ -53,8 +55,12 @@ pub struct Search {
 pub struct Hunt<'a> {
     pub engine: &'a Engine,
     pub judge: &'a Judge<'a>,
+    /// For the time-outs that a busy machine could have caused.
+    pub careful_judge: &'a Judge<'a>,
     pub supply: &'a Supply<'a>,
     pub deadline: Deadline,
+    /// The accepted solutions that have been seen to fail.
+    pub warned_of: Mutex<BTreeSet<String>>,
     /// Told the number of survivors that have been shown wrong.
     pub progress: &'a (dyn Fn(usize) + Sync),
 }
@@ -212,11 +218,8 @@ impl Hunt<'_> {
         let is_slow = failure.verdict == Verdict::TimeLimit;
         if let Some((original, name)) = survivor.original {
             let outcome = self.judge.on_data(worker, original, data)?;
-            if let Some(own) = &outcome.failure {
-                log::warn!(
-                    "{name} is accepted, but gets {} on a valid input; `hardcase stress` on it finds one",
-                    own.verdict
-                );
+            if outcome.failure.is_some() {
+                self.warn_of(worker, original, name, input)?;
             }
             if outcome.failure.is_some() || is_slow && outcome.cpu > original.limits.time / 2 {
                 lock(&input.too_hard_for).insert(name.to_owned());
@@ -227,5 +230,25 @@ impl Hunt<'_> {
         let repeats =
             is_certain || self.judge.on_data(worker, &survivor.contestant, data)?.failure.is_some();
         Ok(repeats.then_some(*failure))
+    }
+
+    /// Warns, once for each, of an accepted solution that fails on `input`.
+    fn warn_of(
+        &self,
+        worker: &mut Worker,
+        original: &Contestant,
+        name: &str,
+        input: &Input,
+    ) -> Result<()> {
+        if !lock(&self.warned_of).contains(name)
+            && let Some(failure) =
+                self.careful_judge.on_data(worker, original, &input.data())?.failure
+            && lock(&self.warned_of).insert(name.to_owned())
+        {
+            let bytes = input.input.clone().into_bytes()?;
+            let shown = exhibit::valid_input(self.engine, "accepted-fails.in", &bytes);
+            log::warn!("{name} is accepted, but gets {} on {shown}", failure.verdict);
+        }
+        Ok(())
     }
 }

@@ -267,8 +267,10 @@ impl<'a> Harden<'a> {
         Hunt {
             engine: self.engine,
             judge: self.judge,
+            careful_judge: self.careful_judge,
             supply,
             deadline: self.deadline(SEARCH_ENDS),
+            warned_of: Mutex::default(),
             progress,
         }
         .run(survivors)
