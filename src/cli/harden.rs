@@ -11,15 +11,16 @@ use super::progress::Progress;
 use super::{check, console};
 use crate::build::Source;
 use crate::corpus::{Corpus, Filter};
+use crate::engine::Engine;
 use crate::error::usage;
 use crate::judge::check::Check;
 use crate::judge::{Judge, Overrides, Prepared, Solution, known_submissions, small_text};
 use crate::load::CONFIG_FILE;
 use crate::mutate;
 use crate::problem::{DEFAULT_SEED, Problem, Verdict};
-use crate::report::harden::{Example, NewCase, Strength};
+use crate::report::harden::{Example, NewCase, Shown, Strength};
 use crate::search::harden::{Fate, Findings, Harden, Original, Patch, Stage, Subject};
-use crate::search::save_case;
+use crate::search::{exhibit, save_case};
 use crate::store::{files, output};
 use crate::text::units::parse_duration;
 use crate::text::{escape, words};
@@ -126,7 +127,7 @@ impl Args {
             seed: self.seed,
             case_count: corpus.cases.len(),
             is_complete: stopped_by.is_none() && subjects.iter().all(was_tried),
-            examples: subjects.iter().map(example).collect(),
+            examples: subjects.iter().map(|one| example(engine, one)).collect::<Result<_>>()?,
             new_cases: patches
                 .into_iter()
                 .map(|patch| self.save(patch, &subjects))
@@ -275,20 +276,17 @@ fn originals(context: &Context, judge: &Judge, corpus: &Corpus) -> Result<Vec<Or
     Ok(originals)
 }
 
-fn example(subject: &Subject) -> Option<Example> {
-    let example = &subject.hole()?.example;
-    let [input, answer] = [&example.input, &example.answer].map(|data| {
-        data.size()
-            .is_ok_and(|size| size <= MAX_EXAMPLE_BYTES)
-            .then(|| data.clone().into_bytes().ok())
-            .flatten()
-    });
-    Some(Example {
-        lines: input.as_deref().and_then(small_text),
-        texts: input
-            .zip(answer)
-            .map(|(input, answer)| [input, answer].map(|bytes| escape::spell_invalid(&bytes))),
-    })
+fn example(engine: &Engine, subject: &Subject) -> Result<Option<Example>> {
+    let Some(example) = subject.hole().map(|hole| &hole.example) else { return Ok(None) };
+    let input = example.input.clone().into_bytes()?;
+    let shown = match small_text(&input) {
+        Some(lines) => Shown::Lines(lines),
+        None => Shown::Kept(exhibit::kept(engine, "shrunk.in", &input)),
+    };
+    let is_short = example.bytes.max(example.answer.size()?) <= MAX_EXAMPLE_BYTES;
+    let answer = is_short.then(|| example.answer.clone().into_bytes()).transpose()?;
+    let texts = answer.map(|answer| [input, answer].map(|bytes| escape::spell_invalid(&bytes)));
+    Ok(Some(Example { texts, shown }))
 }
 
 fn describe(stage: &Stage) -> String {

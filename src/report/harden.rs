@@ -10,7 +10,7 @@ use crate::search::harden::{Fate, Subject};
 use crate::store::json;
 use crate::text::style::{BOLD, DIM, GREEN, RED, paint};
 use crate::text::words::count;
-use crate::text::{escape, units, words};
+use crate::text::{escape, words};
 
 const VERSION: u64 = 1;
 const UNREFUTED_SHOWN: usize = 10;
@@ -29,8 +29,14 @@ pub struct Strength {
 pub struct Example {
     /// The input and the answer, if they are short.
     pub texts: Option<[String; 2]>,
-    /// The input, if it fits on the screen. Escaped.
-    pub lines: Option<Vec<String>>,
+    pub shown: Shown,
+}
+
+/// An example's input on a terminal. Escaped.
+pub enum Shown {
+    Lines(Vec<String>),
+    /// Its size and where it is kept, since it does not fit on the screen.
+    Kept(String),
 }
 
 pub struct NewCase {
@@ -124,11 +130,9 @@ impl Strength {
             let [before, after] = &mutation.texts;
             lines.extend([paint(GREEN, format!("- {before}")), paint(RED, format!("+ {after}"))]);
         }
-        match &example.lines {
-            Some(input) => lines.extend(quoted("input", input)),
-            None => {
-                lines.push(format!("{} {}", paint(DIM, "input:"), units::size(hole.example.bytes)))
-            }
+        match &example.shown {
+            Shown::Lines(input) => lines.extend(quoted("input", input)),
+            Shown::Kept(place) => lines.push(format!("{} {place}", paint(DIM, "input:"))),
         }
         lines.push(format!("{}: {}", hole.failure.verdict, hole.failure.message));
         lines.push(format!(

@@ -15,10 +15,13 @@ const SHOWN_COLUMNS: usize = 100;
 
 /// As in "this valid input of 4 B, kept as PATH", followed by its first lines.
 pub fn valid_input(engine: &Engine, file_name: &str, input: &[u8]) -> String {
-    let size = units::size(input.len() as u64);
-    let place =
-        keep(engine, file_name, input).map(|path| format!(", kept as {path}")).unwrap_or_default();
-    format!("this valid input of {size}{place}{}", quoted(input))
+    format!("this valid input of {}{}", kept(engine, file_name, input), quoted(input))
+}
+
+/// Stores `input` in the cache, and says "4 B, kept as PATH". A full disk costs only the path.
+pub fn kept(engine: &Engine, file_name: &str, input: &[u8]) -> String {
+    let place = keep(engine, file_name, input).map(|path| format!(", kept as {path}"));
+    units::size(input.len() as u64) + &place.unwrap_or_default()
 }
 
 fn keep(engine: &Engine, file_name: &str, input: &[u8]) -> Result<String> {

@@ -2,7 +2,7 @@
 
 mod counterexample;
 mod edit;
-mod exhibit;
+pub mod exhibit;
 mod guess;
 pub mod harden;
 mod reduce;

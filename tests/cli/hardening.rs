@@ -120,6 +120,18 @@ fn a_comparison_that_is_wrong_only_at_a_distant_boundary_is_shown_wrong() {
 }
 
 #[test]
+fn an_example_that_is_too_long_for_the_screen_is_kept_in_a_file() {
+    needs!("python3");
+    let here = Workspace::new();
+    here.write("right.py", "print(input())").write("s/short.py", "print(min(59, int(input())))");
+    here.write("in.spec", "n; repeat n { x }; 1 <= n <= 80; 1 <= x <= 9").case("1", "1\n5", "1");
+    let run = here.run("harden --tests t --spec in.spec --reference right.py --mutants 0 --against s --duration 30s");
+    let run = run.exits(0).prints("hole: s/short.py");
+    let kept = run.stdout.lines().find_map(|line| line.split_once("kept as ")).unwrap().1;
+    assert_eq!(here.read(kept), format!("60\n{}", "1\n".repeat(60)));
+}
+
+#[test]
 fn an_accepted_solution_that_fails_is_named_once_with_its_input() {
     needs!("python3");
     let here = capped();
