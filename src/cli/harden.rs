@@ -126,7 +126,8 @@ impl Args {
             problem: problem.name.clone(),
             seed: self.seed,
             case_count: corpus.cases.len(),
-            is_complete: stopped_by.is_none() && subjects.iter().all(was_tried),
+            is_complete: stopped_by.is_none()
+                && !subjects.iter().any(|one| matches!(one.fate, Fate::Untried | Fate::Unjudged)),
             examples: subjects.iter().map(|one| example(engine, one)).collect::<Result<_>>()?,
             new_cases: patches
                 .into_iter()

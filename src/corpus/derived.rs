@@ -1,6 +1,6 @@
 //! The pipeline's steps for cases that follow from a spec.
 
-use anyhow::Result;
+use anyhow::{Error, Result};
 
 use super::pipeline::{Caching, Made, Pipeline, SelfRejection, Step};
 use crate::engine::Worker;
@@ -62,6 +62,12 @@ impl Pipeline<'_> {
         Ok(Made { case: rarest.map(|(_, data)| data.clone()), ..made })
     }
 
+    /// Whether `error` shows only that a package's programs cannot take a new input. They were
+    /// written for its own data, and often trust a promise that nothing checks.
+    pub fn is_beyond_the_package(&self, error: &Error) -> bool {
+        self.problem.is_package && (error.is::<Fault>() || error.is::<SelfRejection>())
+    }
+
     /// The first input from `derived` that the validators accept.
     fn first_valid(
         &self,
@@ -89,9 +95,7 @@ impl Pipeline<'_> {
                 Ok(data) => return Ok(Made { case: Some(data), rejected }),
                 Err(error) => error,
             };
-            // A package's programs were written for its own data, and often trust a promise that nothing checks.
-            let is_beyond_them =
-                self.problem.is_package && (error.is::<Fault>() || error.is::<SelfRejection>());
+            let is_beyond_them = self.is_beyond_the_package(&error);
             if !is_beyond_them && !error.is::<Invalid>() {
                 return Err(error);
             }

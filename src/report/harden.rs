@@ -47,8 +47,8 @@ pub struct NewCase {
     pub closes: Vec<usize>,
 }
 
-const STATUSES: [&str; 5] =
-    ["rejected", "shown_wrong", "not_shown_wrong", "not_built", "not_tried"];
+const STATUSES: [&str; 6] =
+    ["rejected", "shown_wrong", "not_shown_wrong", "not_built", "not_tried", "not_judged"];
 
 /// Its place in [`STATUSES`].
 fn status(subject: &Subject) -> usize {
@@ -58,12 +58,13 @@ fn status(subject: &Subject) -> usize {
         Fate::Unrefuted { .. } | Fate::Identical => 2,
         Fate::Unbuilt => 3,
         Fate::Untried => 4,
+        Fate::Unjudged => 5,
     }
 }
 
 impl Strength {
-    fn counts(&self, is_counted: impl Fn(&Subject) -> bool) -> [usize; 5] {
-        [0, 1, 2, 3, 4].map(|wanted| {
+    fn counts(&self, is_counted: impl Fn(&Subject) -> bool) -> [usize; 6] {
+        [0, 1, 2, 3, 4, 5].map(|wanted| {
             self.subjects.iter().filter(|one| is_counted(one) && status(one) == wanted).count()
         })
     }
@@ -95,7 +96,7 @@ impl Strength {
         ];
         let mut asides = String::new();
         for (noun, is_mutant) in [("mutant", true), ("submission", false)] {
-            let [rejected, wrong, unrefuted, unbuilt, untried] =
+            let [rejected, wrong, unrefuted, unbuilt, untried, unjudged] =
                 self.counts(|one| one.mutation.is_some() == is_mutant);
             if rejected + wrong + unrefuted > 0 {
                 rows.push(vec![
@@ -105,8 +106,11 @@ impl Strength {
                     unrefuted.to_string(),
                 ]);
             }
-            for (number, why) in [(unbuilt, "did not build"), (untried, "had no turn in the time")]
-            {
+            for (number, why) in [
+                (unbuilt, "did not build"),
+                (untried, "had no turn in the time"),
+                (unjudged, "made the checker or interactor fail"),
+            ] {
                 asides.extend(
                     (number > 0)
                         .then(|| format!("Not counted: {} that {why}.\n", count(number, noun))),
@@ -212,7 +216,7 @@ impl Strength {
             }
             Fate::Unrefuted { inputs } => json!({"inputs_tried": inputs}),
             Fate::Identical => json!({"same_machine_code": true}),
-            Fate::Unbuilt | Fate::Untried => json!({}),
+            Fate::Unbuilt | Fate::Untried | Fate::Unjudged => json!({}),
         };
         (record["path"], record["status"]) =
             (json!(subject.name), json!(STATUSES[status(subject)]));

@@ -9,7 +9,7 @@ use anyhow::{Context, Result, bail};
 
 use super::checker::{self, Attempt};
 use super::feed::Feed;
-use super::program::{ICPC_ACCEPTED, ICPC_REJECTED, Tool};
+use super::program::{Fault, ICPC_ACCEPTED, ICPC_REJECTED, Tool};
 use super::ruling::{self, Ruling};
 use crate::build::{Call, Partner, Run};
 use crate::engine::Worker;
@@ -157,9 +157,9 @@ impl Game<'_> {
                     Exit::Code(0 | ICPC_ACCEPTED | ICPC_REJECTED)
                 ) =>
             {
-                bail!(
-                    "{error:#}\nan interactor must reject output that is malformed or missing, not crash on it"
-                )
+                let mut fault: Fault = error.downcast()?;
+                fault.message += "\nan interactor must reject output that is malformed or missing, not crash on it";
+                bail!(fault)
             }
             (ruling, _) => ruling?,
         };

@@ -27,7 +27,7 @@ const WHAT_GOES_ALONG: &str = "\nit runs in an empty folder, with only the heade
 #[derive(Clone, Debug, thiserror::Error)]
 #[error("{message}")]
 pub struct Fault {
-    message: String,
+    pub(super) message: String,
     pub exit: Exit,
     /// It was stopped at a limit.
     pub is_cut_off: bool,

@@ -132,6 +132,33 @@ fn an_example_that_is_too_long_for_the_screen_is_kept_in_a_file() {
 }
 
 #[test]
+fn a_checker_or_interactor_that_crashes_on_a_wrong_output_costs_only_that_judgement() {
+    needs!("python3");
+    // It crashes on a negative number, and on none.
+    let judge = |prompt: &str| {
+        format!(
+            "import os, sys\nn = int(open(sys.argv[1]).read())\n{prompt}\nsaid = int(input())\n\
+                 if said < 0: os.abort()\nexit(42 if said == n else 43)\n"
+        )
+    };
+    for (kind, prompt) in [("custom", ""), ("custom interactive", "print(n, flush=True)")] {
+        let here = Workspace::new();
+        here.write("p/problem.yaml", format!("validation: {kind}")).write("p/.timelimit", "5");
+        here.write("p/output_validators/v.py", judge(prompt)).write("in.spec", "n; 1 <= n <= 3");
+        here.write("p/data/secret/1.in", "1\n").write("p/data/secret/1.ans", "1\n");
+        here.write("p/submissions/accepted/a.py", "print(input())");
+        here.write("s/always.py", "print(-1)")
+            .write("s/later.py", "print([1, -1, 4][int(input()) - 1])");
+        let run = here.run(
+            "harden --problem p --spec in.spec --mutants 0 --against s --duration 15s --json -",
+        );
+        let report = run.exits(0).says("SIGABRT").says("1 submission that made the checker").json();
+        assert_eq!(column(&report["programs"], "status"), ["not_judged", "shown_wrong"], "{kind}");
+        assert_eq!(report["complete"], false);
+    }
+}
+
+#[test]
 fn an_accepted_solution_that_fails_is_named_once_with_its_input() {
     needs!("python3");
     let here = capped();

@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
+use super::fragile::judged;
 use super::maker::Stream;
 use super::subject::{Fate, Hole, Input};
 use super::supply::Supply;
@@ -214,10 +215,14 @@ impl Hunt<'_> {
         {
             return Ok(None);
         }
-        let Some(failure) = outcome?.failure else { return Ok(None) };
+        let Some(failure) = judged(outcome)?.and_then(|outcome| outcome.failure) else {
+            return Ok(None);
+        };
         let is_slow = failure.verdict == Verdict::TimeLimit;
         if let Some((original, name)) = survivor.original {
-            let outcome = self.judge.on_data(worker, original, data)?;
+            let Some(outcome) = judged(self.judge.on_data(worker, original, data))? else {
+                return Ok(None);
+            };
             if outcome.failure.is_some() {
                 self.warn_of(worker, original, name, input)?;
             }
@@ -227,8 +232,9 @@ impl Hunt<'_> {
             }
         }
         let is_certain = is_slow && survivor.original.is_some();
-        let repeats =
-            is_certain || self.judge.on_data(worker, &survivor.contestant, data)?.failure.is_some();
+        let repeats = is_certain
+            || judged(self.judge.on_data(worker, &survivor.contestant, data))?
+                .is_some_and(|again| again.failure.is_some());
         Ok(repeats.then_some(*failure))
     }
 
@@ -241,8 +247,9 @@ impl Hunt<'_> {
         input: &Input,
     ) -> Result<()> {
         if !lock(&self.warned_of).contains(name)
-            && let Some(failure) =
-                self.careful_judge.on_data(worker, original, &input.data())?.failure
+            && let Some(outcome) =
+                judged(self.careful_judge.on_data(worker, original, &input.data()))?
+            && let Some(failure) = outcome.failure
             && lock(&self.warned_of).insert(name.to_owned())
         {
             let bytes = input.input.clone().into_bytes()?;

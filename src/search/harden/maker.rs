@@ -180,6 +180,13 @@ impl<'a> Maker<'a> {
             Ok(None) => Ok(None),
             Err(error) if error.is::<OutOfBudget>() => Ok(None),
             Err(error) if method != Method::Draw && error.is::<Invalid>() => Ok(None),
+            Err(error) if method != Method::Draw && pipeline.is_beyond_the_package(&error) => {
+                log::debug!("passed over: {error:#}");
+                log::warn!(
+                    "some edited inputs are left out, since the package's validator or checker fails on them; --verbose shows how"
+                );
+                Ok(None)
+            }
             Err(error) => {
                 let Some(found) = error.downcast_ref::<ReferenceFault>() else { return Err(error) };
                 if !self.validates(worker, &Data::Bytes(found.input.clone()))? {

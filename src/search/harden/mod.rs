@@ -2,6 +2,7 @@
 
 mod boundary;
 mod cover;
+mod fragile;
 mod hunt;
 mod maker;
 mod parents;
@@ -17,6 +18,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Error, Result};
 
 pub use self::cover::Patch;
+use self::fragile::judged;
 use self::hunt::{Hunt, Search, Survivor};
 use self::maker::Maker;
 use self::subject::Input;
@@ -200,6 +202,7 @@ impl<'a> Harden<'a> {
         order.sort_by_cached_key(|&at| {
             (std::cmp::Reverse(rejections[at].load(Relaxed)), cases[at].input_bytes)
         });
+        let mut unless_rejected = None;
         for at in order {
             if self.deadline(SEARCH_ENDS).has_passed() {
                 return Ok(Some(Fate::Untried));
@@ -208,12 +211,16 @@ impl<'a> Harden<'a> {
                 Plan::Mutant(original, _) => original.outcomes.get(&at),
                 Plan::Submission(_) => None,
             };
-            if let Some(verdict) = self.failure_on(worker, contestant, at, before)? {
-                rejections[at].fetch_add(1, Relaxed);
-                return Ok(Some(Fate::Rejected { case: cases[at].name.clone(), verdict }));
+            match judged(self.failure_on(worker, contestant, at, before))? {
+                Some(Some(verdict)) => {
+                    rejections[at].fetch_add(1, Relaxed);
+                    return Ok(Some(Fate::Rejected { case: cases[at].name.clone(), verdict }));
+                }
+                Some(None) => {}
+                None => unless_rejected = Some(Fate::Unjudged),
             }
         }
-        Ok(None)
+        Ok(unless_rejected)
     }
 
     /// `before` is how the unchanged solution did on that case.
@@ -314,10 +321,11 @@ impl<'a> Harden<'a> {
             };
             let best = shrink.run(worker, found).best;
             // On the smaller input the slip must still be to blame.
-            let unchanged = survivor
-                .original
-                .map(|(original, _)| self.judge.on_data(worker, original, &best.data()));
-            let is_blamed = unchanged.transpose()?.is_none_or(|outcome| outcome.failure.is_none());
+            let is_blamed = match survivor.original {
+                Some((original, _)) => judged(self.judge.on_data(worker, original, &best.data()))?
+                    .is_some_and(|outcome| outcome.failure.is_none()),
+                None => true,
+            };
             Ok(is_blamed.then_some((survivor.index, best)))
         })?;
         for (index, Counterexample { input, answer, failure }) in shrunk.into_iter().flatten() {

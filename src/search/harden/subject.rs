@@ -27,6 +27,8 @@ pub enum Fate {
     /// The time ran out first.
     Untried,
     Unbuilt,
+    /// The checker or interactor failed on its output, and no other case rejects it.
+    Unjudged,
     Rejected {
         case: String,
         verdict: Verdict,
