@@ -3,6 +3,7 @@
 mod counterexample;
 mod edit;
 pub mod exhibit;
+mod fragile;
 mod guess;
 pub mod harden;
 mod reduce;

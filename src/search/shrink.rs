@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 
 use super::counterexample::Counterexample;
+use super::fragile::judged;
 use super::reduce::{Outcome, reduce};
 use super::reference;
 use crate::corpus::{Caching, Pipeline};
@@ -98,8 +99,10 @@ impl Shrink<'_> {
                 candidate => candidate?,
             };
             shrunk.runs += 1;
-            let found = Counterexample::find(self.judge, worker, self.contestant, candidate)?;
-            let found = found.filter(|found| is_same_kind(&found.failure, &original.failure));
+            let found =
+                judged(Counterexample::find(self.judge, worker, self.contestant, candidate))?;
+            let found =
+                found.flatten().filter(|found| is_same_kind(&found.failure, &original.failure));
             let is_kept = found.is_some();
             if let Some(found) = found {
                 shrunk.best = found;

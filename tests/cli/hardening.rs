@@ -144,17 +144,19 @@ fn a_checker_or_interactor_that_crashes_on_a_wrong_output_costs_only_that_judgem
     for (kind, prompt) in [("custom", ""), ("custom interactive", "print(n, flush=True)")] {
         let here = Workspace::new();
         here.write("p/problem.yaml", format!("validation: {kind}")).write("p/.timelimit", "5");
-        here.write("p/output_validators/v.py", judge(prompt)).write("in.spec", "n; 1 <= n <= 3");
+        here.write("p/output_validators/v.py", judge(prompt)).write("in.spec", "n; 1 <= n <= 1000");
         here.write("p/data/secret/1.in", "1\n").write("p/data/secret/1.ans", "1\n");
         here.write("p/submissions/accepted/a.py", "print(input())");
         here.write("s/always.py", "print(-1)")
-            .write("s/later.py", "print([1, -1, 4][int(input()) - 1])");
+            .write("s/later.py", "print([1, -1, 4][min(3, int(input())) - 1])");
         let run = here.run(
             "harden --problem p --spec in.spec --mutants 0 --against s --duration 15s --json -",
         );
         let report = run.exits(0).says("SIGABRT").says("1 submission that made the checker").json();
         assert_eq!(column(&report["programs"], "status"), ["not_judged", "shown_wrong"], "{kind}");
         assert_eq!(report["complete"], false);
+        // Shrinking goes on past the input 2.
+        assert_eq!(report["programs"][1]["input"], "3\n");
     }
 }
 

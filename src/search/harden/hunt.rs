@@ -6,7 +6,6 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use super::fragile::judged;
 use super::maker::Stream;
 use super::subject::{Fate, Hole, Input};
 use super::supply::Supply;
@@ -18,6 +17,7 @@ use crate::judge::{Contestant, Failure, Judge};
 use crate::parallel::lock;
 use crate::problem::Verdict;
 use crate::search::exhibit;
+use crate::search::fragile::judged;
 
 const TURN: Duration = Duration::from_millis(40);
 const STREAMS: [Stream; 3] = [Stream::Small, Stream::Large, Stream::Own];

@@ -2,7 +2,6 @@
 
 mod boundary;
 mod cover;
-mod fragile;
 mod hunt;
 mod maker;
 mod parents;
@@ -18,13 +17,13 @@ use std::time::{Duration, Instant};
 use anyhow::{Error, Result};
 
 pub use self::cover::Patch;
-use self::fragile::judged;
 use self::hunt::{Hunt, Search, Survivor};
 use self::maker::Maker;
 use self::subject::Input;
 pub use self::subject::{Fate, Mutation, Subject};
 use self::supply::Supply;
 use super::counterexample::Counterexample;
+use super::fragile::judged;
 use super::shrink::Shrink;
 use crate::build::{Constants, Source};
 use crate::corpus::{Case, Corpus};

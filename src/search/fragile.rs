@@ -1,4 +1,4 @@
-//! Goes on past a checker or interactor that fails. Many do, on what only a mutant would print.
+//! Goes on past a checker or interactor that fails. Many do, on what a wrong program prints.
 
 use std::sync::Once;
 
