@@ -63,8 +63,8 @@ fn status(subject: &Subject) -> usize {
 }
 
 impl Strength {
-    fn counts(&self, is_counted: impl Fn(&Subject) -> bool) -> [usize; 6] {
-        [0, 1, 2, 3, 4, 5].map(|wanted| {
+    fn counts(&self, is_counted: impl Fn(&Subject) -> bool) -> [usize; STATUSES.len()] {
+        std::array::from_fn(|wanted| {
             self.subjects.iter().filter(|one| is_counted(one) && status(one) == wanted).count()
         })
     }

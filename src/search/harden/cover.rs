@@ -39,7 +39,7 @@ pub fn choose(subjects: &[Subject]) -> Vec<Patch> {
         }
     }
     let (mut candidates, mut patches) = (patches, Vec::<Patch>::new());
-    let mut times_closed = vec![0; subjects.len()];
+    let (wanted, mut times_closed) = (wanted(subjects), vec![0; subjects.len()]);
     loop {
         // An open hole outweighs all else, and then one that few of the chosen cases close.
         let gain = |patch: &Patch| {
@@ -55,8 +55,7 @@ pub fn choose(subjects: &[Subject]) -> Vec<Patch> {
             )
         };
         let best = (0..candidates.len()).max_by_key(|&at| gain(&candidates[at]));
-        let Some(at) =
-            best.filter(|&at| gain(&candidates[at]).0 > 0 || patches.len() < wanted(subjects))
+        let Some(at) = best.filter(|&at| gain(&candidates[at]).0 > 0 || patches.len() < wanted)
         else {
             break;
         };
@@ -76,7 +75,8 @@ pub fn vary(
     inputs: Vec<Arc<Input>>,
     mut is_valid: impl FnMut(&Input) -> Result<bool>,
 ) -> Result<()> {
-    let room = wanted(subjects).saturating_sub(patches.len());
+    let wanted = wanted(subjects);
+    let room = wanted.saturating_sub(patches.len());
     if room == 0 {
         return Ok(());
     }
@@ -99,7 +99,7 @@ pub fn vary(
             let (answer, input) = &candidates[at];
             (times_answered.get(answer), of_class[input.class()], Reverse(input.bytes))
         });
-        let Some(at) = best.filter(|_| patches.len() < wanted(subjects)) else { break };
+        let Some(at) = best.filter(|_| patches.len() < wanted) else { break };
         let (answer, input) = candidates.swap_remove(at);
         if is_valid(&input)? {
             *times_answered.entry(answer).or_default() += 1;

@@ -13,7 +13,7 @@ use crate::build::Constants;
 use crate::deadline::Deadline;
 use crate::engine::{Engine, Worker};
 use crate::interrupt;
-use crate::judge::{Contestant, Failure, Judge};
+use crate::judge::{Contestant, Failure, Judge, Outcome};
 use crate::parallel::lock;
 use crate::problem::Verdict;
 use crate::search::exhibit;
@@ -215,7 +215,7 @@ impl Hunt<'_> {
         {
             return Ok(None);
         }
-        let Some(failure) = judged(outcome)?.and_then(|outcome| outcome.failure) else {
+        let Some(failure) = failure_in(outcome)? else {
             return Ok(None);
         };
         let is_slow = failure.verdict == Verdict::TimeLimit;
@@ -233,8 +233,7 @@ impl Hunt<'_> {
         }
         let is_certain = is_slow && survivor.original.is_some();
         let repeats = is_certain
-            || judged(self.judge.on_data(worker, &survivor.contestant, data))?
-                .is_some_and(|again| again.failure.is_some());
+            || failure_in(self.judge.on_data(worker, &survivor.contestant, data))?.is_some();
         Ok(repeats.then_some(*failure))
     }
 
@@ -247,9 +246,8 @@ impl Hunt<'_> {
         input: &Input,
     ) -> Result<()> {
         if !lock(&self.warned_of).contains(name)
-            && let Some(outcome) =
-                judged(self.careful_judge.on_data(worker, original, &input.data()))?
-            && let Some(failure) = outcome.failure
+            && let Some(failure) =
+                failure_in(self.careful_judge.on_data(worker, original, &input.data()))?
             && lock(&self.warned_of).insert(name.to_owned())
         {
             let bytes = input.input.clone().into_bytes()?;
@@ -258,4 +256,9 @@ impl Hunt<'_> {
         }
         Ok(())
     }
+}
+
+/// A run that could not be judged shows no failure.
+fn failure_in(outcome: Result<Outcome>) -> Result<Option<Box<Failure>>> {
+    Ok(judged(outcome)?.and_then(|outcome| outcome.failure))
 }
