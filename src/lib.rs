@@ -18,6 +18,7 @@ mod parallel;
 mod problem;
 mod random;
 mod rectangle;
+mod remarks;
 mod report;
 mod run;
 mod search;

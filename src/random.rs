@@ -26,11 +26,6 @@ impl Dice {
         ((u128::from(self.0.next_u64()) * bound as u128) >> 64) as usize
     }
 
-    /// Moves on as `draws` calls of [`below`](Self::below) would.
-    pub fn skip(&mut self, draws: usize) {
-        self.0.set_word_pos(self.0.get_word_pos() + 2 * draws as u128);
-    }
-
     pub fn within(&mut self, range: RangeInclusive<usize>) -> usize {
         range.start() + self.below(range.end() - range.start() + 1)
     }
@@ -83,16 +78,5 @@ mod tests {
         let mut dice = Dice::new([7; 32]);
         let drawn = [dice.below(1000), dice.within(5..=9), dice.skewed(1000), dice.cell((9, 99)).1];
         assert_eq!(drawn, [223, 9, 89, 10]);
-    }
-
-    #[test]
-    fn skipping_draws_leaves_the_same_ones_to_come() {
-        for draws in [0, 1, 31, 32, 1000] {
-            let [mut slow, mut quick] = [[7; 32]; 2].map(Dice::new);
-            (0..=draws).for_each(|_| _ = slow.below(9));
-            quick.below(9);
-            quick.skip(draws);
-            assert_eq!(quick.below(1 << 40), slow.below(1 << 40), "{draws}");
-        }
     }
 }

@@ -1,6 +1,6 @@
 //! The few changes that let a source run outside the project in which it was written.
 
-use super::tokens;
+use super::{raw_bytes, tokens};
 
 /// The text of a source with this extension, changed as its language needs.
 pub fn any(extension: &str, text: &str) -> String {
@@ -43,10 +43,13 @@ fn kotlin(text: &str) -> String {
     tokens::replace(text, annotation.map_or(&[], |words| &words[3..]), "Suppress")
 }
 
-/// The text is UTF-8 now, whatever its first two lines declare.
+/// The text is UTF-8 now, whatever its first two lines declare, unless its code has other bytes.
 pub fn python(text: &str) -> String {
+    let is_utf8 = raw_bytes::line_in_code("py", text).is_none();
     let disarm = |(index, line): (usize, &str)| match line.trim_start().starts_with('#') {
-        true if index < 2 => line.replace("coding:", "coding ").replace("coding=", "coding "),
+        true if index < 2 && is_utf8 => {
+            line.replace("coding:", "coding ").replace("coding=", "coding ")
+        }
         _ => line.to_owned(),
     };
     text.split_inclusive('\n').enumerate().map(disarm).collect()

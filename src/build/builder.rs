@@ -322,6 +322,8 @@ impl Builder {
         let Plan { toolchain, confinement, .. } = plan;
         let job = Job { source, toolchain: &toolchain, folder: &folder };
         let inherit_environment = self.sandbox.mode() == SandboxMode::Off;
+        let inherited =
+            std::env::vars_os().filter(|_| inherit_environment).map(|pair| format!("{pair:?}"));
         let mut environment = job.environment("");
         environment.retain(|(name, _)| !(inherit_environment && name == "PATH"));
         for (name, value) in &source.environment {
@@ -331,7 +333,7 @@ impl Builder {
         Ok(Built::Ready(Box::new(Executable {
             language: source.language.clone(),
             label: source.label.clone(),
-            identity: name,
+            identity: Key::default().with(name).with_all(inherited).name(),
             command: match &source.language {
                 Some(language) => job.command(&language.run, "")?,
                 None => vec![folder.join(&source.file_name).into()],
@@ -342,6 +344,7 @@ impl Builder {
                 allowed.readable.push(folder.clone());
                 allowed
             }),
+            data: source.data.iter().map(|name| (name.into(), folder.join(name))).collect(),
             folder: Some(folder),
         })))
     }

@@ -10,8 +10,8 @@ use walkdir::WalkDir;
 use super::companions::Headers;
 use super::language::Language;
 use super::languages::Languages;
-use super::library::Includes;
-use super::source::Source;
+use super::library::{Includes, read};
+use super::source::{Source, is_native_executable};
 use super::{adapt, entry};
 use crate::error::usage;
 use crate::store::files;
@@ -22,6 +22,7 @@ const MAX_BYTES: u64 = 64 * units::MIB;
 const SCRIPTS: [&str; 2] = ["build", "run"];
 
 /// Each file's place, by its name in the program.
+#[derive(Default)]
 pub struct Bundle(BTreeMap<String, PathBuf>);
 
 impl Bundle {
@@ -60,6 +61,41 @@ impl Bundle {
         Ok(Self(found))
     }
 
+    pub fn bytes(&self) -> u64 {
+        self.0.values().filter_map(|path| path.metadata().ok()).map(|file| file.len()).sum()
+    }
+
+    /// All its sources in one.
+    pub fn text(&self) -> String {
+        self.0
+            .values()
+            .filter(|path| entry::is_code(path))
+            .filter_map(|path| read(path).ok())
+            .collect()
+    }
+
+    /// Gives `source` the files that are no code, which it finds in its working folder.
+    fn add_data(&self, source: &mut Source, added: &Self, includes: Includes) -> Result<()> {
+        for (name, path) in
+            self.0.iter().filter(|(_, path)| !entry::is_code(path) && !entry::is_source(path))
+        {
+            let mut bytes = files::read(path, MAX_BYTES)?;
+            if let Ok(text) = str::from_utf8(&bytes) {
+                let is_problems = added.0.contains_key(name) || !includes.is_contestants();
+                bytes = if is_problems {
+                    includes.library.with_constants(text.into()).into()
+                } else {
+                    bytes
+                };
+            }
+            if !is_native_executable(&bytes) && !SCRIPTS.contains(&&**name) {
+                source.files.entry(name.clone()).or_insert(bytes);
+                source.data.push(name.clone());
+            }
+        }
+        Ok(())
+    }
+
     pub fn has_scripts(&self) -> bool {
         SCRIPTS.iter().any(|name| self.0.contains_key(*name))
     }
@@ -91,7 +127,8 @@ impl Bundle {
             SCRIPTS.iter().filter_map(|name| contents.get(*name)).flatten().copied().collect();
         let language = Arc::new(Language::of_scripts(&String::from_utf8_lossy(&scripts)));
         let file_name = SCRIPTS[usize::from(contents.contains_key("run"))].to_owned();
-        Ok(Source::of_files(Some(language), file_name, contents))
+        let mut source = Source::of_files(Some(language), file_name, contents);
+        self.add_data(&mut source, &Self::default(), includes).map(|()| source)
     }
 
     /// All its sources, to be built together. The files of `grader` replace those of the same name.
@@ -104,11 +141,11 @@ impl Bundle {
     ) -> Result<Option<Source>> {
         let own = self.0.values().next().cloned().unwrap_or_default();
         let added = grader.map(|folder| Self::of_folder(folder, includes)).transpose()?;
-        let added = added.map(|bundle| bundle.0).unwrap_or_default();
-        self.0.extend(added.clone());
+        let added = added.unwrap_or_default();
+        self.0.extend(added.0.clone());
         let text_of = |name: &String| {
             let text = includes.text_of(&self.0[name])?;
-            anyhow::Ok(if added.contains_key(name) {
+            anyhow::Ok(if added.0.contains_key(name) {
                 includes.library.with_constants(text)
             } else {
                 text
@@ -124,12 +161,18 @@ impl Bundle {
                 .is_some_and(|entry| [&***name, &*stem, &format!("{stem}Kt")].contains(&entry));
             let is_main = stem.trim_matches('_').eq_ignore_ascii_case("main");
             let starts = entry::starts(&extension, text);
+            let is_script = ["py", "cjs"].contains(&&*extension);
+            let (is_main, is_added) =
+                (is_main && (starts || is_script), added.0.contains_key(*name));
+            // Of the problem's files, only one with the language's main name is a driver.
             (
+                !(is_added && is_main),
                 !is_named,
                 stem != "__main__",
-                !(is_main && (starts || extension == "py")),
+                !is_main,
+                is_added && is_script,
                 !starts,
-                !added.contains_key(*name),
+                is_added,
             )
         };
         let Some((main, text)) = sources.iter().min_by_key(rank) else { return Ok(None) };
@@ -154,7 +197,7 @@ impl Bundle {
                     source.units.push(unit);
                 }
             }
-            return Ok(Some(source));
+            return self.add_data(&mut source, &added, includes).map(|()| Some(source));
         }
         if ["py", "kt", "go"].contains(&&*extension) {
             source.rename(main);
@@ -168,6 +211,6 @@ impl Bundle {
                 source.units.push(format!("./{name}"));
             }
         }
-        Ok(Some(source))
+        self.add_data(&mut source, &added, includes).map(|()| Some(source))
     }
 }

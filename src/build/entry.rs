@@ -1,13 +1,37 @@
-//! Tells a whole program from a part of one.
+//! Tells a program from other files, and a whole one from a part.
 
+use std::fs::File;
+use std::io::Read;
+use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
-use super::{java, tokens};
+use super::{is_native_executable, java, tokens};
 use crate::store::files;
 
 pub const C_SOURCES: [&str; 5] = ["c", "cpp", "cc", "cxx", "c++"];
 const C_HEADERS: [&str; 8] = ["h", "hpp", "hh", "hxx", "h++", "inc", "ipp", "tpp"];
 const OTHER_SOURCES: [&str; 8] = ["py", "java", "kt", "go", "rs", "js", "cjs", "mjs"];
+
+/// Languages that a config file may add, and second names for the others.
+const OTHER_LANGUAGES: &[&str] = &[
+    "pl", "r", "jl", "fs", "vb", "f90", "cr", "ex", "exs", "erl", "clj", "lisp", "scm", "rkt",
+    "groovy", "kts", "ipynb", "awk", "asm", "cob", "adb", "m", "v", "sh", "cs", "swift", "rb",
+    "ts", "php", "scala", "hs", "ml", "lua", "pas", "d", "zig", "dart", "nim", "py3", "pypy",
+];
+
+/// Whether it is named as a program's source, in any language.
+pub fn is_source(path: &Path) -> bool {
+    [&C_SOURCES[..], &OTHER_SOURCES, OTHER_LANGUAGES].concat().contains(&&*files::extension(path))
+}
+
+/// Whether it is a compiled program.
+pub fn is_executable(path: &Path) -> bool {
+    let mut head = [0; 4];
+    !["so", "o", "dylib"].contains(&&*files::extension(path))
+        && path.metadata().is_ok_and(|file| file.permissions().mode() & 0o111 != 0)
+        && File::open(path).and_then(|mut file| file.read_exact(&mut head)).is_ok()
+        && is_native_executable(&head)
+}
 
 pub fn is_code(path: &Path) -> bool {
     [&C_SOURCES[..], &C_HEADERS, &OTHER_SOURCES].concat().contains(&&*files::extension(path))

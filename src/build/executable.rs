@@ -23,6 +23,7 @@ use crate::text::units::MIB;
 const RUNTIME_OVERHEAD: u64 = 48 * MIB;
 const HEAP_TRIES: usize = 4;
 
+#[derive(Default)]
 pub struct Executable {
     pub language: Option<Arc<Language>>,
     /// What the user knows it as, escaped.
@@ -31,8 +32,10 @@ pub struct Executable {
     pub identity: String,
     pub(super) command: Vec<OsString>,
     pub(super) environment: Vec<(String, OsString)>,
-    pub(super) inherit_environment: bool,
+    pub inherit_environment: bool,
     pub(super) confinement: Option<Confinement>,
+    /// Files of its build that go in its working folder, each with its name there.
+    pub(super) data: Vec<(PathBuf, PathBuf)>,
     /// Where it was built; `None` for the user's own command line.
     pub(super) folder: Option<PathBuf>,
 }
@@ -111,14 +114,10 @@ impl Executable {
             return Err(usage!("`{}` is not a program that can be run", escape::path(program)));
         }
         Ok(Self {
-            language: None,
             label: escape::shell_line(words),
-            identity: String::new(),
             command: words.to_vec(),
-            environment: Vec::new(),
             inherit_environment: true,
-            confinement: None,
-            folder: None,
+            ..Self::default()
         })
     }
 
@@ -236,9 +235,14 @@ impl Executable {
         let stdout = runner.fresh_path(call.stdout)?;
         let scratch = self.folder.as_ref().map(|_| runner.empty_scratch(seat)).transpose()?;
         if let Some(scratch) = &scratch {
-            for (name, source) in call.placed {
-                files::create_folder(files::parent(&scratch.join(name)))?;
-                Data::file(source).write_to(&scratch.join(name))?;
+            for (name, source) in self.data.iter().chain(call.placed) {
+                let target = scratch.join(name);
+                if source.is_dir() {
+                    files::create_folder(&target)?;
+                    continue;
+                }
+                files::create_folder(files::parent(&target))?;
+                Data::file(source).write_to(&target)?;
             }
         } else if !call.placed.is_empty() || !call.output_files.is_empty() {
             return Err(usage!(

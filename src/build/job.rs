@@ -77,7 +77,8 @@ impl Job<'_> {
             confinement.iter_mut().for_each(|allowed| allowed.readable.push(header.into()));
         }
         let mut limits = language.build_limits;
-        limits.time = limits.time.max(self.source.build_time).mul_f64(time_scale);
+        limits.time = limits.time.max(self.source.build_limits.0).mul_f64(time_scale);
+        limits.memory = limits.memory.max(self.source.build_limits.1);
         let mut measured = runner.run(
             &format!("built {}", self.source.label),
             &Request {

@@ -6,9 +6,12 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use super::entry;
+use super::{entry, raw_bytes};
 use crate::store::files;
-use crate::text::decode;
+
+/// The ICPC languages that are another with a library: their codes, that language, and what a source then holds.
+pub const VARIANTS: [(&str, &str, &str); 3] =
+    [("python3numpy", "python", "numpy"), ("cppgmp", "cpp", "<gmp"), ("cgmp", "c", "<gmp")];
 
 #[derive(Clone, Debug, Default)]
 pub struct Library {
@@ -28,13 +31,15 @@ pub struct Library {
     pub dialects: BTreeMap<PathBuf, Dialect>,
     /// Python runs on PyPy, where that is installed.
     pub prefers_pypy: bool,
-    /// How long a build may take, if longer than usual.
-    pub build_time: Duration,
+    /// The time and memory that a build may take, where those pass the usual.
+    pub build_limits: (Duration, u64),
 }
 
 #[derive(Clone, Debug, Default)]
 pub struct Dialect {
     pub language: Option<String>,
+    /// The language's code in its package, which may be one of [`VARIANTS`].
+    pub variant: Option<String>,
     /// Such as `gnu++14`.
     pub standard: Option<&'static str>,
     /// The name of the file or class that starts a program of several files.
@@ -130,5 +135,5 @@ impl Includes<'_> {
 }
 
 pub(super) fn read(path: &Path) -> Result<String> {
-    Ok(decode::text(&files::read(path, files::MAX_SOURCE_BYTES)?))
+    Ok(raw_bytes::text(&files::read(path, files::MAX_SOURCE_BYTES)?))
 }

@@ -8,9 +8,9 @@ use anyhow::{Error, Result};
 use super::bundle::Bundle;
 use super::language::Language;
 use super::languages::Languages;
-use super::library::{Author, Includes};
+use super::library::{Author, Includes, VARIANTS};
 use super::source::{Source, is_native_executable};
-use super::{companions, entry};
+use super::{companions, entry, raw_bytes};
 use crate::error::usage;
 use crate::store::files;
 use crate::text::{decode, escape};
@@ -43,7 +43,8 @@ impl Source {
         let mut source =
             if path.is_dir() { reader.folder(dialect.entry.as_deref())? } else { reader.file()? };
         source.label = escape::path(path);
-        source.build_time = includes.library.build_time;
+        source.restore_raw_bytes()?;
+        source.build_limits = includes.library.build_limits;
         if source.takes_flags() {
             source.flags.extend(dialect.standard.map(|standard| format!("-std={standard}")));
         }
@@ -69,7 +70,10 @@ impl<'a> Reader<'a> {
                 escape::path(path)
             ));
         }
-        let text = includes.fill(decode::text(&bytes));
+        let text = includes.fill(raw_bytes::text(&bytes));
+        if text.chars().take(2).any(|character| character == '\0') {
+            return Err(usage!("{} {}", escape::path(path), decode::ZERO_BYTES));
+        }
         let language = match (self.chosen, self.languages.detect(path, &text)) {
             (Some(chosen), _) => chosen,
             (None, Some(detected)) => self.runtime(detected, &text).ok_or_else(|| unknown(path))?,
@@ -81,7 +85,7 @@ impl<'a> Reader<'a> {
         let mut source = Source::from_text(language, &text, &files::extension(path));
         let is_whole =
             includes.library.is_grader_optional && entry::starts(source.extension(), &text);
-        match self.grader(language).filter(|_| !is_whole) {
+        match self.grader(language, &text).filter(|_| !is_whole) {
             Some(grader) => {
                 let name = match source.extension() {
                     "java" => source.file_name.clone(),
@@ -98,7 +102,7 @@ impl<'a> Reader<'a> {
             }
             None => source.parts = companions::gather(&mut source, path, includes)?,
         }
-        (source.encoding, source.own_bytes) = (decode::encoding(&bytes), bytes.len() as u64);
+        source.own_bytes = bytes.len() as u64;
         Ok(source)
     }
 
@@ -108,11 +112,13 @@ impl<'a> Reader<'a> {
         if bundle.has_scripts() && !includes.is_solution {
             return bundle.scripted(includes);
         }
-        let detected = || self.runtime(bundle.language(self.languages, includes)?, "");
+        let (text, own_bytes) = (&bundle.text(), bundle.bytes());
+        let detected = || self.runtime(bundle.language(self.languages, includes)?, text);
         let language = self.chosen.or_else(detected).ok_or_else(|| unknown(path))?;
-        bundle
-            .assemble(language, entry, self.grader(language), includes)?
-            .ok_or_else(|| unknown(path))
+        let source = bundle.assemble(language, entry, self.grader(language, text), includes)?;
+        let mut source = source.ok_or_else(|| unknown(path))?;
+        source.own_bytes = own_bytes;
+        Ok(source)
     }
 
     /// Whether it is a script. One of a package's may name an interpreter that is not here.
@@ -148,9 +154,19 @@ impl<'a> Reader<'a> {
         (!is_python_2).then_some(pypy.unwrap_or(detected))
     }
 
-    fn grader(&self, language: &Language) -> Option<&'a Path> {
-        let graders = &self.includes.library.graders;
-        let own = graders.get(&Some(language.family().to_owned()));
-        own.or(graders.get(&None)).filter(|_| self.includes.is_solution).map(PathBuf::as_path)
+    fn grader(&self, language: &Language, text: &str) -> Option<&'a Path> {
+        let library = self.includes.library;
+        let is_meant = |(code, family, sign): &&(&str, &str, &str)| {
+            let declared = library.dialect_of(self.path).variant;
+            *family == language.family()
+                && declared.map_or(text.contains(sign), |declared| declared == *code)
+        };
+        let names =
+            VARIANTS.iter().filter(is_meant).map(|variant| variant.0).chain([language.family()]);
+        let found = names
+            .map(|name| Some(name.into()))
+            .chain([None])
+            .find_map(|name| library.graders.get(&name));
+        found.filter(|_| self.includes.is_solution).map(PathBuf::as_path)
     }
 }

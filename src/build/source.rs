@@ -1,4 +1,4 @@
-//! A user's file as the toolchain needs it: in UTF-8, under a name that it accepts.
+//! A user's file as the toolchain needs it: without a mark, and under a name that it accepts.
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
@@ -6,15 +6,13 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use encoding_rs::{Encoding, UTF_8};
-
 use super::compiler::Compiler;
 use super::language::Language;
-use super::{adapt, compiler, java, tokens};
+use super::{adapt, compiler, java};
 use crate::store::files;
 use crate::store::hash::Key;
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Source {
     /// `None` for a ready executable.
     pub language: Option<Arc<Language>>,
@@ -27,9 +25,11 @@ pub struct Source {
     pub units: Vec<String>,
     /// More of those, which only seem to belong. If the build fails, it is tried without them.
     pub guessed_units: Vec<String>,
+    /// Those that are put in its working folder.
+    pub(super) data: Vec<String>,
     /// Where the files lie that its main file brought along.
     pub parts: Vec<PathBuf>,
-    /// The size of the user's main file.
+    /// The size of what was handed in.
     pub own_bytes: u64,
     /// What `{main}` stands for; `None` for a Java file that cannot be started.
     pub(super) main_class: Option<String>,
@@ -37,10 +37,8 @@ pub struct Source {
     pub flags: Vec<String>,
     /// Set when it runs. The values may hold `{dir}`.
     pub environment: Vec<(&'static str, &'static str)>,
-    /// How long its build may take, if that is longer than its language's limit.
-    pub(super) build_time: Duration,
-    /// How the user's file was saved.
-    pub(super) encoding: &'static Encoding,
+    /// The time and memory that its build may take, where those pass its language's limits.
+    pub(super) build_limits: (Duration, u64),
     extension: String,
 }
 
@@ -76,15 +74,8 @@ impl Source {
             extension: files::extension(Path::new(&file_name)),
             file_name,
             files,
-            units: Vec::new(),
-            guessed_units: Vec::new(),
-            parts: Vec::new(),
-            own_bytes: 0,
             main_class: Some(String::new()),
-            flags: Vec::new(),
-            environment: Vec::new(),
-            build_time: Duration::ZERO,
-            encoding: UTF_8,
+            ..Self::default()
         }
     }
 
@@ -127,39 +118,6 @@ impl Source {
             .push(("ASAN_OPTIONS", "detect_leaks=0:handle_abort=1:allocator_may_return_null=1"));
         source.environment.push(("UBSAN_OPTIONS", "print_stacktrace=1"));
         source
-    }
-
-    /// C or C++ whose literals hold the bytes that were saved, as a plain compiler would leave
-    /// them. `None` if that is what they hold already.
-    pub fn with_saved_literals(&self) -> Option<Self> {
-        let text = self.text();
-        let is_legacy = self.takes_flags() && self.encoding.output_encoding() != UTF_8;
-        let is_wide = |token: &&str| token.starts_with(['"', '\'']) && !token.is_ascii();
-        let literals: Vec<_> = tokens::split(&text).into_iter().filter(is_wide).collect();
-        if !is_legacy || literals.is_empty() {
-            return None;
-        }
-        let mut changed = text.to_string();
-        for literal in literals.into_iter().rev() {
-            let spell = |character: char| match character.is_ascii() {
-                true => character.to_string(),
-                false => {
-                    let one = character.to_string();
-                    self.encoding
-                        .encode(&one)
-                        .0
-                        .iter()
-                        .map(|byte| format!("\\{byte:03o}"))
-                        .collect()
-                }
-            };
-            let start = literal.as_ptr().addr() - text.as_ptr().addr();
-            changed.replace_range(
-                start..start + literal.len(),
-                &literal.chars().map(spell).collect::<String>(),
-            );
-        }
-        Some(self.with_text(changed))
     }
 
     /// The usual extension of its language.

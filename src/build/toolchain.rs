@@ -48,8 +48,8 @@ impl Toolchain {
                 install: language.install.clone().unwrap_or_else(|| "it".to_owned()),
             };
             // A compiler's own runtime, if it has one beside it, is the one that suits its output.
-            let found = search(tool, toolchain.folders().chain(path_folders()))
-                .ok_or_else(|| missing("is not on the PATH"))?;
+            let found =
+                search(tool, toolchain.folders()).ok_or_else(|| missing("is not on the PATH"))?;
             let real = behind_shim(&found).ok_or_else(|| missing("is there but does not run"))?;
             toolchain.libraries.extend(private_libraries(&real));
             toolchain.tools.insert(tool.clone(), real);
@@ -116,20 +116,13 @@ fn private_libraries(program: &Path) -> Vec<PathBuf> {
     paths.map(PathBuf::from).filter(|path| !is_system(path)).collect()
 }
 
-fn path_folders() -> Vec<PathBuf> {
-    env::split_paths(&env::var_os("PATH").unwrap_or_default()).collect()
-}
-
-fn search(tool: &str, folders: impl Iterator<Item = PathBuf>) -> Option<PathBuf> {
+fn search(tool: &str, first: impl Iterator<Item = PathBuf>) -> Option<PathBuf> {
+    let path = env::var_os("PATH").unwrap_or_default();
+    // Relative folders would let files beside a solution stand in for a toolchain.
+    let folders = first.chain(env::split_paths(&path)).filter(|folder| folder.is_absolute());
     // A compiler cache would need to write to the user's home.
     let is_cache = |path: &Path| path.canonicalize().is_ok_and(|real| real.ends_with("ccache"));
-    // Relative folders would let files beside a solution stand in for a toolchain.
-    let candidates = folders.map(|folder| folder.join(tool)).filter(|path| path.is_absolute());
-    candidates.filter(|path| is_executable(path)).find(|path| !is_cache(path))
-}
-
-fn is_executable(path: &Path) -> bool {
-    fs::metadata(path).is_ok_and(|file| file.is_file() && file.mode() & 0o111 != 0)
+    which::which_in_all(tool, env::join_paths(folders).ok(), "/").ok()?.find(|path| !is_cache(path))
 }
 
 fn behind_shim(found: &Path) -> Option<PathBuf> {

@@ -1,6 +1,5 @@
 //! Standard output for results, standard error for the rest. Colour is stripped off a terminal.
 
-use std::collections::BTreeSet;
 use std::io::{self, ErrorKind, Write};
 use std::sync::Mutex;
 
@@ -8,6 +7,8 @@ use anyhow::{Context, Result};
 use log::{Level, LevelFilter, Log, Metadata, Record};
 
 use super::progress;
+use crate::parallel::lock;
+use crate::remarks;
 use crate::text::escape;
 use crate::text::style::{BOLD, DIM, RED, YELLOW, paint};
 
@@ -45,6 +46,16 @@ pub fn start_logging(is_verbose: bool) {
     let _ = log::set_logger(&Logger);
 }
 
+static HELD: Mutex<Option<String>> = Mutex::new(None);
+
+/// Holds back what `work` logs until it ends, so that what it prints comes first.
+pub fn logging_last<T>(work: impl FnOnce() -> T) -> T {
+    *lock(&HELD) = Some(String::new());
+    let outcome = work();
+    print_aside(&lock(&HELD).take().unwrap_or_default());
+    outcome
+}
+
 struct Logger;
 
 impl Log for Logger {
@@ -53,10 +64,10 @@ impl Log for Logger {
     }
 
     fn log(&self, record: &Record) {
-        static SAID: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
-        let is_repeat =
-            || SAID.lock().is_ok_and(|mut said| !said.insert(record.args().to_string()));
-        if !self.enabled(record.metadata()) || (record.level() == Level::Warn && is_repeat()) {
+        let lines: Vec<String> = record.args().to_string().lines().map(escape::inert).collect();
+        let is_remark = matches!(record.level(), Level::Warn | Level::Info)
+            && !record.target().ends_with("remarks");
+        if !self.enabled(record.metadata()) || (is_remark && !remarks::keep(lines.join(" "))) {
             return;
         }
         let label = match record.level() {
@@ -65,8 +76,11 @@ impl Log for Logger {
             Level::Info => paint(BOLD, "note"),
             Level::Debug | Level::Trace => paint(DIM, "verbose"),
         };
-        let lines: Vec<String> = record.args().to_string().lines().map(escape::inert).collect();
-        progress::suspend(|| print_aside(&format!("{label}: {}\n", lines.join("\n  "))));
+        let text = format!("{label}: {}\n", lines.join("\n  "));
+        match &mut *lock(&HELD) {
+            Some(held) => *held += &text,
+            None => progress::suspend(|| print_aside(&text)),
+        }
     }
 
     fn flush(&self) {}

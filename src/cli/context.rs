@@ -7,38 +7,55 @@ use std::time::Duration;
 
 use anyhow::Result;
 
+use super::console;
 use super::options::{JudgingArgs, MachineArgs, ProblemArgs};
 use super::progress::{self, Progress};
 use crate::build::{Builder, Languages};
-use crate::corpus::{self, Corpus, Filter};
+use crate::corpus::{self, Corpus, Filter, pairs};
 use crate::engine::Engine;
 use crate::error::usage;
-use crate::judge::{Discovered, Results, Solution, discover, time_limit};
-use crate::load::{self, Choice, Request};
+use crate::judge::{Results, Solution, discover, time_limit};
+use crate::load::{self, Choice, Job, Parts, Request};
 use crate::problem::{InputFormat, Problem};
 use crate::run::{Helpers, Machine, Sandbox, SandboxMode};
-use crate::search;
 use crate::store::cache::Cache;
+use crate::store::files;
+use crate::text::{escape, words};
+use crate::{remarks, search};
 
 pub struct Context {
     pub problem: Problem,
-    /// Nothing pointed to a problem, so the user may have meant another.
-    pub is_default: bool,
     /// The flags that choose this problem and machine again.
     pub flags: Vec<OsString>,
+    /// Where its counterexamples belong, and what their names start with.
+    pub counterexamples: (PathBuf, String),
     pub engine: Arc<Engine>,
     /// The runs from which the time limit has just been derived.
     pub timed: Option<Results>,
 }
 
-/// The user's files, as far as they have a say in which problem is meant.
+/// What a command is about to do, as far as that has a say in which problem is meant.
 #[derive(Clone, Copy, Default)]
-pub struct Files<'a> {
+pub struct Task<'a> {
+    /// What its first line says before the problem, as in "Judging on".
+    pub action: &'a str,
+    /// Standard output is taken, so that line goes to standard error.
+    pub is_aside: bool,
+    pub job: Job,
     pub solutions: &'a [PathBuf],
     pub tests: &'a [PathBuf],
+    pub is_as_is: bool,
+    pub inputs: &'a [PathBuf],
     /// Where a search saves what it finds.
     pub out: Option<&'a PathBuf>,
     pub is_stress: bool,
+}
+
+impl<'a> Task<'a> {
+    fn request(self, path: Option<&'a Path>, parts: &'a Parts) -> Request<'a> {
+        let Self { job, solutions, tests, is_as_is, inputs, is_stress, .. } = self;
+        Request { path, parts, job, solutions, tests, is_as_is, inputs, is_stress }
+    }
 }
 
 /// `private` names the folders that confined programs must never read.
@@ -56,27 +73,33 @@ pub fn engine(
 }
 
 impl Context {
-    pub fn open(arguments: &ProblemArgs, jobs: usize, files: Files) -> Result<Self> {
-        let Files { solutions, tests, out, is_stress } = files;
-        let cache = Cache::from_environment()?;
-        let request = Request {
-            path: arguments.problem.as_deref(),
-            parts: &arguments.parts,
-            solutions,
-            tests,
-            is_stress,
-        };
-        let Choice { mut problem, is_default, found_at } = load::choose(request, &cache)?;
-        let private: Vec<_> = tests.iter().chain(out).chain(&problem.folder).cloned().collect();
-        let engine = engine(&arguments.machine, cache, jobs, &private)?;
-        problem.set_aside_unknown_validators(&engine.builder.languages);
-        Ok(Self {
-            problem,
-            is_default,
-            flags: arguments.flags(found_at.as_deref()),
-            engine,
-            timed: None,
+    /// Chooses the problem, and names it in the first line of output.
+    pub fn open(arguments: &ProblemArgs, jobs: usize, task: Task) -> Result<Self> {
+        console::logging_last(|| {
+            let (cache, path) = (Cache::from_environment()?, arguments.problem());
+            let mut choice = load::choose(task.request(path.as_deref(), &arguments.parts), &cache)?;
+            let line = format!("{} {}\n", task.action, describe(&choice.problem));
+            if !task.is_aside {
+                console::print(&line)?;
+            } else if !task.action.is_empty() {
+                console::print_aside(&line);
+            }
+            let private = task.tests.iter().chain(task.out).chain(&choice.problem.folder);
+            let private = Vec::from_iter(private.chain([&choice.counterexamples.0]).cloned());
+            choice.found_at = path.or(choice.found_at);
+            Ok(Self::new(choice, arguments, engine(&arguments.machine, cache, jobs, &private)?))
         })
+    }
+
+    /// For a command whose output is what it makes of `input`. A problem that was named goes without saying.
+    pub fn for_input(arguments: &ProblemArgs, input: &PathBuf) -> Result<Self> {
+        let action = if arguments.problem().is_some() { "" } else { "Reading an input of" };
+        let inputs = std::slice::from_ref(input);
+        Self::open(
+            arguments,
+            1,
+            Task { action, is_aside: true, job: Job::Reading, inputs, ..Task::default() },
+        )
     }
 
     /// The problem at `path`, as one of many that `engine` serves.
@@ -84,24 +107,30 @@ impl Context {
         arguments: &ProblemArgs,
         engine: &Arc<Engine>,
         path: &Path,
-        solutions: &[PathBuf],
+        task: Task,
     ) -> Result<Self> {
-        let request = Request {
-            path: Some(path),
-            parts: &arguments.parts,
-            solutions,
-            tests: &[],
-            is_stress: false,
-        };
-        let mut problem = load::choose(request, &engine.builder.cache)?.problem;
+        let choice =
+            load::choose(task.request(Some(path), &arguments.parts), &engine.builder.cache)?;
+        Ok(Self::new(
+            Choice { found_at: Some(path.into()), ..choice },
+            arguments,
+            Arc::clone(engine),
+        ))
+    }
+
+    fn new(choice: Choice, arguments: &ProblemArgs, engine: Arc<Engine>) -> Self {
+        let Choice { mut problem, found_at, counterexamples } = choice;
         problem.set_aside_unknown_validators(&engine.builder.languages);
-        Ok(Self {
+        if let Some(looseness) = problem.looseness() {
+            remarks::keep(format!("{} is judged with {looseness}", escape::inert(&problem.name)));
+        }
+        Self {
             problem,
-            is_default: false,
-            flags: arguments.flags(Some(path)),
-            engine: Arc::clone(engine),
+            flags: arguments.flags(found_at.as_deref()),
+            counterexamples,
+            engine,
             timed: None,
-        })
+        }
     }
 
     /// Gives the problem a time limit if its package states none: the `given` one, or one derived.
@@ -116,7 +145,7 @@ impl Context {
                         progress.show(event)
                     })?;
                 log::info!("{}", slowest.derivation(rule));
-                self.timed = timed;
+                (self.timed, self.problem.is_time_derived) = (timed, true);
                 slowest.limit(rule)
             }
         };
@@ -148,7 +177,10 @@ impl Context {
     /// The cases in the user's folders and zips.
     pub fn open_tests(&self, paths: &[PathBuf]) -> Result<Corpus> {
         let folders = paths.iter().map(|path| load::unpacked(path, &self.engine.builder.cache));
-        Corpus::open_all(&folders.collect::<Result<Vec<_>>>()?, self.problem.judges_outputs())
+        Corpus::open_all(
+            &folders.collect::<Result<Vec<_>>>()?,
+            self.problem.judges_outputs() && self.problem.reference_program().is_none(),
+        )
     }
 
     /// The chosen cases among those that were found in the user's folders.
@@ -172,7 +204,7 @@ impl Context {
         judging: &JudgingArgs,
         paths: &[PathBuf],
         command: &[OsString],
-    ) -> Result<Discovered> {
+    ) -> Result<Vec<Solution>> {
         let builder = &self.engine.builder;
         if !command.is_empty() {
             if builder.sandbox.mode() == SandboxMode::Required {
@@ -181,10 +213,7 @@ impl Context {
                 ));
             }
             log::info!("a command line runs unconfined, with the limits on its whole process tree");
-            return Ok(Discovered {
-                solutions: vec![Solution::command(command)],
-                passed_over: Vec::new(),
-            });
+            return Ok(vec![Solution::command(command)]);
         }
         let chosen =
             judging.language.as_ref().map(|name| builder.languages.named(name)).transpose()?;
@@ -194,6 +223,25 @@ impl Context {
                 "found no solutions; a folder is searched for source files and executables"
             ));
         }
-        Ok(found)
+        Ok(found.solutions)
     }
+}
+
+/// The problem's name, each file that was picked up, and any loosened comparison.
+fn describe(problem: &Problem) -> String {
+    let name = |path: &PathBuf| {
+        let shown = escape::path(&files::shortened(path));
+        if shown.is_empty() {
+            "./".into()
+        } else {
+            shown + if path.join(".").is_dir() { "/" } else { "" }
+        }
+    };
+    // Cases may be many, and must not crowd out the programs.
+    let (cases, others): (Vec<_>, Vec<_>) =
+        problem.picked_up.iter().partition(|path| pairs::is_named_as_input(path));
+    let names = Vec::from_iter(others.into_iter().chain(cases).map(name));
+    let from = (!names.is_empty()).then(|| format!(", from {}", words::list(&names, 16)));
+    let with = problem.looseness().map(|looseness| format!(", with {looseness}"));
+    escape::inert(&problem.name) + &from.unwrap_or_default() + &with.unwrap_or_default()
 }

@@ -4,25 +4,25 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 
 use super::console;
-use super::context::{Context, Files};
+use super::context::{Context, Task};
 use super::exit::{self, Exit};
 use super::options::{JudgingArgs, ProblemArgs};
 use super::progress::Progress;
+use crate::corpus::{self, Case};
 use crate::error::usage;
 use crate::interrupt;
 use crate::judge::{Contestant, Judge, Prepared, Preview, Solution};
+use crate::load::Job;
 use crate::report::{self, Detail};
-use crate::search::Counterexample;
 use crate::search::shrink::{Ending, Shrink, Shrunk};
-use crate::store::output;
+use crate::search::{Counterexample, exhibit, save_case};
+use crate::store::{Data, output};
 use crate::text::escape;
 use crate::text::units::{self, parse_duration};
 use crate::text::words::count;
-
-const USUAL_FOLDER: &str = "counterexamples";
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Shrinking and saving")]
@@ -57,18 +57,16 @@ impl SearchArgs {
         self.out.as_deref().unwrap_or(usual.as_ref())
     }
 
-    pub fn open(
-        &self,
-        jobs: usize,
-        solution: Option<&PathBuf>,
-        is_stress: bool,
-    ) -> Result<Context> {
-        let out = self.out(USUAL_FOLDER).to_owned();
-        output::check_writable(&out)?;
+    /// `task` is completed with the solution.
+    pub fn open(&self, jobs: usize, solution: Option<&PathBuf>, task: Task) -> Result<Context> {
         exit::catch_signals()?;
         let solutions = solution.map(std::slice::from_ref).unwrap_or_default();
-        let files = Files { solutions, out: Some(&out), is_stress, ..Files::default() };
-        let mut context = Context::open(&self.target, jobs, files)?;
+        let task = Task { job: Job::Searching, solutions, out: self.out.as_ref(), ..task };
+        let mut context = Context::open(&self.target, jobs, task)?;
+        if let Some(out) = &self.out {
+            context.counterexamples.0.clone_from(out);
+        }
+        output::check_writable(&context.counterexamples.0)?;
         context.settle_time_limit(self.judging.time_limit)?;
         context.problem.warn_of_idle_validators();
         Ok(context)
@@ -82,7 +80,7 @@ impl SearchArgs {
         command: &[OsString],
     ) -> Result<Option<BuiltSolution<'a>>> {
         let paths = Vec::from_iter(path.cloned());
-        let solutions = context.solutions(&self.judging, &paths, command)?.solutions;
+        let solutions = context.solutions(&self.judging, &paths, command)?;
         let [solution] = <[_; 1]>::try_from(solutions)
             .map_err(|all| usage!("found {}; name one of them", count(all.len(), "solution")))?;
         let judge = Judge::new(&context.problem, self.judging.overrides(&self.target));
@@ -101,6 +99,9 @@ impl SearchArgs {
         built: &BuiltSolution,
         found: Counterexample,
     ) -> Result<Exit> {
+        if found.answer.trim_ascii().is_empty() {
+            corpus::check_answers(&context.engine, &context.problem)?;
+        }
         let size_before = found.input.len();
         let progress = Progress::start("shrinking");
         let shrink = Shrink {
@@ -123,18 +124,24 @@ impl SearchArgs {
                 "The solution is not deterministic: the same input gave different results.",
             )?;
         }
-        let case = &shrunk.best.save(self.out(USUAL_FOLDER))?;
-        let commands = self
-            .judging
-            .commands(&context.flags, vec!["--tests".into(), self.out(USUAL_FOLDER).into()]);
+        let (Counterexample { input, answer, failure }, (out, prefix)) =
+            (&shrunk.best, &context.counterexamples);
+        // What was found is shown even where it cannot be saved.
+        let saved = save_case(out, &format!("{prefix}counterexample"), input, Some(answer));
+        let case = saved.as_ref().ok();
+        let commands = self.judging.commands(&context.flags, vec!["--tests".into(), out.into()]);
         let detail = Detail {
-            case,
-            preview: &Preview::of(&context.problem, case, false),
-            failure: &shrunk.best.failure,
-            repeat: commands.repeat(&built.solution, case),
-        };
-        let saved = format!("Saved {} and its .out", escape::path(&case.input));
-        console::print_line(&format!("\n{}\n{saved}", detail.styled(console::columns())))?;
+            case: case.unwrap_or(&Case::new("the input".into(), PathBuf::new(), PathBuf::new())),
+            preview: &Preview::of(&context.problem, &Data::Bytes(input.clone()), false),
+            failure,
+            repeat: case.map(|case| commands.repeat(&built.solution, case)).unwrap_or_default(),
+        }
+        .styled(console::columns());
+        console::print_line(&format!("\n{detail}"))?;
+        let saved = saved.map_err(|error| {
+            anyhow!("{error:#}\nthe input is not saved{}", exhibit::quoted(input))
+        })?;
+        console::print_line(&format!("Saved {} and its .out", escape::path(&saved.input)))?;
         interrupt::check().map(|()| Exit::Failed)
     }
 }

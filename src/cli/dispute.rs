@@ -12,8 +12,8 @@ use crate::corpus::Corpus;
 use crate::judge::{Judge, Prepared, Preview, Results, SolutionResult};
 use crate::problem::Verdict;
 use crate::report::{Commands, Detail};
-use crate::search::Counterexample;
 use crate::search::shrink::Shrink;
+use crate::search::{Counterexample, save_case};
 use crate::store::hash::Key;
 use crate::text::escape;
 
@@ -57,7 +57,9 @@ pub fn show_first(context: &Context, judge: &Judge, results: &Results) -> Result
     drop(progress);
 
     let name = format!("dispute-{}", Key::default().with(&best.input).with(&best.answer).name());
-    let kept = engine.builder.cache.find_or_make(&name, |folder| best.save(folder).map(drop))?;
+    let kept = engine.builder.cache.find_or_make(&name, |folder| {
+        save_case(folder, "counterexample", &best.input, Some(&best.answer)).map(drop)
+    })?;
     let shrunk = &Corpus::open(&kept.folder)?.cases[0];
     let commands = Commands {
         program: program_name(),
@@ -66,7 +68,7 @@ pub fn show_first(context: &Context, judge: &Judge, results: &Results) -> Result
     };
     let detail = Detail {
         case: shrunk,
-        preview: &Preview::of(problem, shrunk, false),
+        preview: &Preview::of(problem, &shrunk.input_data(), false),
         failure: &best.failure,
         repeat: commands.repeat(solution, shrunk),
     };

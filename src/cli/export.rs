@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::console;
-use super::context::{Context, Files};
+use super::context::{Context, Task};
 use super::exit::{self, Exit};
 use super::options::{Jobs, ProblemArgs};
 use super::progress::Progress;
@@ -19,8 +19,8 @@ use crate::text::{escape, words};
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
-  hardcase export --format icpc --out escape
-  hardcase export --format icpc-legacy --out escape.zip")]
+  hardcase export --format icpc --out sum
+  hardcase export --format icpc-legacy --out sum.zip")]
 pub struct Args {
     /// The layout of the package
     #[arg(long)]
@@ -43,7 +43,11 @@ impl Args {
     pub fn run(self) -> Result<Exit> {
         exit::catch_signals()?;
         export::check_target(&self.out)?;
-        let mut context = Context::open(&self.target, self.jobs.count(), Files::default())?;
+        let mut context = Context::open(
+            &self.target,
+            self.jobs.count(),
+            Task { action: "Exporting", ..Task::default() },
+        )?;
         if self.format != Format::Numbered {
             context.settle_time_limit(None)?;
         }
@@ -114,7 +118,7 @@ fn time_accepted(context: &Context, solutions: &[Solution], corpus: &Corpus) -> 
     let (mut results, stopped_by) = check.run(&solutions, &|event| progress.show(event))?;
     results.expect(&problem.submissions, &vec![accepted; solutions.len()], false);
     let too_slow =
-        audit::reliance_on_allowances(problem, &results, engine.builder.scale(problem.limits.time));
+        audit::reliance_on_allowances(problem, &results, problem.time_limit(&engine.builder));
     let ended =
         stopped_by.map(|error| format!("the accepted solutions were not all timed: {error:#}"));
     for warning in too_slow.into_iter().chain(audit::surprises(&results)).chain(ended) {

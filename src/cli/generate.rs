@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::console;
-use super::context::{Context, Files};
+use super::context::{Context, Task};
 use super::exit::{self, Exit};
 use super::options::{Jobs, ProblemArgs};
 use super::progress::Progress;
@@ -31,7 +31,11 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> Result<Exit> {
         exit::catch_signals()?;
-        let context = &Context::open(&self.target, self.jobs.count(), Files::default())?;
+        let context = &Context::open(
+            &self.target,
+            self.jobs.count(),
+            Task { action: "Generating", ..Task::default() },
+        )?;
         let Context { problem, engine, .. } = context;
         let progress = Progress::start("generating");
         let made = |total| progress.made_case(total);
@@ -48,11 +52,7 @@ impl Args {
                 distinct.len()
             );
         }
-        let name = escape::inert(&problem.name);
-        console::print_line(&format!(
-            "Wrote {cases} ({size}, seed {}) to {folder}, for {name}",
-            self.seed
-        ))?;
+        console::print_line(&format!("Wrote {cases} ({size}, seed {}) to {folder}", self.seed))?;
         Ok(Exit::Passed)
     }
 }

@@ -4,11 +4,11 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow};
 
-use super::context::{Context, Files};
+use super::context::{Context, Task};
 use super::exit::{self, Exit};
 use super::options::{Jobs, JudgingArgs, ProblemArgs};
 use super::progress::Progress;
-use super::{check, console};
+use super::{check, console, reports};
 use crate::build::Source;
 use crate::corpus::{Corpus, Filter};
 use crate::engine::Engine;
@@ -71,18 +71,21 @@ impl Args {
         exit::catch_signals()?;
         output::check_writable(&self.out)?;
         let file = self.json.as_ref().filter(|path| *path != "-");
-        let is_ours = |head: &[u8]| {
-            head.starts_with(b"{") && memchr::memmem::find(head, b"\"case_count\"").is_some()
+        file.iter().try_for_each(|path| reports::HARDEN.check_replaceable(path))?;
+        let task = Task {
+            action: "Hardening",
+            is_aside: self.json.is_some() && file.is_none(),
+            tests: &self.tests,
+            out: Some(&self.out),
+            is_stress: true,
+            ..Task::default()
         };
-        file.iter().try_for_each(|path| output::check_replaceable(path, "a report", is_ours))?;
-        let files =
-            Files { tests: &self.tests, out: Some(&self.out), is_stress: true, ..Files::default() };
-        let mut context = Context::open(&self.target, self.jobs.count(), files)?;
+        let mut context = Context::open(&self.target, self.jobs.count(), task)?;
         let derived = &Vec::from_iter(context.problem.derived_families().map(Arc::clone));
         check_can_search(&context.problem)?;
         let submissions = match self.against.is_empty() {
             true => Vec::new(),
-            false => context.solutions(&self.judging, &self.against, &[])?.solutions,
+            false => context.solutions(&self.judging, &self.against, &[])?,
         };
         let corpus = &self.corpus(&mut context)?;
         context.settle_time_limit(self.judging.time_limit)?;
@@ -134,6 +137,7 @@ impl Args {
                 .map(|patch| self.save(patch, &subjects))
                 .collect::<Result<_>>()?,
             subjects,
+            remarks: crate::remarks::so_far(),
         };
         let advice = (!strength.new_cases.is_empty()).then(|| self.advice(problem));
         let text = strength.render() + &advice.unwrap_or_default();

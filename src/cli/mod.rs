@@ -35,9 +35,9 @@ use crate::run::{self, HELPER_ARGUMENT};
 
 /// A test-data generator and local judge for contest problems.
 ///
-/// The commands work on the nearest package or hardcase.toml, on the one that --problem names, or on
-/// a problem made of flags such as --spec and --brute. Failing all that, they work on the built-in
-/// one, Rectangle Escape (BOJ 16973).
+/// The commands work on the problem that --problem names; or on the cases, package or hardcase.toml
+/// nearest to the solution; or on a problem made of flags such as --spec and --brute. The built-in
+/// one is --problem rectangle-escape (BOJ 16973).
 #[derive(Parser)]
 #[command(
     name = "hardcase",

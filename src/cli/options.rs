@@ -11,6 +11,7 @@ use crate::load::{Compare, Parts};
 use crate::problem::DEFAULT_SEED;
 use crate::report::Commands;
 use crate::run::{self, SandboxMode};
+use crate::store::cache;
 use crate::text::units::{self, parse_duration, parse_size};
 
 /// The flags that make no sense for many problems at once.
@@ -19,9 +20,9 @@ pub const ONE_PROBLEM_FLAGS: [&str; 8] =
 
 #[derive(clap::Args)]
 pub struct ProblemArgs {
-    /// A folder or zip with a hardcase.toml, a package or just cases, or rectangle-escape [default: the nearest]
+    /// A folder or zip with a hardcase.toml, a package or just cases, or rectangle-escape [default: $HARDCASE_PROBLEM, or the nearest]
     #[arg(long, value_name = "PATH", help_heading = None)]
-    pub problem: Option<PathBuf>,
+    problem: Option<PathBuf>,
     #[command(flatten)]
     pub machine: MachineArgs,
     #[command(flatten)]
@@ -29,6 +30,11 @@ pub struct ProblemArgs {
 }
 
 impl ProblemArgs {
+    /// clap's own reading of the variable would make it conflict with `--problems`.
+    pub fn problem(&self) -> Option<PathBuf> {
+        self.problem.clone().or_else(|| cache::variable("HARDCASE_PROBLEM"))
+    }
+
     /// The flags that choose the same problem and machine again. `found` is where the problem lies,
     /// if the same command might not find it.
     pub fn flags(&self, found: Option<&Path>) -> Vec<OsString> {
@@ -37,7 +43,7 @@ impl ProblemArgs {
         let path = |path: &Option<PathBuf>| path.as_ref().map(Into::into);
         let text = |text: &Option<String>| text.as_ref().map(Into::into);
         let mut flags = given([
-            ("--problem", path(&self.problem).or(found.map(Into::into))),
+            ("--problem", found.map(Into::into)),
             ("--spec", text(&parts.spec)),
             ("--reference", path(&parts.reference)),
             ("--generator", path(&parts.generator)),
@@ -74,7 +80,7 @@ pub struct MachineArgs {
     /// Whether programs are confined
     #[arg(long, value_name = "MODE", default_value = "auto", help_heading = "Machine")]
     pub sandbox: SandboxMode,
-    /// Multiply every time limit, for a slow machine
+    /// Multiply every time limit that was not derived here, for a slow machine
     #[arg(long, value_name = "FACTOR", default_value = "1", value_parser = parse_scale, help_heading = "Machine")]
     pub time_scale: f64,
     /// A file that changes or adds languages [default: ~/.config/hardcase/config.toml]
@@ -104,10 +110,10 @@ impl Jobs {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Judging")]
 pub struct JudgingArgs {
-    /// CPU time for a case, such as 2s [default: the problem's, with the language's allowance]
+    /// CPU time for a case, such as 2s [default: the problem's]
     #[arg(long, value_name = "TIME", value_parser = parse_duration)]
     pub time_limit: Option<Duration>,
-    /// Peak resident memory, such as 512MiB [default: the problem's, with the language's allowance]
+    /// Peak resident memory, such as 512MiB [default: the problem's]
     #[arg(long, value_name = "SIZE", value_parser = parse_size)]
     memory_limit: Option<u64>,
     /// The most that a solution may print [default: the problem's, usually 64MiB]

@@ -37,14 +37,24 @@ impl ReportArgs {
         self.html.is_some()
     }
 
-    fn wanted(&self) -> Vec<(&Path, Writer)> {
-        let all: [(_, Writer); 4] = [
-            (&self.json, report::json::write),
-            (&self.junit, report::junit::write),
-            (&self.markdown, report::markdown::write),
-            (&self.html, report::html::write),
+    pub fn wants_json(&self) -> bool {
+        self.json.is_some()
+    }
+
+    pub fn takes_stdout(&self) -> bool {
+        self.wanted().iter().any(|(path, ..)| *path == "-")
+    }
+
+    fn wanted(&self) -> Vec<(&Path, Writer, &'static Kind)> {
+        let all: [(_, Writer, _); 4] = [
+            (&self.json, report::json::write, &JSON),
+            (&self.junit, report::junit::write, &JUNIT),
+            (&self.markdown, report::markdown::write, &MARKDOWN),
+            (&self.html, report::html::write, &HTML),
         ];
-        all.into_iter().filter_map(|(path, writer)| Some((path.as_deref()?, writer))).collect()
+        all.into_iter()
+            .filter_map(|(path, writer, kind)| Some((path.as_deref()?, writer, kind)))
+            .collect()
     }
 
     /// Refuses a path that cannot take a report. Call it first, so that no run is lost to a slip.
@@ -55,7 +65,7 @@ impl ReportArgs {
     ) -> Result<()> {
         let real = |path: &Path| path.canonicalize().unwrap_or_else(|_| files::normalised(path));
         let mut taken: Vec<_> = inputs.map(|path| real(path)).collect();
-        for (path, _) in self.wanted() {
+        for (path, _, kind) in self.wanted() {
             let name = escape::path(path);
             // `--json *.py` takes the first solution for the report's name.
             let extension = files::extension(path);
@@ -67,9 +77,7 @@ impl ReportArgs {
                     "refusing to overwrite {name} with a report; was its file name left out?"
                 ));
             }
-            if path != "-" {
-                output::check_replaceable(path, "a report", is_report)?;
-            }
+            kind.check_replaceable(path)?;
             if taken.contains(&real(path)) && path != "/dev/null" {
                 return Err(usage!(
                     "{name} is named twice; a report needs a file that the run uses for nothing else"
@@ -84,7 +92,7 @@ impl ReportArgs {
     pub fn write(&self, report: &Reports) -> Result<()> {
         let text = report::terminal::render(report, console::columns());
         let mut outcome = Ok(());
-        if self.wanted().iter().any(|(path, _)| *path == "-") {
+        if self.takes_stdout() {
             console::print_aside(&text);
         } else {
             outcome = console::print(&text);
@@ -94,7 +102,7 @@ impl ReportArgs {
 
     pub fn write_files(&self, report: &Reports) -> Result<()> {
         let mut outcome = Ok(());
-        for (path, writer) in self.wanted() {
+        for (path, writer, _) in self.wanted() {
             outcome = outcome.and(match path.to_str() {
                 Some("-") => console::print_raw(|out| writer(report, out)),
                 _ => output::write_whole(path, |out| writer(report, out)),
@@ -104,18 +112,26 @@ impl ReportArgs {
     }
 }
 
-/// Whether a file starts like a report in one of the four formats.
-pub fn is_report(head: &[u8]) -> bool {
-    let text = String::from_utf8_lossy(&decode::data(head)).into_owned();
-    let formats: [(&str, &[&str]); 4] = [
-        ("{", &["\"problem\"", "\"complete\""]),
-        ("<?xml", &["<testsuites"]),
-        ("## `", &["| verdict | solution |"]),
-        ("<!doctype html>", &["<title>hardcase report</title>"]),
-    ];
-    formats.iter().any(|(start, signs)| {
-        text.starts_with(start) && signs.iter().all(|sign| text.contains(sign))
-    })
+/// A kind of report: its name, how it starts, and what else its first lines hold.
+pub struct Kind(&'static str, &'static str, &'static [&'static str]);
+
+const JSON: Kind =
+    Kind("a JSON report", "{", &["\"problem\"", "\"complete\"", "\"cases_left_out\""]);
+const JUNIT: Kind = Kind("a JUnit report", "<?xml", &[report::junit::MARK]);
+const MARKDOWN: Kind = Kind("a Markdown report", "## `", &["| verdict | solution |"]);
+pub const HTML: Kind =
+    Kind("an HTML report", "<!doctype html>", &["<title>hardcase report</title>"]);
+pub const HARDEN: Kind = Kind("a `harden` report", "{", &["\"case_count\"", "\"not_shown_wrong\""]);
+
+impl Kind {
+    /// Fails unless `path` is free, or holds a report of hardcase's of this kind.
+    pub fn check_replaceable(&self, path: &Path) -> Result<()> {
+        let is_ours = |head: &[u8]| {
+            let text = decode::text(head);
+            text.starts_with(self.1) && self.2.iter().all(|sign| text.contains(sign))
+        };
+        if path == "-" { Ok(()) } else { output::check_replaceable(path, self.0, is_ours) }
+    }
 }
 
 /// Says why solutions went unjudged, once for each reason. Returns whether any did.

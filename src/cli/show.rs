@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::console;
-use super::context::{Context, Files};
+use super::context::Context;
 use super::exit::Exit;
 use super::input::InputFile;
 use super::options::ProblemArgs;
@@ -48,7 +48,7 @@ impl Args {
                 (columns / picture::COLUMNS_PER_CELL).max(4),
             ),
         };
-        let context = Context::open(&self.target, 1, Files::default())?;
+        let context = Context::for_input(&self.target, &self.file)?;
         let format = context.format("`show`")?;
         let mut input = InputFile::open(&self.file)?;
         let drawn =

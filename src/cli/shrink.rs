@@ -4,10 +4,11 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::console;
+use super::context::Task;
 use super::counterexample::SearchArgs;
 use super::exit::Exit;
 use super::input::InputFile;
-use crate::corpus::{Caching, Pipeline};
+use crate::corpus::{self, Caching, Pipeline};
 use crate::error::usage;
 use crate::search::Counterexample;
 use crate::store::{Data, files};
@@ -43,7 +44,15 @@ impl Args {
                 ));
             }
         };
-        let context = &self.search.open(1, solution, false)?;
+        let context = &self.search.open(
+            1,
+            solution,
+            Task {
+                action: "Shrinking an input of",
+                inputs: std::slice::from_ref(file),
+                ..Task::default()
+            },
+        )?;
         if !context.problem.can_validate() {
             return Err(usage!(
                 "`shrink` must know which inputs are valid; give --spec or --validator"
@@ -64,6 +73,7 @@ impl Args {
         if let Some(found) = found {
             return self.search.conclude(context, &built, found);
         }
+        corpus::check_answers(&context.engine, problem)?;
         let name = built.solution.name();
         console::print_line(&format!("Nothing to shrink: {name} passes {}", file.name))?;
         Ok(Exit::Passed)

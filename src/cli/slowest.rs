@@ -31,7 +31,7 @@ pub fn run(
     duration: Option<Duration>,
     out: &Path,
 ) -> Result<Exit> {
-    let (problem, name) = (&context.problem, built.solution.name());
+    let problem = &context.problem;
     if problem.stress_schedule.is_empty() && (!problem.can_validate() || problem.cases.is_empty()) {
         return Err(usage!(
             "there are no fresh inputs; give --spec or --generator, or cases and a --validator"
@@ -39,10 +39,6 @@ pub fn run(
     }
     output::check_writable(out)?;
     let cases = &filter.apply(problem.cases.iter().collect(), |case| &case.name)?;
-    console::print_line(&format!(
-        "Looking for what slows {name} most, with seed {seed}, on {}",
-        escape::inert(&problem.name)
-    ))?;
     let progress = Progress::start("climbing");
     let climb = Climb {
         engine: &context.engine,

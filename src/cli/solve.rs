@@ -4,7 +4,7 @@ use anyhow::Result;
 use clap::builder::PossibleValuesParser;
 
 use super::console;
-use super::context::{Context, Files};
+use super::context::Context;
 use super::exit::Exit;
 use super::input::InputFile;
 use super::options::ProblemArgs;
@@ -33,7 +33,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<Exit> {
-        let Context { problem, engine, .. } = &Context::open(&self.target, 1, Files::default())?;
+        let Context { problem, engine, .. } = &Context::for_input(&self.target, &self.file)?;
         if !problem.judges_outputs() {
             return Err(usage!(
                 "an interactive or multi-pass problem has no answer to print; `check` judges a solution"

@@ -4,15 +4,16 @@ use std::time::Duration;
 
 use anyhow::{Result, bail};
 
-use super::context::Context;
+use super::context::{Context, Task};
 use super::counterexample::SearchArgs;
 use super::exit::Exit;
 use super::options::Jobs;
 use super::progress::Progress;
 use super::{console, slowest};
-use crate::corpus::Filter;
+use crate::corpus::{self, Filter};
 use crate::error::usage;
 use crate::interrupt;
+use crate::search::saved;
 use crate::search::stress::{Found, Search, Stress};
 use crate::text::escape;
 use crate::text::units::{self, parse_duration};
@@ -28,7 +29,7 @@ Examples:
   hardcase stress Main.java
   hardcase stress fast.cpp --brute slow.py --spec 'n; a[n]; 1 <= n <= 2e5; 1 <= a <= 1e9'
   hardcase stress a.cpp --slowest
-  hardcase stress a.cpp --duration 5m --skip blocked-goal
+  hardcase stress a.cpp --duration 5m --skip max
   hardcase stress --seed 7 --iterations 1000 -- ruby solve.rb")]
 pub struct Args {
     /// A source file or an executable
@@ -59,8 +60,17 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<Exit> {
-        let context = &self.search.open(self.jobs.count(), self.solution.as_ref(), true)?;
         let seed = self.seed.unwrap_or_else(|| rand::random::<u32>().into());
+        let name = self
+            .solution
+            .as_deref()
+            .map_or_else(|| escape::shell_line(&self.command), escape::path);
+        let action = &match self.slowest {
+            true => format!("Looking for what slows {name} most, with seed {seed}, on"),
+            false => format!("Stressing {name} with seed {seed}, on"),
+        };
+        let task = Task { action, is_stress: true, ..Task::default() };
+        let context = &self.search.open(self.jobs.count(), self.solution.as_ref(), task)?;
         if self.slowest {
             let Some(built) = self.search.build(context, self.solution.as_ref(), &self.command)?
             else {
@@ -81,11 +91,17 @@ impl Args {
                 "there are no fresh inputs; give --spec or --generator, or a family with {{seed}} in its `args`"
             ));
         }
-        let families = &self.filter.apply(families, |family| &family.name)?;
+        let saved = saved::cases(&context.problem);
+        let names =
+            families.iter().map(|family| &*family.name).chain(saved.iter().map(|case| &*case.name));
+        let chosen = self.filter.apply(names.collect(), |name| name)?;
+        let families =
+            &Vec::from_iter(families.iter().filter(|one| chosen.contains(&&*one.name)).cloned());
+        let saved = &Vec::from_iter(saved.into_iter().filter(|case| chosen.contains(&&*case.name)));
         let Some(built) = self.search.build(context, self.solution.as_ref(), &self.command)? else {
             return Ok(Exit::Failed);
         };
-        let (problem, name) = (&context.problem, built.solution.name());
+        let problem = &context.problem;
         if problem
             .reference_program()
             .zip(built.solution.path())
@@ -93,10 +109,19 @@ impl Args {
         {
             log::warn!("{name} is the reference, so it is only compared with itself");
         }
-        console::print_line(&format!(
-            "Stressing {name} with seed {seed}, on {}",
-            escape::inert(&problem.name)
-        ))?;
+        if let Some((case, found)) =
+            saved::first_failure(&context.engine, &built.judge, &built.contestant, saved)?
+        {
+            console::print_line(&format!(
+                "The saved case {} gives {}.",
+                escape::inert(&case.name),
+                found.failure.verdict
+            ))?;
+            return self.search.conclude(context, &built, found);
+        }
+        if families.is_empty() {
+            return Err(usage!("--only and --skip leave no family to draw inputs from"));
+        }
         let progress = Progress::start("stressing");
         let stress = Stress {
             engine: &context.engine,
@@ -126,6 +151,9 @@ impl Args {
         if search.tried == 0 {
             interrupt::check()?;
             bail!("no valid input was drawn; --verbose shows why each was rejected");
+        }
+        if !interrupt::requested() {
+            corpus::check_answers(&context.engine, problem)?;
         }
         report_no_failure(context, search)?;
         interrupt::check().map(|()| Exit::Passed)

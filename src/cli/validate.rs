@@ -3,13 +3,13 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::console;
-use super::context::{Context, Files};
+use super::context::{Context, Task};
 use super::exit::Exit;
 use super::input::InputFile;
 use super::options::{Jobs, ProblemArgs};
-use crate::corpus::{PassedOver, pairs};
+use crate::corpus::pairs;
 use crate::error::usage;
-use crate::load::CONFIG_FILE;
+use crate::load::{CONFIG_FILE, Job};
 use crate::problem::Invalid;
 use crate::text::style::{GREEN, RED, paint};
 use crate::text::{escape, words};
@@ -31,8 +31,16 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> Result<Exit> {
         let inputs = self.inputs()?;
-        let Context { problem, engine, .. } =
-            &Context::open(&self.target, self.jobs.count(), Files::default())?;
+        let Context { problem, engine, .. } = &Context::open(
+            &self.target,
+            self.jobs.count(),
+            Task {
+                action: "Validating for",
+                job: Job::Reading,
+                inputs: &self.paths,
+                ..Task::default()
+            },
+        )?;
         problem.warn_of_idle_validators();
         if !problem.can_validate() {
             return Err(usage!(
@@ -65,7 +73,7 @@ impl Args {
                 continue;
             }
             let found = pairs::find(path)?;
-            PassedOver::warn(&found.passed_over);
+            crate::remarks::pass_over(found.passed_over);
             if found.pairs.is_empty() {
                 return Err(usage!("{} holds no .in files", escape::path(path)));
             }

@@ -60,7 +60,16 @@ impl Comparison {
         loop {
             let (expected, found) = (answer.next_piece()?, output.next_piece()?);
             let message = if !self.accepts(expected, found) {
-                format!("expected {}, found {}", describe(expected), describe(found))
+                let is_foreign = |piece: &Piece| {
+                    str::from_utf8(&piece.bytes).is_err_and(|error| error.error_len().is_some())
+                        && !piece.is_continuation
+                };
+                let cause = match (is_foreign(expected), is_foreign(found)) {
+                    (true, false) => " (the answer is not UTF-8)",
+                    (false, true) => " (the output is not UTF-8)",
+                    _ => "",
+                };
+                format!("expected {}, found {}{cause}", describe(expected), describe(found))
             } else if !self.spacing.accepts(&expected.gap, &found.gap, is_first, found.is_end()) {
                 format!("expected {} before {}, found {}", expected.gap, describe(found), found.gap)
             } else if found.is_end() {

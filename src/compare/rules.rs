@@ -18,6 +18,8 @@ pub enum Spacing {
     Lines,
     /// As `Lines`, and indentation is free too.
     TrimmedLines,
+    /// Only the line breaks between words count, as in CMS.
+    Breaks,
     /// As `Lines`, and a space may stand for a line break, as on BOJ.
     Width,
     Exact,
@@ -36,6 +38,22 @@ impl Comparison {
 
     pub const fn spaced(spacing: Spacing) -> Self {
         Self { spacing, ignores_case: false, tolerance: None }
+    }
+
+    /// What it forgives besides spacing, as in "a tolerance of 1e-6".
+    pub fn looseness(self) -> Option<String> {
+        let errors = self.tolerance.map_or(Vec::new(), |Tolerance { absolute, relative }| {
+            match absolute == relative {
+                true => vec![("a", absolute)],
+                false => vec![("an absolute", absolute), ("a relative", relative)],
+            }
+        });
+        let errors = errors
+            .into_iter()
+            .filter_map(|(kind, error)| Some(format!("{kind} tolerance of {:e}", error?)));
+        let all =
+            Vec::from_iter(errors.chain(self.ignores_case.then(|| "letter case ignored".into())));
+        (!all.is_empty()).then(|| all.join(" and "))
     }
 }
 
@@ -56,10 +74,11 @@ impl Spacing {
             _ if is_last => true,
             Self::Lines => same_breaks && same_indent,
             Self::TrimmedLines => is_first || same_breaks && (found.line_breaks > 0 || same_indent),
+            Self::Breaks => same_breaks,
             Self::Width => {
-                expected.line_breaks + expected.indent_width
-                    == found.line_breaks + found.indent_width
-                    || expected.width == found.width
+                let trimmed = |gap: &Gap| gap.line_breaks + gap.indent_width;
+                expected.tabs == found.tabs
+                    && (trimmed(expected) == trimmed(found) || expected.width == found.width)
             }
         }
     }
@@ -82,14 +101,8 @@ impl Tolerance {
 
     /// How far a number may lie from `wanted`.
     pub(super) fn around(self, wanted: f64) -> f64 {
-        match (self.absolute, self.relative) {
-            // Decimal fractions are inexact in binary; an error of just the tolerance must pass.
-            (Some(error), relative) if relative == Some(error) => {
-                (error + 2.0 * f64::EPSILON) * wanted.abs().max(1.0)
-            }
-            (absolute, relative) => {
-                absolute.unwrap_or(0.0).max(relative.unwrap_or(0.0) * wanted.abs())
-            }
-        }
+        let error = self.absolute.unwrap_or(0.0).max(self.relative.unwrap_or(0.0) * wanted.abs());
+        // Decimal fractions are inexact in binary; an error of just the tolerance must pass.
+        error + (2.0 * f64::EPSILON * (wanted.abs() + error)).min(error / 1000.0)
     }
 }

@@ -29,6 +29,8 @@ pub struct Gap {
     pub line_breaks: usize,
     /// The width of what follows its last line break.
     pub indent_width: usize,
+    /// How many of those are no plain spaces.
+    pub tabs: usize,
     indent: DefaultHasher,
     whole: DefaultHasher,
 }
@@ -40,10 +42,11 @@ impl Gap {
             self.width += 1;
             if byte == b'\n' {
                 self.line_breaks += 1;
-                (self.indent, self.indent_width) = Default::default();
+                (self.indent, self.indent_width, self.tabs) = Default::default();
             } else {
                 self.indent.write_u8(byte);
                 self.indent_width += 1;
+                self.tabs += usize::from(byte != b' ');
             }
         }
     }
@@ -59,12 +62,12 @@ impl Gap {
 
 impl fmt::Display for Gap {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (breaks, spaces) = (self.line_breaks, self.width - self.line_breaks);
-        match (breaks, spaces) {
-            (0, _) => out.write_str(&count(spaces, "space")),
-            (_, 0) => out.write_str(&count(breaks, "line break")),
-            _ => write!(out, "{} and {}", count(breaks, "line break"), count(spaces, "space")),
-        }
+        let spaces = self.width - self.line_breaks - self.tabs;
+        let parts = [(self.line_breaks, "line break"), (spaces, "space"), (self.tabs, "tab")];
+        let parts = Vec::from_iter(
+            parts.iter().filter(|part| part.0 > 0).map(|&(number, noun)| count(number, noun)),
+        );
+        out.write_str(&if parts.is_empty() { "no space".into() } else { parts.join(" and ") })
     }
 }
 
@@ -76,7 +79,7 @@ pub struct Piece {
     pub start: Position,
     /// The token goes on in the next piece.
     pub continues: bool,
-    is_continuation: bool,
+    pub is_continuation: bool,
 }
 
 impl Piece {

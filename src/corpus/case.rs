@@ -3,12 +3,13 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use anyhow::Result;
+
 use super::TestData;
 use super::manifest::{ListedCase, is_as_promised};
-use super::pairs::PassedOver;
 use crate::problem::{CasePlan, CaseRules};
-use crate::store::Data;
-use crate::text::escape;
+use crate::store::{Data, files, hash};
+use crate::text::{decode, escape};
 
 #[derive(Default)]
 pub struct Corpus {
@@ -17,7 +18,6 @@ pub struct Corpus {
     pub seed: Option<u64>,
     /// The problems that its manifests name.
     pub made_for: Vec<String>,
-    pub passed_over: Vec<PassedOver>,
     /// How many more cases there are, which the user chose to leave out.
     pub left_out: usize,
 }
@@ -33,6 +33,8 @@ pub struct Case {
     /// What the manifest says of it, if it was generated.
     pub listed: Option<ListedCase>,
     pub rules: Arc<CaseRules>,
+    /// It was saved without an answer, which the reference has yet to give.
+    pub lacks_answer: bool,
     /// It is its package's own, which judging does not question.
     pub is_official: bool,
 }
@@ -48,6 +50,7 @@ impl Case {
             normalised_input: None,
             listed: None,
             rules: Arc::default(),
+            lacks_answer: false,
             is_official: false,
         }
     }
@@ -73,6 +76,13 @@ impl Case {
 
     pub fn data(&self) -> TestData {
         TestData { input: self.input_data(), answer: Data::file(&self.answer) }
+    }
+
+    /// Tells it from another case of the same name. Its answer's line ends have no say.
+    pub fn digest(&self) -> Result<String> {
+        let answer = files::open(&self.answer)?;
+        let answer = hash::of_written(|out| decode::copy_data(answer, out))?;
+        Ok(hash::Key::default().with(self.input_data().sha256()?).with(answer).name())
     }
 
     /// How the files differ from what the manifest promises, if they do.

@@ -50,7 +50,7 @@ pub fn read(path: &Path) -> Option<(Side, String)> {
     ))
 }
 
-fn side_of(word: &str) -> Option<Side> {
+pub fn side_of(word: &str) -> Option<Side> {
     let input = INPUT_WORDS.contains(&word).then_some(Side::Input);
     input.or(ANSWER_WORDS.contains(&word).then_some(Side::Answer))
 }

@@ -49,7 +49,7 @@ impl Manifest {
             return Ok(None);
         }
         let bytes = files::read(&path, files::MAX_DATA_BYTES)?;
-        let is_foreign = serde_json::from_slice::<serde_json::Map<_, _>>(&bytes)
+        let is_foreign = serde_json::from_slice::<serde_json::Map<_, _>>(&decode::data(&bytes))
             .is_ok_and(|fields| !fields.contains_key("seed") && !fields.contains_key("cases"));
         if is_foreign {
             return Ok(None);

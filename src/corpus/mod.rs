@@ -2,7 +2,7 @@
 
 mod case;
 mod derived;
-mod loose_names;
+pub mod loose_names;
 mod manifest;
 pub mod pairs;
 mod pipeline;
@@ -14,9 +14,8 @@ mod write;
 
 pub use case::{Case, Corpus};
 pub use manifest::{ListedCase, Manifest};
-pub use pairs::PassedOver;
 pub use pipeline::{Caching, Made, Pipeline, TestData};
-pub use planned::{planned, planned_among};
+pub use planned::{check_answers, planned, planned_among};
 pub use select::{Filter, Shard};
 pub use stored::{prepare, recognise};
 pub use write::{USUAL_FOLDER, generate};

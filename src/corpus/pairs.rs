@@ -8,9 +8,11 @@ use anyhow::Result;
 use walkdir::WalkDir;
 
 use super::loose_names::{self, Side};
+use crate::build::entry;
 use crate::error::usage;
+use crate::remarks::PassedOver;
 use crate::store::{files, hash};
-use crate::text::{escape, words};
+use crate::text::escape;
 
 pub struct Pair {
     /// The path below the folder, without its extension.
@@ -26,38 +28,12 @@ pub struct Found {
     pub passed_over: Vec<PassedOver>,
 }
 
-/// Something that a search found and did not take.
-#[derive(Clone, serde::Serialize)]
-pub struct PassedOver {
-    /// Escaped.
-    pub path: String,
-    pub reason: &'static str,
-}
-
-impl PassedOver {
-    pub fn new(path: &Path, reason: &'static str) -> Self {
-        Self { path: escape::path(path), reason }
-    }
-
-    /// Warns of them, with each reason once.
-    pub fn warn(all: &[Self]) {
-        let mut by_reason: BTreeMap<_, Vec<_>> = BTreeMap::new();
-        all.iter().for_each(|one| by_reason.entry(one.reason).or_default().push(&one.path));
-        for (reason, paths) in by_reason {
-            log::warn!("passed over {} ({reason})", words::list(&paths, 8));
-        }
-    }
-}
-
 /// Searches at any depth. Numbers in names sort by value, so 2 comes before 10.
 pub fn find(folder: &Path) -> Result<Found> {
     if !folder.is_dir() {
         return Err(usage!("there is no folder {}", escape::path(folder)));
     }
-    // `.ans` is last, so it wins: beside one, a `.out` is usually some program's output.
-    const KINDS: [&str; 3] = ["in", "out", "ans"];
-    let mut stems: BTreeMap<String, [Option<PathBuf>; 3]> = BTreeMap::new();
-    let (mut found, mut others) = (Found::default(), Vec::new());
+    let (mut paths, mut hidden) = (Vec::new(), Vec::new());
     let mut walk = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter();
     while let Some(entry) = walk.next() {
         let entry = entry.map_err(|error| usage!("cannot list the cases: {error}"))?;
@@ -69,21 +45,35 @@ pub fn find(folder: &Path) -> Result<Found> {
             if !files::is_system_clutter(&entry)
                 && inside.any(|one| files::extension(one.path()) == "in")
             {
-                found.passed_over.push(PassedOver::new(entry.path(), "hidden"));
+                hidden.push(PassedOver::new(entry.path(), "hidden"));
             }
+        } else if entry.file_type().is_file() {
+            paths.push(entry.into_path());
+        }
+    }
+    let mut found = pair_up(folder, paths)?;
+    found.passed_over.extend(hidden);
+    Ok(found)
+}
+
+/// The pairs among `paths`, which lie below `folder`.
+pub fn pair_up(folder: &Path, paths: Vec<PathBuf>) -> Result<Found> {
+    // `.ans` is last, so it wins: beside one, a `.out` is usually some program's output.
+    const KINDS: [&str; 3] = ["in", "out", "ans"];
+    let mut stems: BTreeMap<String, [Option<PathBuf>; 3]> = BTreeMap::new();
+    let (mut found, mut others) = (Found::default(), Vec::new());
+    let name_of = |path: &Path| {
+        let stem = path.strip_prefix(folder).unwrap_or(path).with_extension("");
+        escape::spell_invalid(stem.as_os_str().as_bytes())
+    };
+    for path in paths.into_iter().filter(|path| !entry::is_executable(path)) {
+        let Some(kind) = KINDS.iter().position(|kind| *kind == files::extension(&path)) else {
+            others.push(path);
             continue;
-        }
-        let kind = KINDS.iter().position(|kind| *kind == files::extension(entry.path()));
-        if kind.is_none() && entry.file_type().is_file() {
-            others.push(entry.path().to_owned());
-        }
-        if let Some(kind) = kind.filter(|_| entry.file_type().is_file()) {
-            let stem = entry.path().strip_prefix(folder)?.with_extension("");
-            let name = escape::spell_invalid(stem.as_os_str().as_bytes());
-            if let Some(twin) = stems.entry(name).or_default()[kind].replace(entry.path().into()) {
-                let (a, b) = (escape::path(&twin), escape::path(entry.path()));
-                return Err(usage!("{a} and {b} are the same case twice; remove one"));
-            }
+        };
+        if let Some(twin) = stems.entry(name_of(&path)).or_default()[kind].replace(path.clone()) {
+            let (a, b) = (escape::path(&twin), escape::path(&path));
+            return Err(usage!("{a} and {b} are the same case twice; remove one"));
         }
     }
     for (name, [input, out, ans]) in stems {
@@ -102,9 +92,7 @@ pub fn find(folder: &Path) -> Result<Found> {
     for path in pair_loosely(folder, others, &mut found.pairs)? {
         let reason = match &*files::extension(&path) {
             "in" => {
-                let stem = path.strip_prefix(folder)?.with_extension("");
-                let name = escape::spell_invalid(stem.as_os_str().as_bytes());
-                found.pairs.push(Pair { name, input: path, answer: None });
+                found.pairs.push(Pair { name: name_of(&path), input: path, answer: None });
                 continue;
             }
             "out" if path.ends_with("a.out") => continue,

@@ -83,14 +83,11 @@ impl<'a> Pipeline<'a> {
     pub fn make(&self, worker: &mut Worker, plan: &CasePlan) -> Result<Made> {
         let file_name = format!("{}.in", plan.name.rsplit('/').next().unwrap_or_default());
         let whole = |data| Made { case: Some(data), rejected: 0 };
-        let text = |text: &String| Data::Bytes(text.clone().into());
-        let mut saved =
-            |input, answer| self.saved(worker, &plan.rules, input, answer, &file_name).map(whole);
         match &plan.source {
-            CaseSource::Stored { input, answer } => {
-                saved(Data::file(input), answer.as_ref().map(Data::file))
+            CaseSource::Stored { .. } | CaseSource::Text { .. } => {
+                let (input, answer) = plan.saved_files().expect("it was saved");
+                self.saved(worker, &plan.rules, input, answer, &file_name).map(whole)
             }
-            CaseSource::Text { input, answer } => saved(text(input), answer.as_ref().map(text)),
             CaseSource::Official { input, answer } => {
                 self.official(worker, [input, answer], &file_name).map(whole)
             }

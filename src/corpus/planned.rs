@@ -1,6 +1,7 @@
 //! Makes the cases that a problem plans.
 
 use std::collections::{BTreeMap, HashSet};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use anyhow::{Result, bail};
 
@@ -10,9 +11,14 @@ use super::pipeline::{Caching, Made, Pipeline, TestData};
 use super::select::Filter;
 use crate::engine::Engine;
 use crate::error::usage;
-use crate::problem::{CasePlan, CaseSource, Problem};
+use crate::interrupt;
+use crate::problem::{CasePlan, CaseSource, DEFAULT_SEED, Problem};
+use crate::remarks::{self, PassedOver};
 use crate::text::words;
-use crate::tools;
+use crate::tools::{self, Tool};
+
+/// So many empty answers show a reference that prints nothing.
+const MAX_EMPTY_ANSWERS: usize = 100;
 
 /// Told of each case made, with the number of cases in all.
 pub type Progress<'a> = &'a (dyn Fn(usize) + Sync);
@@ -62,7 +68,7 @@ pub fn planned_among(
 pub(super) fn check_has_cases(problem: &Problem) -> Result<()> {
     if problem.cases.is_empty() {
         return Err(usage!(
-            "the problem has no cases; describe its input with --spec, or name a --generator"
+            "the problem has no cases; give --tests, describe its input with --spec, or name a --generator"
         ));
     }
     Ok(())
@@ -92,15 +98,20 @@ pub(super) fn make_all<T: Send>(
         programs.dedup_by_key(|program| &program.path);
         tools::build_all(engine, problem, &programs)?;
     }
+    let has_answer = AtomicBool::new(false);
     let made = engine.map(plans, |worker, plan| {
         let Made { case, rejected } = pipeline.make(worker, plan)?;
         let case = case.map(|data| {
+            has_answer.fetch_or(!data.answer.is_blank()?, Relaxed);
             let listed = ListedCase::new(plan, &data.input, &data.answer)?;
             keep(plan, &listed, data).map(|kept| (listed, kept))
         });
         progress(plans.len());
         Ok(Made { case: case.transpose()?, rejected })
     })?;
+    if !has_answer.into_inner() {
+        check_answers(engine, pipeline.problem)?;
+    }
     warn_of_gaps(plans, &made);
     let cases =
         plans.iter().zip(&made).filter_map(|(plan, made)| Some((plan, &made.case.as_ref()?.0)));
@@ -150,7 +161,37 @@ fn warn_of_gaps<T>(plans: &[&CasePlan], made: &[Made<T>]) {
             words::list(&names, 6)
         );
     }
-    if let Some(names) = named(|accepted, _| accepted == 0) {
-        log::warn!("no valid input was found for {}", words::list(&names, 6));
+    let empty = named(|accepted, _| accepted == 0).into_iter().flatten();
+    remarks::pass_over(
+        empty.map(|name| PassedOver::new(name, "no valid input was found for this family")),
+    );
+}
+
+/// Fails if the reference prints nothing on any of the problem's cases, since every solution
+/// that prints nothing would then pass. It stops at the first answer that holds anything.
+pub fn check_answers(engine: &Engine, problem: &Problem) -> Result<()> {
+    let Some(reference) = problem.reference_program().filter(|_| problem.judges_outputs()) else {
+        return Ok(());
+    };
+    let mut pipeline = Pipeline::new(problem, DEFAULT_SEED, Caching::Programs);
+    pipeline.reference_time = Some(problem.limits.time);
+    let (worker, mut inputs) = (&mut engine.worker(), HashSet::new());
+    for plan in problem.cases.iter().filter(|plan| !plan.is_official()).take(MAX_EMPTY_ANSWERS) {
+        let made = pipeline.make(worker, plan);
+        interrupt::check()?;
+        if let Ok(Made { case: Some(data), .. }) = made {
+            if !data.answer.is_blank()? {
+                return Ok(());
+            }
+            inputs.insert(data.input.sha256()?);
+        }
     }
+    anyhow::ensure!(
+        inputs.is_empty(),
+        "every answer is empty: {} prints nothing on {}. It must print to standard output; does \
+         it write to a file, which --output-file can name, or never call its main function?",
+        Tool::new(problem, reference).describe(&[]),
+        words::count(inputs.len(), "input")
+    );
+    Ok(())
 }

@@ -66,6 +66,7 @@ impl Pipeline<'_> {
     ) -> Result<TestData> {
         let problem = self.problem;
         let Some(saved) = given else { return self.answered(worker, valid) };
+        tools::refuse_zero_bytes(&saved)?;
         let key = || Ok(Key::default().with(saved.sha256()?));
         let given = self.cached(worker, Step::new("given", []), key, |worker| {
             tools::clean_copy(worker, "given", &saved)

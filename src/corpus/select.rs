@@ -55,7 +55,10 @@ impl Filter {
 
 fn matches(pattern: &str, name: &str) -> bool {
     let pattern = pattern.trim_end_matches('/');
-    aliases(name).any(|alias| alias == pattern || Some(alias) == pattern.strip_suffix(".in"))
+    aliases(name).any(|alias| {
+        words::unpadded(alias) == words::unpadded(pattern)
+            || Some(alias) == pattern.strip_suffix(".in")
+    })
 }
 
 /// Every run of a name's parts, with and without the case's number.

@@ -7,14 +7,14 @@ use anyhow::Result;
 
 use super::case::{Case, Corpus};
 use super::manifest::{ListedCase, Manifest};
-use super::pairs::{self, PassedOver};
+use super::pairs;
 use super::write::is_half_written;
 use crate::engine::Worker;
 use crate::error::usage;
 use crate::problem::{CaseSource, Problem};
 use crate::store::{Data, files};
 use crate::text::{decode, escape, words};
-use crate::tools;
+use crate::{remarks, tools};
 
 impl Corpus {
     /// The cases of several folders. A folder whose names clash with an earlier one's gets its own
@@ -23,8 +23,7 @@ impl Corpus {
         let mut all = Self::default();
         let (mut seen, mut names) = (HashSet::new(), HashSet::new());
         for folder in folders {
-            let Self { mut cases, seed, made_for, passed_over, .. } =
-                Self::read(folder, needs_answers)?;
+            let Self { mut cases, seed, made_for, .. } = Self::read(folder, needs_answers)?;
             let real = folder.canonicalize()?;
             let label = real.file_name().unwrap_or_default().to_string_lossy().into_owned();
             if !seen.insert(real) {
@@ -37,7 +36,6 @@ impl Corpus {
             all.cases.extend(cases);
             all.seed = all.seed.or(seed);
             all.made_for.extend(made_for);
-            all.passed_over.extend(passed_over);
         }
         Ok(all)
     }
@@ -53,7 +51,7 @@ impl Corpus {
             return Err(usage!("{name} was left half written; run `generate` on it again"));
         }
         let pairs::Found { pairs, passed_over } = pairs::find(folder)?;
-        PassedOver::warn(&passed_over);
+        remarks::pass_over(passed_over);
         let manifest = Manifest::read_if_ours(folder)?;
         let Self { mut cases, seed, made_for, .. } =
             manifest.map(|manifest| Self::listed(folder, manifest)).unwrap_or_default();
@@ -64,20 +62,23 @@ impl Corpus {
             let pairs::Pair { name, input, answer } = pair;
             match answer {
                 Some(answer) => cases.push(Case::new(name, input, answer)),
-                None if !needs_answers => cases.push(Case::new(name, input, "/dev/null".into())),
+                None if !needs_answers => cases.push(Case {
+                    lacks_answer: true,
+                    ..Case::new(name, input, "/dev/null".into())
+                }),
                 None => unanswered.push(escape::path(&input)),
             }
         }
         if !unanswered.is_empty() {
             return Err(usage!(
-                "no .out or .ans file holds the answer to {}; `hardcase solve FILE` prints one",
+                "no .out or .ans file holds the answer to {}; name a right solution with --reference",
                 words::list(&unanswered, 3)
             ));
         }
         if cases.is_empty() {
             return Err(usage!("{name} holds no cases; they are .in files with .out or .ans"));
         }
-        Ok(Self { cases, seed, made_for, passed_over, left_out: 0 })
+        Ok(Self { cases, seed, made_for, left_out: 0 })
     }
 
     fn listed(folder: &Path, manifest: Manifest) -> Self {
@@ -123,10 +124,15 @@ pub fn prepare(worker: &mut Worker, problem: &Problem, case: &Case) -> Result<Ca
             }
         }
         None => {
+            tools::refuse_zero_bytes(&Data::file(&case.answer))?;
             let input = tools::normalise(worker, problem, &saved)?;
             tools::validate_under(worker, problem, &case.rules, &input)?;
             if input.path() != saved.path() {
                 case.normalised_input = Some(keep(worker, input)?);
+            }
+            if case.lacks_answer {
+                let answer = tools::solve(worker, problem, &case.input_data())?;
+                case.answer = keep(worker, answer)?;
             }
         }
     }
@@ -137,13 +143,13 @@ pub fn prepare(worker: &mut Worker, problem: &Problem, case: &Case) -> Result<Ca
 pub fn recognise(problem: &Problem, cases: &mut [Case]) {
     let (mut by_file, mut by_name) = (HashMap::new(), HashMap::new());
     for plan in problem.cases.iter().filter(|_| problem.is_package || problem.scoring.is_some()) {
-        by_name.insert(&plan.name, plan);
+        by_name.insert(words::unpadded(&plan.name), plan);
         if let CaseSource::Official { input, .. } = &plan.source {
             by_file.insert(files::normalised(input), plan);
         }
     }
     for case in cases {
-        let copied = || by_name.get(&case.listed.as_ref()?.name);
+        let copied = || by_name.get(&words::unpadded(&case.listed.as_ref()?.name));
         if let Some(plan) = by_file.get(&files::normalised(&case.input)).or_else(copied) {
             case.adopt(plan);
         }

@@ -97,7 +97,7 @@ impl Launcher for FakeLauncher {
     }
 
     fn launch(&mut self, request: &Request) -> Result<Result<Measurement, String>> {
-        let name = fs::read_to_string(&request.command[0])?.split_off(2);
+        let name = fs::read_to_string(&request.command[0])?[2..].trim_end().to_owned();
         let given = Given {
             input: request.stdin.as_ref().map(fs::read_to_string).transpose()?.unwrap_or_default(),
             arguments: request.command[1..].iter().map(|word| word.display().to_string()).collect(),

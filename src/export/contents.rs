@@ -1,5 +1,7 @@
 //! What goes into a package, and the list of files that it becomes.
 
+use serde_json::{Value, json};
+
 use crate::build::Languages;
 use crate::corpus::Case;
 use crate::judge::{Scoreboard, Solution};
@@ -33,8 +35,9 @@ pub(super) struct PackageFile {
 }
 
 impl Contents {
-    pub(super) fn add(&mut self, path: impl Into<String>, data: Data) {
+    pub(super) fn add(&mut self, path: impl Into<String>, data: Data) -> &mut PackageFile {
         self.files.push(PackageFile { path: path.into(), data, is_executable: false, twin: None });
+        self.files.last_mut().expect("one was just added")
     }
 
     pub(super) fn add_text(&mut self, path: impl Into<String>, text: impl Into<Vec<u8>>) {
@@ -42,31 +45,44 @@ impl Contents {
     }
 
     pub(super) fn add_script(&mut self, path: String, text: impl Into<Vec<u8>>) {
-        self.files.push(PackageFile {
-            path,
-            data: Data::Bytes(text.into()),
-            is_executable: true,
-            twin: None,
-        });
+        self.add(path, Data::Bytes(text.into())).is_executable = true;
     }
 
-    pub(super) fn add_case(&mut self, stem: &str, answer_extension: &str, case: &Case) {
-        self.case_count += 1;
-        self.add(format!("{stem}.in"), Data::file(&case.input));
-        self.add(format!("{stem}.{answer_extension}"), Data::file(&case.answer));
-    }
-
-    /// Adds a case that is in the package already, as `first`.
-    pub(super) fn add_twin(&mut self, stem: &str, first: &str, case: &Case) {
-        for (extension, path) in [("in", &case.input), ("ans", &case.answer)] {
-            let (path, data, twin) = (
-                format!("{stem}.{extension}"),
-                Data::file(path),
-                Some(format!("{first}.{extension}")),
-            );
-            self.files.push(PackageFile { path, data, is_executable: false, twin });
+    /// Writes the keys of `maps` that have a value, if any has.
+    pub(super) fn add_yaml<const N: usize>(&mut self, path: impl Into<String>, maps: [Value; N]) {
+        fn has_value(value: &mut Value) -> bool {
+            value
+                .as_object_mut()
+                .into_iter()
+                .for_each(|map| map.retain(|_, inner| has_value(inner)));
+            !value.is_null() && *value != json!({})
+        }
+        let pairs = maps.into_iter().filter_map(|map| map.as_object().cloned()).flatten();
+        let mut all = Value::Object(pairs.collect());
+        if has_value(&mut all) {
+            self.add_text(path, serde_saphyr::to_string(&all).expect("any JSON is YAML"));
         }
     }
+
+    /// `first` is where the case is in the package already, if it is.
+    pub(super) fn add_case(
+        &mut self,
+        stem: &str,
+        answer_extension: &str,
+        case: &Case,
+        first: Option<&String>,
+    ) {
+        self.case_count += usize::from(first.is_none());
+        for (extension, path) in [("in", &case.input), (answer_extension, &case.answer)] {
+            self.add(format!("{stem}.{extension}"), Data::file(path)).twin =
+                first.map(|first| format!("{first}.{extension}"));
+        }
+    }
+}
+
+/// A whole number is written as one.
+pub(super) fn number(value: f64) -> Value {
+    if value.fract() == 0.0 { json!(value as i64) } else { json!(value) }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -75,9 +91,10 @@ pub(super) enum Version {
     Current,
 }
 
-/// A JSON string is a YAML string too.
-pub(super) fn quoted(text: &str) -> String {
-    serde_json::Value::from(text).to_string()
+impl Version {
+    pub fn settings_file(self) -> &'static str {
+        if self == Self::Legacy { "testdata.yaml" } else { "test_group.yaml" }
+    }
 }
 
 /// A name that every package tool accepts.

@@ -3,7 +3,9 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use super::contents::{Contents, Version};
+use serde_json::{Value, json};
+
+use super::contents::{Contents, Version, number};
 use crate::problem::{Expectation, Submissions, Verdict, Verdicts};
 use crate::text::words;
 
@@ -11,7 +13,7 @@ use crate::text::words;
 pub(super) struct Declarations {
     /// For each folder, all that some submission in it may get.
     permitted: BTreeMap<&'static str, Verdicts>,
-    scores: String,
+    scores: BTreeMap<String, Value>,
     /// The submissions of which less will be expected than before.
     loosened: Vec<String>,
 }
@@ -30,8 +32,10 @@ impl Declarations {
         let permitted = self.permitted.entry(folder).or_insert(Verdicts::NONE);
         *permitted = permitted.or(declared.permitted);
         if let Some(total) = known.scores_of(path).find(|one| one.group.is_none()) {
-            self.scores +=
-                &format!("{name}:\n  score: [{}, {}]\n", total.range.start(), total.range.end());
+            self.scores.insert(
+                name.into(),
+                json!({"score": [number(*total.range.start()), number(*total.range.end())]}),
+            );
         }
         let is_unusual = Expectation::named(declared.folder).is_some_and(|usual| {
             usual.required != declared.required
@@ -48,11 +52,11 @@ impl Declarations {
         let widened = self.permitted.into_iter().filter_map(|(folder, permitted)| {
             let usual = Expectation::new("", Expectation::named(folder)?.required, Verdicts::NONE);
             (codes(permitted) != codes(usual.permitted))
-                .then(|| format!("{folder}:\n  permitted: [{}]\n", codes(permitted)))
+                .then(|| (folder, json!({"permitted": codes(permitted)})))
         });
-        let text = String::from_iter(widened) + &self.scores;
-        if version == Version::Current && !text.is_empty() {
-            contents.add_text("submissions/submissions.yaml", text);
+        if version == Version::Current {
+            contents
+                .add_yaml("submissions/submissions.yaml", [widened.collect(), json!(self.scores)]);
         }
         if !self.loosened.is_empty() {
             let names = words::list(&self.loosened, 5);
@@ -63,8 +67,8 @@ impl Declarations {
     }
 }
 
-fn codes(verdicts: Verdicts) -> String {
+fn codes(verdicts: Verdicts) -> Vec<&'static str> {
     use Verdict::*;
     let all = [(Accepted, "AC"), (WrongAnswer, "WA"), (TimeLimit, "TLE"), (RuntimeError, "RTE")];
-    Vec::from_iter(all.iter().filter(|one| verdicts.contains(one.0)).map(|one| one.1)).join(", ")
+    Vec::from_iter(all.iter().filter(|one| verdicts.contains(one.0)).map(|one| one.1))
 }

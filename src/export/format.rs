@@ -4,9 +4,7 @@ use anyhow::Result;
 
 use super::contents::{Contents, Materials, Version};
 use super::icpc;
-use crate::compare::Comparison;
 use crate::error::usage;
-use crate::problem::Grader;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
@@ -41,16 +39,12 @@ impl Format {
             }
             Self::Numbered => {
                 for (number, case) in (1..).zip(materials.cases) {
-                    contents.add_case(&number.to_string(), "out", case);
+                    contents.add_case(&number.to_string(), "out", case, None);
                 }
-                let missing = match materials.problem.grader {
-                    Grader::Programs(_) => Some("checker"),
-                    Grader::Compare(Comparison { tolerance: Some(_), .. }) => Some("tolerance"),
-                    Grader::Compare(Comparison { ignores_case: true, .. }) => {
-                        Some("rule to ignore case")
-                    }
-                    Grader::Compare(_) => None,
-                };
+                let has_checker = !materials.problem.grader.programs().is_empty();
+                let missing = has_checker
+                    .then(|| "checker".into())
+                    .or(materials.problem.looseness().map(|how| format!("comparison with {how}")));
                 contents.notes.extend(missing.map(|what| {
                     format!("this format holds no {what}; add it to the system yourself")
                 }));

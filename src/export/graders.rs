@@ -2,10 +2,12 @@
 
 use anyhow::Result;
 
-use super::contents::{Contents, Materials, Version};
+use super::contents::{Contents, Materials, PackageFile, Version};
 use super::programs::{add_program, script};
 use crate::build::PARTIAL_CREDIT_BASE;
 use crate::problem::{Aggregate, Convention, CreditRule, Problem, Program, Role};
+use crate::store::files;
+use crate::text::escape;
 use crate::tools::Tool;
 
 /// The argument that tells an adapter that its group takes no partial score.
@@ -24,53 +26,83 @@ pub fn add(
     materials: &Materials,
     version: Version,
 ) -> Result<()> {
-    let problem = materials.problem;
-    let mut add = |folder: &str, program: &Program, is_last: bool| {
-        let source = Tool::new(problem, program).source(materials.languages)?;
-        // The package's settings give it its arguments.
-        add_program(contents, folder, &source, (program.convention, &[]), version, &|command| {
-            adapter(problem, program, command, is_last)
-        });
-        anyhow::Ok(())
-    };
-    let grader = &problem.grader;
-    let is_chained = |one: &&Program| {
-        one.convention == Convention::Testlib && (grader.programs().len() > 1 || problem.passes > 1)
-    };
-    let Some(interactor) = grader.interactor().filter(is_chained) else {
-        for (number, program) in (1..).zip(grader.programs()) {
-            add(
-                &if number == 1 { folder.to_owned() } else { format!("{folder}{number}") },
-                program,
-                true,
-            )?;
+    let (problem, programs) = (materials.problem, materials.problem.grader.programs());
+    let build = |version: Option<Version>| {
+        let mut parts = Contents::default();
+        for (at, program) in programs.iter().enumerate() {
+            let source = Tool::new(problem, program).source(materials.languages)?;
+            let is_last =
+                programs.len() == 1 && problem.passes == 1 || program.role == Role::Checker;
+            let name = format!("{}{}", program.role.name(), at + 1);
+            // The package's settings give it its arguments.
+            add_program(&mut parts, &name, &source, program.convention, version, &|command| {
+                adapter(problem, program, command, is_last)
+            });
         }
-        return Ok(());
+        anyhow::Ok(parts.files)
     };
-    add(&format!("{folder}/interactor"), interactor, false)?;
-    let mut build = "sh \"$here/interactor/build\"".to_owned();
-    let mut run = vec!["sh \"$here/interactor/run\" \"$@\"\nstatus=$?\n[ $status = 42 ] || exit $status\ntouch \"$3/log\"".to_owned()];
-    run.push(LINGER.into());
-    run.push("[ -f \"$3/first-input\" ] || cp \"$1\" \"$3/first-input\"".into());
-    if problem.passes > 1 {
-        run.push(format!(
-            "echo >> \"$3/passes\"\nif [ -s \"$3/log\" ] && [ \"$(wc -l < \"$3/passes\")\" -lt {} ]; then\n    \
-             mv \"$3/log\" \"$3/nextpass.in\"\n    exit 42\nfi",
-            problem.passes
-        ));
-    }
-    run.push(match grader.checkers().first() {
-        Some(checker) => {
-            add(&format!("{folder}/checker"), checker, true)?;
-            build += " && sh \"$here/checker/build\"";
-            "exec sh \"$here/checker/run\" \"$3/first-input\" \"$2\" \"$3\" \"$4\" < \"$3/log\""
-                .into()
-        }
-        None => "exit 42".into(),
+    let is_chained = programs.first().is_some_and(|first| {
+        first.role == Role::Interactor
+            && first.convention == Convention::Testlib
+            && (programs.len() > 1 || problem.passes > 1)
     });
-    contents.add_script(format!("{folder}/build"), script(build));
-    contents.add_script(format!("{folder}/run"), script(run.join("\n")));
+    let alone = build(Some(version))?;
+    if programs.len() <= 1
+        && !is_chained
+        && alone.iter().all(|file| file.path.matches('/').count() == 1)
+    {
+        let moved = alone.into_iter().map(|file| PackageFile {
+            path: format!("{folder}/{}", files::name(file.path.as_ref())),
+            ..file
+        });
+        contents.files.extend(moved);
+        return Ok(());
+    }
+    // DOMjudge takes one flat folder, so the build script puts each file back in its place.
+    let mut steps = vec!["cd \"$here\" || exit 1".to_owned()];
+    for (number, file) in build(None)?.into_iter().enumerate() {
+        let flat = format!("part{number}-{}", files::name(file.path.as_ref()));
+        let [parent, from, to] =
+            [files::parent(file.path.as_ref()), flat.as_ref(), file.path.as_ref()]
+                .map(escape::shell_word);
+        steps.push(format!("mkdir -p {parent} && cp {from} {to} && chmod +x {to} || exit 1"));
+        contents.add(format!("{folder}/{flat}"), file.data);
+    }
+    let names = Vec::from_iter(
+        programs.iter().enumerate().map(|(at, one)| format!("{}{}", one.role.name(), at + 1)),
+    );
+    steps.extend(names.iter().map(|name| {
+        format!("(cd {name} && {{ [ ! -f build ] || ./build; }} && chmod +x run) || exit 1")
+    }));
+    let run = match &names[..] {
+        _ if is_chained => chain(problem, names.get(1)),
+        [only] => format!("exec \"$here/{only}/run\" \"$@\""),
+        _ => format!(
+            "cat > \"$3/whole-output\"\nfor one in {}; do\n    \"$here/$one/run\" \"$@\" < \"$3/whole-output\"\n    status=$?\n    [ $status = 42 ] || break\ndone\nrm \"$3/whole-output\"\nexit $status",
+            names.join(" ")
+        ),
+    };
+    contents.add_script(format!("{folder}/build"), script(steps.join("\n")));
+    contents.add_script(format!("{folder}/run"), script(run));
     Ok(())
+}
+
+/// Runs a testlib interactor through its passes, and then the `checker` on its log.
+fn chain(problem: &Problem, checker: Option<&String>) -> String {
+    let mut run = format!(
+        "\"$here/interactor1/run\" \"$@\"\nstatus=$?\n[ $status = 42 ] || exit $status\ntouch \"$3/log\"\n{LINGER}\n\
+         [ -f \"$3/first-input\" ] || cp \"$1\" \"$3/first-input\"\n"
+    );
+    if problem.passes > 1 {
+        run += &format!(
+            "echo >> \"$3/passes\"\nif [ -s \"$3/log\" ] && [ \"$(wc -l < \"$3/passes\")\" -lt {} ]; then\n    \
+             mv \"$3/log\" \"$3/nextpass.in\"\n    exit 42\nfi\n",
+            problem.passes
+        );
+    }
+    run + &checker.map_or("exit 42".into(), |name| {
+        format!("exec \"$here/{name}/run\" \"$3/first-input\" \"$2\" \"$3\" \"$4\" < \"$3/log\"")
+    })
 }
 
 /// Calls a testlib checker or interactor as an ICPC output validator is called.
@@ -112,8 +144,9 @@ fn partial_credit(problem: &Problem) -> String {
         CreditRule::Percent => ("score_multiplier.txt", 100),
         _ => ("score.txt", 1),
     };
-    let read =
-        format!("awk '$1 == \"points\" {{ print $2 / {whole}; exit }}' \"$3/judgemessage.txt\"");
+    let read = format!(
+        "awk '$1 == \"points\" {{ last = $2 }} END {{ print last / {whole} }}' \"$3/judgemessage.txt\""
+    );
     let give = |score: &str, file: &str| {
         let whole_only = format!("{{ [ \"$({score})\" = 1 ] && exit 42 || exit 43; }}");
         match file == "score.txt" || takes_partial_credit(problem) {
@@ -124,7 +157,7 @@ fn partial_credit(problem: &Problem) -> String {
         }
     };
     // A crash ends with such a code too, but does not say this.
-    let is_percent = "grep -q '^partially correct' \"$3/judgemessage.txt\" || exit 1";
+    let is_percent = "grep -q 'partially correct (' \"$3/judgemessage.txt\" || exit 1";
     let percent = format!("awk \"BEGIN {{ print ($status - {PARTIAL_CREDIT_BASE}) / 100 }}\"");
     format!(
         "7) {} ;;\n[5-9]? | 1??) {is_percent}\n    {} ;;\n",

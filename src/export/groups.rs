@@ -4,12 +4,14 @@ use std::collections::HashMap;
 
 use anyhow::{Error, Result};
 
-use super::contents::{Contents, Materials, Version, portable, quoted};
-use super::{graders, programs};
+use serde_json::{Value, json};
+
+use super::contents::{Contents, Materials, Version, number, portable};
+use super::{arguments, graders, programs};
 use crate::error::usage;
 use crate::judge::{Member, Scoreboard};
 use crate::problem::{
-    Aggregate, Convention, CreditRule, Pick, SAMPLE_GROUP, SECRET_GROUP, Subtask,
+    Aggregate, CaseRules, Convention, CreditRule, Part, Pick, SAMPLE_GROUP, SECRET_GROUP, Subtask,
 };
 use crate::tools::Tool;
 
@@ -17,6 +19,7 @@ struct Writer<'a> {
     contents: &'a mut Contents,
     materials: &'a Materials<'a>,
     board: &'a Scoreboard<'a>,
+    version: Version,
     maxima: Vec<Option<f64>>,
     /// Where each input was first written, by its hash.
     written: HashMap<String, String>,
@@ -26,26 +29,30 @@ fn refusal(what: &str) -> Error {
     usage!("this format cannot hold {what}")
 }
 
-/// `shared` is the settings of the current version that apply to every case.
 pub fn add(
     contents: &mut Contents,
     materials: &Materials,
     board: &Scoreboard,
     version: Version,
-    shared: &str,
 ) -> Result<()> {
     if board.members.iter().flatten().any(|member| matches!(member, Member::Absent)) {
         return Err(usage!(
             "a scored problem is exported with all its cases; leave out --only and --skip"
         ));
     }
-    let mut writer =
-        Writer { contents, materials, board, maxima: board.maxima(), written: HashMap::new() };
+    let mut writer = Writer {
+        contents,
+        materials,
+        board,
+        version,
+        maxima: board.maxima(),
+        written: HashMap::new(),
+    };
     let whole = board.members.len() - 1;
     match version {
         Version::Legacy if writer.is_legacy_tree(whole) => writer.legacy(whole, "data")?,
         Version::Legacy => writer.legacy_from_groups(whole)?,
-        Version::Current => writer.current(whole, shared)?,
+        Version::Current => writer.current(whole)?,
     }
     let is_written = |at: &usize| writer.written.contains_key(&writer.hash(*at));
     let loose = Vec::from_iter((0..materials.cases.len()).filter(|at| !is_written(at)));
@@ -94,30 +101,53 @@ impl<'a> Writer<'a> {
         )
     }
 
-    fn add_case(&mut self, stem: String, at: usize) {
-        let case = &self.materials.cases[at];
-        match self.written.get(&self.hash(at)) {
-            Some(first) => self.contents.add_twin(&stem, first, case),
-            None => {
-                self.contents.add_case(&stem, "ans", case);
-                self.written.insert(self.hash(at), stem);
-            }
-        }
+    /// The validators' arguments for the case `at` as one of a subtask's, or else for a new case of it.
+    fn arguments(&self, index: Option<usize>, at: Option<usize>) -> Result<Value> {
+        let usual = CaseRules::default();
+        let rules = match (index.and_then(|index| self.subtask(index).parts.first()), at) {
+            (Some(Part::Admitted(rules)), _) => rules,
+            (_, Some(at)) => &self.materials.cases[at].rules,
+            _ => &usual,
+        };
+        arguments::settings(self.materials.problem, rules, self.version)
     }
 
-    fn add_cases(&mut self, folder: &str, positions: &[usize]) {
+    fn add_case(&mut self, stem: String, at: usize) {
+        let hash = self.hash(at);
+        self.contents.add_case(&stem, "ans", &self.materials.cases[at], self.written.get(&hash));
+        self.written.entry(hash).or_insert(stem);
+    }
+
+    /// Adds a folder of cases, with the `rules` that score them.
+    fn add_cases(
+        &mut self,
+        folder: &str,
+        index: Option<usize>,
+        positions: &[usize],
+        rules: Value,
+    ) -> Result<()> {
+        let usual = self.arguments(index, positions.first().copied())?;
+        self.contents
+            .add_yaml(format!("{folder}/{}", self.version.settings_file()), [usual.clone(), rules]);
         for (number, &at) in positions.iter().enumerate() {
             let name = self.materials.cases[at].name.split_once('/').map_or("", |(_, rest)| rest);
-            self.add_case(self.numbered(folder, number, positions.len(), name), at);
+            let (stem, own) = (
+                self.numbered(folder, number, positions.len(), name),
+                self.arguments(index, Some(at))?,
+            );
+            if own != usual && self.version == Version::Current {
+                self.contents.add_yaml(format!("{stem}.yaml"), [own]);
+            }
+            self.add_case(stem, at);
         }
+        Ok(())
     }
 
-    fn add_samples(&mut self) {
+    fn add_samples(&mut self, rules: Value) -> Result<()> {
         let Materials { problem, cases, .. } = self.materials;
-        self.add_cases(
-            "data/sample",
-            &Vec::from_iter((0..cases.len()).filter(|&at| problem.is_sample(&cases[at].name))),
-        );
+        let samples =
+            Vec::from_iter((0..cases.len()).filter(|&at| problem.is_sample(&cases[at].name)));
+        self.add_cases("data/sample", None, &samples, rules)
     }
 
     /// Whether the subtasks are laid out as a legacy package's folders already.
@@ -142,15 +172,15 @@ impl<'a> Writer<'a> {
         if self.subtask(whole).aggregate != Aggregate::Sum && !self.inner(whole).is_empty() {
             return Err(refusal("groups whose scores are not added up; --format icpc can"));
         }
-        let range = self.range(whole);
-        for (folder, settings) in [
-            ("data", format!("on_reject: continue\ngrader_flags: ignore_sample\n{range}")),
-            ("data/sample", "accept_score: 0\ngrader_flags: first_error\nrange: 0 0\n".to_owned()),
-            ("data/secret", "grader_flags: first_error accept_if_any_accepted\n".to_owned()),
-        ] {
-            self.contents.add_text(format!("{folder}/testdata.yaml"), settings);
-        }
-        self.add_samples();
+        let top = json!({"on_reject": "continue", "grader_flags": "ignore_sample", "range": self.range(whole)});
+        self.contents.add_yaml("data/testdata.yaml", [top]);
+        self.contents.add_yaml(
+            "data/secret/testdata.yaml",
+            [json!({"grader_flags": "first_error accept_if_any_accepted"})],
+        );
+        self.add_samples(
+            json!({"accept_score": 0, "grader_flags": "first_error", "range": "0 0"}),
+        )?;
         let groups = self.groups(whole);
         for (number, &group) in groups.iter().enumerate() {
             self.legacy(
@@ -161,18 +191,22 @@ impl<'a> Writer<'a> {
         Ok(())
     }
 
-    fn range(&self, index: usize) -> String {
+    /// An unbounded one is left out, since DOMjudge takes only finite numbers.
+    fn range(&self, index: usize) -> Option<String> {
         // A sum of fractions may come out a hair above its whole.
         let is_exact =
             self.board.members.iter().flatten().all(
                 |member| !matches!(member, Member::Case(_, Some(worth)) if worth.fract() != 0.0),
             );
         let most = self.maxima[index].map(|most| if is_exact { most } else { most + 1e-4 });
-        most.map_or("range: -inf inf\n".into(), |most| format!("range: 0 {most}\n"))
+        most.map(|most| format!("0 {most}"))
     }
 
     fn legacy(&mut self, index: usize, folder: &str) -> Result<()> {
-        let (subtask, mut members) = (self.subtask(index), self.board.members[index].clone());
+        let subtask = self.subtask(index);
+        // Each with the subtask whose rules it meets.
+        let mut members =
+            Vec::from_iter(self.board.members[index].iter().map(|&member| (member, index)));
         let own = self.cases(index);
         let worth = own.first().and_then(|case| case.1);
         let mut required = subtask.requires.clone();
@@ -186,18 +220,19 @@ impl<'a> Writer<'a> {
             let is_new = |at: &usize| {
                 !members
                     .iter()
-                    .any(|member| matches!(member, Member::Case(known, _) if known == at))
+                    .any(|member| matches!(member.0, Member::Case(known, _) if known == *at))
             };
             let more =
                 Vec::from_iter(self.cases(other).into_iter().map(|case| case.0).filter(is_new));
-            members.splice(0..0, more.into_iter().map(|at| Member::Case(at, worth)));
+            members.splice(0..0, more.into_iter().map(|at| (Member::Case(at, worth), other)));
             required.extend(&self.subtask(other).requires);
         }
-        let accept = worth.map(|worth| format!("accept_score: {worth}\n")).unwrap_or_default();
-        let settings = self.legacy_rules(subtask)? + &accept + &self.range(index);
-        self.contents.add_text(format!("{folder}/testdata.yaml"), settings);
-        for (number, member) in members.iter().enumerate() {
-            match *member {
+        let usual = self.arguments(Some(index), own.first().map(|case| case.0))?;
+        let scores = json!({"accept_score": worth.map(number), "range": self.range(index)});
+        let settings = [self.legacy_rules(subtask)?, scores, usual.clone()];
+        self.contents.add_yaml(format!("{folder}/testdata.yaml"), settings);
+        for (number, &(member, owner)) in members.iter().enumerate() {
+            match member {
                 Member::Subtask(inner) if folder == "data" => {
                     self.legacy(inner, &format!("data/{}", self.subtask(inner).name))?
                 }
@@ -208,12 +243,12 @@ impl<'a> Writer<'a> {
                 Member::Case(at, its_worth) => {
                     let name = self.materials.cases[at].name.rsplit('/').next().unwrap_or_default();
                     let mut stem = self.numbered(folder, number, members.len(), name);
-                    // The cases of one folder are all worth the same.
-                    if its_worth != worth {
-                        self.contents.add_text(
-                            format!("{stem}/testdata.yaml"),
-                            format!("accept_score: {}\n", its_worth.unwrap_or(0.0)),
-                        );
+                    // The cases of one folder are all worth the same, and validated alike.
+                    let its_arguments = self.arguments(Some(owner), Some(at))?;
+                    if its_worth != worth || its_arguments != usual && folder != "data/sample" {
+                        let worth = json!({"accept_score": self::number(its_worth.unwrap_or(0.0))});
+                        self.contents
+                            .add_yaml(format!("{stem}/testdata.yaml"), [worth, its_arguments]);
                         stem += "/1";
                     }
                     self.add_case(stem, at);
@@ -224,7 +259,7 @@ impl<'a> Writer<'a> {
         Ok(())
     }
 
-    fn legacy_rules(&mut self, subtask: &Subtask) -> Result<String> {
+    fn legacy_rules(&mut self, subtask: &Subtask) -> Result<Value> {
         let verdict = match subtask.verdict.pick {
             Pick::FirstError => "first_error",
             Pick::WorstError => "worst_error",
@@ -253,8 +288,8 @@ impl<'a> Writer<'a> {
                         self.contents,
                         "graders/grader",
                         &source,
-                        (Convention::Icpc, &[]),
-                        Version::Legacy,
+                        Convention::Icpc,
+                        Some(Version::Legacy),
                         &str::to_owned,
                     );
                 }
@@ -262,14 +297,12 @@ impl<'a> Writer<'a> {
             }
         };
         let on_reject = if subtask.stops { "break" } else { "continue" };
-        Ok(format!(
-            "on_reject: {on_reject}\ngrading: {grading}\ngrader_flags: {}\nreject_score: {}\n",
-            quoted(&flags),
-            subtask.consolation
-        ))
+        Ok(
+            json!({"on_reject": on_reject, "grading": grading, "grader_flags": flags, "reject_score": number(subtask.consolation)}),
+        )
     }
 
-    fn current(&mut self, mut whole: usize, shared: &str) -> Result<()> {
+    fn current(&mut self, mut whole: usize) -> Result<()> {
         let scoring = self.board.scoring;
         if self.is_legacy_tree(whole) {
             let (top, inner) = (self.subtask(whole), self.inner(whole));
@@ -280,10 +313,7 @@ impl<'a> Writer<'a> {
             }
             whole = inner[inner.len() - 1];
         }
-        self.add_samples();
-        if !shared.is_empty() {
-            self.contents.add_text("data/sample/test_group.yaml", shared);
-        }
+        self.add_samples(Value::Null)?;
         let (groups, mut folders) = (self.groups(whole), HashMap::<_, String>::new());
         for (number, &group) in groups.iter().enumerate() {
             let folder = match group == whole {
@@ -292,16 +322,16 @@ impl<'a> Writer<'a> {
                     self.numbered("data/secret", number, groups.len(), &self.subtask(group).name)
                 }
             };
-            let mut settings = self.current_rules(group, false)? + shared;
+            let mut settings = self.current_rules(group, false)?;
             let problem = self.materials.problem;
             let is_adapted =
                 problem.grader.programs().iter().any(|one| one.convention == Convention::Testlib);
             if is_adapted
-                && shared.is_empty()
+                && arguments::for_outputs(&problem.grader).is_empty()
                 && self.is_pass_fail(group)
                 && graders::takes_partial_credit(problem)
             {
-                settings += &format!("output_validator_args: [{}]\n", graders::ALL_OR_NOTHING);
+                settings["output_validator_args"] = json!([graders::ALL_OR_NOTHING]);
             }
             if self.maxima[group].is_some_and(|most| most.fract() != 0.0) {
                 self.contents.warnings.push(format!(
@@ -309,22 +339,23 @@ impl<'a> Writer<'a> {
                 ));
             }
             let name = |&other: &usize| match folders.get(&other) {
-                Some(folder) if self.is_pass_fail(other) => Ok(quoted(folder)),
+                Some(folder) if self.is_pass_fail(other) => Ok(folder.clone()),
                 None if self.subtask(other).name == SAMPLE_GROUP => Ok(SAMPLE_GROUP.to_owned()),
                 _ => Err(refusal("a group that requires one which is not all or nothing")),
             };
             let required: Vec<_> =
                 self.subtask(group).requires.iter().map(name).collect::<Result<_>>()?;
-            if !required.is_empty() {
-                settings += &format!("require_pass: [{}]\n", required.join(", "));
-            }
-            self.contents.add_text(format!("{folder}/test_group.yaml"), settings);
-            self.add_cases(&folder, &Vec::from_iter(self.cases(group).iter().map(|case| case.0)));
+            settings["require_pass"] = json!(Some(required).filter(|all| !all.is_empty()));
+            self.add_cases(
+                &folder,
+                Some(group),
+                &Vec::from_iter(self.cases(group).iter().map(|case| case.0)),
+                settings,
+            )?;
             folders.insert(group, folder["data/".len()..].to_owned());
         }
         if groups != [whole] {
-            self.contents
-                .add_text("data/secret/test_group.yaml", self.current_rules(whole, true)? + shared);
+            self.add_cases("data/secret", None, &[], self.current_rules(whole, true)?)?;
         }
         Ok(())
     }
@@ -338,7 +369,7 @@ impl<'a> Writer<'a> {
         }
     }
 
-    fn current_rules(&self, index: usize, may_nest: bool) -> Result<String> {
+    fn current_rules(&self, index: usize, may_nest: bool) -> Result<Value> {
         let (subtask, cases) = (self.subtask(index), self.cases(index));
         let is_even = cases.iter().all(|case| case.1 == cases[0].1);
         let is_flat = if may_nest { cases.is_empty() } else { self.inner(index).is_empty() };
@@ -352,7 +383,8 @@ impl<'a> Writer<'a> {
         let aggregation = aggregation.ok_or_else(|| {
             refusal(&format!("the way that `{}` is scored; try --format icpc-legacy", subtask.name))
         })?;
-        let most = self.maxima[index].map_or("unbounded".into(), |most| most.to_string());
-        Ok(format!("max_score: {most}\nscore_aggregation: {aggregation}\n"))
+        Ok(
+            json!({"max_score": self.maxima[index].map_or("unbounded".into(), number), "score_aggregation": aggregation}),
+        )
     }
 }

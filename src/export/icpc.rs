@@ -3,15 +3,16 @@
 use std::collections::HashSet;
 
 use anyhow::Result;
+use serde_json::{Value, json};
 use walkdir::WalkDir;
 
-use super::contents::{Contents, Materials, Version, portable, quoted};
-use super::{graders, groups, programs, statement};
+use super::contents::{Contents, Materials, Version, portable};
+use super::{arguments, graders, groups, programs, statement};
 use crate::build::Source;
-use crate::compare::{Comparison, Spacing, Tolerance};
+use crate::compare::{Comparison, Spacing};
 use crate::corpus::Case;
 use crate::error::usage;
-use crate::problem::{Convention, CreditRule, Grader, Problem, Program, Role};
+use crate::problem::{Convention, CreditRule, Grader, Part, Problem};
 use crate::store::hash::Key;
 use crate::store::{Data, files};
 use crate::text::units::MIB;
@@ -20,44 +21,40 @@ use crate::tools::Tool;
 
 pub fn add_package(contents: &mut Contents, materials: &Materials, version: Version) -> Result<()> {
     let problem = materials.problem;
-    let source_of = |program| Tool::new(problem, program).source(materials.languages);
     check_fits(materials, version)?;
-    let group_settings = if version == Version::Current && !grader_flags(&problem.grader).is_empty()
-    {
-        grader_settings(&problem.grader)
-    } else {
-        String::new()
-    };
     match materials.board {
-        Some(board) => groups::add(contents, materials, board, version, &group_settings)?,
-        None => {
-            add_data(contents, materials);
-            for group in ["sample", "secret"].iter().filter(|_| !group_settings.is_empty()) {
-                contents.add_text(format!("data/{group}/test_group.yaml"), &*group_settings);
-            }
-        }
+        Some(board) => groups::add(contents, materials, board, version)?,
+        None => add_data(contents, materials, version)?,
     }
     programs::add_graders(contents, problem)?;
     programs::add_submissions(contents, materials, version)?;
     let listed = || materials.cases.iter().filter_map(|case| case.listed.as_ref());
-    if let Some(format) = &problem.format {
+    let parts =
+        problem.scoring.iter().flat_map(|scoring| &scoring.subtasks).flat_map(|one| &one.parts);
+    let of_groups = parts.filter_map(|part| match part {
+        Part::Admitted(rules) => Some((rules.format.as_ref()?, rules.group.as_deref())),
+        _ => None,
+    });
+    let whole = problem.format.as_ref().map(|format| format.version()).unwrap_or_default();
+    let of_groups = of_groups.filter(|(format, _)| format.version().trim_end() != whole.trim_end());
+    for (number, (format, group)) in
+        problem.format.iter().map(|format| (format, None)).chain(of_groups).enumerate()
+    {
         let source = Source::from_text(
             materials.languages.named("cpp")?,
-            &format.validator_source()?,
+            &format.validator_source(group),
             "cpp",
         );
-        programs::add_input_validator(
-            contents,
-            "validator",
-            &source,
-            &Program::new(Role::Validator, "", Convention::Icpc),
-            version,
-        );
-    }
-    for (number, program) in (usize::from(problem.format.is_some())..).zip(&problem.validators) {
         let name =
-            if number == 0 { "validator".into() } else { format!("validator{}", number + 1) };
-        programs::add_input_validator(contents, &name, &source_of(program)?, program, version);
+            group.map_or("validator".into(), |name| format!("group{number}-{}", portable(name)));
+        programs::add_input_validator(contents, &name, &source, Convention::Icpc, version);
+    }
+    for (index, program) in problem.validators.iter().enumerate() {
+        let (name, source) = (
+            arguments::validator_name(problem, index),
+            Tool::new(problem, program).source(materials.languages)?,
+        );
+        programs::add_input_validator(contents, &name, &source, program.convention, version);
     }
     for path in &problem.idle_validators {
         let inside = WalkDir::new(path).sort_by_file_name().into_iter().flatten();
@@ -76,7 +73,7 @@ pub fn add_package(contents: &mut Contents, materials: &Materials, version: Vers
 
     let (statement_folder, checker_folder) = match version {
         Version::Legacy => {
-            add_legacy_settings(contents, problem);
+            add_legacy_settings(contents, problem)?;
             contents.notes.push("DOMjudge reads no .tex statement; add problem.pdf for it".into());
             ("problem_statement", "output_validators/checker")
         }
@@ -94,7 +91,7 @@ pub fn add_package(contents: &mut Contents, materials: &Materials, version: Vers
     };
     graders::add(contents, checker_folder, materials, version)?;
     if let Grader::Compare(Comparison {
-        spacing: Spacing::Lines | Spacing::TrimmedLines | Spacing::Width,
+        spacing: Spacing::Lines | Spacing::TrimmedLines | Spacing::Breaks | Spacing::Width,
         ..
     }) = problem.grader
     {
@@ -102,17 +99,15 @@ pub fn add_package(contents: &mut Contents, materials: &Materials, version: Vers
             .warnings
             .push("the format cannot compare by lines, so the package accepts any spacing".into());
     }
-    statement::add(contents, statement_folder, problem)
+    statement::add(contents, statement_folder, problem, version)
 }
 
 /// Refuses what the format cannot hold.
 fn check_fits(materials: &Materials, version: Version) -> Result<()> {
     let Problem { named_files, grader, .. } = materials.problem;
-    let has_named_files =
-        !named_files.are_optional && (named_files.input.is_some() || named_files.output.is_some());
     let is_legacy = version == Version::Legacy;
     let refused = [
-        (has_named_files, "named input and output files"),
+        (named_files.are_used(), "named input and output files"),
         (is_legacy && materials.problem.passes > 1, "several passes; --format icpc can"),
         (
             materials.board.is_some()
@@ -120,8 +115,8 @@ fn check_fits(materials: &Materials, version: Version) -> Result<()> {
             "groups whose cases are compared in ways of their own",
         ),
         (
-            !is_legacy && grader.checkers().len() > 1,
-            "several output validators; --format icpc-legacy can",
+            grader.checkers().iter().any(|one| one.arguments != grader.checkers()[0].arguments),
+            "output validators with arguments of their own",
         ),
         (
             is_legacy && materials.cases.iter().any(|case| case.rules.grader.is_some()),
@@ -135,11 +130,11 @@ fn check_fits(materials: &Materials, version: Version) -> Result<()> {
 }
 
 /// Contest systems sort cases as text, so a running number keeps the judging order.
-fn add_data(contents: &mut Contents, materials: &Materials) {
+fn add_data(contents: &mut Contents, materials: &Materials, version: Version) -> Result<()> {
     let digits = materials.cases.len().to_string().len();
     let (mut inputs, mut answers) = (HashSet::new(), HashSet::new());
     let is_first = |case: &&Case| {
-        let flags = grader_flags(materials.problem.grader_for(&case.rules));
+        let flags = arguments::settings(materials.problem, &case.rules, Version::Current).ok();
         let Some(listed) = &case.listed else { return true };
         let input = (listed.input_sha256.clone(), flags);
         let has_new_answer = answers.insert((input.clone(), listed.answer_sha256.clone()));
@@ -156,132 +151,126 @@ fn add_data(contents: &mut Contents, materials: &Materials) {
             words::list(&names, 5)
         ));
     }
-    for (number, case) in (1..).zip(cases) {
-        let group = materials.problem.group_of(&case.name).filter(|group| group.is_sample);
-        let sample = group.map(|group| &case.name[group.name.len() + 1..]);
-        let (folder, name) = sample.map_or(("secret", case.name.as_str()), |name| ("sample", name));
-        let stem = format!(
-            "data/{folder}/{number:0digits$}-{}",
-            portable(name.strip_prefix("secret/").unwrap_or(name))
-        );
-        contents.add_case(&stem, "ans", case);
-        if let Some(grader) = &case.rules.grader {
-            contents.add_text(format!("{stem}.yaml"), grader_settings(grader));
+    let (problem, mut numbers) = (materials.problem, 1..);
+    let (samples, secret): (Vec<_>, Vec<_>) =
+        cases.into_iter().partition(|case| problem.is_sample(&case.name));
+    for (group, cases) in [("sample", samples), ("secret", secret)] {
+        let mut placed = Vec::new();
+        for (case, number) in cases.into_iter().zip(&mut numbers) {
+            let name = portable(case.name.strip_prefix(&format!("{group}/")).unwrap_or(&case.name));
+            placed.push((
+                format!("{number:0digits$}-{name}"),
+                case,
+                arguments::settings(problem, &case.rules, version)?,
+            ));
+        }
+        let usual = placed.first().map(|first| first.2.clone()).unwrap_or_default();
+        contents.add_yaml(format!("data/{group}/{}", version.settings_file()), [usual.clone()]);
+        for run in placed.chunk_by(|a, b| a.2 == b.2) {
+            let (first, _, settings) = &run[0];
+            // The legacy version has settings only for folders.
+            let is_apart = version == Version::Legacy && *settings != usual && group == "secret";
+            let folder =
+                if is_apart { format!("data/{group}/{first}") } else { format!("data/{group}") };
+            if is_apart {
+                contents.add_yaml(format!("{folder}/testdata.yaml"), [settings.clone()]);
+            }
+            for (name, case, _) in run {
+                contents.add_case(&format!("{folder}/{name}"), "ans", case, None);
+                if version == Version::Current && *settings != usual {
+                    contents.add_yaml(format!("{folder}/{name}.yaml"), [settings.clone()]);
+                }
+            }
         }
     }
+    Ok(())
 }
 
-fn add_legacy_settings(contents: &mut Contents, problem: &Problem) {
-    let flags = grader_flags(&problem.grader);
-    let interactive = if problem.grader.interactor().is_some() { " interactive" } else { "" };
-    let score = if problem.credit_rule() == CreditRule::Required { " score" } else { "" };
-    let custom = (!problem.grader.programs().is_empty())
-        .then(|| format!("validation: custom{interactive}{score}"));
-    let scored = problem.scoring.iter().map(|scoring| {
-        format!(
-            "type: scoring{}",
-            if scoring.is_minimised { "\ngrading:\n  objective: min" } else { "" }
-        )
+fn add_legacy_settings(contents: &mut Contents, problem: &Problem) -> Result<()> {
+    let validation = match (
+        problem.grader.interactor(),
+        problem.credit_rule() == CreditRule::Required,
+    ) {
+        _ if problem.grader.programs().is_empty() => None,
+        // DOMjudge would take any more words for a problem that is not interactive.
+        (Some(_), has_score) => {
+            contents.warnings.extend(has_score.then(|| "for problemtools, add `score` to the `validation` in problem.yaml; DOMjudge needs it left out".into()));
+            Some("custom interactive")
+        }
+        (None, true) => Some("custom score"),
+        (None, false) => Some("custom"),
+    };
+    let flags = arguments::joined(&arguments::for_outputs(&problem.grader))?;
+    let own = json!({
+        "type": problem.scoring.as_ref().map(|_| "scoring"),
+        "grading": {"objective": problem.scoring.as_ref().filter(|one| one.is_minimised).map(|_| "min")},
+        "validation": validation,
+        "validator_flags": Some(flags).filter(|flags| !flags.is_empty()),
     });
-    let is_plain =
-        flags.iter().all(|flag| flag.chars().all(|c| c.is_alphanumeric() || "_.".contains(c)));
-    let text = if is_plain { flags.join(" ") } else { quoted(&flags.join(" ")) };
-    let lines =
-        scored.chain(custom).chain((!flags.is_empty()).then(|| format!("validator_flags: {text}")));
-    let validation = Vec::from_iter(lines).join("\n");
-    let (name, sizes) = (identity(problem), size_limits(problem));
-    contents.add_text("problem.yaml", format!("{name}{validation}\nlimits:\n{sizes}"));
+    contents.add_yaml("problem.yaml", [shared_settings(problem), own]);
     let seconds = problem.limits.time.as_secs_f64();
     contents.add_text(".timelimit", format!("{seconds}\n"));
     contents.add_text("domjudge-problem.ini", format!("timelimit='{seconds}'\n"));
+    Ok(())
 }
 
 fn add_current_settings(contents: &mut Contents, problem: &Problem) {
-    let time = problem.limits.time;
-    // The limit must be a multiple of the resolution, which is otherwise a second.
-    let resolution = if time.subsec_millis() == 0 { "" } else { "  time_resolution: 0.001\n" };
+    let (time, mut all) = (problem.limits.time, shared_settings(problem));
     let kinds = [
         (problem.scoring.is_some(), "scoring"),
         (problem.grader.interactor().is_some(), "interactive"),
         (problem.passes > 1, "multi-pass"),
     ];
-    let kinds = Vec::from_iter(kinds.iter().filter(|kind| kind.0).map(|kind| kind.1)).join(", ");
-    let kinds = if kinds.is_empty() { kinds } else { format!("type: [{kinds}]\n") };
-    let passes = if problem.passes > 1 {
-        format!("  validation_passes: {}\n", problem.passes)
-    } else {
-        String::new()
+    // DOMjudge reads no list.
+    all["type"] = match Vec::from_iter(kinds.iter().filter(|kind| kind.0).map(|kind| kind.1))[..] {
+        [] => Value::Null,
+        [only] => json!(only),
+        ref several => json!(several),
     };
-    let settings = format!(
-        "problem_format_version: 2025-09\n{kinds}{}limits:\n  time_limit: {:?}\n{resolution}{passes}{}",
-        identity(problem),
-        time.as_secs_f64(),
-        size_limits(problem),
+    all["problem_format_version"] = json!("2025-09");
+    all["languages"] = json!(
+        problem
+            .languages
+            .as_ref()
+            .map(|ids| Vec::from_iter(ids.iter().map(|id| programs::language_code(id))))
     );
-    let languages = problem.languages.iter().map(|all| {
-        format!(
-            "languages: [{}]\n",
-            Vec::from_iter(all.iter().map(|id| quoted(programs::language_code(id)))).join(", ")
-        )
-    });
-    contents.add_text("problem.yaml", settings + &String::from_iter(languages));
-}
-
-fn grader_settings(grader: &Grader) -> String {
-    let flags: Vec<_> = grader_flags(grader).iter().map(|flag| quoted(flag)).collect();
-    format!("output_validator_args: [{}]\n", flags.join(", "))
-}
-
-/// The name, UUID and licence. The tools demand a licence, and `permission` grants nothing.
-fn identity(problem: &Problem) -> String {
-    let name = &problem.name;
-    let owner = quoted(&format!("The authors of {name}"));
-    format!(
-        "name: {}\nuuid: {}\nlicense: permission\nrights_owner: {owner}\n",
-        quoted(name),
-        uuid(name)
-    )
-}
-
-fn size_limits(problem: &Problem) -> String {
-    let limits = problem.limits;
-    let code =
-        problem.code_limit.map(|bytes| format!("  code: {}\n", bytes / 1024)).unwrap_or_default();
-    format!(
-        "  memory: {}\n  output: {}\n{code}",
-        limits.memory.div_ceil(MIB),
-        limits.output.div_ceil(MIB)
-    )
-}
-
-/// The arguments of the output validator. The standard one ignores case unless told otherwise.
-fn grader_flags(grader: &Grader) -> Vec<String> {
-    let comparison = match grader {
-        Grader::Programs(all) => {
-            return all.iter().take(1).flat_map(|one| one.arguments.clone()).collect();
+    all["limits"]["time_limit"] = json!(time.as_secs_f64());
+    // The limit must be a multiple of the resolution, which is otherwise a second.
+    all["limits"]["time_resolution"] = json!((time.subsec_millis() > 0).then_some(0.001));
+    all["limits"]["validation_passes"] = json!(Some(problem.passes).filter(|&passes| passes > 1));
+    let constants = &problem.library.constants;
+    for (name, variant, text) in constants
+        .iter()
+        .filter_map(|(key, text)| key.split_once('.').map(|(name, variant)| (name, variant, text)))
+    {
+        let value = text
+            .parse::<i64>()
+            .ok()
+            .filter(|whole| whole.to_string() == *text)
+            .map_or(json!(text), Value::from);
+        match constants.keys().filter(|key| key.starts_with(&format!("{name}."))).count() {
+            1 if variant == "value" => all["constants"][name] = value,
+            _ => all["constants"][name][variant] = value,
         }
-        Grader::Compare(comparison) => comparison,
-    };
-    let mut flags = Vec::from_iter((!comparison.ignores_case).then(|| "case_sensitive".to_owned()));
-    flags.extend(
-        (comparison.spacing == Spacing::Exact).then(|| "space_change_sensitive".to_owned()),
-    );
-    let errors = match comparison.tolerance {
-        None => vec![],
-        Some(Tolerance { absolute, relative }) if absolute == relative => {
-            vec![("float_tolerance", absolute)]
-        }
-        Some(Tolerance { absolute, relative }) => {
-            vec![("float_absolute_tolerance", absolute), ("float_relative_tolerance", relative)]
-        }
-    };
-    flags.extend(
-        errors
-            .into_iter()
-            .filter_map(|(flag, error)| Some([flag.to_owned(), error?.to_string()]))
-            .flatten(),
-    );
-    flags
+    }
+    contents.add_yaml("problem.yaml", [all]);
+}
+
+/// The tools demand a licence, and `permission` grants nothing.
+fn shared_settings(problem: &Problem) -> Value {
+    let (name, limits) = (&problem.name, problem.limits);
+    json!({
+        "name": name,
+        "uuid": uuid(name),
+        "license": "permission",
+        "rights_owner": format!("The authors of {name}"),
+        "limits": {
+            "memory": limits.memory.div_ceil(MIB),
+            "output": limits.output.div_ceil(MIB),
+            "code": problem.code_limit.map(|bytes| bytes / 1024),
+            "validation_memory": (problem.tool_memory > 0).then_some(problem.tool_memory / MIB),
+        },
+    })
 }
 
 /// Derived from the name, so that exporting again updates a problem instead of adding one.

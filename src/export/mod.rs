@@ -1,5 +1,6 @@
 //! Packages a problem for a contest system.
 
+mod arguments;
 mod contents;
 mod expectations;
 mod format;

@@ -8,7 +8,7 @@ use walkdir::WalkDir;
 use super::contents::{Contents, Materials, Version, portable};
 use super::expectations::Declarations;
 use crate::build::{self, NEWEST_CPP, Source, with_memory};
-use crate::problem::{Convention, Problem, Program};
+use crate::problem::{Convention, Problem};
 use crate::store::files;
 use crate::text::units::MIB;
 use crate::text::{escape, words};
@@ -179,16 +179,17 @@ pub fn add_input_validator(
     contents: &mut Contents,
     name: &str,
     source: &Source,
-    program: &Program,
+    convention: Convention,
     version: Version,
 ) {
+    let adapt = |command: &str| format!("if {command} \"$@\"; then exit 42; fi\nexit 43");
     add_program(
         contents,
         &format!("input_validators/{name}"),
         source,
-        (program.convention, &program.arguments),
-        version,
-        &|command| format!("if {command}; then exit 42; fi\nexit 43"),
+        convention,
+        Some(version),
+        &adapt,
     );
 }
 
@@ -204,27 +205,24 @@ pub fn add_digest_validator<'a>(
 }
 
 /// A testlib program stays unchanged, behind a `run` script that `adapt` writes round its command.
+/// Without a version whose tools could build it, every program gets scripts.
 pub(super) fn add_program(
     contents: &mut Contents,
     folder: &str,
     source: &Source,
-    (convention, arguments): (Convention, &[String]),
-    version: Version,
+    convention: Convention,
+    version: Option<Version>,
     adapt: &dyn Fn(&str) -> String,
 ) {
     if source.is_scripted() {
         for (name, bytes) in &source.files {
             contents.add_script(format!("{folder}/{name}"), bytes.clone());
         }
-        if !arguments.is_empty() {
-            contents.warnings.push(format!("{} is exported without its arguments", source.label));
-        }
         return;
     }
-    if convention == Convention::Icpc
-        && arguments.is_empty()
-        && NATIVE_VALIDATORS.contains(&source.extension())
-    {
+    if let Some(version) = version.filter(|_| {
+        convention == Convention::Icpc && NATIVE_VALIDATORS.contains(&source.extension())
+    }) {
         return add_plain_folder(contents, folder, source, version);
     }
     add_files(contents, folder, source);
@@ -250,8 +248,6 @@ pub(super) fn add_program(
         }
         None => ("chmod +x main".to_owned(), "\"$here/main\"".to_owned()),
     };
-    let run =
-        arguments.iter().fold(run, |line, word| format!("{line} {}", escape::shell_word(word)));
     let run = match convention {
         Convention::Testlib => adapt(&run),
         Convention::Icpc => format!("exec {run} \"$@\""),

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 use std::fs::{self, File};
-use std::io::{self, Seek, Write};
+use std::io::{self, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result};
@@ -41,16 +41,13 @@ pub fn check_target(path: &Path) -> Result<()> {
 
 fn is_unchanged_export(file: File) -> io::Result<bool> {
     let mut archive = ZipArchive::new(file)?;
-    let (mut key, mut has_fixed_dates) = (Key::default(), true);
+    let mut key = Key::default();
     for index in 0..archive.len() {
         let mut entry = archive.by_index(index)?;
-        has_fixed_dates &= entry.last_modified() == Some(DateTime::default());
         let name = entry.name_raw().to_owned();
         key = key.with(name).with(hash::of_written(|out| io::copy(&mut entry, out).map(drop))?);
     }
-    // The first release wrote no hash, but a file that was added later has a date of its own.
-    Ok(archive.comment() == comment(key).as_bytes()
-        || (archive.comment() == ZIP_COMMENT.as_bytes() && has_fixed_dates))
+    Ok(archive.comment() == comment(key).as_bytes())
 }
 
 fn comment(entries: Key) -> String {
@@ -87,13 +84,32 @@ pub fn write(contents: &Contents, path: &Path) -> Result<()> {
     fs::rename(draft.path(), path).with_context(files::cannot_write(path))
 }
 
+/// Keeps its first error to itself, since the zip crate would print its own complaint of one.
+struct Quiet<W> {
+    out: W,
+    outcome: io::Result<()>,
+}
+
+impl<W: Write> Write for Quiet<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if self.outcome.is_ok() {
+            self.outcome = self.out.write_all(bytes);
+        }
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
 /// The time, system, modes and order are fixed, so the same contents give the same bytes.
-fn write_zip(contents: &Contents, out: impl Write + Seek) -> io::Result<()> {
+fn write_zip(contents: &Contents, out: impl Write) -> io::Result<()> {
     let options = SimpleFileOptions::default()
         .compression_method(CompressionMethod::Deflated)
         .last_modified_time(DateTime::default())
         .system(System::Unix);
-    let mut zip = ZipWriter::new(out);
+    let mut zip = ZipWriter::new_stream(Quiet { out, outcome: Ok(()) });
     let (mut key, mut folders) = (Key::default(), HashSet::new());
     for file in &contents.files {
         interrupt::check().map_err(io::Error::other)?;
@@ -110,5 +126,5 @@ fn write_zip(contents: &Contents, out: impl Write + Seek) -> io::Result<()> {
         io::copy(&mut file.data.open().map_err(io::Error::other)?, &mut zip)?;
     }
     zip.set_comment(comment(key))?;
-    Ok(zip.finish().map(drop)?)
+    zip.finish()?.into_inner().outcome
 }

@@ -5,7 +5,7 @@ use std::path::{Component, Path};
 
 use anyhow::Result;
 
-use super::contents::Contents;
+use super::contents::{Contents, Version};
 use crate::problem::Problem;
 use crate::store::{Data, files};
 use crate::text::decode;
@@ -16,19 +16,42 @@ const FILE_COMMANDS: [(&str, usize); 4] =
 /// What LaTeX tries after a name that has no extension.
 const EXTENSIONS: [&str; 6] = ["", ".pdf", ".png", ".jpg", ".jpeg", ".tex"];
 
-pub fn add(contents: &mut Contents, folder: &str, problem: &Problem) -> Result<()> {
+pub fn add(
+    contents: &mut Contents,
+    folder: &str,
+    problem: &Problem,
+    version: Version,
+) -> Result<()> {
+    let start = contents.files.len();
     let saved = problem.statement.clone().map(Data::into_bytes).transpose()?;
-    let mut text = decode::text(&saved.unwrap_or_default());
+    let saved = decode::data(&saved.unwrap_or_default());
+    let text = decode::text(&saved);
     if text.is_empty() {
         contents.notes.push("the statement is only a title; write it in statement.tex".to_owned());
     }
     if let Some(source) = problem.statement.as_ref().and_then(Data::path).map(files::parent) {
         add_used_files(contents, folder, source, &text, &mut BTreeSet::new())?;
     }
-    if !text.contains("\\problemname") {
-        text = format!("\\problemname{{{}}}\n\n{text}", latex(&problem.name));
+    let title = format!("\\problemname{{{}}}\n\n", latex(&problem.name));
+    let title = if text.contains("\\problemname") { "" } else { &title };
+    contents.add_text(format!("{folder}/problem.en.tex"), [title.as_bytes(), &saved].concat());
+    // The legacy version has no constants, so their values stand in the text.
+    let texts = contents.files[start..].iter_mut().filter(|file| file.path.ends_with(".tex"));
+    for file in texts.filter(|_| version == Version::Legacy) {
+        if let Ok(text) = String::from_utf8(file.data.clone().into_bytes()?) {
+            let fill = |text: String, (name, value): (&String, &String)| {
+                text.replace(&format!("\\constant{{{name}}}"), value)
+            };
+            file.data = Data::Bytes(
+                problem
+                    .library
+                    .constants
+                    .iter()
+                    .fold(problem.library.with_constants(text), fill)
+                    .into(),
+            );
+        }
     }
-    contents.add_text(format!("{folder}/problem.en.tex"), text);
     Ok(())
 }
 

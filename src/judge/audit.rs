@@ -13,16 +13,19 @@ use crate::engine::{Engine, Worker};
 use crate::interrupt;
 use crate::problem::{DEFAULT_SEED, Expectation, Invalid, Problem, Reference, Solver, Verdict};
 use crate::store::Data;
-use crate::text::words::count;
+use crate::text::words::{count, unpadded};
 use crate::text::{decode, escape, units};
 use crate::tools::{self, Attempt};
 
 pub const REPEATS: &str = "generating again gives the same bytes";
 const NONE_VALID: &str = "no input is valid";
 
+#[derive(Default)]
 pub struct Finding {
     /// What holds if there are no faults.
     pub claim: String,
+    /// What is said in its place if there are faults or warnings.
+    pub denial: Option<String>,
     pub faults: Vec<String>,
     /// Why the claim was not checked.
     pub skipped: Option<&'static str>,
@@ -34,17 +37,15 @@ pub struct Finding {
 
 impl Finding {
     pub fn new(claim: impl Into<String>, faults: impl IntoIterator<Item = String>) -> Self {
-        Self {
-            claim: claim.into(),
-            faults: faults.into_iter().collect(),
-            skipped: None,
-            warnings: Vec::new(),
-            notes: Vec::new(),
-        }
+        Self { claim: claim.into(), faults: faults.into_iter().collect(), ..Self::default() }
     }
 
     pub fn warning(claim: impl Into<String>, warnings: impl IntoIterator<Item = String>) -> Self {
         Self { warnings: warnings.into_iter().collect(), ..Self::new(claim, []) }
+    }
+
+    pub fn or_else(self, denial: impl Into<String>) -> Self {
+        Self { denial: Some(denial.into()), ..self }
     }
 
     pub fn skipped(claim: &str, why: &'static str) -> Self {
@@ -66,6 +67,7 @@ pub fn hashes(cases: &mut Vec<Case>) -> Finding {
         is_sound
     });
     Finding::new(format!("the files of {} match the manifest", count(listed, "case")), faults)
+        .or_else("some files differ from the manifest")
 }
 
 /// Validates every input, and answers it afresh. Inputs are normalised on the way.
@@ -118,16 +120,21 @@ pub fn answers(
         (None, []) => {
             Finding::skipped("inputs not checked for validity", "there is no validator to run")
         }
-        (None, _) => Finding::new("every input is valid, by the validator", invalid),
-        (Some(_), []) => Finding::new("every input is valid, by the input format", invalid),
-        (Some(_), _) => {
-            Finding::new("every input is valid, by the input format and the validator", invalid)
+        (format, validators) => {
+            let judges = [
+                format.as_ref().map(|_| "the input format"),
+                validators.first().map(|_| "the validator"),
+            ];
+            let by = Vec::from_iter(judges.into_iter().flatten()).join(" and ");
+            let denial = format!("{} invalid, by {by}", count(invalid.len(), "input"));
+            Finding::new(format!("every input is valid, by {by}"), invalid).or_else(denial)
         }
     };
     let who = if second_method.is_some() { "a second method" } else { "the reference" };
     let agreement = match problem.reference {
         Some(_) if valid == 0 => Finding::skipped("the answers are right", NONE_VALID),
-        Some(_) => Finding::new(format!("{who} agrees on {}", count(valid, "answer")), disputed),
+        Some(_) => Finding::new(format!("{who} agrees on {}", count(valid, "answer")), disputed)
+            .or_else(format!("{who} disagrees with the answers")),
         None => Finding::skipped("the answers are right", "there is no reference"),
     };
     Ok([validity]
@@ -185,7 +192,8 @@ pub fn bounds(engine: &Engine, problem: &Problem, cases: &[Case]) -> Result<Find
         Finding::new(REACHES, missed)
     } else {
         Finding::warning(REACHES, missed)
-    })
+    }
+    .or_else(format!("no case reaches {}", count(reached.len(), "bound"))))
 }
 
 /// What went otherwise than the solutions' folders declare.
@@ -253,11 +261,11 @@ pub fn repeatability(
     let released = released.transpose().map_err(|why| anyhow!("the released manifest: {why}"))?;
 
     let listed = cases.iter().filter_map(|case| case.listed.as_ref());
-    let stored: HashMap<&str, &ListedCase> = listed.map(|one| (one.name.as_str(), one)).collect();
+    let stored: HashMap<_, _> = listed.map(|one| (unpadded(&one.name), one)).collect();
     let plans: Vec<_> = problem
         .cases
         .iter()
-        .filter(|plan| stored.contains_key(&*plan.name) && !plan.is_official())
+        .filter(|plan| stored.contains_key(&unpadded(&plan.name)) && !plan.is_official())
         .collect();
     if plans.is_empty() {
         return Ok(Finding::skipped(REPEATS, "the problem makes none of these cases"));
@@ -268,7 +276,7 @@ pub fn repeatability(
         interrupt::check()?;
         let (fresh, stored) = match made {
             Ok(Made { case: Some(data), .. }) => {
-                (ListedCase::new(case, &data.input, &data.answer)?, stored[&*case.name])
+                (ListedCase::new(case, &data.input, &data.answer)?, stored[&unpadded(&case.name)])
             }
             Ok(_) => return Ok(Some(format!("{}: the problem no longer makes it", case.name))),
             Err(error) => return Ok(Some(format!("{error:#}"))),
@@ -287,17 +295,20 @@ pub fn repeatability(
     Ok(Finding::new(
         format!("{REPEATS}, for {}", count(plans.len(), "case")),
         faults.into_iter().flatten(),
-    ))
+    )
+    .or_else("generating again gives other bytes"))
 }
 
-pub fn completeness(planned: &BTreeSet<&str>, manifest: &Manifest) -> Finding {
-    let listed: BTreeSet<&str> = manifest.cases.iter().map(|case| &*case.name).collect();
+pub fn completeness<'a>(planned: impl Iterator<Item = &'a str>, manifest: &Manifest) -> Finding {
+    let planned = &BTreeSet::from_iter(planned.map(unpadded));
+    let listed = BTreeSet::from_iter(manifest.cases.iter().map(|case| unpadded(&case.name)));
     let missing = planned
         .difference(&listed)
         .map(|name| format!("{name}: it is missing; run `hardcase generate`"));
     let orphans =
         listed.difference(planned).map(|name| format!("{name}: the problem no longer makes it"));
     Finding::new("the manifest lists the cases that the problem makes", missing.chain(orphans))
+        .or_else("the manifest lists other cases than the problem makes")
 }
 
 /// Warns of each accepted solution that meets its limit only through its language's allowance.

@@ -28,7 +28,7 @@ pub fn usable_validators(engine: &Engine, problem: &mut Problem) -> Result<Vec<F
         )
     });
     Ok(idle
-        .chain((!faults.is_empty()).then(|| Finding::new("the validators build", faults)))
+        .chain((!faults.is_empty()).then(|| Finding::new("some validators do not build", faults)))
         .collect())
 }
 
@@ -40,8 +40,10 @@ pub fn published_hashes(problem: &Problem, cases: &[Case]) -> Option<Finding> {
     let both: Vec<_> = both.collect();
     let changed = both.iter().filter(|(plan, listed)| !listed.is_as_published(plan));
     let claim = format!("{} match the package's hashes", count(both.len(), "case"));
-    (!both.is_empty())
-        .then(|| Finding::new(claim, changed.map(|(plan, _)| format!("{}: it differs", plan.name))))
+    (!both.is_empty()).then(|| {
+        Finding::new(claim, changed.map(|(plan, _)| format!("{}: it differs", plan.name)))
+            .or_else("some cases differ from the package's hashes")
+    })
 }
 
 /// Tries the validators on the inputs and outputs that the package has for that purpose.
@@ -62,7 +64,10 @@ pub fn examples(engine: &Engine, problem: &Problem) -> Result<Option<Finding>> {
         "the validators are right on {} of the package's",
         count(examples.len(), "example")
     );
-    Ok((!examples.is_empty()).then(|| Finding::new(claim, faults.into_iter().flatten())))
+    Ok((!examples.is_empty()).then(|| {
+        Finding::new(claim, faults.into_iter().flatten())
+            .or_else("the validators are wrong on some of the package's examples")
+    }))
 }
 
 fn objection(worker: &mut Worker, problem: &Problem, example: &Example) -> Result<Option<String>> {

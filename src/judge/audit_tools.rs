@@ -152,7 +152,10 @@ pub fn grader(engine: &Engine, problem: &Problem, cases: &[Case]) -> Result<Opti
                     "the tolerance covers integer answers too: on {}, it accepts the neighbours of {integer}",
                     case.name
                 );
-                return Ok(Some(Finding::warning("the tolerance tells integers apart", [warning])));
+                return Ok(Some(Finding::warning(
+                    "the tolerance does not tell integers apart",
+                    [warning],
+                )));
             }
         }
         return Ok(None);
@@ -169,7 +172,10 @@ pub fn grader(engine: &Engine, problem: &Problem, cases: &[Case]) -> Result<Opti
         try_output(worker, problem, &subjects, change, is_right)
     })?;
     let claim = format!("{claim}, on {}", count(subjects.len(), "case"));
-    Ok(Some(Finding::warning(claim, warnings.into_iter().flatten())))
+    Ok(Some(
+        Finding::warning(claim, warnings.into_iter().flatten())
+            .or_else("the checker misjudges some changed outputs"),
+    ))
 }
 
 fn try_output(

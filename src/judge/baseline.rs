@@ -42,6 +42,7 @@ struct Earlier {
 #[derive(Deserialize)]
 struct EarlierCase {
     name: String,
+    digest: Option<String>,
     verdict: Verdict,
     credit: Option<Credit>,
 }
@@ -112,7 +113,7 @@ impl Baseline {
             let before = self.earlier(&result.solution);
             result.change =
                 Some(match before.filter(|one| one.verdict.is_some() || !one.cases.is_empty()) {
-                    Some(before) => before.change_to(result, &results.cases),
+                    Some(before) => before.change_to(result, &results.cases, &results.digests),
                     None => Change { is_new: true, ..Change::default() },
                 });
         }
@@ -139,13 +140,20 @@ fn key(label: &str) -> PathBuf {
 
 /// Composes the letters of a name, since macOS may store a Korean one as separate letters.
 fn composed(name: &str) -> String {
-    name.nfc().collect()
+    words::unpadded(name).nfc().collect()
 }
 
 impl Earlier {
-    fn change_to(&self, result: &SolutionResult, cases: &[Case]) -> Change {
-        let before: HashMap<String, Verdict> =
-            self.cases.iter().map(|case| (composed(&case.name), case.verdict)).collect();
+    fn change_to(&self, result: &SolutionResult, cases: &[Case], digests: &[String]) -> Change {
+        let by_name: HashMap<_, _> =
+            self.cases.iter().map(|case| (composed(&case.name), case)).collect();
+        // A case whose bytes have changed is a new one.
+        let before = |at: usize| {
+            let is_same = |then: &&&EarlierCase| {
+                then.digest.as_ref().zip(digests.get(at)).is_none_or(|(then, now)| then == now)
+            };
+            by_name.get(&composed(&cases[at].name)).filter(is_same)
+        };
         let mut change = Change {
             earlier_verdict: self.verdict,
             earlier_score: self.score,
@@ -153,8 +161,7 @@ impl Earlier {
         };
         for (&position, outcome) in &result.outcomes {
             let passes = outcome.failure.is_none();
-            let passed =
-                before.get(&composed(&cases[position].name)).map(|&was| was == Verdict::Accepted);
+            let passed = before(position).map(|then| then.verdict == Verdict::Accepted);
             // An accepted solution that fails a new case is accepted no more.
             if !passes && passed.unwrap_or(self.verdict == Some(Verdict::Accepted)) {
                 change.worse.push(position);
@@ -170,11 +177,12 @@ impl Earlier {
         if let Some(score) =
             result.score.as_ref().filter(|score| score.total.mark.is_none() || self.score.is_none())
         {
-            let passed = self.cases.iter().filter(|case| case.verdict == Verdict::Accepted);
-            let credits: HashMap<_, _> =
-                passed.map(|case| (composed(&case.name), case.credit)).collect();
             for (&position, outcome) in &result.outcomes {
-                let Some(&then) = credits.get(&composed(&cases[position].name)) else { continue };
+                let Some(&&EarlierCase { verdict: Verdict::Accepted, credit: then, .. }) =
+                    before(position)
+                else {
+                    continue;
+                };
                 let (lower, higher) = if score.is_minimised {
                     (then, outcome.credit)
                 } else {
@@ -185,10 +193,16 @@ impl Earlier {
             change.worse.sort_unstable();
         }
         let compiles = |verdict| verdict != Some(Verdict::CompileError);
-        let has_fallen = self
-            .score
-            .zip(result.score.as_ref())
-            .is_some_and(|(then, now)| now.is_worse_than(then));
+        // A score on other cases is another measure, unless it was the whole.
+        let is_comparable = self.verdict == Some(Verdict::Accepted)
+            || result.outcomes.keys().all(|&at| {
+                before(at).is_some() || !by_name.contains_key(&composed(&cases[at].name))
+            });
+        let has_fallen = is_comparable
+            && self
+                .score
+                .zip(result.score.as_ref())
+                .is_some_and(|(then, now)| now.is_worse_than(then));
         change.is_worse = has_fallen
             || !change.worse.is_empty()
             || (compiles(self.verdict) && !compiles(result.verdict()));

@@ -85,7 +85,7 @@ impl SourceHints {
         let opens =
             |call: &[&str]| OPENERS.contains(&call[0]) && call[1] == "(" && is_file_name(call[2]);
         Self {
-            needs_files: !named.are_optional && (named.input.is_some() || named.output.is_some()),
+            needs_files: named.are_used(),
             opens_a_file: named.input.is_none()
                 && match is_c {
                     true => tokens.split(|token| *token == ";").any(opens_in_c),

@@ -18,6 +18,7 @@ use crate::corpus::Corpus;
 use crate::engine::{Engine, Worker};
 use crate::error::UsageError;
 use crate::interrupt;
+use crate::store::Data;
 use crate::store::cache::Reuse;
 
 /// What a front end may show while it waits.
@@ -118,7 +119,8 @@ impl<'a> Check<'a> {
         let (problem, cases) = (self.judge.problem, &self.corpus.cases);
         let failures = results.iter().flat_map(SolutionResult::failures);
         let failed: BTreeSet<usize> = failures.map(|(position, _)| position).collect();
-        let preview = |at: usize| (at, Preview::of(problem, &cases[at], self.with_images));
+        let preview =
+            |at: usize| (at, Preview::of(problem, &Data::file(&cases[at].input), self.with_images));
         let results = Results {
             problem: problem.name.clone(),
             seed: self.corpus.seed,
@@ -128,7 +130,7 @@ impl<'a> Check<'a> {
             is_scored: problem.scoring.is_some(),
             solutions: results,
             left_out: self.corpus.left_out,
-            passed_over: self.corpus.passed_over.clone(),
+            digests: Vec::new(),
             stopped_by: stopped_by.as_ref().map(|error| format!("{error:#}")),
         };
         Ok((results, stopped_by))

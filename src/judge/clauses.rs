@@ -1,6 +1,6 @@
 //! The rules that a package has for a submission on some of the cases.
 
-use super::outcome::Outcomes;
+use super::outcome::{Outcome, Outcomes};
 use crate::corpus::Case;
 use crate::problem::{Clause, Verdict, glob_covers};
 use crate::text::escape;
@@ -17,9 +17,14 @@ pub fn breach(clause: &Clause, outcomes: &Outcomes, cases: &[Case]) -> Option<St
             Verdict::tally(verdicts())
         ));
     }
-    let message =
-        message.as_ref().filter(|_| verdicts().any(|verdict| verdict == Verdict::WrongAnswer))?;
-    let mut failures = outcomes.iter().filter_map(|outcome| outcome.failure.as_ref());
-    (!failures.any(|failure| failure.message.contains(&escape::visible(message.as_bytes()))))
+    let message = message.as_ref()?;
+    let is_said = |outcome: &&Outcome| match (&outcome.messages, &outcome.failure) {
+        (Some(written), _) => Some(written.contains(message)),
+        (None, Some(failure)) if failure.verdict == Verdict::WrongAnswer => {
+            Some(failure.message.contains(&escape::visible(message.as_bytes())))
+        }
+        _ => None,
+    };
+    (outcomes.iter().filter_map(is_said).max() == Some(false))
         .then(|| format!("is never told \"{message}\" by the checker"))
 }

@@ -8,9 +8,6 @@ use crate::run::Limits;
 
 pub struct Contestant {
     pub executable: Executable,
-    /// The same source with its literals in the encoding that it was saved in, if that differs.
-    /// Either may be the one that suits the test data.
-    pub(super) as_saved: Option<Box<Executable>>,
     pub limits: Limits,
     pub(super) hints: SourceHints,
     /// The earliest case on which it has timed out with the machine to itself.

@@ -1,10 +1,7 @@
 //! Finds the solutions in folders, and those that come with a problem.
 
-use std::collections::HashSet;
-use std::fs::File;
-use std::io::Read;
+use std::collections::{BTreeSet, HashSet};
 use std::os::unix::ffi::OsStrExt;
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -13,19 +10,18 @@ use include_dir::Dir;
 use walkdir::{DirEntry, WalkDir};
 
 use super::solution::Solution;
-use crate::build::{
-    Builder, Language, Languages, Source, UnknownLanguage, entry, is_native_executable,
-};
-use crate::corpus::PassedOver;
+use crate::build::{Builder, Language, Languages, Source, UnknownLanguage, entry};
+use crate::corpus::pairs;
 use crate::error::usage;
-use crate::problem::{Known, Problem, Submission};
+use crate::problem::{Expectation, Known, Problem, Submission};
+use crate::remarks::{self, PassedOver};
 use crate::store::files;
 use crate::store::hash::Key;
 use crate::text::{decode, escape};
 
 const UNKNOWN_LANGUAGE: &str = "add its language to the config file";
-const BUILD_FOLDERS: [&str; 9] =
-    ["target", "build", "out", "obj", "dist", "node_modules", "__pycache__", "venv", "CMakeFiles"];
+/// What people hand in that may hold a solution.
+const WRAPPERS: [&str; 10] = ["zip", "rar", "7z", "gz", "tar", "pdf", "doc", "docx", "hwp", "rtf"];
 /// The ends of paths that a language's tools reserve.
 const PROJECT_FILES: [&str; 6] = [
     "/__init__.py",
@@ -34,12 +30,6 @@ const PROJECT_FILES: [&str; 6] = [
     "/package-info.java",
     "/build.rs",
     "_test.go",
-];
-/// Solutions that a user would be surprised to see passed over in silence.
-const OTHER_LANGUAGES: &[&str] = &[
-    "pl", "r", "jl", "fs", "vb", "f90", "cr", "ex", "exs", "erl", "clj", "lisp", "scm", "rkt",
-    "groovy", "kts", "ipynb", "awk", "asm", "cob", "adb", "m", "v", "sh", "cs", "swift", "rb",
-    "ts", "php", "scala", "hs", "ml", "lua", "pas", "d", "zig", "dart", "nim",
 ];
 
 #[derive(Default)]
@@ -71,7 +61,7 @@ pub fn discover(
     found.solutions.retain(|one| seen.insert(one.path().map(files::normalised)));
     let is_named = |one: &PassedOver| found.solutions.iter().any(|named| named.name() == one.path);
     found.passed_over = found.passed_over.iter().filter(|one| !is_named(one)).cloned().collect();
-    PassedOver::warn(&found.passed_over);
+    remarks::pass_over(found.passed_over.clone());
     Ok(found)
 }
 
@@ -111,7 +101,7 @@ fn listed(languages: &Languages, problem: &Problem, all: &[Submission]) -> Disco
         let label = escape::path(below.strip_prefix("submissions").unwrap_or(below));
         found.solutions.push(Solution { label, ..Solution::file(path, None) });
     }
-    PassedOver::warn(&found.passed_over);
+    remarks::pass_over(found.passed_over.clone());
     found
 }
 
@@ -138,7 +128,7 @@ fn search(
     let mut walk = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter();
     while let Some(entry) = walk.next() {
         match entry {
-            Ok(entry) if files::is_hidden(&entry) || is_build_folder(&entry) => {
+            Ok(entry) if files::is_hidden(&entry) || files::is_build_folder(&entry) => {
                 if entry.file_type().is_dir() {
                     walk.skip_current_dir();
                 }
@@ -173,12 +163,47 @@ fn search(
         let extension = files::extension(path);
         if is_source(path) {
             found.solutions.push(Solution::file(path, chosen.filter(|one| one.takes(&extension))));
-        } else if OTHER_LANGUAGES.contains(&extension.as_str()) {
+        } else if entry::is_source(path) {
             found.passed_over.push(PassedOver::new(path, UNKNOWN_LANGUAGE));
-        } else if !built.contains(&path.with_extension("")) && is_program(path, &extension) {
+        } else if !built.contains(&path.with_extension("")) && entry::is_executable(path) {
             found.solutions.push(Solution::file(path, None));
         }
     }
+    let programs = candidates.iter().filter(|path| is_source(path) || entry::is_source(path));
+    let programs =
+        programs.map(AsRef::as_ref).chain(found.solutions.iter().filter_map(Solution::path));
+    let missing = without_solutions(folder, &programs.collect(), &candidates);
+    found.passed_over.extend(missing);
+}
+
+/// The folders, documents and archives that stand where others hold `programs`, as in a class's hand-ins.
+fn without_solutions(top: &Path, programs: &HashSet<&Path>, all: &[PathBuf]) -> Vec<PassedOver> {
+    let holders: HashSet<_> = programs.iter().flat_map(|path| path.ancestors()).collect();
+    let cases = all.iter().filter(|path| pairs::is_named_as_input(path));
+    let of_cases: HashSet<_> = cases.flat_map(|path| path.ancestors()).collect();
+    let owners: HashSet<_> = programs.iter().filter_map(|path| path.parent()).collect();
+    // What lies beside a solution is its author's business, except at the top.
+    let shelves = holders.iter().filter(|&&one| {
+        one == top
+            || one.starts_with(top)
+                && one.ancestors().all(|above| above == top || !owners.contains(above))
+    });
+    let missing = shelves.flat_map(|shelf| files::entries(shelf)).filter_map(|path| {
+        let name = files::name(&path).to_lowercase();
+        let is_other = holders.contains(&*path)
+            || of_cases.contains(&*path)
+            || Expectation::named(&name).is_some()
+            || ["statement", "problem", "readme"].iter().any(|word| name.starts_with(word));
+        let is_wrapped = WRAPPERS.contains(&&*files::extension(&path))
+            || entry::is_source(files::stem(&path).as_ref());
+        match path.is_dir() {
+            _ if is_other => None,
+            true => (!files::BUILD_FOLDERS.contains(&&*name))
+                .then(|| PassedOver::new(path, "this folder holds no solution")),
+            false => is_wrapped.then(|| PassedOver::new(path, "it is no source file")),
+        }
+    });
+    BTreeSet::from_iter(missing).into_iter().collect()
 }
 
 /// The sources that cannot be started, and that another one uses.
@@ -224,21 +249,6 @@ fn sources_within(entry: &DirEntry, is_source: impl Fn(&Path) -> bool) -> Vec<Pa
     if sources.len() > MOST { vec![PassedOver::new(entry.path(), reason)] } else { sources }
 }
 
-fn is_build_folder(entry: &DirEntry) -> bool {
-    let name = entry.file_name().to_string_lossy();
-    entry.depth() > 0
-        && entry.file_type().is_dir()
-        && (BUILD_FOLDERS.contains(&name.as_ref()) || name.starts_with("cmake-build"))
-}
-
 fn is_project_file(path: &Path) -> bool {
     PROJECT_FILES.iter().any(|end| path.as_os_str().as_bytes().ends_with(end.as_bytes()))
-}
-
-fn is_program(path: &Path, extension: &str) -> bool {
-    let mut head = [0; 4];
-    !["so", "o", "dylib"].contains(&extension)
-        && path.metadata().is_ok_and(|file| file.permissions().mode() & 0o111 != 0)
-        && File::open(path).and_then(|mut file| file.read_exact(&mut head)).is_ok()
-        && is_native_executable(&head)
 }

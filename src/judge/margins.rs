@@ -29,9 +29,8 @@ pub fn of(results: &Results) -> Vec<Margin> {
         let slowest =
             result.outcomes.values().max_by_key(|outcome| (outcome.cpu, outcome.is_cut_off))?;
         let share = slowest.cpu.div_duration_f64(result.setup.as_ref()?.limits.time);
-        // One that waits instead of computing says nothing of the limit.
-        let is_telling = expected.is_accepted()
-            || is_too_slow && (share >= 1.0 || result.verdict() == Some(Verdict::Accepted));
+        // One that waits instead of computing, or that survives, says nothing of a margin.
+        let is_telling = expected.is_accepted() || is_too_slow && share >= 1.0;
         is_telling.then(|| Margin {
             name: result.solution.name(),
             is_too_slow,

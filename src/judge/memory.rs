@@ -85,7 +85,7 @@ pub fn timed_runs<'t>(
         .collect()
 }
 
-/// The cache entry for one solution on one problem. A command line has none.
+/// The cache entry for one solution on one problem. A program that sees the user's environment and files has none.
 pub struct Memory<'a> {
     cache: &'a Cache,
     name: String,
@@ -95,8 +95,8 @@ pub struct Memory<'a> {
 impl<'a> Memory<'a> {
     pub fn of(cache: &'a Cache, judge: &Judge, contestant: &Contestant) -> Option<Self> {
         let (problem, limits) = (judge.problem, contestant.limits);
-        let identity =
-            Some(&contestant.executable.identity).filter(|identity| !identity.is_empty())?;
+        let identity = Some(&contestant.executable.identity)
+            .filter(|_| !contestant.executable.inherit_environment)?;
         // Another build of hardcase may judge otherwise.
         let own_size = std::env::current_exe().and_then(|path| path.metadata()).ok()?.len();
         let rules = (
@@ -106,11 +106,11 @@ impl<'a> Memory<'a> {
                 judge.overrides.output,
                 &problem.named_files,
                 problem.passes,
+                problem.submissions.messages(),
                 problem.credit_rule() as u8,
             ),
         );
-        let other = contestant.as_saved.iter().map(|other| &other.identity);
-        let key = Key::default().with(identity).with_all(other).with(format!("{rules:?}"));
+        let key = Key::default().with(identity).with(format!("{rules:?}"));
         Some(Self { cache, name: format!("outcomes-{}", key.name()), limits })
     }
 

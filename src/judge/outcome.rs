@@ -21,6 +21,8 @@ pub struct Outcome {
     pub is_reused: bool,
     /// The checker's score, if it gave one.
     pub credit: Option<Credit>,
+    /// Which of the messages that the package expects its checker wrote, if that ruled.
+    pub messages: Option<Vec<String>>,
     pub failure: Option<Box<Failure>>,
 }
 

@@ -2,7 +2,6 @@
 
 use unicode_width::UnicodeWidthStr;
 
-use crate::corpus::Case;
 use crate::problem::{Picture, Problem};
 use crate::store::Data;
 use crate::text::{decode, escape};
@@ -25,12 +24,14 @@ pub struct Preview {
 }
 
 impl Preview {
-    pub fn of(problem: &Problem, case: &Case, with_image: bool) -> Self {
-        let input = Data::file(&case.input);
+    pub fn of(problem: &Problem, input: &Data, with_image: bool) -> Self {
         let draw = |rows, columns| {
             problem.format.as_ref()?.picture(&mut input.open().ok()?, rows, columns).ok()
         };
-        let small = (case.input_bytes <= MAX_BYTES).then(|| input.clone().into_bytes().ok());
+        let small = input
+            .size()
+            .is_ok_and(|size| size <= MAX_BYTES)
+            .then(|| input.clone().into_bytes().ok());
         let lines = small.flatten().as_deref().and_then(small_text);
         Self {
             picture: lines.as_ref().and_then(|_| draw(MAX_LINES, MAX_COLUMNS)),

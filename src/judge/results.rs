@@ -8,7 +8,7 @@ use super::outcome::{Failure, Outcomes};
 use super::preview::Preview;
 use super::score::Score;
 use super::solution::Solution;
-use crate::corpus::{Case, PassedOver};
+use crate::corpus::Case;
 use crate::problem::{Expectation, Submissions, Verdict};
 use crate::run::Limits;
 
@@ -25,8 +25,8 @@ pub struct Results {
     pub solutions: Vec<SolutionResult>,
     /// How many more cases there are, which the user chose to leave out.
     pub left_out: usize,
-    /// Files that may be cases or solutions, but were not taken as such.
-    pub passed_over: Vec<PassedOver>,
+    /// Each case's [`digest`](Case::digest), if a report or a baseline needs them.
+    pub digests: Vec<String>,
     /// What ended the run early: Ctrl-C, or a fault that would spoil every later verdict.
     pub stopped_by: Option<String>,
 }
@@ -82,6 +82,8 @@ pub struct Expected {
     pub verdicts: Expectation,
     /// Whether it is also enough that the first failure is the verdict that the folder names.
     pub first_failure_suffices: bool,
+    /// A score is declared too, so it need not be the best.
+    pub has_score: bool,
 }
 
 impl Results {
@@ -116,8 +118,9 @@ impl Results {
         first_failure_suffices: bool,
     ) {
         for (result, &verdicts) in self.solutions.iter_mut().zip(expectations) {
-            result.expected = Some(Expected { verdicts, first_failure_suffices });
             let Some(path) = result.solution.path() else { continue };
+            let has_score = known.scores_of(path).next().is_some();
+            result.expected = Some(Expected { verdicts, first_failure_suffices, has_score });
             let score = result.score.as_ref();
             result.departure = known.scores_of(path).find_map(|one| score?.departure_from(one));
             if result.verdict().is_some() && !result.is_failed() {
@@ -188,11 +191,14 @@ impl SolutionResult {
 
     fn meets(
         &self,
-        Expected { verdicts, first_failure_suffices }: Expected,
+        Expected { verdicts, first_failure_suffices, has_score }: Expected,
         first: Verdict,
     ) -> bool {
         let mark =
             self.score.as_ref().and_then(|score| Some((score.total.mark?, score.total.most)));
+        if has_score && first == Verdict::Accepted && !verdicts.is_wrong() {
+            return true;
+        }
         // Points that are lost without a failure count as a wrong answer.
         let first = if first == Verdict::Accepted && self.is_short() {
             Verdict::WrongAnswer

@@ -1,6 +1,6 @@
 //! A solution's score, in all and by group.
 
-use crate::problem::{ExpectedScore, Verdict};
+use crate::problem::{ExpectedScore, SECRET_GROUP, Verdict, glob_matches};
 use crate::text::units;
 
 /// Scores are sums of fractions, and a package may state one to a few decimals only.
@@ -67,24 +67,30 @@ impl Score {
 
     /// Completes "the solution ...", if the score is not as expected.
     pub fn departure_from(&self, expected: &ExpectedScore) -> Option<String> {
-        let (standing, place) = match &expected.group {
-            Some(name) => match self.groups.iter().find(|group| group.name == *name) {
-                Some(group) => (group, format!(" on {name}")),
-                None => {
-                    return Some(format!(
-                        "has a score declared for {name}, which is no scored group"
-                    ));
-                }
-            },
-            None => (&self.total, String::new()),
+        let glob = expected.group.as_deref().unwrap_or(SECRET_GROUP);
+        let is_named = |group: &&Standing| {
+            [format!("{SECRET_GROUP}/{}", group.name), group.name.clone()]
+                .iter()
+                .any(|name| glob_matches(glob, name))
         };
-        let (low, high, points) =
-            (*expected.range.start(), *expected.range.end(), standing.points()?);
+        let mut standings = Vec::from_iter(
+            self.groups.iter().filter(is_named).map(|group| (group, format!(" on {}", group.name))),
+        );
+        if glob_matches(glob, SECRET_GROUP) {
+            standings = vec![(&self.total, String::new())];
+        } else if standings.is_empty() {
+            return Some(format!("has a score declared for {glob}, which is no scored group"));
+        }
+        let (low, high) = (*expected.range.start(), *expected.range.end());
         let wanted = match low == high {
             true => units::points(low),
             false => format!("{} to {}", units::points(low), units::points(high)),
         };
-        (!(low - SLACK..=high + SLACK).contains(&points))
-            .then(|| format!("scores {}{place}, not {wanted}", units::points(points)))
+        standings.into_iter().find_map(|(standing, place)| {
+            let points = standing
+                .points()
+                .filter(|points| !(low - SLACK..=high + SLACK).contains(points))?;
+            Some(format!("scores {}{place}, not {wanted}", units::points(points)))
+        })
     }
 }

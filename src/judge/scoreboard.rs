@@ -173,6 +173,8 @@ impl<'a> Scoreboard<'a> {
             let computed = computed.filter(|_| {
                 subtask.aggregate != Aggregate::AllOrNothing || subtask.points.is_none()
             });
+            let computed = computed
+                .filter(|&most| !subtask.is_capped || subtask.points.is_none_or(|cap| most <= cap));
             maxima
                 .push(computed.or(subtask.points).filter(|_| !self.scoring.is_minimised).map(tidy));
         }
@@ -294,7 +296,15 @@ impl<'a> Scoreboard<'a> {
             }
             _ => combine(&subtask.aggregate, &Vec::from_iter(marks.iter().map(|mark| mark.points))),
         };
-        Ok(Some(Mark { verdict: verdict.unwrap_or(Accepted), points: tidy(points.unwrap_or(0.0)) }))
+        let points = tidy(points.unwrap_or(0.0));
+        if let Some(cap) = subtask.points.filter(|&cap| subtask.is_capped && points > cap + 1e-6) {
+            let [points, cap] = [points, cap].map(units::points);
+            bail!(
+                "{} scores {points}, above its `max_score` of {cap}; correct that, or its groups'",
+                subtask.name
+            );
+        }
+        Ok(Some(Mark { verdict: verdict.unwrap_or(Accepted), points }))
     }
 
     fn case_mark(&self, subtask: &Subtask, outcome: &Outcome, worth: Option<f64>) -> Result<Mark> {

@@ -6,7 +6,7 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 
 use super::contestant::{CannotRun, Contestant};
-use crate::build::{Call, Executable, Run};
+use crate::build::{Call, Run};
 use crate::engine::Worker;
 use crate::interrupt;
 use crate::run::{Cutoff, Runner};
@@ -20,13 +20,12 @@ const CLOSE: f64 = 0.85;
 pub(super) fn timed_run(
     worker: &mut Worker,
     contestant: &Contestant,
-    executable: &Executable,
     call: &Call,
     position: usize,
 ) -> Result<(Run, bool)> {
     let run = |runner: &mut Runner, overrun| {
         let call = Call { overrun, ..*call };
-        let run = executable.run_as_solution(runner, &call).context(CannotRun);
+        let run = contestant.executable.run_as_solution(runner, &call).context(CannotRun);
         interrupt::check().and(run)
     };
     let is_late = |run: &Run| matches!(run.exceeded, Some(Cutoff::Cpu | Cutoff::Wall));

@@ -79,7 +79,6 @@ impl<'a> Judge<'a> {
                 worker,
                 Executable::command_line(words)?,
                 None,
-                None,
                 &solution.name(),
             )),
             Origin::File { path, language } => {
@@ -109,18 +108,13 @@ impl<'a> Judge<'a> {
             }
             Built::Rejected(message) => return Ok(Prepared::CompileError(message)),
         };
-        let as_saved = match source.with_saved_literals().as_ref().map(build).transpose()? {
-            Some(Built::Ready(executable)) => Some(executable),
-            _ => None,
-        };
-        Ok(self.contestant(worker, executable, as_saved, Some(source), &source.label))
+        Ok(self.contestant(worker, executable, Some(source), &source.label))
     }
 
     fn contestant(
         &self,
         worker: &Worker,
         executable: Executable,
-        as_saved: Option<Box<Executable>>,
         source: Option<&Source>,
         name: &str,
     ) -> Prepared {
@@ -134,9 +128,11 @@ impl<'a> Judge<'a> {
         }
         Prepared::Ready(Box::new(Contestant {
             executable,
-            as_saved,
             limits: Limits {
-                time: worker.engine.builder.scale(self.overrides.time.unwrap_or(usual.time)),
+                time: match self.overrides.time {
+                    None if self.problem.is_time_derived => usual.time,
+                    given => worker.engine.builder.scale(given.unwrap_or(usual.time)),
+                },
                 memory: self.overrides.memory.unwrap_or(usual.memory),
                 output: self.overrides.output.unwrap_or(usual.output),
             },
@@ -285,28 +281,9 @@ impl<'a> Judge<'a> {
         &self,
         worker: &mut Worker,
         contestant: &Contestant,
-        trial: &Trial,
-    ) -> Result<Outcome> {
-        let outcome = self.run_and_grade(worker, contestant, &contestant.executable, trial)?;
-        if let Some(as_saved) = &contestant.as_saved
-            && matches!(outcome.verdict(), Verdict::WrongAnswer | Verdict::RuntimeError)
-        {
-            let other = self.run_and_grade(worker, contestant, as_saved, trial)?;
-            if other.failure.is_none() {
-                return Ok(other);
-            }
-        }
-        Ok(outcome)
-    }
-
-    fn run_and_grade(
-        &self,
-        worker: &mut Worker,
-        contestant: &Contestant,
-        executable: &Executable,
         &Trial { data, rules, position }: &Trial,
     ) -> Result<Outcome> {
-        let mut limits = contestant.limits;
+        let (executable, mut limits) = (&contestant.executable, contestant.limits);
         if self.overrides.output.is_none() {
             limits.output = limits.output.max(2 * data.answer.size()?);
         }
@@ -319,17 +296,18 @@ impl<'a> Judge<'a> {
             is_recorded: false,
         };
         let mut was_retimed = false;
-        let Played { run, pass, cpu, wall, memory, ruling, .. } =
+        let Played { run, pass, cpu, wall, memory, ruling, messages, .. } =
             game.play(worker, &mut |worker, call| {
                 if self.overrides.is_hasty {
                     return executable.run_as_solution(&mut worker.runner, call);
                 }
-                let (run, is_second) = timed_run(worker, contestant, executable, call, position)?;
+                let (run, is_second) = timed_run(worker, contestant, call, position)?;
                 was_retimed |= is_second;
                 Ok(run)
             })?;
         let is_cut_off = run.measured.stopped_by.is_some();
-        let outcome = Outcome { cpu, wall, memory, was_retimed, is_cut_off, ..Outcome::default() };
+        let outcome =
+            Outcome { cpu, wall, memory, was_retimed, is_cut_off, messages, ..Outcome::default() };
         // What a solution does once its interactor has turned it away explains nothing.
         let is_own_doing = ruling.is_none() || run.dialogue.is_none();
         let mut failure = match ruling {

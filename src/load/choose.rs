@@ -1,26 +1,41 @@
 //! Decides which problem a command works on.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Error, Result};
 
+use super::beside::{CASE_FOLDERS, COUNTEREXAMPLES};
 use super::layout::{CONFIG_FILE, Layout, problem_around};
 use super::loaded::Loaded;
 use super::parts::Parts;
 use super::spec::SpecText;
 use super::{
-    archive, cms, cph, hardcase_toml, icpc, library_checker, loose, polygon, testcase_ac, unzip,
+    archive, claim, cms, cph, hardcase_toml, icpc, library_checker, loose, polygon, testcase_ac,
+    unzip,
 };
-use crate::corpus::{Case, pairs};
 use crate::error::usage;
-use crate::problem::{CaseSource, Problem};
+use crate::problem::Problem;
 use crate::rectangle;
 use crate::store::cache::Cache;
-use crate::store::{Data, files};
+use crate::store::files;
 use crate::text::{escape, words};
 
-const BUILT_IN: &str = "rectangle-escape";
+pub const BUILT_IN: &str = "rectangle-escape";
+
+/// What a command does, which decides the loose files that count for it.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Job {
+    /// Cases, and the programs that judge them.
+    Judging,
+    /// Those, and a spec, a generator and a brute force.
+    Searching,
+    /// All but cases.
+    Reading,
+    /// None makes a problem, since one that has lost its settings must not pass for whole.
+    #[default]
+    Setting,
+}
 
 /// All that has a say in the choice.
 #[derive(Clone, Copy)]
@@ -28,75 +43,96 @@ pub struct Request<'a> {
     /// What `--problem` names.
     pub path: Option<&'a Path>,
     pub parts: &'a Parts,
+    pub job: Job,
     pub solutions: &'a [PathBuf],
     /// The folders of cases that will be judged in place of the problem's.
     pub tests: &'a [PathBuf],
+    /// Those are taken without any settings that lie with them.
+    pub is_as_is: bool,
+    /// Other inputs, which point to their problem if nothing else does.
+    pub inputs: &'a [PathBuf],
     /// Fresh inputs will be drawn for the solutions.
     pub is_stress: bool,
 }
 
+impl Request<'_> {
+    pub(super) fn takes_cases(&self) -> bool {
+        self.tests.is_empty() && matches!(self.job, Job::Judging | Job::Searching)
+    }
+}
+
 pub struct Choice {
     pub problem: Problem,
-    /// Nothing pointed to a problem, so the built-in one stands in.
-    pub is_default: bool,
-    /// Where it was found, if that was above a solution or a folder of cases.
+    /// The `--problem` that names it, if the same solution might not lead to it again.
     pub found_at: Option<PathBuf>,
+    /// Where its counterexamples belong, and what their names start with.
+    pub counterexamples: (PathBuf, String),
 }
 
 pub fn choose(request: Request, cache: &Cache) -> Result<Choice> {
-    let (mut is_default, mut found_at) = (false, None);
-    let loaded = match request.path {
+    let found = if request.path.is_some() { None } else { claim::find(request, cache)? };
+    let is_loose =
+        |path: &&Path| *path != BUILT_IN && !unzip::is_zip(path) && Layout::of(path).is_none();
+    let home =
+        request.solutions.first().map(|one| if one.is_dir() { one } else { files::parent(one) });
+    let home = &files::shortened(home.unwrap_or(".".as_ref()));
+    let mut loaded = match request.path.or(found.as_deref()) {
+        Some(folder) if request.path.is_none() && is_loose(&folder) => {
+            loose::load(folder, request)?
+        }
         Some(path) => named(path, request, cache)?,
-        None => {
-            let here = problem_around(Path::new("."));
-            found_at = if here.is_none() { around_files(request, cache)? } else { None };
-            match here.as_ref().or(found_at.as_ref()) {
-                Some(folder) => named(folder, request, cache)?,
-                None => unnamed(request)?.unwrap_or_else(|| {
-                    is_default = true;
-                    rectangle::problem().into()
-                }),
-            }
+        None if request.job == Job::Setting && request.tests.is_empty() => {
+            Problem::named(loose::GIVEN_BY_FLAGS).into()
         }
+        None => loose::load(home, request)?,
     };
-    let problem = finish(loaded, request)?;
-    let other = |path: &PathBuf| {
-        let folder = unzip::unpacked(path, cache).unwrap_or_default().join(".");
-        !problem.folder.as_ref().is_some_and(|own| files::is_same(own, &folder))
-    };
-    if let Some(other) = request.tests.iter().filter_map(|tests| owner(tests, cache)).find(other) {
-        let other = escape::shell_word(other);
-        log::warn!(
-            "these cases get the rules of {}; for their own, give --problem {other}",
-            problem.name
-        );
+    let is_bare = !request.parts.make_a_problem() && request.tests.is_empty();
+    if request.path.is_none()
+        && is_bare
+        && loaded.problem.cases.is_empty()
+        && loaded.spec.is_none()
+        && found.as_deref().is_none_or(|path| is_loose(&path))
+        && (found.is_none() || request.job == Job::Judging)
+    {
+        return Err(no_problem(request));
     }
-    Ok(Choice { problem, is_default, found_at })
+    let folder = loaded.problem.folder.as_deref().map(files::shortened);
+    for place in folder.iter().chain(
+        folder.iter().any(|one| files::is_inside(&home.join("."), &one.join("."))).then_some(home),
+    ) {
+        loose::add_counterexamples(place, &mut loaded, request)?;
+    }
+    let here = problem_around(Path::new("."));
+    // They would otherwise be missed by `check`, or be taken for another problem's.
+    let is_apart =
+        found.as_deref().is_some_and(|path| is_loose(&path) || here.is_some() && here != found);
+    let counterexamples = (
+        folder.filter(|_| is_apart).unwrap_or_default().join(COUNTEREXAMPLES),
+        loaded.owner.as_ref().map(|owner| format!("{owner}_")).unwrap_or_default(),
+    );
+    let found_at = found.filter(|path| !is_loose(&&**path) && here.as_ref() != Some(path));
+    Ok(Choice { problem: finish(loaded, request)?, found_at, counterexamples })
 }
 
-/// The problem that `path` lies in, or the package that it is a zip of.
-fn owner(path: &Path, cache: &Cache) -> Option<PathBuf> {
-    let is_package = unzip::is_zip(path)
-        && unzip::unpacked(path, cache).is_ok_and(|folder| Layout::of(&folder).is_some());
-    if is_package { Some(path.to_owned()) } else { problem_around(path) }
-}
-
-/// The one problem that the solutions, or else the cases, lie in.
-fn around_files(request: Request, cache: &Cache) -> Result<Option<PathBuf>> {
-    for paths in [request.solutions, request.tests] {
-        let mut found: BTreeSet<_> = paths.iter().filter_map(|path| owner(path, cache)).collect();
-        if found.len() > 1 {
-            let names =
-                words::list(&Vec::from_iter(found.iter().map(|path| escape::path(path))), 3);
-            return Err(usage!(
-                "these lie in several problems: {names}; choose one with --problem, or all with --problems"
-            ));
-        }
-        if let Some(folder) = found.pop_first() {
-            return Ok(Some(folder));
-        }
+fn no_problem(request: Request) -> Error {
+    if let Some(unreadable) = request.solutions.iter().find_map(|one| files::open(one).err()) {
+        return unreadable;
     }
-    Ok(None)
+    let places = CASE_FOLDERS.map(|name| format!("{name}/")).join(", ");
+    let (loose, flags) = match request.job {
+        Job::Judging => {
+            (format!(", and no cases beside the solution or in {places} or .cph/"), "--tests DIR")
+        }
+        Job::Searching => {
+            (", and no input.spec or gen.* beside the solution".into(), "--spec with --brute")
+        }
+        Job::Reading => (", and no input.spec or validator.* here".into(), "--spec"),
+        Job::Setting => (String::new(), "--spec with --reference"),
+    };
+    usage!(
+        "found no problem: no {CONFIG_FILE} or package here or above{loose}\n\
+         give --problem PATH, or {flags}; the built-in problem is --problem {BUILT_IN}"
+    )
 }
 
 fn named(path: &Path, request: Request, cache: &Cache) -> Result<Loaded> {
@@ -106,7 +142,8 @@ fn named(path: &Path, request: Request, cache: &Cache) -> Result<Loaded> {
         None => unzip::unpacked(path, cache)?,
     };
     let name = escape::path(path);
-    match marked.or_else(|| Layout::suggested_by(folder)) {
+    let layout = marked.or_else(|| Layout::suggested_by(folder));
+    let mut loaded = match layout {
         Some(Layout::Hardcase) => hardcase_toml::load(folder),
         Some(Layout::Icpc) => icpc::load(folder),
         Some(Layout::Polygon) => polygon::load(folder),
@@ -120,7 +157,14 @@ fn named(path: &Path, request: Request, cache: &Cache) -> Result<Loaded> {
             Err(usage!("{name} is a file, but a problem is a folder or a zip"))
         }
         None => Err(usage!("there is no folder or zip {name}, so it has no {CONFIG_FILE}")),
+    }?;
+    if layout == Some(Layout::Hardcase) {
+        loaded.problem.picked_up.push(folder.join(CONFIG_FILE));
+        loose::complete(folder, &mut loaded, request)?;
+    } else if layout.is_some() && request.path.is_none() {
+        loaded.problem.picked_up.push(path.join(""));
     }
+    Ok(loaded)
 }
 
 /// A `folder` in no format, which the user named as `path`.
@@ -141,7 +185,8 @@ fn unmarked(path: &Path, folder: &Path, request: Request, cache: &Cache) -> Resu
             ));
         }
     }
-    if let Some(above) = problem_around(path).filter(|_| !is_zip) {
+    let holds_solutions = request.solutions.iter().any(|one| files::is_inside(one, path));
+    if let Some(above) = problem_around(path).filter(|_| !is_zip && !holds_solutions) {
         let whole =
             escape::shell_word(if above == Path::new("") { Path::new(".") } else { &above });
         let advice = format!(
@@ -153,90 +198,32 @@ fn unmarked(path: &Path, folder: &Path, request: Request, cache: &Cache) -> Resu
         }
         log::warn!("{advice}");
     }
-    loose::within(folder, request.solutions)?.ok_or_else(|| {
-        usage!("{name} has no {CONFIG_FILE}, no package and no cases; `hardcase init DIR` starts a problem")
-    })
-}
-
-/// The problem of the flags, or of the cases that lie beside the solutions.
-fn unnamed(request: Request) -> Result<Option<Loaded>> {
-    let Request { parts, solutions, tests, .. } = request;
-    let has_own_cases = parts.spec.is_some() || parts.generator.is_some() || !tests.is_empty();
-    let beside = if has_own_cases { None } else { loose::beside(solutions)? };
-    if parts.make_a_problem() {
-        return Ok(beside.or_else(|| Some(Problem::named("the problem given by flags").into())));
+    let job = if request.job == Job::Setting { Job::Judging } else { request.job };
+    let loaded = loose::load(folder, Request { path: Some(path), job, ..request })?;
+    if loaded.problem.picked_up.is_empty() && request.tests.is_empty() && job != Job::Reading {
+        return Err(usage!(
+            "{name} has no {CONFIG_FILE}, no package and no cases; `hardcase init DIR` starts a problem"
+        ));
     }
-    let is_built_in = |loaded: &Loaded| {
-        loaded.problem.cases.iter().any(|case| match &case.source {
-            CaseSource::Stored { input, .. } => is_a_board(&Data::file(input)),
-            CaseSource::Text { input, .. } => is_a_board(&Data::Bytes(input.clone().into())),
-            _ => false,
-        })
-    };
-    if beside.is_none() && !has_own_cases {
-        check_for_other_problems(solutions)?;
-    }
-    Ok(beside.filter(|loaded| !is_built_in(loaded)))
-}
-
-/// Objects to the built-in problem for solutions that have other problems' cases by them.
-fn check_for_other_problems(solutions: &[PathBuf]) -> Result<()> {
-    let is_foreign = |tests: &PathBuf| {
-        let found = pairs::find(tests).unwrap_or_default().pairs;
-        !found.is_empty() && !found.iter().any(|pair| is_a_board(&Data::file(&pair.input)))
-    };
-    let has_own = |folder: &Path| {
-        !cph::files_in(folder).is_empty()
-            || loose::TEST_FOLDERS.iter().any(|name| is_foreign(&folder.join(name)))
-    };
-    let advice = "--problems DIR judges each solution on its own cases, and --problem names one problem for all";
-    if solutions.len() > 1 && solutions.iter().all(|one| has_own(loose::home(one))) {
-        return Err(usage!("these solutions lie by the cases of several problems; {advice}"));
-    }
-    let mut below =
-        solutions.iter().filter(|one| one.is_dir()).flat_map(|one| archive::problems_below(one));
-    if let Some(other) = below.find(|one| cph::is_saved_file(one) || has_own(one)) {
-        log::warn!(
-            "the built-in problem is used, not the cases in {}; {advice}",
-            escape::path(&other)
-        );
-    }
-    Ok(())
-}
-
-fn is_a_board(input: &Data) -> bool {
-    input.open().is_ok_and(|file| rectangle::has_the_layout(file).unwrap_or(false))
+    Ok(loaded)
 }
 
 /// Applies the flags, and adds the spec.
 fn finish(loaded: Loaded, request: Request) -> Result<Problem> {
-    let (
-        Loaded {
-            mut problem,
-            spec,
-            subtasks,
-            convention,
-            lacks_grader,
-            lacks_interactor,
-            may_lack_answers,
-        },
-        parts,
-    ) = (loaded, request.parts);
+    let Loaded { mut problem, spec, subtasks, convention, lacks_grader, lacks_interactor, .. } =
+        loaded;
+    let parts = request.parts;
     parts.apply(&mut problem, convention)?;
     if let Some(why) = lacks_grader.filter(|_| problem.own_grader.is_none()) {
         return Err(usage!("{why}; give --checker, --tolerance or --compare"));
     }
-    if let Some(why) = lacks_interactor.filter(|_| parts.interactor.is_none()) {
+    if let Some(why) = lacks_interactor.filter(|_| problem.grader.interactor().is_none()) {
         return Err(usage!("{why}; give --interactor"));
     }
     let given = parts.spec.as_ref().map(|value| SpecText::find(Path::new(""), value, "--spec"));
     let spec = given.transpose()?.or(spec);
     if let Some(spec) = &spec {
-        spec.add_to(
-            &mut problem,
-            subtasks.is_empty(),
-            Some(request.solutions).filter(|_| request.is_stress),
-        )?;
+        spec.add_to(&mut problem, subtasks.is_empty(), request)?;
     }
     if !subtasks.is_empty() {
         subtasks.add_to(&mut problem, spec.as_ref())?;
@@ -244,8 +231,8 @@ fn finish(loaded: Loaded, request: Request) -> Result<Problem> {
     if parts.spec.is_some() || parts.generator.is_some() {
         problem.released_manifest = None;
     }
-    if may_lack_answers && problem.reference.is_none() && problem.judges_outputs() {
-        problem.cases.retain(loose::is_answered);
+    if loaded.may_lack_answers && problem.reference.is_none() && problem.judges_outputs() {
+        loose::drop_unanswered(&mut problem);
     }
     let mut names = HashSet::new();
     let name = |name: &String| if problem.is_package { name.clone() } else { name.to_lowercase() };
@@ -253,27 +240,4 @@ fn finish(loaded: Loaded, request: Request) -> Result<Problem> {
         Some(twin) => Err(usage!("two cases would be called {}; rename one", twin.name)),
         None => Ok(problem),
     }
-}
-
-/// What replaces the `default` problem if none of `cases` even has its layout: a problem that
-/// takes them as they are.
-pub fn for_foreign_cases(default: &Problem, cases: &[Case]) -> Option<Problem> {
-    if cases.iter().any(|case| is_a_board(&Data::file(&case.input))) {
-        return None;
-    }
-    let first = cases.iter().find(|case| case.listed.is_none());
-    let why = first.zip(default.format.as_ref()).and_then(|(case, format)| {
-        let invalid = format.bounds(&mut Data::file(&case.input).open().ok()?).err()?;
-        Some(invalid.in_file(&escape::path(&case.input)))
-    });
-    if let Some(why) = why {
-        let name = &default.name;
-        log::info!("judging these cases as they are, though none is an input of {name} ({why})");
-    }
-    Some(without_rules())
-}
-
-/// A problem that takes stored cases as they are, with the usual limits and comparison.
-pub fn without_rules() -> Problem {
-    Problem::named("Stored cases")
 }

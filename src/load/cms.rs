@@ -7,7 +7,9 @@ use anyhow::Result;
 use super::loaded::Loaded;
 use super::package::{self, mebibytes, seconds, unsupported};
 use super::yaml::Yaml;
-use crate::problem::{CasePlan, CaseSource, NamedFiles, Problem};
+use crate::compare::{Comparison, Spacing};
+use crate::problem::{CasePlan, CaseSource, Grader, NamedFiles, Problem};
+use crate::remarks::{self, PassedOver};
 use crate::store::files;
 
 #[rustfmt::skip]
@@ -49,7 +51,6 @@ pub fn load(folder: &Path) -> Result<Loaded> {
     limits.memory =
         task.number(either("memory_limit", "memlimit"), mebibytes)?.unwrap_or(limits.memory);
     let is_absent = |wanted| task.keys().all(|key| key != wanted);
-    let are_optional = is_absent("infile") && is_absent("outfile");
     let named = |key, usual: &str| {
         let name = if is_absent(key) { Some(usual.to_owned()) } else { task.text(key)? };
         let name = name.filter(|name| !name.is_empty()).map(|name| package::plain_file_name(&name));
@@ -58,14 +59,21 @@ pub fn load(folder: &Path) -> Result<Loaded> {
     problem.named_files = NamedFiles {
         input: named("infile", "input.txt")?,
         output: named("outfile", "output.txt")?,
-        are_optional,
     };
-    let stated = task.number("n_input", |number| Ok(number as usize))?.unwrap_or(0);
-    for number in 0..stated.max(files::entries(&folder.join("input")).len()) {
+    problem.grader = Grader::Compare(Comparison::spaced(Spacing::Breaks));
+    if task.get("score_type_parameters").is_some()
+        || package::read_text(&folder.join("gen/GEN")).is_ok_and(|text| text.contains("ST:"))
+    {
+        log::info!("the subtasks of {} are not scored", problem.name);
+    }
+    let mut inputs = inside("input");
+    for number in 0..task.number("n_input", |number| Ok(number as usize))?.unwrap_or(inputs.len()) {
+        inputs.retain(|path| !path.ends_with(format!("input{number}.txt")));
         let [input, answer] = ["input", "output"]
             .map(|side| package::member(folder, format!("{side}/{side}{number}.txt")));
         let source = CaseSource::Official { input: input?, answer: answer? };
         problem.add_case(CasePlan::new(format!("secret/{number}"), "", source));
     }
+    remarks::pass_over(inputs.iter().map(|path| PassedOver::new(path, "it lies past `n_input`")));
     Ok(Loaded { lacks_grader, ..problem.into() })
 }

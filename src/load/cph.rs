@@ -49,6 +49,7 @@ pub fn load(file: &Path) -> Result<Loaded> {
     #[serde(rename_all = "camelCase")]
     struct Saved {
         name: String,
+        url: Option<String>,
         #[serde(default)]
         interactive: bool,
         time_limit: Option<f64>,
@@ -70,12 +71,15 @@ pub fn load(file: &Path) -> Result<Loaded> {
         .unwrap_or_else(|| files::name(file));
     let mut problem = Problem { folder: Some(files::parent(file).into()), ..Problem::named(name) };
     problem.grader = Grader::Compare(Comparison::spaced(Spacing::TrimmedLines));
-    if let Some(millis) = saved.time_limit.filter(|&millis| millis > 0.0) {
-        problem.limits.time = seconds(millis / 1000.0).map_err(|why| mistake(&why))?;
-    }
-    if let Some(size) = saved.memory_limit.filter(|&size| size > 0.0) {
-        problem.limits.memory = mebibytes(size).map_err(|why| mistake(&why))?;
-    }
+    let time =
+        saved.time_limit.filter(|&millis| millis > 0.0).map(|millis| seconds(millis / 1000.0));
+    let memory = saved.memory_limit.filter(|&size| size > 0.0).map(mebibytes);
+    problem.state_limits(
+        time.transpose().map_err(|why| mistake(&why))?,
+        memory.transpose().map_err(|why| mistake(&why))?,
+    );
+    problem.gives_allowances |= saved.url.is_some_and(|url| url.contains("acmicpc.net"));
+    problem.picked_up.push(file.to_owned());
     for (number, Test { input, output }) in (1..).zip(saved.tests) {
         let answer = Some(output).filter(|text| !text.trim().is_empty());
         problem.add_case(CasePlan::new(

@@ -21,7 +21,6 @@ use crate::problem::{
     Convention, CreditRule, ExpectedScore, Family, Generator, Grader, Known, Problem, Program,
     Reference, Role, SAMPLE_GROUP,
 };
-use crate::run::Limits;
 use crate::store::{Data, TomlFile};
 use crate::text::escape;
 use crate::text::units::{parse_duration, parse_size};
@@ -44,6 +43,7 @@ struct Written {
     time_limit: Option<Text>,
     memory_limit: Option<Text>,
     output_limit: Option<Text>,
+    allowance: Option<Allowance>,
     spec: Option<Text>,
     reference: Option<Text>,
     generator: Option<Text>,
@@ -72,6 +72,14 @@ struct Written {
     /// What known solutions must score, by their paths.
     #[serde(default)]
     scores: BTreeMap<Text, f64>,
+}
+
+/// Whose extra time and memory slow languages get.
+#[derive(Clone, Copy, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Allowance {
+    Boj,
+    None,
 }
 
 #[derive(Deserialize)]
@@ -103,7 +111,14 @@ pub fn load(folder: &Path) -> Result<Loaded> {
 
     let mut problem = Problem::named(written.name.get_ref().trim());
     problem.folder = Some(folder.join("."));
-    problem.limits = reader.limits(&written)?;
+    let size = |text: &Option<Text>| file.convert(text.as_ref(), parse_size);
+    problem.state_limits(
+        file.convert(written.time_limit.as_ref(), parse_duration)?,
+        size(&written.memory_limit)?,
+    );
+    problem.limits.output = size(&written.output_limit)?.unwrap_or(problem.limits.output);
+    problem.gives_allowances =
+        written.allowance.map_or(problem.gives_allowances, |whose| whose == Allowance::Boj);
     problem.reference = program(Role::Reference, &written.reference)?.map(Reference::Program);
     problem.validators.extend(program(Role::Validator, &written.validator)?);
     let judges = [
@@ -156,6 +171,8 @@ pub fn load(folder: &Path) -> Result<Loaded> {
         spec: spec.transpose()?,
         subtasks,
         convention: written.convention,
+        names_grader: written.compare.is_some() || problem.grader != Grader::default(),
+        names_cases: written.samples.is_some() || written.inputs.is_some(),
         ..problem.into()
     })
 }
@@ -172,16 +189,6 @@ struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    fn limits(&self, written: &Written) -> Result<Limits> {
-        let size = |text: &Option<Text>| self.file.convert(text.as_ref(), parse_size);
-        let time = self.file.convert(written.time_limit.as_ref(), parse_duration)?;
-        Ok(Limits {
-            time: time.unwrap_or(Limits::DEFAULT.time),
-            memory: size(&written.memory_limit)?.unwrap_or(Limits::DEFAULT.memory),
-            output: size(&written.output_limit)?.unwrap_or(Limits::DEFAULT.output),
-        })
-    }
-
     fn program(&self, role: Role, path: &Text) -> Result<Program> {
         Ok(Program::new(role, self.existing(path, "file", Path::exists)?, self.convention))
     }

@@ -74,7 +74,6 @@ fn has_testcase_ac_files(folder: &Path) -> bool {
 
 /// The nearest folder at or above `path` that holds a problem, from the current folder if it can be.
 pub fn problem_around(path: &Path) -> Option<PathBuf> {
-    let whole = files::normalised(path);
-    let found = whole.ancestors().find(|above| Layout::of(above).is_some())?;
-    Some(found.strip_prefix(files::normalised(Path::new("."))).unwrap_or(found).to_owned())
+    let whole = files::normalised(&Path::new(".").join(path));
+    whole.ancestors().find(|above| Layout::of(above).is_some()).map(files::shortened)
 }

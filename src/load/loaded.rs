@@ -5,6 +5,7 @@ use super::subtasks::Subtasks;
 use crate::problem::{Convention, Problem};
 
 /// A problem before flags have changed it. Its spec comes last, since it learns from the rest.
+#[derive(Default)]
 pub struct Loaded {
     pub problem: Problem,
     pub spec: Option<SpecText>,
@@ -17,18 +18,15 @@ pub struct Loaded {
     pub lacks_interactor: Option<String>,
     /// A case that has no answer, and no reference to make one, is left out.
     pub may_lack_answers: bool,
+    /// Its keys say how to grade, or where its cases are, so no file beside them does.
+    pub names_grader: bool,
+    pub names_cases: bool,
+    /// The stem that leads the names of its files, in a folder that problems share.
+    pub owner: Option<String>,
 }
 
 impl From<Problem> for Loaded {
     fn from(problem: Problem) -> Self {
-        Self {
-            problem,
-            spec: None,
-            subtasks: Subtasks::default(),
-            convention: Convention::default(),
-            lacks_grader: None,
-            lacks_interactor: None,
-            may_lack_answers: false,
-        }
+        Self { problem, ..Self::default() }
     }
 }

@@ -1,7 +1,9 @@
 //! Loaders: each parses one source of problems into a [`Problem`](crate::problem::Problem).
 
 mod archive;
+mod beside;
 mod choose;
+mod claim;
 mod cms;
 mod cph;
 mod hardcase_toml;
@@ -13,6 +15,7 @@ mod loose;
 mod package;
 mod parts;
 mod polygon;
+mod settings;
 mod spec;
 mod stored;
 mod subtasks;
@@ -21,7 +24,8 @@ mod unzip;
 mod yaml;
 
 pub use archive::Archive;
-pub use choose::{Choice, Request, choose, for_foreign_cases, without_rules};
+pub use beside::Beside;
+pub use choose::{Choice, Job, Request, choose};
 pub use hardcase_toml::TEMPLATE;
 pub use layout::CONFIG_FILE;
 pub use parts::{Compare, Parts};

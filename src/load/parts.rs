@@ -134,6 +134,14 @@ impl Parts {
                     "this problem's interactor gives the verdict, so no output is compared"
                 ));
             }
+            if let Some(checker) =
+                problem.grader.checkers().first().filter(|_| self.compare.is_none())
+            {
+                return Err(usage!(
+                    "the checker {} decides, so --tolerance and --ignore-case have no say; add --compare to judge without it",
+                    escape::path(&checker.path)
+                ));
+            }
             problem.replace_graders(|own| Grader::Compare(self.comparison(own)));
         }
         if let Some(path) = &self.generator {
@@ -146,7 +154,6 @@ impl Parts {
         }
         problem.library.shared_folders.splice(0..0, self.include.iter().cloned());
         let named = &mut problem.named_files;
-        named.are_optional &= self.input_file.is_none() && self.output_file.is_none();
         named.input = self.input_file.clone().or(named.input.take());
         named.output = self.output_file.clone().or(named.output.take());
         problem.passes = self.passes.map_or(problem.passes, usize::from);
@@ -203,7 +210,7 @@ fn check_players(problem: &Problem) -> Result<()> {
         Some(interactor) if is_icpc(interactor) && !grader.checkers().is_empty() => {
             "an ICPC interactor decides alone; remove the checker"
         }
-        Some(_) if !named.are_optional && (named.input.is_some() || named.output.is_some()) => {
+        Some(_) if named.are_used() => {
             "an interactor talks over the standard streams; remove the named files"
         }
         None if problem.passes > 1 && !grader.checkers().last().is_some_and(is_icpc) => {

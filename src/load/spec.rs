@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
+use super::choose::{Job, Request};
 use crate::error::usage;
-use crate::problem::{CaseSource, Derived, Family, Generator, InputFormat, Problem};
+use crate::problem::{CasePlan, Derived, Family, Generator, InputFormat, Problem};
 use crate::spec::{EDITION, Hints, Shape, SpecFormat};
 use crate::store::files;
 use crate::store::hash::Key;
@@ -23,11 +24,15 @@ pub struct SpecText {
 }
 
 impl SpecText {
+    pub fn read(path: &Path) -> Result<Self> {
+        Ok(Self { origin: escape::path(path), text: text_of(path)? })
+    }
+
     /// `value` names a file from `folder`, or else is the spec itself.
     pub fn find(folder: &Path, value: &str, origin: &str) -> Result<Self> {
         let path = folder.join(value);
         if path.exists() && !value.is_empty() {
-            return Ok(Self { origin: escape::path(&path), text: text_of(&path)? });
+            return Self::read(&path);
         }
         // Any spec bounds a value or gives it a type.
         if !value.is_empty() && !value.contains([';', '\n', '<', '>', '=', ':']) {
@@ -37,17 +42,22 @@ impl SpecText {
     }
 
     /// Without `with_cases`, groups bring the corpus. `stress` draws the constants in the
-    /// `stressed` solutions too, and those in the reference.
-    pub fn add_to(
-        &self,
-        problem: &mut Problem,
-        with_cases: bool,
-        stressed: Option<&[PathBuf]>,
-    ) -> Result<()> {
+    /// solutions and the reference too.
+    pub fn add_to(&self, problem: &mut Problem, with_cases: bool, request: Request) -> Result<()> {
         let format = Arc::new(SpecFormat::parse(&self.origin, &self.text)?);
         problem.format = Some(format.clone());
+        // Reading an input never depends on whether one can be made.
+        if request.job == Job::Reading
+            || !request.is_stress && !request.tests.is_empty() && request.job != Job::Setting
+        {
+            return Ok(());
+        }
         match format.check_satisfiable() {
-            Err(error) if !problem.stress_schedule.is_empty() => {
+            Err(_) if request.job == Job::Searching && !request.is_stress => return Ok(()),
+            Err(error)
+                if !problem.stress_schedule.is_empty()
+                    || !request.is_stress && !request.tests.is_empty() =>
+            {
                 log::warn!("the spec only validates, since it makes no cases: {error}");
                 return Ok(());
             }
@@ -60,10 +70,13 @@ impl SpecText {
             families(&format, format.corpus_shapes(), hints.clone())
                 .for_each(|family| problem.add_family(&family));
         }
-        let Some(sources) = stressed else { return Ok(()) };
+        if !request.is_stress {
+            return Ok(());
+        }
         let reference = problem.reference_program().map(|program| &*program.path);
         // An executable has no constants to offer, and a missing file is reported when it is built.
-        for text in sources
+        for text in request
+            .solutions
             .iter()
             .map(PathBuf::as_path)
             .chain(reference)
@@ -119,11 +132,9 @@ impl SpecText {
 
 fn hints_of(format: &SpecFormat, problem: &Problem) -> Result<Hints> {
     let mut hints = format.hints();
-    for case in problem.cases.iter().filter(|case| problem.is_sample(&case.name)) {
-        if let CaseSource::Stored { input, .. } | CaseSource::Official { input, .. } = &case.source
-        {
-            format.learn_from(files::open(input)?, &mut hints);
-        }
+    let samples = problem.cases.iter().filter(|case| problem.is_sample(&case.name));
+    for input in samples.filter_map(CasePlan::saved_input) {
+        format.learn_from(files::open(input)?, &mut hints);
     }
     Ok(hints)
 }

@@ -31,10 +31,8 @@ pub struct WrittenGroup {
 #[serde(rename_all = "kebab-case")]
 enum Method {
     #[default]
-    #[serde(alias = "pass-fail")]
     AllOrNothing,
     Sum,
-    #[serde(alias = "minimum")]
     Min,
 }
 
@@ -106,7 +104,12 @@ impl Subtasks {
                 }
                 (None, None) => None,
             };
-            let rules = Arc::new(CaseRules { format, validators, ..CaseRules::default() });
+            let rules = Arc::new(CaseRules {
+                group: Some(name.clone()),
+                format,
+                validators,
+                ..CaseRules::default()
+            });
             let prefixes = [format!("{name}/"), format!("written/{name}/")];
             for case in &mut problem.cases {
                 if prefixes.iter().any(|prefix| case.name.starts_with(prefix)) {

@@ -140,5 +140,9 @@ fn dialect(tag: &str) -> Dialect {
         "c99" => Some("gnu99"),
         _ => None,
     };
-    Dialect { language: (tag == "pypy3").then(|| "pypy".to_owned()), standard, entry: None }
+    Dialect {
+        language: (tag == "pypy3").then(|| "pypy".to_owned()),
+        standard,
+        ..Dialect::default()
+    }
 }

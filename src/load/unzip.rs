@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use zip::ZipArchive;
+use zip::{CompressionMethod as Method, ZipArchive};
 
 use crate::error::usage;
 use crate::store::cache::Cache;
@@ -55,10 +55,6 @@ pub fn unpacked(path: &Path, cache: &Cache) -> Result<PathBuf> {
 
 type Zip = ZipArchive<io::BufReader<File>>;
 
-fn too_large() -> anyhow::Error {
-    usage!("it unpacks to more than the limit of {}; unpack it yourself", units::size(MAX_BYTES))
-}
-
 fn check_size(archive: &mut Zip) -> Result<()> {
     if archive.len() > MAX_ENTRIES {
         return Err(usage!(
@@ -66,7 +62,13 @@ fn check_size(archive: &mut Zip) -> Result<()> {
         ));
     }
     let sizes = (0..archive.len()).map(|at| Ok(u128::from(archive.by_index_raw(at)?.size())));
-    if sizes.sum::<Result<u128>>()? > MAX_BYTES.into() { Err(too_large()) } else { Ok(()) }
+    if sizes.sum::<Result<u128>>()? > MAX_BYTES.into() {
+        return Err(usage!(
+            "it unpacks to more than the limit of {}; unpack it yourself",
+            units::size(MAX_BYTES)
+        ));
+    }
+    Ok(())
 }
 
 /// Links are made last, so that nothing is ever written through one.
@@ -76,6 +78,26 @@ fn unpack(archive: &mut Zip, folder: &Path) -> Result<()> {
     files::create_folder(folder)?;
     for index in 0..archive.len() {
         crate::interrupt::check()?;
+        let (method, is_locked) =
+            archive.by_index_raw(index).map(|file| (file.compression(), file.encrypted()))?;
+        if is_locked || ![Method::STORE, Method::DEFLATE].contains(&method) {
+            let known = [
+                (Method::BZIP2, "bzip2"),
+                (Method::LZMA, "LZMA"),
+                (Method::XZ, "xz"),
+                (Method::ZSTD, "Zstandard"),
+                (Method::DEFLATE64, "Deflate64"),
+                (Method::PPMD, "PPMd"),
+            ];
+            let name = known
+                .iter()
+                .find(|known| known.0 == method)
+                .map_or("an unknown method", |known| known.1);
+            let name = if is_locked { "a password" } else { name };
+            return Err(usage!(
+                "it is packed with {name}, which is not supported; unpack it yourself, or zip it with Deflate"
+            ));
+        }
         let mut file = archive.by_index(index).map_err(|why| damaged(&why))?;
         // Some Windows tools write backslashes.
         let name = file.name().map_err(|why| damaged(&why))?.replace('\\', "/");

@@ -1,11 +1,12 @@
 //! A case as it is planned, before its files are made.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::family::Family;
 use super::format::InputFormat;
 use super::tool::{Grader, Program};
+use crate::store::Data;
 
 #[derive(Clone)]
 pub struct CasePlan {
@@ -50,6 +51,8 @@ pub enum CaseSource {
 /// How one case differs from the rest of its problem.
 #[derive(Clone, Default)]
 pub struct CaseRules {
+    /// The subtask of a hardcase.toml whose rules these are.
+    pub group: Option<String>,
     /// The input format with its group's added rules.
     pub format: Option<Arc<dyn InputFormat>>,
     pub validators: Option<Vec<Program>>,
@@ -82,6 +85,29 @@ impl CasePlan {
             }
             CaseSource::Text { .. } => 0,
             _ => u64::MAX,
+        }
+    }
+
+    /// The file that its input was saved in, if it was.
+    pub fn saved_input(&self) -> Option<&Path> {
+        match &self.source {
+            CaseSource::Official { input, .. } | CaseSource::Stored { input, .. } => Some(input),
+            _ => None,
+        }
+    }
+
+    /// Its input and any answer, if they were saved.
+    pub fn saved_files(&self) -> Option<(Data, Option<Data>)> {
+        let text = |text: &String| Data::Bytes(text.clone().into());
+        match &self.source {
+            CaseSource::Official { input, answer } => {
+                Some((Data::file(input), Some(Data::file(answer))))
+            }
+            CaseSource::Stored { input, answer } => {
+                Some((Data::file(input), answer.as_ref().map(Data::file)))
+            }
+            CaseSource::Text { input, answer } => Some((text(input), answer.as_ref().map(text))),
+            _ => None,
         }
     }
 

@@ -10,8 +10,7 @@ use super::format::InputFormat;
 use super::scoring::{CreditRule, Part, Scoring};
 use super::submissions::Submissions;
 use super::tool::{Grader, Program, Reference};
-use crate::build::{Author, Includes, Languages, Library, Source, UnknownLanguage};
-use crate::compare::Comparison;
+use crate::build::{Author, Builder, Includes, Languages, Library, Source, UnknownLanguage};
 use crate::run::Limits;
 use crate::store::{Data, files};
 use crate::text::escape;
@@ -20,19 +19,25 @@ pub const DEFAULT_SEED: u64 = 1;
 pub const SAMPLE_GROUP: &str = "sample";
 pub const SECRET_GROUP: &str = "secret";
 
+#[derive(Default)]
 pub struct Problem {
     pub name: String,
     /// Where its files are. Confined programs cannot read there.
     pub folder: Option<PathBuf>,
+    /// The files and folders that it was read from, and that no flag named.
+    pub picked_up: Vec<PathBuf>,
     /// It is another tool's package, and so somebody else's code.
     pub is_package: bool,
     pub limits: Limits,
     /// Present as long as the time limit has yet to be derived.
     pub time_rule: Option<TimeRule>,
+    /// The time limit was derived on this machine, so it is not scaled.
+    pub is_time_derived: bool,
     /// Whether slow languages get more time and memory.
     pub gives_allowances: bool,
-    /// The least time that a generator, validator or checker is given.
+    /// The least time and memory that a generator, validator or checker is given.
     pub tool_time: Duration,
+    pub tool_memory: u64,
     /// The largest source of a solution, in bytes.
     pub code_limit: Option<u64>,
     /// The only languages that solutions may be in, if there is such a rule.
@@ -87,42 +92,18 @@ pub struct TimeRule {
 pub struct NamedFiles {
     pub input: Option<String>,
     pub output: Option<String>,
-    /// The standard streams work too.
-    pub are_optional: bool,
+}
+
+impl NamedFiles {
+    pub fn are_used(&self) -> bool {
+        self.input.is_some() || self.output.is_some()
+    }
 }
 
 impl Problem {
     /// A problem with the usual limits and comparison, and nothing else yet.
     pub fn named(name: impl Into<String>) -> Self {
-        Self {
-            name: name.into(),
-            folder: None,
-            is_package: false,
-            limits: Limits::DEFAULT,
-            time_rule: None,
-            gives_allowances: true,
-            tool_time: Duration::ZERO,
-            code_limit: None,
-            languages: None,
-            named_files: NamedFiles::default(),
-            groups: Vec::new(),
-            cases: Vec::new(),
-            stress_schedule: Vec::new(),
-            generator_edition: None,
-            format: None,
-            validators: Vec::new(),
-            idle_validators: Vec::new(),
-            examples: Vec::new(),
-            reference: None,
-            grader: Grader::Compare(Comparison::TOKENS),
-            own_grader: None,
-            passes: 1,
-            scoring: None,
-            submissions: Submissions::default(),
-            library: Library::default(),
-            statement: None,
-            released_manifest: None,
-        }
+        Self { name: name.into(), gives_allowances: true, passes: 1, ..Self::default() }
     }
 
     /// The start of another tool's package, whose limits are the same for every language.
@@ -135,6 +116,27 @@ impl Problem {
             tool_time: Duration::from_secs(60),
             ..Self::named(name.unwrap_or_else(|| files::name(folder)))
         }
+    }
+
+    /// Sets the limits that are stated. Once any is, no language gets more.
+    pub fn state_limits(&mut self, time: Option<Duration>, memory: Option<u64>) {
+        self.gives_allowances &= time.is_none() && memory.is_none();
+        self.limits.time = time.unwrap_or(self.limits.time);
+        self.limits.memory = memory.unwrap_or(self.limits.memory);
+    }
+
+    /// Its time limit on the machine of `builder`, before any allowance.
+    pub fn time_limit(&self, builder: &Builder) -> Duration {
+        if self.is_time_derived { self.limits.time } else { builder.scale(self.limits.time) }
+    }
+
+    /// How the comparison of some case is looser than one word for word, if it is.
+    pub fn looseness(&self) -> Option<String> {
+        let graders = self.cases.iter().filter_map(|case| case.rules.grader.as_ref());
+        [&self.grader].into_iter().chain(graders).find_map(|grader| match grader {
+            Grader::Compare(comparison) => comparison.looseness(),
+            Grader::Programs(_) => None,
+        })
     }
 
     /// Appends a case to the corpus, and its group if that is new.
@@ -151,8 +153,9 @@ impl Problem {
     pub fn add_family(&mut self, family: &Arc<Family>) {
         for index in 0..family.count {
             let source = CaseSource::Generated { family: Arc::clone(family), index };
+            let digits = family.count.to_string().len().max(2);
             self.add_case(CasePlan::new(
-                format!("{}-{:02}", family.name, index + 1),
+                format!("{}-{:0digits$}", family.name, index + 1),
                 &family.purpose,
                 source,
             ));

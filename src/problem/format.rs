@@ -7,6 +7,7 @@ use anyhow::Result;
 
 use super::picture::Picture;
 use crate::deadline::Deadline;
+use crate::text::decode;
 
 /// It knows inputs only, never answers.
 pub trait InputFormat: Send + Sync {
@@ -49,8 +50,9 @@ pub trait InputFormat: Send + Sync {
         still_fails: &mut dyn FnMut(Vec<u8>) -> Result<bool>,
     ) -> Result<()>;
 
-    /// A standalone validator in C++, which exits 42 or 43, for exported packages.
-    fn validator_source(&self) -> Result<String>;
+    /// A standalone validator in C++, which exits 42 or 43, for exported packages. With a `group`,
+    /// it judges only the inputs for which it is told `--group` and that name.
+    fn validator_source(&self, group: Option<&str>) -> String;
 }
 
 /// Why an input is not one of the problem's.
@@ -65,6 +67,12 @@ impl Invalid {
     /// Why `outcome` found its input invalid, if it did. Any other error stays an error.
     pub fn caught<T>(outcome: Result<T>) -> Result<Option<Self>> {
         outcome.err().map(anyhow::Error::downcast).transpose()
+    }
+
+    /// Refuses a file that starts with a byte-order mark.
+    pub fn check_unmarked(head: &[u8]) -> Result<(), Self> {
+        let message = "expected plain ASCII, found a byte-order mark".into();
+        if decode::is_marked(head) { Err(Self { place: Some((1, 1)), message }) } else { Ok(()) }
     }
 
     pub fn in_file(&self, name: &str) -> String {

@@ -18,6 +18,8 @@ pub use family::{Derived, Family, Generator, Scale};
 pub use format::{InputFormat, Invalid};
 pub use picture::{Ink, Picture};
 pub use scoring::{Aggregate, Credit, CreditRule, Part, Pick, Scoring, Subtask};
-pub use submissions::{Clause, ExpectedScore, Known, Submission, Submissions, glob_covers};
+pub use submissions::{
+    Clause, ExpectedScore, Known, Submission, Submissions, glob_covers, glob_matches,
+};
 pub use tool::{Convention, Grader, NativeReference, Program, Reference, Role, Solver};
 pub use verdict::{Verdict, Verdicts};

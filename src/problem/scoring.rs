@@ -28,6 +28,8 @@ pub struct Subtask {
     pub consolation: f64,
     /// Only its last part counts.
     pub ignores_sample: bool,
+    /// More than its points is the judge's error.
+    pub is_capped: bool,
     /// It has a row in the table of groups.
     pub is_shown: bool,
 }
@@ -125,6 +127,7 @@ impl Subtask {
             requires: Vec::new(),
             consolation: 0.0,
             ignores_sample: false,
+            is_capped: false,
             is_shown: true,
         }
     }

@@ -21,7 +21,7 @@ pub struct Submissions {
 #[derive(Clone)]
 pub struct ExpectedScore {
     pub path: PathBuf,
-    /// Without one, it is the total.
+    /// A glob for groups, as in `secret/*`. Without one, it is the total.
     pub group: Option<String>,
     pub range: RangeInclusive<f64>,
 }
@@ -39,8 +39,8 @@ pub struct Submission {
     pub expectation: Expectation,
     /// What else its package demands of it.
     pub clauses: Vec<Clause>,
-    /// A time limit that is not stated is derived from such submissions.
-    pub bounds_time_limit: bool,
+    /// Globs for the cases from whose times a limit that is not stated is derived.
+    pub timed_on: Vec<String>,
 }
 
 #[derive(Clone)]
@@ -90,6 +90,15 @@ impl Submissions {
         declared.or_else(|| self.scores_of(path).next().map(|_| Expectation::ANYTHING))
     }
 
+    /// All that the checker is expected to say of some submission.
+    pub fn messages(&self) -> Vec<String> {
+        self.listed()
+            .iter()
+            .flat_map(|one| &one.clauses)
+            .filter_map(|one| one.message.clone())
+            .collect()
+    }
+
     pub fn clauses_of(&self, path: &Path) -> &[Clause] {
         self.at(path).map_or(&[], |one| &one.clauses)
     }
@@ -102,17 +111,20 @@ impl Submissions {
 
 impl Submission {
     pub fn new(path: PathBuf, expectation: Expectation) -> Self {
-        Self {
-            path,
-            expectation,
-            clauses: Vec::new(),
-            bounds_time_limit: expectation.is_accepted(),
-        }
+        Self { path, expectation, clauses: Vec::new(), timed_on: Vec::new() }
     }
+}
+
+/// Only `*` and braces are special, and a space after a comma is free, as in BAPCtools.
+pub fn glob_matches(glob: &str, name: &str) -> bool {
+    let parts = glob.trim_end_matches('/').split_inclusive([',', '{', '}']);
+    let tight = parts.map(|part| part.trim_start().replace(" ,", ",").replace(" }", "}"));
+    let escape = |c: char| if "?[]!\\".contains(c) { format!("\\{c}") } else { c.into() };
+    fast_glob::glob_match(String::from_iter(tight).chars().map(escape).collect::<String>(), name)
 }
 
 /// Whether `glob` matches `name` or a folder above it.
 pub fn glob_covers(glob: &str, name: &str) -> bool {
     let ends = name.match_indices('/').map(|(at, _)| at).chain([name.len()]);
-    ends.into_iter().any(|end| fast_glob::glob_match(glob.trim_end_matches('/'), &name[..end]))
+    ends.into_iter().any(|end| glob_matches(glob, &name[..end]))
 }

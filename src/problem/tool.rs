@@ -89,6 +89,12 @@ impl Program {
     }
 }
 
+impl Default for Grader {
+    fn default() -> Self {
+        Self::Compare(Comparison::TOKENS)
+    }
+}
+
 impl Grader {
     pub fn interactor(&self) -> Option<&Program> {
         self.programs().first().filter(|program| program.role == Role::Interactor)

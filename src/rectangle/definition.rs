@@ -17,6 +17,7 @@ use crate::problem::{
 };
 use crate::store::{Data, files, hash};
 
+pub const NAME: &str = "Rectangle Escape";
 static KNOWN_SOLUTIONS: Dir = include_dir!("$CARGO_MANIFEST_DIR/testdata/solutions");
 const RELEASED_MANIFEST: &[u8] = include_bytes!("../../testdata/corpus/manifest.json");
 
@@ -45,7 +46,7 @@ pub fn problem() -> Problem {
         },
         statement: Some(Data::Bytes(include_bytes!("statement.tex").into())),
         released_manifest: Some(RELEASED_MANIFEST),
-        ..Problem::named("Rectangle Escape")
+        ..Problem::named(NAME)
     };
     for family in families::all() {
         let generator = generator(&version, |seed, index| family.instance(seed, index));
@@ -116,7 +117,7 @@ impl InputFormat for Board {
         })
     }
 
-    fn validator_source(&self) -> Result<String> {
-        Ok(include_str!("validator.cpp").to_owned())
+    fn validator_source(&self, _: Option<&str>) -> String {
+        include_str!("validator.cpp").to_owned()
     }
 }

@@ -12,5 +12,4 @@ mod solve;
 #[cfg(test)]
 mod tests;
 
-pub use definition::{method_names, problem};
-pub use parse::has_the_layout;
+pub use definition::{NAME, method_names, problem};

@@ -1,7 +1,7 @@
 //! Reads an input, strictly or as people save it. One grammar serves both, so they cannot
 //! disagree on a value; they differ only in the white space that they take.
 
-use std::io::{self, BufRead, Read};
+use std::io::{self, BufRead};
 
 use super::grid::{self, Grid, WORD_BITS};
 use super::instance::{Instance, MAX_SIDE, MIN_SIDE, placements};
@@ -10,15 +10,9 @@ use crate::text::{decode, escape, units};
 
 /// Far more than any way of saving a valid input takes.
 const MAX_BYTES: u64 = 64 * units::MIB;
-/// The largest board takes half of this in UTF-16.
-const MAX_LAYOUT_BYTES: u64 = 8 * units::MIB;
 
 pub fn strict(mut input: impl BufRead) -> Result<Instance, Invalid> {
-    if let Some(encoding) = decode::announced(input.fill_buf().map_err(unreadable)?) {
-        let message =
-            format!("expected plain ASCII, found {} with a mark or zero bytes", encoding.name());
-        return Err(Invalid { place: Some((1, 1)), message });
-    }
+    Invalid::check_unmarked(input.fill_buf().map_err(unreadable)?)?;
     read(input, true)
 }
 
@@ -26,23 +20,8 @@ pub fn lenient(mut saved: impl BufRead) -> Result<Instance, Invalid> {
     match saved.fill_buf().map_err(unreadable)? {
         // Plain ASCII skips the decoder, which would copy it once more.
         [b'0'..=b'9', 1..=127, ..] => read(saved, false),
-        _ => read(decode::unmarked(saved).map_err(unreadable)?, false),
+        _ => read(decode::reader(saved), false),
     }
-}
-
-/// Two words, then rows that are mostly of 0 and 1, then six words, whatever else is wrong.
-pub fn has_the_layout(saved: impl Read) -> io::Result<bool> {
-    let mut head = Vec::new();
-    saved.take(MAX_LAYOUT_BYTES).read_to_end(&mut head)?;
-    if lenient(&head[..]).is_ok() {
-        return Ok(true);
-    }
-    let text = String::from_utf8_lossy(&decode::data(&head)).into_owned();
-    let mut lines = text.lines().filter(|line| !line.trim().is_empty());
-    let ends = [lines.next(), lines.next_back()];
-    let cells = || lines.clone().flat_map(str::split_whitespace);
-    Ok(ends.map(|line| line.map(|line| line.split_whitespace().count())) == [Some(2), Some(6)]
-        && 2 * cells().filter(|cell| ["0", "1"].contains(cell)).count() > cells().count())
 }
 
 fn read(source: impl BufRead, is_strict: bool) -> Result<Instance, Invalid> {

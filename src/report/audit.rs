@@ -11,7 +11,8 @@ use crate::text::{escape, units};
 const FAULTS_SHOWN: usize = 10;
 
 pub fn finding(finding: &Finding) -> String {
-    let Finding { claim, faults, skipped, warnings, notes } = finding;
+    let Finding { claim, denial, faults, skipped, warnings, notes } = finding;
+    let claim = denial.as_ref().filter(|_| faults.len() + warnings.len() > 0).unwrap_or(claim);
     let listed = if faults.is_empty() { notes } else { faults };
     if let Some(why) = skipped {
         return format!("{} {claim} ({why})\n", paint(YELLOW, "skip"));

@@ -78,7 +78,7 @@ impl Detail<'_> {
         if !stderr.is_empty() {
             lines.extend(quoted("end of standard error", stderr));
         }
-        lines.push(field("repeat", &self.repeat));
+        lines.extend((!self.repeat.is_empty()).then(|| field("repeat", &self.repeat)));
 
         let verdict = summary::styled_verdict(Some(*verdict));
         let heading =

@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 
 use super::detail::{indented, quoted};
 use super::layout;
+use crate::remarks::Remarks;
 use crate::search::harden::{Fate, Subject};
 use crate::store::json;
 use crate::text::style::{BOLD, DIM, GREEN, RED, paint};
@@ -24,6 +25,7 @@ pub struct Strength {
     /// For each subject that is shown wrong, the start of its example.
     pub examples: Vec<Option<Example>>,
     pub new_cases: Vec<NewCase>,
+    pub remarks: Remarks,
 }
 
 pub struct Example {
@@ -188,6 +190,8 @@ impl Strength {
             ("problem", json!(self.problem)),
             ("seed", json!(self.seed)),
             ("complete", json!(self.is_complete)),
+            ("passed_over", json!(self.remarks.passed_over)),
+            ("notes", json!(self.remarks.notes)),
             ("case_count", json!(self.case_count)),
             ("mutants", counts(&|one| one.mutation.is_some())),
             ("submissions", counts(&|one| one.mutation.is_none())),

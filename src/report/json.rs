@@ -7,10 +7,10 @@ use serde_json::Number;
 
 use super::reports::Reports;
 use crate::compare::Excerpt;
-use crate::corpus::{Case, PassedOver};
 use crate::judge::baseline::REPORT_VERSION;
 use crate::judge::{Outcomes, Results, Score, SolutionResult, Status};
 use crate::problem::{Credit, Verdict};
+use crate::remarks::Remarks;
 use crate::run::Line;
 use crate::store::json;
 
@@ -22,7 +22,8 @@ struct Document<'a> {
     complete: bool,
     case_count: usize,
     cases_left_out: usize,
-    passed_over: Vec<&'a PassedOver>,
+    #[serde(flatten)]
+    remarks: &'a Remarks,
     solutions: Vec<SolutionJson<'a>>,
 }
 
@@ -50,7 +51,7 @@ struct SolutionJson<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     baseline: Option<ChangeJson<'a>>,
     #[serde(serialize_with = "cases_json")]
-    cases: (&'a [Case], &'a Outcomes),
+    cases: (&'a Results, &'a Outcomes),
 }
 
 #[derive(Serialize)]
@@ -87,6 +88,8 @@ struct ChangeJson<'a> {
 #[derive(Serialize)]
 struct CaseJson<'a> {
     name: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    digest: Option<&'a String>,
     verdict: Verdict,
     cpu_ms: u128,
     wall_ms: u128,
@@ -120,7 +123,7 @@ pub fn write(reports: &Reports, out: &mut dyn Write) -> io::Result<()> {
         complete: reports.stopped_by().is_none(),
         case_count: reports.case_count(),
         cases_left_out: reports.left_out(),
-        passed_over: reports.passed_over(),
+        remarks: &reports.remarks,
         solutions: reports
             .solutions()
             .map(|(report, one)| solution_json(one, &report.results))
@@ -159,7 +162,7 @@ fn solution_json<'a>(result: &'a SolutionResult, results: &'a Results) -> Soluti
             fixed: names(&change.fixed),
             new_cases: names(&change.new_cases),
         }),
-        cases: (cases, &result.outcomes),
+        cases: (results, &result.outcomes),
     }
 }
 
@@ -181,12 +184,13 @@ fn score_json(score: &Score) -> ScoreJson<'_> {
 
 /// Streamed, so that a large run is not held in memory twice.
 fn cases_json<S: Serializer>(
-    (cases, outcomes): &(&[Case], &Outcomes),
+    (results, outcomes): &(&Results, &Outcomes),
     serializer: S,
 ) -> Result<S::Ok, S::Error> {
     let text = |excerpt: &Excerpt| excerpt.lines.join("\n");
     serializer.collect_seq(outcomes.iter().map(|(&at, outcome)| CaseJson {
-        name: &cases[at].name,
+        name: &results.cases[at].name,
+        digest: results.digests.get(at),
         verdict: outcome.verdict(),
         cpu_ms: outcome.cpu.as_millis(),
         wall_ms: outcome.wall.as_millis(),

@@ -8,17 +8,20 @@ use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 use super::detail::Detail;
 use super::reports::{Report, Reports};
 use super::summary;
-use crate::corpus::PassedOver;
 use crate::judge::{SolutionResult, Status};
 use crate::problem::Verdict;
+use crate::remarks::PassedOver;
 use crate::text::escape;
+
+/// Tells our reports from other tools'.
+pub const MARK: &str = "<!-- written by hardcase -->";
 
 pub fn write(reports: &Reports, out: &mut dyn Write) -> io::Result<()> {
     let mut document = quick_junit::Report::new(escape::inert(&reports.title));
     document.add_test_suites(reports.solutions().map(|(report, result)| suite(report, result)));
-    if !reports.passed_over().is_empty() {
+    if !reports.remarks.passed_over.is_empty() {
         let mut suite = TestSuite::new("(not judged)");
-        for PassedOver { path, reason } in reports.passed_over() {
+        for PassedOver { path, reason } in &reports.remarks.passed_over {
             let mut status = TestCaseStatus::skipped();
             status.set_message(*reason);
             suite.add_test_case(TestCase::new(path, status));
@@ -26,8 +29,14 @@ pub fn write(reports: &Reports, out: &mut dyn Write) -> io::Result<()> {
         suite.set_time(Duration::ZERO);
         document.add_test_suite(suite);
     }
+    if let Some(first) =
+        document.test_suites.first_mut().filter(|_| !reports.remarks.notes.is_empty())
+    {
+        first.set_system_err(reports.remarks.notes.join("\n"));
+    }
     document.set_time(document.test_suites.iter().filter_map(|suite| suite.time).sum());
-    document.serialize(out).map_err(io::Error::other)
+    let text = document.to_string().map_err(io::Error::other)?;
+    out.write_all(text.replacen("?>", &format!("?>\n{MARK}"), 1).as_bytes())
 }
 
 fn suite(report: &Report, result: &SolutionResult) -> TestSuite {

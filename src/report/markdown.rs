@@ -6,7 +6,8 @@ use super::reports::Reports;
 use super::{layout, scores, summary, terminal};
 use crate::text::escape;
 
-/// GitHub drops a job summary larger than 1 MiB.
+/// GitHub drops a job summary larger than 1 MiB. No one list takes more than this of it.
+const LIST_BYTES: usize = 120_000;
 const DETAILED_SOLUTIONS: usize = 25;
 const COLUMNS: usize = 100;
 
@@ -25,7 +26,12 @@ pub fn write(reports: &Reports, out: &mut dyn Write) -> io::Result<()> {
         headings.join(" | "),
         String::from_iter((0..headings.len()).map(alignment))
     )?;
-    for (report, result) in reports.solutions() {
+    let mut solutions = Vec::from_iter(reports.solutions());
+    // If the table must be cut, the failures are what matters.
+    if solutions.len() > LIST_BYTES / 200 {
+        solutions.sort_by_key(|(_, result)| !result.is_failed() && result.verdict().is_some());
+    }
+    let rows = solutions.into_iter().map(|(report, result)| {
         let emphasis = if result.is_failed() { "**" } else { "" };
         let row = summary::full_row(reports, &report.results, result).into_iter().enumerate();
         let cells = row.map(|(column, text)| match column {
@@ -33,31 +39,39 @@ pub fn write(reports: &Reports, out: &mut dyn Write) -> io::Result<()> {
             _ if summary::NUMERIC_COLUMNS.contains(&column) => text,
             _ => cell(&text),
         });
-        writeln!(out, "| {} |", Vec::from_iter(cells).join(" | "))?;
-    }
+        format!("| {} |", Vec::from_iter(cells).join(" | "))
+    });
+    write_list(out, "", rows)?;
 
-    for results in reports.results() {
-        let [headings, rows @ ..] = &scores::matrix(results)[..] else { continue };
-        let line =
-            |cells: &[String]| Vec::from_iter(cells.iter().map(|text| cell(text))).join(" | ");
-        writeln!(out, "\n### Groups of {}\n", code(&escape::inert(&results.problem)))?;
-        writeln!(out, "| {} |\n|{}", line(headings), "---|".repeat(headings.len()))?;
-        rows.iter().try_for_each(|row| writeln!(out, "| {} |", line(row)))?;
-    }
-    if !reports.passed_over().is_empty() {
-        writeln!(out, "\n### Not judged\n")?;
-    }
-    for one in reports.passed_over() {
-        writeln!(out, "- {}: {}", code(&one.path), one.reason)?;
-    }
-
-    let changes = summary::changes(reports);
-    if !changes.is_empty() {
-        writeln!(out, "\n### Against the baseline\n")?;
-    }
-    for [kind, name, particulars] in changes {
-        writeln!(out, "- {kind}: {}: {}", code(&name), code(&particulars))?;
-    }
+    let groups = reports.results().flat_map(|results| {
+        let line = |cells: &Vec<String>| {
+            format!("| {} |", Vec::from_iter(cells.iter().map(|text| cell(text))).join(" | "))
+        };
+        let [headings, rows @ ..] = &scores::matrix(results)[..] else { return Vec::new() };
+        let name = code(&escape::inert(&results.problem));
+        let head = format!(
+            "\n### Groups of {name}\n\n{}\n|{}",
+            line(headings),
+            "---|".repeat(headings.len())
+        );
+        [head].into_iter().chain(rows.iter().map(line)).collect()
+    });
+    write_list(out, "", groups)?;
+    let skipped = reports.remarks.passed_over.iter();
+    write_list(
+        out,
+        "\n### Not judged\n\n",
+        skipped.map(|one| format!("- {}: {}", code(&one.path), one.reason)),
+    )?;
+    write_list(
+        out,
+        "\n### Notes\n\n",
+        reports.remarks.notes.iter().map(|note| format!("- {}", code(note))),
+    )?;
+    let changes = summary::changes(reports).into_iter();
+    let changes =
+        changes.map(|[kind, name, what]| format!("- {kind}: {}: {}", code(&name), code(&what)));
+    write_list(out, "\n### Against the baseline\n\n", changes)?;
 
     let explained = reports.solutions().filter_map(|(report, result)| {
         let text = match result.error() {
@@ -69,11 +83,29 @@ pub fn write(reports: &Reports, out: &mut dyn Write) -> io::Result<()> {
         };
         (!text.is_empty()).then(|| (result.solution.name(), layout::plain(&text)))
     });
-    for (name, text) in explained.take(DETAILED_SOLUTIONS) {
+    let details = explained.take(DETAILED_SOLUTIONS).map(|(name, text)| {
         let fence = backticks(&text, 3);
-        writeln!(out, "\n### {}\n\n{fence}text\n{text}{fence}", code(&name))?;
+        format!("\n### {}\n\n{fence}text\n{text}{fence}", code(&name))
+    });
+    write_list(out, "", details)
+}
+
+/// Writes as many items as fit, under `heading`, and then the number of the rest.
+fn write_list(
+    out: &mut dyn Write,
+    mut heading: &str,
+    items: impl Iterator<Item = String>,
+) -> io::Result<()> {
+    let (mut bytes, mut rest) = (0, 0);
+    for item in items {
+        bytes += item.len() + 1;
+        if bytes > LIST_BYTES {
+            rest += 1;
+        } else {
+            writeln!(out, "{}{item}", std::mem::take(&mut heading))?;
+        }
     }
-    Ok(())
+    if rest > 0 { writeln!(out, "\nAnd {rest} more, which --json lists.") } else { Ok(()) }
 }
 
 /// More backticks than `text` has in a row, so that it cannot close them.

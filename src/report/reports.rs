@@ -1,8 +1,8 @@
 //! What every report of a run is made from.
 
 use super::commands::Commands;
-use crate::corpus::PassedOver;
 use crate::judge::{Results, SolutionResult};
+use crate::remarks::Remarks;
 
 /// The results on one problem.
 pub struct Report {
@@ -16,17 +16,16 @@ pub struct Reports {
     pub by_problem: Vec<Report>,
     /// It is of `--problems`, however many were judged.
     pub is_of_many: bool,
-    /// Solutions that went to no problem.
-    pub unplaced: Vec<PassedOver>,
+    pub remarks: Remarks,
 }
 
 impl Reports {
-    pub fn of_one(report: Report) -> Self {
+    pub fn of_one(report: Report, remarks: Remarks) -> Self {
         Self {
             title: report.results.problem.clone(),
             by_problem: vec![report],
             is_of_many: false,
-            unplaced: Vec::new(),
+            remarks,
         }
     }
 
@@ -38,10 +37,6 @@ impl Reports {
         self.by_problem
             .iter()
             .flat_map(|report| report.results.solutions.iter().map(move |result| (report, result)))
-    }
-
-    pub fn passed_over(&self) -> Vec<&PassedOver> {
-        self.results().flat_map(|results| &results.passed_over).chain(&self.unplaced).collect()
     }
 
     pub fn case_count(&self) -> usize {

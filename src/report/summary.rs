@@ -36,7 +36,10 @@ pub fn remark(result: &SolutionResult) -> Option<String> {
         (_, Some(Expected { verdicts, .. }), _)
             if result.is_failed() && !(verdicts.is_accepted() && is_partial) =>
         {
-            Some(format!("expected {verdicts}"))
+            Some(match result.stray_failure().filter(|_| verdicts.verdict() == result.verdict()) {
+                Some((_, stray)) => format!("but also {}", stray.verdict),
+                None => format!("expected {verdicts}"),
+            })
         }
         (_, _, Some(change)) if change.is_worse => Some("worse".to_owned()),
         (_, _, Some(change)) if change.is_new => Some("new".to_owned()),
@@ -101,7 +104,7 @@ pub fn conclusion(reports: &Reports) -> String {
 pub fn omissions(reports: &Reports) -> Option<String> {
     let counts = [
         (reports.left_out(), "case", "left out"),
-        (reports.passed_over().len(), "file", "passed over"),
+        (reports.remarks.passed_over.len(), "file", "passed over"),
         (reports.reused_count(), "result", "reused"),
     ];
     let parts = counts.iter().filter(|(number, ..)| *number > 0);
@@ -134,11 +137,7 @@ pub fn total(result: &SolutionResult) -> String {
 /// Why a solution is not AC, in a few words.
 pub fn reason(results: &Results, result: &SolutionResult) -> String {
     let text = match (&result.status, result.failures().next()) {
-        (Status::CompileError(lines), _) => {
-            let first =
-                lines.iter().find_map(|line| line.split_once("rror: ").map(|(_, rest)| rest));
-            first.or(lines.last().map(String::as_str)).unwrap_or_default().to_owned()
-        }
+        (Status::CompileError(lines), _) => first_error(lines).unwrap_or_default().to_owned(),
         (Status::Error(message), _) => escape::inert(message.lines().next().unwrap_or_default()),
         (_, Some((_, first))) => {
             let cause = first.cause.as_deref().and_then(|cause| cause.split(';').next());
@@ -169,6 +168,29 @@ pub fn reason(results: &Results, result: &SolutionResult) -> String {
         (_, None) => String::new(),
     };
     escape::clip(&result.departure.as_deref().map_or(text, escape::inert), 60)
+}
+
+/// The first real error in a compiler's or a linker's message.
+fn first_error(lines: &[String]) -> Option<&str> {
+    let is_summary = |rest: &&str| {
+        ["ld returned", "aborting due", "linking with", "linker command"]
+            .iter()
+            .any(|one| rest.starts_with(one))
+    };
+    let error = lines.iter().find_map(|line| {
+        let linker = ["undefined reference", "undefined symbol", "multiple definition"]
+            .iter()
+            .find_map(|sign| line.find(sign));
+        let coded = line.strip_prefix("error[").and_then(|rest| rest.split_once("]: "));
+        linker
+            .map(|at| &line[at..])
+            .or(coded.or(line.split_once("rror: ")).map(|(_, rest)| rest))
+            .filter(|rest| !is_summary(rest))
+    });
+    // Go gives only the place.
+    let placed =
+        || lines.iter().find_map(|line| Some(line.split_once(".go:")?.1.split_once(": ")?.1));
+    error.or_else(placed).or(lines.last().map(String::as_str))
 }
 
 /// What differs from the baseline: a kind of change, a solution's name, and the particulars.

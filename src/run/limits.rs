@@ -27,6 +27,12 @@ impl Limits {
     }
 }
 
+impl Default for Limits {
+    fn default() -> Self {
+        Self::DEFAULT
+    }
+}
+
 /// What a language gets beyond a problem's limits.
 #[derive(Clone, Copy, Debug)]
 pub struct Allowance {

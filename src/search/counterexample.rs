@@ -38,14 +38,10 @@ impl Counterexample {
             answer: Data::Bytes(self.answer.clone()),
         }
     }
-
-    pub fn save(&self, folder: &Path) -> Result<Case> {
-        save_case(folder, "counterexample", &self.input, Some(&self.answer))
-    }
 }
 
-/// Saves a case as `stem` and the first free number. The answer goes first, so that no input is
-/// left without one.
+/// Saves a case as `stem` and the first free number, unless it is there already. The answer goes
+/// first, so that no input is left without one.
 pub fn save_case(folder: &Path, stem: &str, input: &[u8], answer: Option<&[u8]>) -> Result<Case> {
     files::create_folder(folder)?;
     let create = |path: &Path, bytes: &[u8]| {
@@ -58,10 +54,19 @@ pub fn save_case(folder: &Path, stem: &str, input: &[u8], answer: Option<&[u8]>)
         number += 1;
         let name = format!("{stem}-{number:02}");
         let paths = ["in", "out", "ans", "desc"].map(|kind| folder.join(format!("{name}.{kind}")));
-        if paths.iter().any(|path| path.exists()) {
+        let is_taken = paths.iter().any(|path| path.exists());
+        let [input_path, answer_path, ..] = paths;
+        let holds = |path: &Path, bytes: &[u8]| {
+            files::read(path, bytes.len() as u64).is_ok_and(|its| its == bytes)
+        };
+        if is_taken
+            && holds(&input_path, input)
+            && answer.is_some_and(|answer| holds(&answer_path, answer))
+        {
+            return Ok(Case::new(name, input_path, answer_path));
+        } else if is_taken {
             continue;
         }
-        let [input_path, answer_path, ..] = paths;
         match answer
             .map_or(Ok(()), |answer| create(&answer_path, answer))
             .and_then(|()| create(&input_path, input))

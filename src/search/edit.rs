@@ -1,16 +1,28 @@
 //! Changes an input at random, by the look of its text. A validator decides whether it is still one.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
-use super::guess::{self, Guess, HEAD_WORDS, Lines};
+use super::guess::{self, Guess, HEAD_WORDS};
 use crate::build::Constants;
 use crate::random::Dice;
 
 /// An edit lets no input grow past about this many bytes.
 const MAX_BYTES: usize = 8 << 20;
+/// The most values that one column takes from another.
+const MAX_COPIED: usize = 1 << 18;
 
-/// The places of the words that probably hold one variable, as line and word.
-type Column = Vec<(usize, usize)>;
+/// The words that probably hold one variable. They are found anew for each use, since a list of
+/// them would take many times the input's size.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Column {
+    /// One word of the first line.
+    Head(usize),
+    /// All the words of a line.
+    Across(usize),
+    /// The word at a position of the lines with so many words, if it is a number or if it is not.
+    Down(usize, usize, bool),
+}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Reach {
@@ -47,53 +59,78 @@ fn print(value: i128, decimals: usize) -> Vec<u8> {
     text.into()
 }
 
-/// The words of the first line, each alone; the words of any longer line; and the same word of like lines.
-fn columns(lines: &Lines) -> Vec<Column> {
-    let mut across =
-        Vec::from_iter((0..lines[0].len().min(HEAD_WORDS)).map(|word| vec![(0, word)]));
-    let mut down: BTreeMap<_, Column> = BTreeMap::new();
-    for (line, words) in lines.iter().enumerate() {
-        let places = (0..words.len()).map(|word| (line, word));
-        if words.len() > 1 && (lines.len() <= 4 || words.len() > HEAD_WORDS && across.len() < 20) {
-            across.push(places.clone().collect());
-        }
-        for place in places.filter(|_| line > 0) {
-            let is_number = parse(&words[place.1]).is_some();
-            let position = if words.len() > HEAD_WORDS { 0 } else { place.1 };
-            down.entry((words.len(), position, is_number)).or_default().push(place);
-        }
+/// Each word, with the columns that it is in.
+fn cells(input: &[u8]) -> impl Iterator<Item = (&[u8], [Option<Column>; 2])> {
+    let (is_short, mut long_lines) = (guess::lines(input).nth(4).is_none(), 0);
+    guess::lines(input).enumerate().flat_map(move |(at, line)| {
+        let count = guess::words(line).count();
+        long_lines += usize::from(count > HEAD_WORDS);
+        let across = (count > 1 && (is_short || count > HEAD_WORDS && long_lines < 20))
+            .then_some(Column::Across(at));
+        guess::words(line).enumerate().map(move |(position, word)| {
+            let own = match at {
+                0 => (position < HEAD_WORDS).then_some(Column::Head(position)),
+                _ => Some(Column::Down(
+                    count,
+                    if count > HEAD_WORDS { 0 } else { position },
+                    parse(word).is_some(),
+                )),
+            };
+            (word, [own, across])
+        })
+    })
+}
+
+fn members<'i>(input: &'i [u8], columns: &[Column]) -> impl Iterator<Item = &'i [u8]> {
+    cells(input)
+        .filter(|(_, its)| its.iter().flatten().any(|one| columns.contains(one)))
+        .map(|(word, _)| word)
+}
+
+/// `input` with the `part` of a column's words replaced by what `change` makes of each and its position.
+fn rewritten(
+    input: &[u8],
+    column: &[Column],
+    part: Range<usize>,
+    mut change: impl FnMut(usize, &[u8]) -> Vec<u8>,
+) -> Vec<u8> {
+    let (mut out, mut done) = (Vec::with_capacity(input.len()), 0);
+    for (at, word) in members(input, column).enumerate().take(part.end).skip(part.start) {
+        let place = guess::place(input, word);
+        out.extend(input[done..place.start].iter().chain(&change(at, word)));
+        done = place.end;
     }
-    across.into_iter().chain(down.into_values()).collect()
+    out.extend(&input[done..]);
+    out
 }
 
 impl Editor<'_> {
     pub fn edit(&mut self, input: &[u8]) -> Vec<u8> {
-        let mut lines = guess::split(input);
-        if self.dice.one_in(if self.reach == Reach::Local { 3 } else { 5 }) {
-            lines = self.resize(lines, input.len());
-        }
-        let columns = columns(&lines);
+        let is_resized = self.dice.one_in(if self.reach == Reach::Local { 3 } else { 5 });
+        let mut text = if is_resized { self.resize(input) } else { input.to_vec() };
+        let mut sizes = BTreeMap::<_, usize>::new();
+        cells(&text)
+            .flat_map(|(_, its)| its)
+            .flatten()
+            .for_each(|one| *sizes.entry(one).or_default() += 1);
         // A count or a bound in the first line seldom survives a sweeping change.
-        let is_worthwhile =
-            |column: &&Column| self.reach == Reach::Local || column.len() > 1 || input.len() < 100;
-        let columns = Vec::from_iter(columns.iter().filter(is_worthwhile));
+        sizes.retain(|_, size| self.reach == Reach::Local || *size > 1 || input.len() < 100);
+        let columns = Vec::from_iter(sizes);
         for _ in 0..if columns.is_empty() { 0 } else { self.dice.pick(&[1, 1, 1, 2, 2, 3]) } {
-            let (column, other) = (self.dice.pick(&columns), self.dice.pick(&columns));
+            let ((own, size), (other, its_size)) =
+                (self.dice.pick(&columns), self.dice.pick(&columns));
             // Two columns may be one sort of value, such as the keys that are stored and those asked for.
-            let both = [&column[..], other].concat();
-            let column = if column.len() > 1 && other.len() > 1 && self.dice.one_in(4) {
-                &both
-            } else {
-                column
+            let is_joined = size > 1 && its_size > 1 && self.dice.one_in(4);
+            let column = &[own, other][..1 + usize::from(is_joined)];
+            let decimals = members(&text, column)
+                .try_fold(None, |most, word| Some(most.max(Some(parse(word)?.1))));
+            text = match decimals {
+                Some(None) => continue,
+                Some(Some(decimals)) => self.change_numbers(&text, column, decimals.min(9), other),
+                None => self.change_words(&text, column),
             };
-            match Option::<Vec<_>>::from_iter(
-                column.iter().map(|&(line, word)| parse(&lines[line][word])),
-            ) {
-                Some(numbers) => self.change_numbers(&mut lines, column, numbers, other),
-                None => self.change_words(&mut lines, column),
-            }
         }
-        guess::join(&lines)
+        text
     }
 
     fn constant(&mut self, least: i128) -> Option<i128> {
@@ -101,14 +138,14 @@ impl Editor<'_> {
         (!fitting.is_empty()).then(|| self.dice.pick(&fitting))
     }
 
-    fn resize(&mut self, lines: Lines, bytes: usize) -> Lines {
-        let mut guesses = Guess::all(&lines);
+    fn resize(&mut self, input: &[u8]) -> Vec<u8> {
+        let mut guesses = Guess::all(input);
         guesses.retain(|guess| guess.length > 0);
         if guesses.iter().any(|guess| guess.count.is_some()) && !self.dice.one_in(8) {
             guesses.retain(|guess| guess.count.is_some());
         }
         let Some(guess) = guesses.get(self.dice.skewed(guesses.len().max(1)) - 1) else {
-            return lines;
+            return input.to_vec();
         };
         let (length, round) = (guess.length, 10_usize.pow(guess.length.ilog10() + 1));
         let constant =
@@ -134,15 +171,16 @@ impl Editor<'_> {
             ]),
         };
         let is_square = guess.rows.is_some() && guess.columns.len() + guess.letters.len() > 1;
-        let room = if self.reach == Reach::Local { 1 << 14 } else { MAX_BYTES } / bytes.max(1);
+        let room =
+            if self.reach == Reach::Local { 1 << 14 } else { MAX_BYTES } / input.len().max(1);
         guess.resized(
-            lines,
+            input,
             wanted.clamp(1, length * if is_square { room.isqrt() } else { room }.max(1)),
         )
     }
 
     /// The part of a column of `length` that an edit covers.
-    fn part(&mut self, length: usize) -> std::ops::Range<usize> {
+    fn part(&mut self, length: usize) -> Range<usize> {
         let at = self.dice.below(length);
         match (self.reach, self.dice.below(8)) {
             (Reach::Local, 0) => 0..1,
@@ -156,24 +194,23 @@ impl Editor<'_> {
 
     fn change_numbers(
         &mut self,
-        lines: &mut Lines,
-        column: &Column,
-        numbers: Vec<(i128, usize)>,
-        other: &Column,
-    ) {
-        let decimals = numbers.iter().map(|number| number.1).max().unwrap_or(0).min(9);
+        input: &[u8],
+        column: &[Column],
+        decimals: usize,
+        other: Column,
+    ) -> Vec<u8> {
         let unit = 10_i128.pow(decimals as u32);
-        let mut values = Vec::from_iter(
-            numbers.iter().map(|&(value, own)| value * unit / 10_i128.pow(own as u32)),
-        );
+        let numbers = members(input, column).filter_map(parse);
+        let mut values =
+            Vec::from_iter(numbers.map(|(value, own)| value * unit / 10_i128.pow(own as u32)));
         let others = Vec::from_iter(
-            other.iter().filter_map(|&(line, word)| Some(parse(&lines[line][word])?.0)),
+            members(input, &[other]).filter_map(|word| Some(parse(word)?.0)).take(MAX_COPIED),
         );
         let (mut low, mut high) = values
             .iter()
             .fold((i128::MAX, i128::MIN), |(low, high), &one| (low.min(one), high.max(one)));
         // The bounds are unknown, so an edit often reaches past the values that it sees.
-        if low == high || self.dice.one_in(if column.len() < 50 { 2 } else { 8 }) {
+        if low == high || self.dice.one_in(if values.len() < 50 { 2 } else { 8 }) {
             let widest = others.iter().copied().max().unwrap_or(high);
             let round = 10_i128.pow(self.dice.pick(&[1, 1, 2, 2, 3, 4, 5, 6, 9, 9, 18])) * unit;
             high = high.max(self.dice.pick(&[high + 2 * unit, widest, round, round]));
@@ -184,9 +221,7 @@ impl Editor<'_> {
             [only] => *only = self.one_value(*only, (low, high), unit, &others),
             many => self.restyle(many, (low, high), &others),
         }
-        for at in part {
-            lines[column[at].0][column[at].1] = print(values[at], decimals);
-        }
+        rewritten(input, column, part, |at, _| print(values[at], decimals))
     }
 
     fn one_value(
@@ -257,31 +292,31 @@ impl Editor<'_> {
         }
     }
 
-    fn change_words(&mut self, lines: &mut Lines, column: &Column) {
-        let words = Vec::from_iter(column.iter().map(|&(line, word)| lines[line][word].clone()));
-        let mut letters = Vec::from_iter(words.iter().flatten().copied().take(2000));
+    fn change_words(&mut self, input: &[u8], column: &[Column]) -> Vec<u8> {
+        let words = Vec::from_iter(members(input, column));
+        let mut letters = Vec::from_iter(words.iter().copied().flatten().copied().take(2000));
         letters.extend(
             (b'a'..=b'z')
                 .filter(|_| self.dice.one_in(20))
                 .filter(|_| words[0].first().is_some_and(u8::is_ascii_lowercase)),
         );
         if letters.is_empty() {
-            return;
+            return input.to_vec();
         }
-        let (way, common) = (self.dice.below(9), self.dice.choose(&words).clone());
+        let (way, common) = (self.dice.below(9), self.dice.pick(&words));
         let [one, other] = [(); 2].map(|()| self.dice.pick(&letters));
         let quoted =
             self.constants.words.iter().nth(self.dice.below(self.constants.words.len().max(1)));
-        for at in self.part(words.len()) {
-            let word = &mut lines[column[at].0][column[at].1];
+        rewritten(input, column, self.part(words.len()), |_, word| {
+            let mut word = word.to_vec();
             let place = self.dice.below(word.len().max(1));
             match way {
-                0 => word.clone_from(&common),
-                1 => word.clone_from(self.dice.choose(&words)),
+                0 => word = common.into(),
+                1 => word = self.dice.pick(&words).into(),
                 2 => word.fill(one),
                 3 => word.iter_mut().for_each(|letter| *letter = self.dice.pick(&[one, other])),
                 4 => word.iter_mut().for_each(|letter| *letter = self.dice.pick(&letters)),
-                5 => self.dice.shuffle(word),
+                5 => self.dice.shuffle(&mut word),
                 6 if word.len() < 1000 => word.insert(place, one),
                 7 if quoted.is_some() => word
                     .iter_mut()
@@ -290,7 +325,8 @@ impl Editor<'_> {
                     .for_each(|(old, new)| *old = new),
                 _ => word.iter_mut().skip(place).take(1).for_each(|letter| *letter = one),
             }
-        }
+            word
+        })
     }
 }
 

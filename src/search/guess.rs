@@ -1,4 +1,4 @@
-//! An input as lines of words, and guesses at which number counts which of them.
+//! Guesses at which number of an input counts which of its lines, words or letters.
 
 use std::ops::Range;
 
@@ -6,9 +6,6 @@ use std::ops::Range;
 const HEAD_LINES: usize = 12;
 /// A line with more words than this holds data, and no count.
 pub const HEAD_WORDS: usize = 6;
-
-/// Each line's words.
-pub type Lines = Vec<Vec<Vec<u8>>>;
 
 /// A row of `length` items, any of which may go.
 #[derive(Clone, Default)]
@@ -28,53 +25,73 @@ pub fn number(word: &[u8]) -> Option<i128> {
     str::from_utf8(word).ok()?.parse().ok()
 }
 
+pub fn lines(input: &[u8]) -> impl Iterator<Item = &[u8]> + Clone {
+    input.strip_suffix(b"\n").unwrap_or(input).split(|&byte| byte == b'\n')
+}
+
+pub fn words(line: &[u8]) -> impl Iterator<Item = &[u8]> + Clone {
+    line.split(|&byte| byte == b' ')
+}
+
+/// Where `part`, a slice of `whole`, lies in it.
+pub fn place(whole: &[u8], part: &[u8]) -> Range<usize> {
+    let start = part.as_ptr().addr() - whole.as_ptr().addr();
+    start..start + part.len()
+}
+
 impl Guess {
-    pub fn without(&self, lines: &Lines, cut: Range<usize>) -> Lines {
-        let mut lines = lines.clone();
-        if let Some((line, word)) = self.count {
-            let left = number(&lines[line][word]).unwrap_or(0) - cut.len() as i128;
-            lines[line][word] = left.to_string().into_bytes();
-        }
-        self.columns.iter().for_each(|&line| drop(lines[line].drain(cut.clone())));
-        self.letters.iter().for_each(|&line| drop(lines[line][0].drain(cut.clone())));
-        if let Some((first, each)) = self.rows {
-            lines.drain(first + cut.start * each..first + cut.end * each);
-        }
-        lines
+    pub fn without(&self, input: &[u8], cut: Range<usize>) -> Vec<u8> {
+        self.with_items(input, (0..cut.start).chain(cut.end..self.length))
     }
 
     /// With `length` items, which repeat the present ones as far as needed.
-    pub fn resized(&self, mut lines: Lines, length: usize) -> Lines {
-        fn cycled<T: Clone>(items: &[T], length: usize) -> Vec<T> {
-            items.iter().cycle().take(length).cloned().collect()
+    pub fn resized(&self, input: &[u8], length: usize) -> Vec<u8> {
+        self.with_items(input, (0..self.length).cycle().take(length))
+    }
+
+    fn with_items(&self, input: &[u8], items: impl Iterator<Item = usize> + Clone) -> Vec<u8> {
+        let (lines, (first, each)) = (Vec::from_iter(lines(input)), self.rows.unwrap_or_default());
+        let rows = items
+            .clone()
+            .take(if each == 0 { 0 } else { usize::MAX })
+            .flat_map(|item| first + item * each..first + (item + 1) * each);
+        let mut out = Vec::new();
+        for at in (0..first).chain(rows).chain(first + self.length * each..lines.len()) {
+            let (line, start) = (lines[at], out.len());
+            if self.columns.binary_search(&at).is_ok() {
+                let words = Vec::from_iter(words(line));
+                items.clone().for_each(|item| out.extend(words[item].iter().chain(b" ")));
+                out.truncate(start.max(out.len().saturating_sub(1)));
+            } else if self.letters.binary_search(&at).is_ok() {
+                out.extend(items.clone().map(|item| line[item]));
+            } else {
+                out.extend(line);
+            }
+            if let Some(word) =
+                self.count.filter(|count| count.0 == at).and_then(|count| words(line).nth(count.1))
+            {
+                let count =
+                    number(word).unwrap_or(0) + items.clone().count() as i128 - self.length as i128;
+                let old = place(line, word);
+                out.splice(start + old.start..start + old.end, count.to_string().bytes());
+            }
+            out.push(b'\n');
         }
-        if let Some((line, word)) = self.count {
-            let count =
-                number(&lines[line][word]).unwrap_or(0) + length as i128 - self.length as i128;
-            lines[line][word] = count.to_string().into_bytes();
-        }
-        self.columns.iter().for_each(|&line| lines[line] = cycled(&lines[line], length));
-        self.letters.iter().for_each(|&line| lines[line][0] = cycled(&lines[line][0], length));
-        if let Some((first, each)) = self.rows {
-            let rows = first..first + self.length * each;
-            let new = cycled(&lines[rows.clone()], length * each);
-            lines.splice(rows, new);
-        }
-        lines
+        out
     }
 
     /// What the number `count`, at this place, may count.
-    fn counted(lines: &Lines, place: (usize, usize), count: usize) -> Vec<Self> {
+    fn counted(lines: &[&[u8]], place: (usize, usize), count: usize) -> Vec<Self> {
         let (first, end) = (place.0 + 1, lines.len());
         let mut guesses = Vec::new();
         // A tree has one edge fewer than its count says.
         for length in [count, count - 1].into_iter().filter(|&length| length > 0) {
             let bare = Self { length, count: Some(place), ..Self::default() };
             let has_letters =
-                |&line: &usize| lines[line].len() == 1 && lines[line][0].len() == length;
+                |&line: &usize| lines[line].len() == length && !lines[line].contains(&b' ');
             let across = Self {
                 columns: (first..end)
-                    .filter(|&line| lines[line].len() == length && length > 1)
+                    .filter(|&line| words(lines[line]).count() == length && length > 1)
                     .collect(),
                 letters: (first..end).filter(has_letters).filter(|_| length > 1).collect(),
                 ..bare.clone()
@@ -103,41 +120,27 @@ impl Guess {
         guesses
     }
 
-    pub fn all(lines: &Lines) -> Vec<Self> {
-        let (head, mut guesses) = (|| lines.iter().enumerate().take(HEAD_LINES), Vec::new());
-        for (line, words) in head().filter(|(_, words)| words.len() <= HEAD_WORDS) {
-            for (word, text) in words.iter().enumerate() {
+    pub fn all(input: &[u8]) -> Vec<Self> {
+        let (lines, mut guesses) = (&Vec::from_iter(lines(input)), Vec::new());
+        let head = || lines.iter().copied().enumerate().take(HEAD_LINES);
+        for (at, line) in head().filter(|(_, line)| words(line).count() <= HEAD_WORDS) {
+            for (word, text) in words(line).enumerate() {
                 if let Some(count @ 1..) = number(text).and_then(|count| u32::try_from(count).ok())
                 {
-                    guesses.extend(Self::counted(lines, (line, word), count as usize));
+                    guesses.extend(Self::counted(lines, (at, word), count as usize));
                 }
             }
         }
         guesses.push(Self { length: lines.len(), rows: Some((0, 1)), ..Self::default() });
-        for (line, words) in head() {
-            match &words[..] {
-                [word] if number(word).is_some() && word.len() < 20 => {}
-                [word] => guesses.push(Self {
-                    length: word.len(),
-                    letters: vec![line],
-                    ..Self::default()
-                }),
-                _ => guesses.push(Self {
-                    length: words.len(),
-                    columns: vec![line],
-                    ..Self::default()
-                }),
+        for (at, line) in head() {
+            match words(line).count() {
+                1 if number(line).is_some() && line.len() < 20 => {}
+                1 => {
+                    guesses.push(Self { length: line.len(), letters: vec![at], ..Self::default() })
+                }
+                length => guesses.push(Self { length, columns: vec![at], ..Self::default() }),
             }
         }
         guesses
     }
-}
-
-pub fn split(input: &[u8]) -> Lines {
-    let words = |line: &[u8]| line.split(|&byte| byte == b' ').map(<[u8]>::to_vec).collect();
-    input.strip_suffix(b"\n").unwrap_or(input).split(|&byte| byte == b'\n').map(words).collect()
-}
-
-pub fn join(lines: &Lines) -> Vec<u8> {
-    lines.iter().flat_map(|words| words.join(&b' ').into_iter().chain([b'\n'])).collect()
 }

@@ -8,6 +8,7 @@ mod guess;
 pub mod harden;
 mod reduce;
 mod reference;
+pub mod saved;
 pub mod shrink;
 pub mod slowest;
 pub mod stress;

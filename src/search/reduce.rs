@@ -5,7 +5,7 @@
 
 use anyhow::Result;
 
-use super::guess::{self, Guess, Lines, number};
+use super::guess::{self, Guess, number};
 use crate::deadline::Deadline;
 use crate::problem::Problem;
 
@@ -36,28 +36,28 @@ pub fn reduce(problem: &Problem, input: &[u8], deadline: Deadline, attempt: Try)
 }
 
 fn reduce_text(input: &[u8], attempt: Try) -> Result<()> {
-    let mut reducer = Reducer { lines: guess::split(input), attempt };
+    let mut reducer = Reducer { input: input.into(), attempt };
     while reducer.cut_something()? || reducer.lower_values()? {}
     Ok(())
 }
 
 struct Reducer<'a> {
-    lines: Lines,
+    input: Vec<u8>,
     attempt: Try<'a>,
 }
 
 impl Reducer<'_> {
-    fn offer(&mut self, lines: Lines) -> Result<Outcome> {
-        let outcome = (self.attempt)(guess::join(&lines))?;
+    fn offer(&mut self, candidate: Vec<u8>) -> Result<Outcome> {
+        let outcome = (self.attempt)(candidate.clone())?;
         if outcome == Outcome::Fails {
-            self.lines = lines;
+            self.input = candidate;
         }
         Ok(outcome)
     }
 
     /// Follows the first guess that helps. The others are then out of date.
     fn cut_something(&mut self) -> Result<bool> {
-        for guess in Guess::all(&self.lines) {
+        for guess in Guess::all(&self.input) {
             if self.cut(guess)? {
                 return Ok(true);
             }
@@ -74,7 +74,7 @@ impl Reducer<'_> {
             while end > 0 && invalid < MAX_INVALID {
                 let cut = end.saturating_sub(piece)..end;
                 end = cut.start;
-                match self.offer(guess.without(&self.lines, cut.clone()))? {
+                match self.offer(guess.without(&self.input, cut.clone()))? {
                     Outcome::Invalid => invalid += 1,
                     Outcome::Passes => invalid = 0,
                     // The lines of a square move as its rows go.
@@ -99,22 +99,30 @@ impl Reducer<'_> {
     }
 
     fn lower_values(&mut self) -> Result<bool> {
-        let places = self
-            .lines
-            .iter()
-            .enumerate()
-            .flat_map(|(line, words)| (0..words.len()).map(move |word| (line, word)));
-        let (places, mut has_changed) = (Vec::from_iter(places), false);
-        for &(line, word) in places.iter().filter(|_| places.len() <= MAX_LOWERED) {
-            let Some(value) = number(&self.lines[line][word]) else { continue };
+        let word = |input: &[u8], at: usize| {
+            guess::lines(input).flat_map(guess::words).nth(at).map(|word| guess::place(input, word))
+        };
+        let mut has_changed = false;
+        for at in (0..MAX_LOWERED).take(if word(&self.input, MAX_LOWERED).is_none() {
+            MAX_LOWERED
+        } else {
+            0
+        }) {
+            let Some(value) = word(&self.input, at).and_then(|place| number(&self.input[place]))
+            else {
+                continue;
+            };
             // The answer lies between the greatest size known not to do, and the least that does.
             let (mut passes, mut fails) = (-1, value.saturating_abs());
             while passes + 1 < fails {
                 let size = (passes + (fails - passes.max(0)) / 2)
                     .clamp(passes + 1, (passes + 2).saturating_mul(passes + 1).max(passes + 1));
-                let mut lines = self.lines.clone();
-                lines[line][word] = (size * value.signum()).to_string().into_bytes();
-                match self.offer(lines)? {
+                let mut candidate = self.input.clone();
+                candidate.splice(
+                    word(&self.input, at).unwrap_or_default(),
+                    (size * value.signum()).to_string().bytes(),
+                );
+                match self.offer(candidate)? {
                     Outcome::Fails => (fails, has_changed) = (size, true),
                     _ => passes = size,
                 }

@@ -15,7 +15,7 @@ use crate::error::Interrupted;
 use crate::judge::{Contestant, Failure, Judge, PLACE_MARK};
 use crate::problem::{Invalid, Verdict};
 use crate::store::Data;
-use crate::tools::ReferenceFault;
+use crate::tools::{self, ReferenceFault};
 
 /// Runs that must repeat a failure, before and after shrinking.
 const CONFIRMATIONS: usize = 4;
@@ -49,7 +49,7 @@ pub enum Ending {
     Timeout,
     /// Not kept: a candidate's failure would prove nothing.
     Unrepeatable,
-    /// Not tried: nothing tells which inputs are valid.
+    /// Not tried: nothing tells which inputs like it are valid, or what their answers are.
     NoValidator,
 }
 
@@ -74,7 +74,13 @@ impl Shrink<'_> {
             return Ok(Ending::Unrepeatable);
         }
         let problem = self.judge.problem;
-        if !problem.can_validate() {
+        let input = &Data::Bytes(shrunk.best.input.clone());
+        // A saved case may lie outside the spec, and may have an answer that nothing else could give.
+        let lacks_answers = problem.reference.is_none() && problem.judges_outputs();
+        if !problem.can_validate()
+            || lacks_answers
+            || Invalid::caught(tools::validate(worker, problem, input))?.is_some()
+        {
             return Ok(Ending::NoValidator);
         }
         let original = shrunk.best.clone();

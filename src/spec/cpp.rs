@@ -5,7 +5,8 @@ use super::model::{
     AxisId, Claim, End, Expr, Field, Item, Kind, Measure, ROOT, Spec, VarId, Vertices, Word,
 };
 
-pub fn validator(spec: &Spec) -> String {
+/// With a `group`, it accepts any input unless its arguments are `--group` and that name.
+pub fn validator(spec: &Spec, group: Option<&str>) -> String {
     let writer = Writer(spec);
     let mut parts = vec![include_str!("validator.cpp").to_owned()];
     for (number, pattern) in spec.patterns.iter().enumerate() {
@@ -99,7 +100,16 @@ pub fn validator(spec: &Spec) -> String {
         };
         check(&fact.span, fact.home, format!("{{ {body} }}"));
     }
-    parts.push(format!("int main() {{\n    {}\n    return 42;\n}}\n", steps.join("\n    ")));
+    steps.splice(
+        0..0,
+        group.map(|name| {
+            format!("if (argc < 3 || string(argv[argc - 1]) != {}) return 42;", quoted(name))
+        }),
+    );
+    parts.push(format!(
+        "int main(int argc, char **argv) {{\n    {}\n    return 42;\n}}\n",
+        steps.join("\n    ")
+    ));
     parts.join("\n\n")
 }
 
@@ -278,6 +288,20 @@ impl Writer<'_> {
             Expr::Var(var) => format!("numbers[{var}][{}]", self.row(*var, &[])),
             Expr::Position(axis) => format!("(Int)(cursor[{axis}].position + 1)"),
             Expr::Element(var, indices) => format!("numbers[{var}][{}]", self.row(*var, indices)),
+            Expr::Column { fold, grid, axis, set } => {
+                let rows = self.0.axes[*axis].parent;
+                let cell = format!(
+                    "numbers[{grid}][element({axis}, span_of({rows}).start + r, cursor[{axis}].position + 1)]"
+                );
+                let cell = set.as_ref().map_or(cell.clone(), |set| {
+                    format!("in_set({cell}, {})", braced(set.iter().map(|&one| constant(one))))
+                });
+                let (op, empty) =
+                    (format!("{fold:?}").replace("Sum", "Add"), constant(fold.empty()));
+                format!(
+                    "[] {{ Int all = {empty}; for (size_t r = 0; r < span_of({rows}).length; r++) all = {op}(all, {cell}); return all; }}()"
+                )
+            }
             Expr::Binary(op, a, b) => format!("{op:?}({}, {})", self.expr(a), self.expr(b)),
             Expr::If(parts) => format!(
                 "({} ? {} : {})",

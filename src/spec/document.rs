@@ -203,6 +203,23 @@ impl Document {
             Expr::Element(var, indices) => {
                 self.numbers[*var].get(self.indexed_row(spec, *var, indices)?).copied()
             }
+            Expr::Column { fold, grid, axis, set } => {
+                let (rows, column) =
+                    (self.span(spec, spec.axes[*axis].parent).len(), self.cursor[*axis].position);
+                (1..=rows).try_fold(fold.empty(), |total, row| {
+                    let cell = self.numbers[*grid].get(self.element_row(
+                        spec,
+                        *grid,
+                        &[row as i128, column as i128 + 1],
+                    )?)?;
+                    Some(
+                        fold.add(
+                            total,
+                            set.as_ref().map_or(*cell, |set| set.contains(cell).into()),
+                        ),
+                    )
+                })
+            }
             Expr::Binary(op, a, b) => op.apply(self.evaluate(spec, a)?, self.evaluate(spec, b)?),
             Expr::If(parts) => self
                 .evaluate(spec, &parts[if self.evaluate(spec, &parts[0])? != 0 { 1 } else { 2 }]),

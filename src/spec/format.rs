@@ -117,13 +117,10 @@ impl SpecFormat {
     }
 
     fn read_saved(&self, saved: impl Read, options: Options) -> Result<Contents, Invalid> {
-        let unreadable =
-            |error| Invalid { place: None, message: format!("cannot read it: {error}") };
-        let mut saved = decode::with_plain_lines(saved).map_err(unreadable)?;
         reader::read(
             &self.spec,
             &self.schedule,
-            &mut saved,
+            &mut decode::reader(saved),
             Options { is_lenient: true, ..options },
         )
     }
@@ -233,7 +230,7 @@ impl InputFormat for SpecFormat {
         ))
     }
 
-    fn validator_source(&self) -> Result<String> {
-        Ok(cpp::validator(&self.spec))
+    fn validator_source(&self, group: Option<&str>) -> String {
+        cpp::validator(&self.spec, group)
     }
 }

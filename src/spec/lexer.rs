@@ -61,12 +61,16 @@ pub fn tokens(text: &str) -> Result<Vec<(Token, Span)>, Mistake> {
                 let (token, length) = number(rest, at)?;
                 (Some(token), length)
             }
+            '⁻' => {
+                tokens.push((Token::Symbol("^"), here));
+                (Some(Token::Symbol("-")), first.len_utf8())
+            }
             _ if SUPERSCRIPTS.contains(&first) => {
                 let length = run(|c| SUPERSCRIPTS.contains(&c));
                 let digits = rest[..length]
                     .chars()
                     .filter_map(|c| SUPERSCRIPTS.iter().position(|&one| one == c));
-                tokens.push((Token::Symbol("^"), here));
+                tokens.extend((!text[..at].ends_with('⁻')).then_some((Token::Symbol("^"), here)));
                 (
                     Some(Token::Number(
                         digits.take(9).fold(0, |all, digit| all * 10 + digit as i128),
@@ -85,7 +89,7 @@ pub fn tokens(text: &str) -> Result<Vec<(Token, Span)>, Mistake> {
                     return Err(Mistake::new(
                         &here,
                         "this character has no meaning here",
-                        fix_for(first),
+                        fix_for(first, &rest[first.len_utf8()..]),
                     ));
                 }
             },
@@ -102,9 +106,17 @@ pub fn tokens(text: &str) -> Result<Vec<(Token, Span)>, Mistake> {
     Ok(tokens)
 }
 
-fn fix_for(character: char) -> &'static str {
+fn fix_for(character: char, after: &str) -> &'static str {
     match character {
-        '&' => "write `and`",
+        '&' if after.starts_with('&') => "write `and`",
+        '&' | '⊕' | '~' => {
+            "there are no operators on bits, so check that with a `validator`; `and` joins conditions"
+        }
+        '.' if after.starts_with(|c: char| c.is_ascii_digit()) => {
+            "write a number as 0.5 or 1000000, with a point only before its decimals"
+        }
+        '÷' => "write /",
+        '∈' => "write `in`, as in x in [1, 2]",
         '!' => "write `not`, or `!=`",
         '.' | '…' => "write an array as a[n], and a range as 1 <= x <= 9",
         '\\' | '$' => "write plain text in place of LaTeX: <= for \\le, and * for \\times",

@@ -158,6 +158,14 @@ pub enum Expr {
     InSet(Box<Expr>, Vec<i128>),
     /// A number that is taken from a word.
     OfWord(Measure, Box<Word>),
+    /// A total down the current column of a grid that lies on `axis`: of its cells, or of whether
+    /// each is in `set`.
+    Column {
+        fold: Fold,
+        grid: VarId,
+        axis: AxisId,
+        set: Option<Vec<i128>>,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -255,6 +263,9 @@ impl Expr {
             Self::Const(_) => {}
             Self::Var(var) => visit(Reference::Var(*var, 0)),
             Self::Position(axis) => visit(Reference::Position(*axis)),
+            Self::Column { grid, axis, .. } => {
+                [Reference::Var(*grid, 2), Reference::Position(*axis)].into_iter().for_each(visit)
+            }
             Self::Element(var, indices) => {
                 visit(Reference::Var(*var, indices.len()));
                 indices.iter().for_each(|index| index.references(visit));

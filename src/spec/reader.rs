@@ -10,7 +10,6 @@ use super::plain_rows::{PlainRows, VALUE_BYTES};
 use super::scanner::{MAX_DIGITS, Scanner, parse_number};
 use super::schedule::Schedule;
 use crate::problem::Invalid;
-use crate::text::decode;
 
 /// No file that hardcase takes could hold a longer word, or more rows.
 const MAX_COUNT: usize = 1 << 28;
@@ -72,13 +71,7 @@ struct Reader<'a, 'o> {
 
 impl Reader<'_, '_> {
     fn all(&mut self) -> Checked {
-        if let Some(encoding) = decode::announced(self.scanner.ahead(4)) {
-            let message = format!(
-                "expected plain ASCII, found {} with a mark or zero bytes",
-                encoding.name()
-            );
-            return Err(Invalid { place: Some((1, 1)), message });
-        }
+        Invalid::check_unmarked(self.scanner.ahead(4))?;
         self.row(ROOT, Place::default(), |reader| reader.items(&reader.spec.layout))?;
         self.skip_blank_lines();
         if self.scanner.peek().is_some() {

@@ -136,7 +136,7 @@ fn an_edition_keeps_its_bytes() {
     let all = SPECS.iter().flat_map(|text| corpus(&parsed(text), 1)).flatten().collect();
     assert_eq!(
         (super::EDITION, &Data::Bytes(all).sha256().unwrap()[..16]),
-        (2, "09c3c8cbd36569ad")
+        (3, "304b7e6730a9378b")
     );
 }
 
@@ -205,7 +205,7 @@ fn damaged_specs_and_inputs_cause_no_panic() {
                 Ok(other) => drop((
                     other.validate(&mut &input[..]),
                     other.generate(&small, &other.hints(), [2; 32]),
-                    other.validator_source(),
+                    other.validator_source(None),
                 )),
                 Err(_) => refused[1] += 1,
             }

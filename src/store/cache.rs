@@ -301,7 +301,7 @@ pub fn user_folder(xdg_variable: &str, in_home: &str) -> Option<PathBuf> {
     Some(base.join("hardcase"))
 }
 
-fn variable(name: &str) -> Option<PathBuf> {
+pub fn variable(name: &str) -> Option<PathBuf> {
     env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from)
 }
 

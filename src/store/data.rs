@@ -43,6 +43,12 @@ impl Data {
         }
     }
 
+    /// Whether it holds nothing but white space.
+    pub fn is_blank(&self) -> Result<bool> {
+        Ok(io::Read::bytes(self.open()?)
+            .all(|byte| byte.is_ok_and(|byte| byte.is_ascii_whitespace())))
+    }
+
     pub fn sha256(&self) -> Result<String> {
         match self {
             Self::Bytes(bytes) => Ok(hash::of_bytes(bytes)),

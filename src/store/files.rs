@@ -13,6 +13,8 @@ use crate::text::{escape, units};
 /// The largest test input, executable, manifest or baseline.
 pub const MAX_DATA_BYTES: u64 = 256 * units::MIB;
 pub const MAX_SOURCE_BYTES: u64 = 16 * units::MIB;
+pub const BUILD_FOLDERS: [&str; 9] =
+    ["target", "build", "out", "obj", "dist", "node_modules", "__pycache__", "venv", "CMakeFiles"];
 
 /// Reads a file that the user named, so that any failure is a usage error.
 pub fn read(path: &Path, max_bytes: u64) -> Result<Vec<u8>> {
@@ -59,6 +61,12 @@ pub fn parent(path: &Path) -> &Path {
 /// The absolute path without `.` or `..`. Links are kept, since their names may carry meaning.
 pub fn normalised(path: &Path) -> PathBuf {
     path_clean::clean(std::path::absolute(path).as_deref().unwrap_or(path))
+}
+
+/// The path from the current folder if it lies there, and else the whole.
+pub fn shortened(path: &Path) -> PathBuf {
+    let whole = normalised(&Path::new(".").join(path));
+    whole.strip_prefix(normalised(Path::new("."))).unwrap_or(&whole).to_owned()
 }
 
 /// The last part of `path`, even if it is written as `.`.
@@ -165,4 +173,12 @@ pub fn is_system_clutter(entry: &walkdir::DirEntry) -> bool {
 /// The extension in lower case, or the empty string.
 pub fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+/// Whether it is a folder that a compiler or a package manager fills.
+pub fn is_build_folder(entry: &walkdir::DirEntry) -> bool {
+    let name = entry.file_name().to_string_lossy();
+    entry.depth() > 0
+        && entry.file_type().is_dir()
+        && (BUILD_FOLDERS.contains(&name.as_ref()) || name.starts_with("cmake-build"))
 }

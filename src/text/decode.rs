@@ -1,156 +1,64 @@
-//! Text as editors and shells save it.
+//! Text as editors and shells save it. No encoding is guessed: only a byte-order mark names one.
 
 use std::io::{self, BufRead, BufReader, Read, Write};
 
-use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::{EUC_KR, Encoding, UTF_8, UTF_16BE, UTF_16LE};
+use encoding_rs::{Encoding, UTF_8};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
+/// Completes a message about a file that has one among its first two bytes.
+pub const ZERO_BYTES: &str = "has zero bytes, as UTF-16 without its mark does; save it as UTF-8";
 const BUFFER_BYTES: usize = 1 << 16;
 
-/// The Unicode encoding that the first bytes announce.
-pub fn announced(head: &[u8]) -> Option<&'static Encoding> {
-    match head {
-        // Without a byte-order mark, UTF-16 shows in the zero halves of its ASCII characters.
-        [1..=127, 0, 1..=127, 0, ..] => Some(UTF_16LE),
-        [0, 1..=127, 0, 1..=127, ..] => Some(UTF_16BE),
-        _ => Encoding::for_bom(head).map(|(encoding, _)| encoding),
-    }
-}
-
-/// The likeliest encoding of a whole file. A few bytes fit many, so Korean is preferred, as most
-/// of BOJ's files are, and then Western European.
-pub fn encoding(bytes: &[u8]) -> &'static Encoding {
-    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(bytes, true);
-    let [korean, western] =
-        [b"kr", b"de"].map(|hint| detector.guess(Some(hint), Utf8Detection::Allow));
-    // A hint is also the answer when nothing fits, so the Korean reading must be whole.
-    let is_korean = korean == EUC_KR && !EUC_KR.decode(bytes).2;
-    announced(bytes).unwrap_or(if is_korean { korean } else { western })
-}
-
 /// A file's text, with `\n` line ends.
-pub fn text(bytes: &[u8]) -> String {
-    let (decoded, ..) = encoding(bytes).decode(bytes);
-    // A text-mode write of text that already had CRLF doubles the CR.
-    decoded.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n")
+pub fn text(saved: &[u8]) -> String {
+    UTF_8.decode(saved).0.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n")
 }
 
-/// Drops a byte-order mark and converts UTF-16. Other bytes pass unchanged.
-pub fn unmarked<'a>(mut saved: impl Read + 'a) -> io::Result<impl BufRead + 'a> {
-    let mut head = Vec::new();
-    saved.by_ref().take(4).read_to_end(&mut head)?;
-    let decoded = DecodeReaderBytesBuilder::new()
-        .encoding(announced(&head).filter(|&encoding| encoding != UTF_8))
-        .utf8_passthru(true)
-        .strip_bom(true)
-        .build(io::Cursor::new(head).chain(saved));
-    Ok(BufReader::with_capacity(BUFFER_BYTES, decoded))
+/// Reads test data without its mark, converted if that says UTF-16, and with `\n` line ends.
+/// Other bytes pass unchanged.
+pub fn reader<'a>(saved: impl Read + 'a) -> impl BufRead + 'a {
+    let unmarked = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(saved);
+    let source = BufReader::with_capacity(BUFFER_BYTES, unmarked);
+    BufReader::with_capacity(BUFFER_BYTES, PlainLines { source, returns: 0 })
 }
 
-/// Reads a file unmarked, and with `\n` for each CR if its lines end in that alone.
-pub fn with_plain_lines<'a>(saved: impl Read + 'a) -> io::Result<impl Read + 'a> {
-    struct Translated<R>(R, bool);
-    impl<R: Read> Read for Translated<R> {
-        fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-            let count = self.0.read(buffer)?;
-            if self.1 {
-                buffer[..count]
-                    .iter_mut()
-                    .filter(|byte| **byte == b'\r')
-                    .for_each(|byte| *byte = b'\n');
-            }
-            Ok(count)
+/// Drops the CRs before an LF, which a text-mode write may have doubled. Any other CR ends a line.
+struct PlainLines<R> {
+    source: R,
+    /// CRs that were read, and whose meaning depends on the next byte.
+    returns: usize,
+}
+
+impl<R: BufRead> Read for PlainLines<R> {
+    fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
+        while self.source.fill_buf()?.starts_with(b"\r") {
+            self.source.consume(1);
+            self.returns += 1;
         }
-    }
-    let (mut source, mut head) = (unmarked(saved)?, Vec::new());
-    source.by_ref().take(BUFFER_BYTES as u64).read_to_end(&mut head)?;
-    let is_translated = has_only_returns(&head);
-    Ok(Translated(io::Cursor::new(head).chain(source), is_translated))
-}
-
-/// Whether a file starts with a byte-order mark, or has CRLF line ends.
-pub fn is_from_windows(mut saved: impl BufRead) -> io::Result<bool> {
-    if Encoding::for_bom(saved.fill_buf()?).is_some() {
-        return Ok(true);
-    }
-    let mut previous = 0;
-    while let chunk @ [.., last] = saved.fill_buf()? {
-        if let Some(end) = memchr::memchr(b'\n', chunk) {
-            return Ok(chunk[..end].last().unwrap_or(&previous) == &b'\r');
+        let mut chunk = self.source.fill_buf()?;
+        if self.returns > 0 && !chunk.starts_with(b"\n") {
+            let count = io::repeat(b'\n').take(self.returns as u64).read(out)?;
+            self.returns -= count;
+            return Ok(count);
         }
-        let length = chunk.len();
-        previous = *last;
-        saved.consume(length);
+        chunk = &chunk[..memchr::memchr(b'\r', chunk).unwrap_or(chunk.len())];
+        let count = chunk.read(out)?;
+        self.source.consume(count);
+        self.returns = 0;
+        Ok(count)
     }
-    Ok(false)
 }
 
-/// Whether the lines of a file that starts so end in CR alone. Elsewhere a lone CR is data.
-fn has_only_returns(head: &[u8]) -> bool {
-    !head.contains(&b'\n') && head.trim_ascii_end().contains(&b'\r')
-}
-
-/// Copies test data as a program expects it: unmarked, with `\n` after every line.
+/// Copies what [`reader`] gives, with `\n` after the last line too.
 pub fn copy_data(saved: impl Read, out: &mut dyn Write) -> io::Result<()> {
-    if !copy_lines(saved, out)? {
-        out.write_all(b"\n")?;
+    let (mut source, mut last) = (reader(saved), b'\n');
+    while let chunk @ [.., end] = source.fill_buf()? {
+        out.write_all(chunk)?;
+        let length = chunk.len();
+        last = *end;
+        source.consume(length);
     }
-    Ok(())
-}
-
-/// Copies a file unmarked and with `\n` line ends. Returns whether its last line was ended.
-pub fn copy_lines(saved: impl Read, out: &mut dyn Write) -> io::Result<bool> {
-    let mut source = unmarked(saved)?;
-    let mut chunk = Vec::with_capacity(BUFFER_BYTES);
-    // Carriage returns that were read, and whose meaning depends on the next byte.
-    let mut returns = 0;
-    let mut ends_lines_with_cr = None;
-    let mut is_ended = true;
-    loop {
-        chunk.clear();
-        if source.by_ref().take(BUFFER_BYTES as u64).read_to_end(&mut chunk)? == 0 {
-            break;
-        }
-        let ends_with_cr = *ends_lines_with_cr.get_or_insert_with(|| has_only_returns(&chunk));
-        let mut start = 0;
-        for end in memchr::memchr_iter(b'\r', &chunk).chain([chunk.len()]) {
-            let piece = &chunk[start..end];
-            if !piece.is_empty() {
-                let lone = if piece[0] == b'\n' { 0 } else { returns };
-                out.write_all(&vec![if ends_with_cr { b'\n' } else { b'\r' }; lone])?;
-                out.write_all(piece)?;
-                (returns, is_ended) = (0, piece.ends_with(b"\n"));
-            }
-            returns += usize::from(end < chunk.len());
-            start = end + 1;
-        }
-    }
-    out.write_all(&vec![b'\n'; returns])?;
-    Ok(is_ended || returns > 0)
-}
-
-/// The encoding of a stream whose first characters outside ASCII are not UTF-8, if it is one.
-pub fn legacy_encoding(mut saved: impl BufRead) -> io::Result<Option<&'static Encoding>> {
-    while let chunk @ [_, ..] = saved.fill_buf()? {
-        let (ascii, length) = (Encoding::ascii_valid_up_to(chunk), chunk.len());
-        saved.consume(ascii);
-        if ascii < length {
-            break;
-        }
-    }
-    let mut sample = Vec::new();
-    saved.take(BUFFER_BYTES as u64).read_to_end(&mut sample)?;
-    // Whole lines only, so that the end of the sample cuts no character.
-    let end =
-        sample.iter().rposition(|&byte| byte == b'\n').filter(|_| sample.len() == BUFFER_BYTES);
-    Ok(Some(encoding(&sample[..end.unwrap_or(sample.len())])).filter(|&found| found != UTF_8))
-}
-
-/// Reads `saved`, which is in `encoding`, as UTF-8.
-pub fn converted<'a>(saved: impl Read + 'a, encoding: Option<&'static Encoding>) -> impl Read + 'a {
-    DecodeReaderBytesBuilder::new().encoding(encoding).bom_sniffing(false).build(saved)
+    out.write_all(if last == b'\n' { b"" } else { b"\n" })
 }
 
 /// [`copy_data`] for bytes in memory.
@@ -160,57 +68,40 @@ pub fn data(saved: &[u8]) -> Vec<u8> {
     clean
 }
 
+/// Whether a file starts with a byte-order mark.
+pub fn is_marked(head: &[u8]) -> bool {
+    Encoding::for_bom(head).is_some()
+}
+
+/// Whether a file starts with a byte-order mark, or its first line ends in CRLF.
+pub fn is_from_windows(saved: impl BufRead) -> io::Result<bool> {
+    let line = saved.split(b'\n').next().transpose()?.unwrap_or_default();
+    Ok(is_marked(&line) || line.ends_with(b"\r"))
+}
+
 /// Whether [`copy_data`] would certainly change nothing.
 pub fn is_clean(mut saved: impl BufRead) -> io::Result<bool> {
-    if announced(saved.fill_buf()?).is_some() {
-        return Ok(false);
-    }
-    let mut last = b'\n';
-    while let chunk @ [.., end] = saved.fill_buf()? {
-        if memchr::memchr(b'\r', chunk).is_some() {
-            return Ok(false);
-        }
-        last = *end;
+    let (mut is_plain, mut last) = (!is_marked(saved.fill_buf()?), b'\n');
+    while is_plain && let chunk @ [.., end] = saved.fill_buf()? {
         let length = chunk.len();
+        (is_plain, last) = (memchr::memchr(b'\r', chunk).is_none(), *end);
         saved.consume(length);
     }
-    Ok(last == b'\n')
+    Ok(is_plain && last == b'\n')
 }
 
 #[cfg(test)]
 mod tests {
-    use encoding_rs::WINDOWS_1252;
-
     use super::*;
 
     #[test]
-    fn every_common_encoding_gives_the_same_text() {
-        let original = "// 탈출\r\nx\r\n";
-        let little: Vec<u8> = original.encode_utf16().flat_map(u16::to_le_bytes).collect();
-        let big: Vec<u8> = original.encode_utf16().flat_map(u16::to_be_bytes).collect();
-        for saved in [
-            original.as_bytes().to_vec(),
-            [b"\xef\xbb\xbf", original.as_bytes()].concat(),
-            [b"\xff\xfe", &little[..]].concat(),
-            [b"\xfe\xff", &big[..]].concat(),
-            little.clone(),
-        ] {
+    fn every_marked_encoding_gives_the_same_text() {
+        let original = "\u{feff}// 탈출\r\nx\r\n";
+        let [little, big] = [u16::to_le_bytes, u16::to_be_bytes]
+            .map(|bytes| Vec::from_iter(original.encode_utf16().flat_map(bytes)));
+        for saved in [original.into(), little, big] {
             assert_eq!(text(&saved), "// 탈출\nx\n");
             assert_eq!(data(&saved), "// 탈출\nx\n".as_bytes());
-        }
-    }
-
-    #[test]
-    fn a_word_or_two_of_korean_or_latin_is_enough() {
-        for word in ["가", "예", "탈출", "아니오", "똠방각하", "ㅋㅋ", "직사각형 탈출", "답: 7"]
-        {
-            let source = format!("puts(\"{word}\");\n");
-            assert_eq!(text(&EUC_KR.encode(&source).0), source);
-        }
-        for word in ["café", "año", "Grüße und Küsse", "naïve", "José Muñoz", "© 5°", "“a” – b"]
-        {
-            let source = format!("// {word}\n");
-            assert_eq!(text(&WINDOWS_1252.encode(&source).0), source);
         }
     }
 
@@ -221,7 +112,6 @@ mod tests {
             (b"", b""),
             (b"1\r\r2\r", b"1\n\n2\n"),
             (b"1\r\r\n2\r", b"1\n2\n"),
-            (b"a\rb\n", b"a\rb\n"),
         ] {
             assert_eq!(data(saved), clean, "{}", saved.escape_ascii());
             assert_eq!(is_clean(saved).unwrap(), saved.is_empty());

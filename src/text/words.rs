@@ -22,3 +22,13 @@ pub fn list<T: AsRef<str>>(items: &[T], most: usize) -> String {
         rest => format!("{} and {rest} more", shown.join(", ")),
     }
 }
+
+/// A case's name without the zeros before its number, whose width depends on its family's size.
+pub fn unpadded(name: &str) -> String {
+    match name.rsplit_once("-0") {
+        Some((family, number)) if number.len() > 1 && number.parse::<u32>().is_ok() => {
+            unpadded(&format!("{family}-{number}"))
+        }
+        _ => name.to_owned(),
+    }
+}

@@ -67,31 +67,26 @@ pub(super) fn rule(
     Ok(Ok(credit))
 }
 
-/// An answer counts both as it was saved and as plain text, in UTF-8 with `\n`, since its encoding
-/// and line ends are its editor's doing.
+/// An answer counts both as it was saved and as plain text, since its mark and line ends are its
+/// editor's doing.
 fn compare(worker: &mut Worker, how: Comparison, attempt: &Attempt) -> Result<Option<Mismatch>> {
     let output = worker.runner.stage("graded-output", attempt.output)?;
-    let is_marked = decode::announced(attempt.answer.open()?.fill_buf()?).is_some();
     let saved = match attempt.answer.path() {
-        Some(path) if !is_marked => path.to_owned(),
-        _ => worker.runner.stage_with("saved-answer", |out| {
-            Ok(io::copy(&mut decode::unmarked(attempt.answer.open()?)?, out).map(drop)?)
-        })?,
+        Some(path) => path.to_owned(),
+        None => worker.runner.stage("saved-answer", attempt.answer)?,
     };
-    let Some(mismatch) = worker.runner.busy(|| how.files(&saved, &output))? else {
-        return Ok(None);
-    };
-    let saved = Data::file(saved);
-    let encoding = decode::legacy_encoding(saved.open()?)?;
-    if encoding.is_none() && decode::is_clean(saved.open()?)? {
-        return Ok(Some(mismatch));
+    let mismatch = worker.runner.busy(|| how.files(&saved, &output))?;
+    if mismatch.is_none() || decode::is_clean(attempt.answer.open()?)? {
+        return Ok(mismatch);
     }
-    let plain = stage_lines(worker, decode::converted(saved.open()?, encoding))?;
+    let plain = stage_lines(worker, attempt.answer.open()?)?;
     Ok(worker.runner.busy(|| how.files(&plain, &output))?)
 }
 
 fn stage_lines(worker: &mut Worker, answer: impl Read) -> Result<PathBuf> {
-    worker.runner.stage_with("graded-answer", |out| Ok(decode::copy_lines(answer, out).map(drop)?))
+    worker.runner.stage_with("graded-answer", |out| {
+        Ok(io::copy(&mut decode::reader(answer), out).map(drop)?)
+    })
 }
 
 /// Copies a text without the spaces, tabs and CRs that end its lines, or the line breaks that end it.

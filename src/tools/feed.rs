@@ -20,7 +20,7 @@ impl<'a> Feed<'a> {
         let own = named.input.iter().map(|name| (name.into(), input.to_owned()));
         let placed = rules.files.iter().cloned().chain(own).collect();
         let arguments = rules.arguments.iter().map(Into::into).collect();
-        Self { input, named, arguments, placed, has_streams: named.are_optional }
+        Self { input, named, arguments, placed, has_streams: false }
     }
 
     /// For a program that is not being judged, and so may use either.

@@ -14,10 +14,11 @@ use crate::error::usage;
 use crate::problem::{CaseRules, Convention, Invalid, Problem, Program, Reference};
 use crate::run::{Exit, stderr};
 use crate::store::Data;
-use crate::text::decode;
+use crate::text::{decode, escape};
 
 /// An input as a person saved it, in the layout that programs are promised.
 pub fn normalise(worker: &mut Worker, problem: &Problem, saved: &Data) -> Result<Data> {
+    refuse_zero_bytes(saved)?;
     match &problem.format {
         Some(format) if format.validate(&mut saved.open()?).is_err() => {
             let copy = |out: &mut dyn Write| format.normalise(&mut saved.open()?, out);
@@ -25,6 +26,16 @@ pub fn normalise(worker: &mut Worker, problem: &Problem, saved: &Data) -> Result
         }
         None if !decode::is_clean(saved.open()?)? => clean_copy(worker, "normalised", saved),
         _ => Ok(saved.clone()),
+    }
+}
+
+/// Refuses a saved file that no program would read as it was meant.
+pub fn refuse_zero_bytes(saved: &Data) -> Result<()> {
+    match (saved.open()?.fill_buf()?, saved.path()) {
+        ([0, 1..=255, ..] | [1..=255, 0, ..], Some(path)) => {
+            Err(usage!("{} {}", escape::path(path), decode::ZERO_BYTES))
+        }
+        _ => Ok(()),
     }
 }
 
@@ -117,8 +128,8 @@ fn is_broken(run: &Run) -> bool {
 fn unseen_flaw(input: &Data) -> Result<&'static str> {
     let mut stream = input.open()?;
     let head = stream.fill_buf()?;
-    Ok(if decode::announced(head).is_some() {
-        " (the file has a byte-order mark or is UTF-16)"
+    Ok(if decode::is_marked(head) {
+        " (the file has a byte-order mark)"
     } else if head.contains(&b'\r') {
         " (the file has CRLF line ends)"
     } else if !decode::is_clean(stream)? {

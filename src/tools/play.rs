@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
+use walkdir::{DirEntry, WalkDir};
 
 use super::checker::{self, Attempt};
 use super::feed::Feed;
@@ -47,6 +48,8 @@ pub struct Played {
     pub ruling: Option<Ruling>,
     /// What a testlib interactor wrote for the checker.
     pub log: Option<PathBuf>,
+    /// Which of the messages that the package expects an ICPC checker wrote, if one ruled.
+    pub messages: Option<Vec<String>>,
 }
 
 /// What one pass hands to the next.
@@ -86,12 +89,33 @@ impl Game<'_> {
                 let checked = checker::rule(worker, self.problem, self.grader(), &attempt, &[])?;
                 ruling = Some(checked.map(|own| Credit::least(own, credit)));
             }
-            return Ok(Played { run, pass, cpu, wall, memory, ruling, log });
+            let messages = if ruling.is_some() { self.messages(worker)? } else { None };
+            return Ok(Played { run, pass, cpu, wall, memory, ruling, log, messages });
         }
     }
 
     fn grader(&self) -> &Grader {
         self.problem.grader_for(self.rules)
+    }
+
+    /// Where the last checker or the interactor ran.
+    fn feedback_folder(&self, worker: &mut Worker) -> Result<PathBuf> {
+        worker.runner.scratch(if self.grader().interactor().is_some() {
+            Seat::Partner
+        } else {
+            Seat::Main
+        })
+    }
+
+    fn messages(&self, worker: &mut Worker) -> Result<Option<Vec<String>>> {
+        let mut wanted = self.problem.submissions.messages();
+        if wanted.is_empty() || self.grader().programs().is_empty() {
+            return Ok(None);
+        }
+        let written =
+            fs::read(self.feedback_folder(worker)?.join("judgemessage.txt")).unwrap_or_default();
+        wanted.retain(|text| memchr::memmem::find(&written, text.as_bytes()).is_some());
+        Ok(Some(wanted))
     }
 
     fn answer_once(
@@ -188,8 +212,7 @@ impl Game<'_> {
         let (Some(ruling), Some(program)) = (ruling, self.grader().programs().last()) else {
             return Ok(None);
         };
-        let seat = if self.grader().interactor().is_some() { Seat::Partner } else { Seat::Main };
-        let folder = worker.runner.scratch(seat)?;
+        let folder = self.feedback_folder(worker)?;
         let next = match log {
             Some(log)
                 if ruling.is_ok() && pass < self.problem.passes && Data::file(log).size()? > 0 =>
@@ -212,14 +235,14 @@ impl Game<'_> {
         }
         let input = worker.runner.fresh_path("next-input")?;
         rename(&next, &input)?;
-        let mut feedback = Vec::new();
-        for (number, path) in
-            files::entries(&folder).into_iter().filter(|path| is_plain_file(path)).enumerate()
-        {
-            let kept = worker.runner.fresh_path(&format!("feedback-{number}"))?;
-            rename(&path, &kept)?;
-            feedback.push((files::name(&path).into(), kept));
-        }
+        let kept = folder.with_file_name("feedback");
+        files::remove_tree(&kept).with_context(files::cannot_write(&kept))?;
+        rename(&folder, &kept)?;
+        let entries = WalkDir::new(&kept).min_depth(1).into_iter().flatten();
+        let entries = entries.filter(|entry| !entry.path_is_symlink()).map(DirEntry::into_path);
+        let feedback = entries
+            .filter_map(|path| Some((path.strip_prefix(&kept).ok()?.into(), path.clone())))
+            .collect();
         // Even the dates of an emptied folder could carry a message to the next pass.
         let scratch = worker.runner.scratch(Seat::Main)?;
         files::remove_tree(&scratch).with_context(files::cannot_write(&scratch))?;

@@ -93,7 +93,7 @@ impl<'a> Tool<'a> {
         };
         let limits = Limits {
             time: worker.engine.builder.scale((5 * time).max(Duration::from_secs(10)).max(least)),
-            memory: (2 * memory).max(2048 * MIB),
+            memory: (2 * memory).max(2048 * MIB).max(self.problem.tool_memory),
             output: files::MAX_DATA_BYTES,
         };
         Call::new(self.program.role.name(), limits)

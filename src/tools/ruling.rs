@@ -13,6 +13,8 @@ use crate::problem::{Convention, Credit, CreditRule};
 use crate::run::{Exit, stderr};
 use crate::text::escape;
 
+/// What a checker of another convention prints for a wrong output.
+const REFUSALS: [&str; 8] = ["wa", "wrong", "wrong answer", "incorrect", "no", "false", "0", "0.0"];
 const TESTLIB_POINTS: i32 = 7;
 
 pub type Ruling = Result<Option<Credit>, Rejection>;
@@ -38,11 +40,21 @@ pub(super) fn read(tool: &Tool, run: &Run, feedback: &Path) -> Result<Ruling> {
     let (program, rule) = (tool.program, tool.problem.credit_rule());
     let fault = |what: &str| tool.fault(&[], run, what);
     let last_words = || stderr::reason(&run.measured.stderr).or_else(|| start_of(&run.stdout));
-    let is_partial = run.measured.stderr.starts_with(b"partially correct (");
+    let is_partial = run.measured.stderr_text().contains("partially correct (");
     let message = match (program.convention, run.measured.exit) {
         // A checker that came as an executable was built without the base.
         (Convention::Testlib, Exit::Code(0)) if is_partial => last_words(),
-        (Convention::Testlib, Exit::Code(0)) => return Ok(Ok(None)),
+        (Convention::Testlib, Exit::Code(0)) => {
+            let is_refusal = |said: &String| {
+                !tool.problem.is_package && REFUSALS.contains(&&*said.to_lowercase())
+            };
+            return match start_of(&run.stdout).filter(is_refusal) {
+                Some(said) => Err(fault(&format!(
+                    "printed \"{said}\" but exited with 0, which accepts; it must reject by exiting with 1"
+                ))),
+                None => Ok(Ok(None)),
+            };
+        }
         (Convention::Testlib, Exit::Code(code))
             if code == TESTLIB_POINTS || code > PARTIAL_CREDIT_BASE && is_partial =>
         {
@@ -80,8 +92,10 @@ fn number(text: &str) -> Option<f64> {
 /// The error completes "the checker ...".
 fn testlib_credit(code: i32, said: &str, rule: CreditRule) -> Result<Credit, &'static str> {
     let points = || {
-        let line = said.lines().find_map(|line| line.strip_prefix("points"));
-        number(line.unwrap_or(said)).ok_or("exited with code 7, but did not say `points NUMBER`")
+        let last = said.lines().rev().find_map(|line| number(line.strip_prefix("points")?));
+        last.or_else(|| said.split("points").skip(1).find_map(number))
+            .or_else(|| number(said))
+            .ok_or("exited with code 7, but did not say `points NUMBER`")
     };
     let share = match rule {
         CreditRule::Unused => {

@@ -62,7 +62,7 @@ fn what_was_passed_over_is_named_in_every_report() {
 
 #[test]
 fn the_problem_and_the_cases_left_out_are_named() {
-    let here = Workspace::new();
+    let here = Workspace::new().built_in();
     here.run("check --only sample -- echo 5")
         .exits(1)
         .prints("Rectangle Escape")
@@ -72,7 +72,7 @@ fn the_problem_and_the_cases_left_out_are_named() {
         .exits(2)
         .says("not an input of Rectangle Escape")
         .says("--as-is");
-    here.run("check --tests t --as-is -- echo 5").exits(0).omits("Rectangle");
+    here.run("check --tests t --as-is -- echo 5").exits(0);
 }
 
 #[test]

@@ -74,7 +74,7 @@ fn a_stray_verdict_fails_the_audit_and_every_verdict_is_counted() {
 fn an_accepted_solution_that_needs_its_allowance_is_pointed_out() {
     needs!("python3");
     let here = Workspace::new();
-    here.sum_problem("time-limit = '100ms'").write(
+    here.sum_problem("time-limit = '100ms'\nallowance = 'boj'").write(
         "solutions/accepted/slow.py",
         "import time\nwhile time.process_time() < 0.2: pass\nprint(sum(map(int, input().split())))",
     );

@@ -5,7 +5,7 @@ use crate::support::{Output, SAMPLE, Workspace, binary, column};
 #[test]
 fn a_mismatch_shows_everything_needed_and_its_command_repeats_it() {
     needs!("rustc");
-    let here = Workspace::new();
+    let here = Workspace::new().built_in();
     here.copy("solutions/wrong_answer/last_row.rs", "it's wrong.rs");
     let run =
         Output::of(here.command("check --skip max --time-limit 20s").arg("it's wrong.rs")).exits(1);
@@ -21,14 +21,15 @@ fn a_mismatch_shows_everything_needed_and_its_command_repeats_it() {
 
 #[test]
 fn many_failures_do_not_scroll_the_answer_away() {
-    let run = Workspace::new().run("check -- echo nonsense").exits(1).prints("more failures");
+    let run =
+        Workspace::new().built_in().run("check -- echo nonsense").exits(1).prints("more failures");
     assert!(run.stdout.lines().count() < 50, "{}", run.stdout);
     assert!(run.stdout.lines().nth_back(1).unwrap().starts_with("WA echo nonsense: 0 of"));
 }
 
 #[test]
 fn a_large_case_is_named_and_the_shrink_command_that_follows_works() {
-    let here = Workspace::new();
+    let here = Workspace::new().built_in();
     let run =
         here.run("check --only staircase-01 -- echo 1").exits(1).prints("input: 1.9 MiB, in /");
     here.paste(run.after("For a small one, run:")).exits(1).prints("2x2 board");
@@ -54,7 +55,7 @@ fn tokens_are_compared_unless_exact_is_asked_for() {
 
 #[test]
 fn nothing_to_judge_is_an_error_and_never_a_pass() {
-    let here = Workspace::new();
+    let here = Workspace::new().built_in();
     here.write("t/README.md", "").run("check --tests t -- true").exits(2).says("holds no cases");
     here.run("check --tests absent -- true").exits(2).says("there is no folder");
     here.run("check t").exits(2).says("no solutions");
@@ -86,7 +87,7 @@ fn any_folder_of_cases_is_read_in_natural_order() {
 
 #[test]
 fn a_solution_is_not_blamed_for_the_way_a_case_was_saved() {
-    let here = Workspace::new();
+    let here = Workspace::new().built_in();
     let utf16 = |text: &str| {
         format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>()
     };
@@ -105,16 +106,16 @@ fn a_solution_is_not_blamed_for_the_way_a_case_was_saved() {
 }
 
 #[test]
-fn a_mistyped_board_is_an_error_but_another_problems_cases_are_judged() {
-    let here = Workspace::new();
+fn a_case_that_is_not_of_the_named_problem_is_an_error() {
+    let here = Workspace::new().built_in();
     here.case("1", &SAMPLE.replace("0 1 0", "0 2 0"), "7");
     here.run("check --tests t -- echo 7").exits(2).says("t/1.in, line 3");
-    here.case("1", "3 4", "7").run("check --tests t -- echo 7").exits(0).says("as they are");
+    here.case("1", "3 4", "7").run("check --tests t -- echo 7").exits(2).says("--as-is");
 }
 
 #[test]
 fn a_wrong_answer_file_is_named_as_the_cause() {
-    let here = Workspace::new();
+    let here = Workspace::new().built_in();
     here.case("1", SAMPLE, "8")
         .run("check --tests t -- echo 7")
         .exits(1)
@@ -124,7 +125,7 @@ fn a_wrong_answer_file_is_named_as_the_cause() {
 
 #[test]
 fn a_case_that_differs_from_its_manifest_is_refused() {
-    let here = Workspace::new();
+    let here = Workspace::new().built_in();
     let check = |flags: &str| {
         Output::of(here.command(&format!("check --tests c {flags} --")).arg(binary()).arg("solve"))
     };

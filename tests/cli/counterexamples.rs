@@ -15,7 +15,7 @@ fn shape(input: &str) -> (usize, usize, usize) {
 #[test]
 fn stress_finds_the_same_tiny_counterexample_with_any_number_of_jobs() {
     needs!("rustc");
-    let here = Workspace::new();
+    let here = Workspace::new().built_in();
     here.copy("solutions/wrong_answer/last_row.rs", "a.rs");
     let [one, many] = [1, 7].map(|jobs| {
         let run =
@@ -23,16 +23,16 @@ fn stress_finds_the_same_tiny_counterexample_with_any_number_of_jobs() {
         run.exits(1).prints("with seed 3").prints("2x2 board").prints("picture")
     });
     assert_eq!(one.after("Input"), many.after("Input"));
-    assert_eq!(here.read("found/counterexample-01.in"), here.read("found/counterexample-02.in"));
+    assert_eq!(one.after("Saved"), many.after("Saved"));
     here.paste(one.after("repeat:")).exits(1).prints("WA on counterexample-01");
-    here.run("check a.rs --tests found").exits(1).prints("0 of 2 cases passed");
+    here.run("check a.rs --tests found").exits(1).prints("0 of 1 case passed");
     Output::of(here.command("check --tests found --").arg(binary()).arg("solve")).exits(0);
 }
 
 #[test]
 fn a_pass_says_how_much_was_tried_and_saves_nothing() {
     needs!("gcc");
-    let here = Workspace::new();
+    let here = Workspace::new().built_in();
     here.copy("solutions/accepted/line_sums.c", "a.c");
     here.run("stress a.c --iterations 128")
         .exits(0)
@@ -60,13 +60,12 @@ fn a_fault_at_size_1000_shrinks_as_well_from_other_seeds() {
 
 fn shrink_a_fault_at_size_1000(seeds: u32) {
     needs!("gcc");
-    let here = Workspace::new();
-    here.copy("solutions/wrong_answer/large_ignores_row_1000.c", "a.c");
     for seed in 1..=seeds {
+        let here = Workspace::new().built_in();
+        here.copy("solutions/wrong_answer/large_ignores_row_1000.c", "a.c");
         here.run(&format!("stress a.c --seed {seed} --iterations 20000 --shrink-time 10m"))
             .exits(1);
-        let (rows, columns, walls) =
-            shape(&here.read(format!("counterexamples/counterexample-0{seed}.in")));
+        let (rows, columns, walls) = shape(&here.read("counterexamples/counterexample-01.in"));
         assert!((rows, columns) == (1000, 2) && walls <= 2, "{rows}x{columns} with {walls} walls");
     }
 }
@@ -76,7 +75,7 @@ fn shrink_a_fault_at_size_1000(seeds: u32) {
 #[ignore = "slow; .ci/run --full runs it"]
 fn every_small_fault_shrinks_from_full_size_to_16_cells_in_300_runs() {
     needs!("gcc", "g++", "rustc");
-    let here = Workspace::new();
+    let here = Workspace::new().built_in();
     here.run("generate").exits(0);
     // For faults that the corpus shows only on smaller boards.
     for (name, rows, walls, trip, answer) in [
@@ -123,7 +122,7 @@ fn every_small_fault_shrinks_from_full_size_to_16_cells_in_300_runs() {
 
 #[test]
 fn shrinking_keeps_the_kind_of_failure() {
-    let here = Workspace::new();
+    let here = Workspace::new().built_in();
     here.write("a.in", SAMPLE)
         .script("a.sh", "read n m; [ $n -ge 3 ] && exit 5; [ $m -ge 3 ] && exit 6; echo wrong");
     here.run("shrink a.sh a.in").exits(1).prints("RE on counterexample-01: exited with code 5");
@@ -132,7 +131,7 @@ fn shrinking_keeps_the_kind_of_failure() {
 
 #[test]
 fn a_solution_that_is_not_deterministic_is_called_so() {
-    let here = Workspace::new();
+    let here = Workspace::new().built_in();
     here.script(
         "a.sh",
         &format!("if mkdir once; then echo wrong; else exec '{}' solve; fi", binary().display()),
@@ -142,7 +141,7 @@ fn a_solution_that_is_not_deterministic_is_called_so() {
 
 #[test]
 fn timeouts_are_shrunk_only_on_request() {
-    let here = Workspace::new();
+    let here = Workspace::new().built_in();
     here.write("a.in", SAMPLE).script("a.sh", "while :; do :; done");
     here.run("shrink a.sh a.in --time-limit 50ms")
         .exits(1)
@@ -153,7 +152,7 @@ fn timeouts_are_shrunk_only_on_request() {
 
 #[test]
 fn the_best_so_far_is_kept_when_the_budget_ends_or_on_ctrl_c() {
-    let here = Workspace::new();
+    let here = Workspace::new().built_in();
     here.write("a.in", SAMPLE)
         .run("shrink a.in --shrink-runs 1 -- echo wrong")
         .exits(1)
@@ -161,11 +160,13 @@ fn the_best_so_far_is_kept_when_the_budget_ends_or_on_ctrl_c() {
     let after_one_run = here.read("counterexamples/counterexample-01.in");
     assert!(after_one_run.len() < SAMPLE.len());
 
+    fs::remove_dir_all(here.path("counterexamples")).unwrap();
+
     // One run finds the failure, four confirm it, one shrinks it, and the next hangs.
     here.script("a.sh", "echo >> runs; [ $(wc -l < runs) -le 6 ] || { touch hung; sleep 300; }");
     let shrink = here.command("shrink a.in --time-limit 200s -- ./a.sh").spawn().unwrap();
     wait_until("the solution hangs", || here.path("hung").exists());
     signal(&shrink, Signal::INT);
     Output::wait(shrink).exits(130).prints("Saved");
-    assert_eq!(here.read("counterexamples/counterexample-02.in"), after_one_run);
+    assert_eq!(here.read("counterexamples/counterexample-01.in"), after_one_run);
 }

@@ -7,7 +7,7 @@ use crate::support::{Output, SAMPLE, Workspace, files_under};
 
 #[test]
 fn numbered_is_flat_and_has_no_gaps() {
-    let here = Workspace::new();
+    let here = Workspace::new().built_in();
     here.run("export --format numbered --only sample --only corner --skip max --out n")
         .exits(0)
         .prints("10 cases");
@@ -22,7 +22,7 @@ fn numbered_is_flat_and_has_no_gaps() {
 
 #[test]
 fn each_icpc_version_has_its_own_layout() {
-    let here = Workspace::new();
+    let here = Workspace::new().built_in();
     here.run("export --format icpc --only sample --only small --out new").exits(0);
     here.run("export --format icpc-legacy --only sample --only small --out old").exits(0);
     assert!(here.read("new/problem.yaml").contains("problem_format_version: 2025-09\n"));
@@ -49,7 +49,7 @@ fn an_input_is_exported_once_though_it_has_two_right_answers() {
 
 #[test]
 fn a_zip_repeats_and_holds_what_the_folder_does() {
-    let here = Workspace::new();
+    let here = Workspace::new().built_in();
     for out in ["a.zip", "b.zip", "b.zip", "folder"] {
         here.run(&format!("export --format icpc-legacy --skip max --out {out}")).exits(0);
     }
@@ -82,7 +82,7 @@ fn export_overwrites_nothing_of_the_users() {
 #[test]
 fn the_packaged_validator_agrees_with_validate() {
     needs!("g++");
-    let here = Workspace::new();
+    let here = Workspace::new().built_in();
     here.run("export --format icpc --only sample --out p").exits(0);
     Output::of(here.program("g++").args([
         "p/input_validators/validator/main.cpp",

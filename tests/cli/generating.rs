@@ -9,7 +9,7 @@ use crate::support::{Output, Workspace, files_under, signal, testdata, wait_unti
 
 #[test]
 fn the_corpus_is_the_committed_one_with_any_number_of_jobs() {
-    let here = Workspace::new();
+    let here = Workspace::new().built_in();
     let outside_max = |folder: &Path| {
         let mut files = files_under(folder);
         files.retain(|(name, _)| !name.starts_with("max"));
@@ -30,7 +30,7 @@ fn the_corpus_is_the_committed_one_with_any_number_of_jobs() {
 
 #[test]
 fn a_new_seed_replaces_only_files_that_were_generated() {
-    let here = Workspace::new();
+    let here = Workspace::new().built_in();
     here.write("corpus/notes.txt", "mine")
         .write("corpus/edge/mine.in", "mine")
         .run("generate")
@@ -50,7 +50,7 @@ fn a_new_seed_replaces_only_files_that_were_generated() {
 
 #[test]
 fn a_checkout_that_changed_the_line_ends_is_still_ours_to_replace() {
-    let here = Workspace::new();
+    let here = Workspace::new().built_in();
     here.copy("corpus", "corpus").edit("corpus/edge/open-01.out", "\n", "\r\n");
     here.run("generate").exits(0);
     assert_eq!(here.read("corpus/edge/open-01.out"), "7\n");
@@ -59,7 +59,7 @@ fn a_checkout_that_changed_the_line_ends_is_still_ours_to_replace() {
 #[test]
 fn other_peoples_files_in_the_way_stop_the_run() {
     for name in ["manifest.json", "edge/open-01.out", "edge"] {
-        let here = Workspace::new();
+        let here = Workspace::new().built_in();
         here.write(format!("corpus/{name}"), "{}").run("generate").exits(2).says(name);
         assert_eq!(files_under(&here.path("corpus")), [(name.into(), b"{}".to_vec())]);
     }
@@ -67,14 +67,14 @@ fn other_peoples_files_in_the_way_stop_the_run() {
 
 #[test]
 fn a_file_is_not_adopted_for_having_the_right_contents() {
-    let here = Workspace::new();
+    let here = Workspace::new().built_in();
     here.copy("corpus/sample", "corpus/sample").run("generate").exits(2).says("statement-01.in");
 }
 
 #[test]
 fn a_stopped_run_leaves_nothing_that_looks_whole() {
     for (stop, code) in [(Signal::INT, Some(130)), (Signal::KILL, None)] {
-        let here = Workspace::new();
+        let here = Workspace::new().built_in();
         let child = here.command("generate --jobs 1").spawn().unwrap();
         wait_until("cases appear", || here.path("corpus/.hardcase-staging/edge").exists());
         signal(&child, stop);
@@ -87,7 +87,7 @@ fn a_stopped_run_leaves_nothing_that_looks_whole() {
 
 #[test]
 fn a_run_killed_while_moving_files_is_refused_and_then_finished() {
-    let here = Workspace::new();
+    let here = Workspace::new().built_in();
     here.run("generate").exits(0);
     here.run("generate --seed 2 --out next").exits(0);
     fs::rename(here.path("next/small/maze-01.in"), here.path("corpus/small/maze-01.in")).unwrap();
@@ -99,7 +99,7 @@ fn a_run_killed_while_moving_files_is_refused_and_then_finished() {
 
 #[test]
 fn the_cached_corpus_serves_two_runs_at_once_and_mends_itself() {
-    let here = Workspace::with_own_cache();
+    let here = Workspace::with_own_cache().built_in();
     let check = || {
         here.command("check --only sample --only max/spiral-01 --")
             .arg(crate::support::binary())

@@ -6,7 +6,7 @@ use crate::support::{Output, SAMPLE, Workspace};
 
 #[test]
 fn every_method_answers_the_samples() {
-    let here = Workspace::new();
+    let here = Workspace::new().built_in();
     here.copy("corpus/sample", ".");
     for method in ["bitset", "prefix-sum", "row-prefix", "naive"] {
         assert_eq!(here.run(&format!("solve statement-01.in --method {method}")).stdout, "7\n");
@@ -22,7 +22,7 @@ fn every_method_answers_the_samples() {
 fn explain_prints_the_published_tables_and_the_moves() {
     let table = "0 0 0 0 0 0 0 0\n0 0 0 0 0 0 0 0\n0 0 0 0 1 1 1 1\n0 0 0 0 1 1 1 1\n\
                  0 0 0 0 1 1 1 2\n0 0 0 1 2 2 2 3\n0 0 0 1 2 2 2 3\n";
-    let here = Workspace::new();
+    let here = Workspace::new().built_in();
     here.copy("corpus/sample", ".");
     let explained = here.run("solve --explain statement-02.in").prints(table);
     explained
@@ -47,12 +47,8 @@ fn saved_and_pasted_forms_are_solved_but_do_not_validate() {
         format!("\u{feff}{SAMPLE}"),
         format!("\n\n  {SAMPLE}"),
     ];
-    let encoded = [
-        utf16("\u{feff}", u16::to_le_bytes),
-        utf16("\u{feff}", u16::to_be_bytes),
-        utf16("", u16::to_le_bytes),
-    ];
-    let here = Workspace::new();
+    let encoded = [utf16("\u{feff}", u16::to_le_bytes), utf16("\u{feff}", u16::to_be_bytes)];
+    let here = Workspace::new().built_in();
     for saved in texts.map(String::into_bytes).into_iter().chain(encoded) {
         here.write("a.in", saved);
         assert_eq!(here.run("solve a.in").exits(0).stdout, "7\n");
@@ -64,7 +60,7 @@ fn saved_and_pasted_forms_are_solved_but_do_not_validate() {
 
 #[test]
 fn mistakes_are_errors_that_name_the_line() {
-    let here = Workspace::new();
+    let here = Workspace::new().built_in();
     for (text, line) in [
         (SAMPLE.replace("0 0 1 0 0", "0 0 1 0"), 3),
         (SAMPLE.replace("0 0 1 0 0", "0 0 1 0 0 0"), 3),
@@ -85,7 +81,7 @@ fn mistakes_are_errors_that_name_the_line() {
 
 #[test]
 fn show_draws_the_route_or_the_reachable_region() {
-    let here = Workspace::new();
+    let here = Workspace::new().built_in();
     let drawn = here.write("a.in", SAMPLE).run("show a.in").exits(0);
     drawn.prints("SvS . G G\nSvS # G^G\n> > > ^ .\n. . . . .\n").prints("# wall").omits("\x1b");
     here.write("b.in", "2 4\n0 0 1 0\n0 0 1 0\n1 1 1 1 1 4\n");
@@ -94,7 +90,7 @@ fn show_draws_the_route_or_the_reachable_region() {
 
 #[test]
 fn show_scales_a_large_board_down_and_writes_every_cell_to_a_png() {
-    let here = Workspace::new();
+    let here = Workspace::new().built_in();
     here.write("a.in", format!("2 1000\n{}1 1 1 1 2 1000\n", ("0 ".repeat(1000) + "\n").repeat(2)));
     let drawn = here.run("show a.in").prints("each mark is 1x20 cells");
     assert!(drawn.stdout.lines().all(|line| line.len() <= 100));

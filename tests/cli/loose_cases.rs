@@ -5,7 +5,7 @@ use crate::support::{SAMPLE, Workspace, column};
 const SUM: &str = "read a b; echo $((a + b))";
 
 #[test]
-fn the_cases_beside_a_solution_are_used_unless_they_are_the_built_in_problems() {
+fn the_cases_beside_a_solution_are_used_whatever_they_look_like() {
     let here = Workspace::new();
     here.script("abc/a.sh", SUM)
         .write("abc/test/sample-1.in", "1 2\n")
@@ -21,8 +21,10 @@ fn the_cases_beside_a_solution_are_used_unless_they_are_the_built_in_problems() 
         .exits(1)
         .prints("WA on mine");
     here.write("abc/test/sample-1.in", SAMPLE)
-        .run("check abc/a.sh --only sample")
-        .prints("Rectangle Escape");
+        .run("check abc/a.sh")
+        .exits(1)
+        .prints("WA on sample-1: expected 3, found 9")
+        .omits("Rectangle");
 }
 
 #[test]
@@ -64,16 +66,31 @@ fn the_pairings_of_judges_sites_are_read_in_the_order_of_their_numbers() {
 }
 
 #[test]
-fn a_cms_task_brings_its_limits() {
+fn a_cms_task_brings_its_limits_files_and_comparison() {
     let here = Workspace::new();
-    here.write("p/task.yaml", "title: Somma\ntime_limit: 1.5\nmemory_limit: 64\nn_input: 1\n");
+    here.write(
+        "p/task.yaml",
+        "title: Somma\ntime_limit: 1.5\nmemory_limit: 64\nn_input: 1\ninfile: ''\noutfile: ''",
+    );
     here.write("p/input/input0.txt", "1 2\n")
         .write("p/output/output0.txt", "3\n")
         .script("a.sh", SUM);
-    here.run("check a.sh --problem p").exits(0).prints("Somma").prints("1.50 s, 64 MiB");
-    here.write("p/task.yaml", "nome: Somma\ntimeout: 3\nmemlimit: 32\ninfile: ''");
+    here.write("p/input/input1.txt", "1 2\n").write("p/output/output1.txt", "past n_input\n");
+    here.run("check a.sh --problem p")
+        .exits(0)
+        .prints("Somma")
+        .prints("1.50 s, 64 MiB")
+        .prints("1 of 1 case");
+    here.write("p/output/output0.txt", "1 2\n3\n");
+    here.run_after(":", "check --problem p -- printf '1\\n2 3'").exits(1);
+    here.run_after(":", "check --problem p -- printf ' 1  2 \\n3\\n\\n'").exits(0);
+
+    here.write("p/task.yaml", "nome: Somma\ntimeout: 3\nmemlimit: 32\nn_input: 1")
+        .write("p/output/output0.txt", "3\n");
     here.run("check a.sh --problem p").exits(1).prints("3 s, 32 MiB");
-    here.script("b.sh", &format!("{SUM} > output.txt")).run("check b.sh --problem p").exits(0);
+    here.script("b.sh", &format!("exec < input.txt > output.txt; {SUM}"))
+        .run("check b.sh --problem p")
+        .exits(0);
     here.edit("p/task.yaml", "timeout", "timelimit")
         .run("check b.sh --problem p")
         .exits(2)
@@ -157,7 +174,7 @@ fn a_solution_takes_along_the_files_that_it_uses() {
 }
 
 #[test]
-fn solutions_with_cases_of_their_own_are_never_judged_on_the_built_in_problem_unawares() {
+fn solutions_with_cases_of_their_own_are_not_judged_on_one_anothers() {
     let here = Workspace::new();
     let saved = |answer| {
         format!(r#"{{"name": "Says {answer}", "tests": [{{"input": "", "output": "{answer}"}}]}}"#)
@@ -178,7 +195,7 @@ fn solutions_with_cases_of_their_own_are_never_judged_on_the_built_in_problem_un
         here.write(format!("c/{task}/a.py"), "print(1)");
     }
     here.run("check c/x/a.py c/y/a.py").exits(2).says("several problems");
-    here.run("check c --only statement-01").says("not the cases in c/x");
+    here.run("check c").exits(2).says("c/x, c/y");
 }
 
 #[test]

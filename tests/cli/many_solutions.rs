@@ -124,7 +124,7 @@ fn a_baseline_knows_a_korean_name_in_either_unicode_form() {
 
 #[test]
 fn a_baseline_that_could_never_fail_is_refused() {
-    let here = workspace();
+    let here = workspace().built_in();
     here.write("a.sh", RIGHT)
         .write("b.sh", RIGHT)
         .run("check a.sh --only sample --json base.json")
@@ -156,7 +156,7 @@ fn the_stored_report_of_version_1_serves_as_a_baseline() {
 
 #[test]
 fn shards_split_the_cases_evenly_large_ones_included() {
-    let here = Workspace::new();
+    let here = Workspace::new().built_in();
     let names = |flags: &str| {
         column(
             &here.run(&format!("check --json - {flags} -- true")).json()["solutions"][0]["cases"],

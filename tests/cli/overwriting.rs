@@ -9,8 +9,8 @@ use crate::support::{Output, SAMPLE, Workspace, signal, wait_until};
 
 #[test]
 fn only_an_empty_file_or_an_earlier_output_is_replaced() {
-    let here = Workspace::new();
-    here.case("1", "", "7").write("a.in", SAMPLE).write("mine.png", "mine");
+    let here = Workspace::new().built_in();
+    here.case("1", SAMPLE, "7").write("a.in", SAMPLE).write("mine.png", "mine");
     for flag in ["json", "junit", "markdown", "html"] {
         here.write("a.rb", "puts 7")
             .run(&format!("check --tests t --{flag} a.rb -- echo 7"))
@@ -30,7 +30,7 @@ fn only_an_empty_file_or_an_earlier_output_is_replaced() {
 
 #[test]
 fn a_zip_that_was_added_to_is_not_replaced() {
-    let here = Workspace::new();
+    let here = Workspace::new().built_in();
     let export = "export --format icpc-legacy --only sample --out p.zip";
     here.run(export).exits(0);
     let file = File::options().read(true).write(true).open(here.path("p.zip")).unwrap();
@@ -84,7 +84,7 @@ fn a_hangup_ends_a_run_in_good_order_unless_it_is_ignored() {
 
 #[test]
 fn a_stale_draft_is_swept_but_one_in_use_is_not() {
-    let here = Workspace::new();
+    let here = Workspace::new().built_in();
     here.write(".hardcase-Ab3xYz/data/1.in", "").write(".hardcase-InUse1", "");
     let in_use = File::open(here.path(".hardcase-InUse1")).unwrap();
     in_use.lock().unwrap();

@@ -84,7 +84,7 @@ fn stress_reports_the_smallest_failure_and_other_commands_say_what_they_lack() {
     needs!("g++", "python3");
     let here = split_sum();
     here.edit("hardcase.toml", "validator =", "# validator =");
-    here.run("stress solutions/wrong_answer/halves.py --seed 1 --iterations 150")
+    here.run("stress solutions/wrong_answer/halves.py --seed 1 --iterations 150 --skip sample --skip written")
         .exits(1)
         .prints("smallest failing input");
     assert_eq!(here.read("counterexamples/counterexample-01.in").len(), 2);
@@ -177,7 +177,10 @@ fn a_failing_checker_is_never_a_verdict() {
             .exits(3)
             .says("cannot judge echo odd on sample/1: the checker `check.py`")
             .omits("WA");
-        here.run("stress --seed 3 -- echo odd").exits(3).says("input 1 (small/random, --seed 3)");
+        here.run("stress --seed 3 -- echo odd").exits(3).says("the saved case sample/1");
+        here.run("stress --seed 3 --skip sample -- echo odd")
+            .exits(3)
+            .says("input 1 (small/random, --seed 3)");
     }
 }
 
@@ -330,7 +333,8 @@ fn verify_tries_nonsense_on_the_checker() {
     let here = started();
     here.edit("hardcase.toml", "# checker = \"check.cpp\"", "checker = 'check.py'");
     let verify = |checker: &str| here.write("check.py", checker).run("verify --only sample");
-    verify("print('WA')").says("the checker accepts nonsense");
+    verify("pass").says("the checker accepts nonsense");
+    verify("print('WA')").exits(3).says("printed \"WA\" but exited with 0");
     verify("import sys; int(open(sys.argv[2]).read())").says("would stop the run");
     verify("import sys; sys.exit(open(sys.argv[2]).read() != '5\\n')").omits("nonsense");
 }

@@ -288,7 +288,7 @@ fn a_package_reaches_nothing_outside_itself() {
     here.write("p/input_validators/nosy.c", format!("#include \"{}\"", private.display()));
     here.run("verify --problem p")
         .exits(1)
-        .prints("FAIL the validators build")
+        .prints("FAIL some validators do not build")
         .omits("secret words");
     assert!(!planted.exists());
     std::os::unix::fs::symlink(&private, here.path("p/data/secret/link.in")).unwrap();
@@ -418,7 +418,7 @@ fn an_audit_claims_nothing_of_programs_that_did_not_run() {
     here.run("verify --problem p").exits(0).prints("old.py was not run");
     here.write("p/submissions/accepted/a.py", "print(1)");
     here.write("p/data/secret/1.ans", "2\n").write("s/accepted/b.py", "print(2)");
-    here.run("verify --problem p --solutions s").exits(1).prints("FAIL the reference agrees");
+    here.run("verify --problem p --solutions s").exits(1).prints("FAIL the reference disagrees");
     std::fs::remove_dir_all(here.path("p/submissions/accepted")).unwrap();
     here.write("p/submissions/accepted/a.cs", "")
         .run("verify --problem p")

@@ -25,6 +25,6 @@ fn a_stored_baseline_and_config_still_judge() {
         "check solutions --tests corpus --config config.toml --baseline baseline.json --json -";
     let report = here.run(line).exits(0).json();
     assert_eq!(column(&report["solutions"], "verdict"), ["AC", "WA"]);
-    assert_eq!(column(&report["solutions"], "time_limit_ms"), ["9000", "9000"]);
+    assert_eq!(column(&report["solutions"], "time_limit_ms"), ["1000", "1000"]);
     here.edit("solutions/wrong_answer/floats.py", "a + b", "a - b").run(line).exits(1);
 }

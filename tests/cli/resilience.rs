@@ -26,7 +26,7 @@ fn every_help_has_an_example_and_completions_are_printed() {
 
 #[test]
 fn a_closed_pipe_changes_neither_the_exit_code_nor_the_reports() {
-    let here = Workspace::new();
+    let here = Workspace::new().built_in();
     here.write("a.in", SAMPLE);
     for (line, code) in [
         ("check --only sample --json r.json -- true", 1),
@@ -43,7 +43,7 @@ fn a_closed_pipe_changes_neither_the_exit_code_nor_the_reports() {
 #[cfg(target_os = "linux")]
 #[test]
 fn a_full_disk_is_the_judges_error() {
-    let here = Workspace::new();
+    let here = Workspace::new().built_in();
     here.write("a.in", SAMPLE);
     let full = std::fs::File::options().write(true).open("/dev/full").unwrap();
     Output::of(here.command("solve a.in").stdout(full)).exits(3).says("No space left");
@@ -55,7 +55,7 @@ fn a_full_disk_is_the_judges_error() {
 
 #[test]
 fn a_home_that_cannot_be_written_falls_back_to_a_temporary_cache() {
-    let here = Workspace::new();
+    let here = Workspace::new().built_in();
     // A file in place of the home folder stops root too.
     here.write("home", "").script("a.sh", "echo 7").write("tmp/.keep", "");
     let mut check = here.command("check a.sh --only statement-01");
@@ -69,7 +69,7 @@ fn a_home_that_cannot_be_written_falls_back_to_a_temporary_cache() {
 
 #[test]
 fn the_cache_drops_what_was_used_longest_ago_to_stay_within_its_bound() {
-    let here = Workspace::with_own_cache();
+    let here = Workspace::with_own_cache().built_in();
     // Each of these inputs takes 2 MB.
     for number in [1, 2, 1, 3] {
         let line = format!("check --only max/open-0{number} -- echo 7");

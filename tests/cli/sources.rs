@@ -32,7 +32,7 @@ const JAVA_ECHO: &str = "System.out.print(new java.util.Scanner(System.in).next(
 
 /// Each language takes a right solution with its allowance, and calls a broken one CE.
 fn exercise(solution: &str, flags: &str, language: &str, seconds: u64, mebibytes: u64) {
-    let here = Workspace::new();
+    let here = Workspace::new().built_in();
     let extension = solution.rsplit('.').next().unwrap().to_uppercase();
     here.copy(
         &format!("solutions/accepted/{solution}"),
@@ -78,7 +78,8 @@ fn java_runs_whatever_its_package_class_and_file_are_called() {
     needs!("javac");
     let korean = java("package 백준.그래프;\r\n// 풀이\r\npublic class 직사각형탈출", JAVA_ECHO);
     assert_verdict("BOJ 16973.java", &korean, "", "AC");
-    assert_verdict("a.java", encoding_rs::EUC_KR.encode(&korean).0, "", "AC");
+    let commented = java("// 풀이\r\npublic class Main", JAVA_ECHO);
+    assert_verdict("a.java", encoding_rs::EUC_KR.encode(&commented).0, "", "AC");
     assert_verdict("Main.java", java("\u{feff}class Node {} class Solver", JAVA_ECHO), "", "AC");
     assert_verdict("a.java", java("package java; public class B", JAVA_ECHO), "", "AC");
     assert_verdict("a.java", java("package java.study; public class B", JAVA_ECHO), "", "AC");
@@ -177,7 +178,7 @@ fn python_runs_as_contestants_write_and_save_it() {
 #[test]
 fn a_local_input_file_is_named_as_the_cause_and_is_not_read() {
     needs!("python3", "gcc");
-    let here = Workspace::new();
+    let here = Workspace::new().built_in();
     here.write("input.txt", crate::support::SAMPLE).write("sys.py", "raise SystemExit(9)");
     here.copy("solutions/run_time_error/local_file.py", "a.py")
         .copy("solutions/wrong_answer/local_file.c", "a.c");
@@ -300,7 +301,7 @@ fn a_config_file_adds_a_language_and_its_mistakes_name_their_line() {
     let result = here.judge("a.posix --config c.toml");
     assert_eq!((&result["verdict"], &result["time_limit_ms"]), (&"AC".into(), &3000.into()));
     here.edit("c.toml", "extra-time", "extra-tiem");
-    here.run("check a.posix --config c.toml")
+    here.run("check a.posix --tests t --config c.toml")
         .exits(2)
         .says("line 4")
         .says("did you mean `extra-time`?");

@@ -123,7 +123,7 @@ fn a_corpus_of_another_edition_still_judges_and_verifies() {
     here.run("verify --tests corpus").exits(0).prints("lists the cases");
     here.write("hardcase.toml", "name = 'Max'\nspec = 'in.spec'\nreference = 'right.sh'\n");
     here.run("verify --tests corpus").exits(1);
-    here.edit("corpus/manifest.json", "\"generator_edition\": 2", "\"generator_edition\": 1");
+    here.edit("corpus/manifest.json", "\"generator_edition\": 3", "\"generator_edition\": 1");
     here.run("verify --tests corpus").exits(0).prints("another edition");
     here.run("check right.sh --tests corpus").exits(0);
 }

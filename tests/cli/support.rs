@@ -76,6 +76,8 @@ pub fn signal(child: &Child, signal: rustix::process::Signal) {
 pub struct Workspace {
     folder: tempfile::TempDir,
     cache: PathBuf,
+    /// The value of HARDCASE_PROBLEM.
+    problem: &'static str,
 }
 
 impl Workspace {
@@ -83,7 +85,12 @@ impl Workspace {
     pub fn new() -> Self {
         let user = rustix::process::geteuid().as_raw();
         let cache = env::temp_dir().join(format!("hardcase-tests-{user}"));
-        Self { folder: tempfile::tempdir().unwrap(), cache }
+        Self { folder: tempfile::tempdir().unwrap(), cache, problem: "" }
+    }
+
+    /// Its commands work on the built-in problem.
+    pub fn built_in(self) -> Self {
+        Self { problem: "rectangle-escape", ..self }
     }
 
     pub fn with_own_cache() -> Self {
@@ -149,7 +156,7 @@ impl Workspace {
     pub fn program(&self, program: impl AsRef<OsStr>) -> Command {
         let mut command = Command::new(program);
         command.current_dir(self.folder.path()).env("HARDCASE_CACHE_DIR", &self.cache);
-        command.env("PATH", &*DIRECT_PATH);
+        command.env("PATH", &*DIRECT_PATH).env("HARDCASE_PROBLEM", self.problem);
         command.env("XDG_CONFIG_HOME", self.path(".config"));
         for variable in ["HARDCASE_CONFIG", "HARDCASE_CACHE_LIMIT", "CLICOLOR_FORCE", "NO_COLOR"] {
             command.env_remove(variable);

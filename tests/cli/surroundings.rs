@@ -1,6 +1,6 @@
 //! A solution is neither blamed nor spared for its machine, its files' encoding or its checker.
 
-use crate::support::{Output, Workspace, assert_holds};
+use crate::support::{Output, Workspace, assert_holds, column};
 
 #[cfg(target_os = "linux")]
 #[test]
@@ -39,7 +39,7 @@ fn an_inherited_limit_is_named_and_gives_no_verdict() {
 #[cfg(target_os = "linux")]
 #[test]
 fn a_starved_judge_does_not_panic() {
-    let here = Workspace::new();
+    let here = Workspace::new().built_in();
     for limit in ["-u 2", "-v 40000", "-v 60000", "-n 12", "-f 1"] {
         let run = here
             .run_after(&format!("ulimit {limit}"), "check --only edge -j8 -- echo 1")
@@ -73,20 +73,22 @@ fn garbage_is_not_need() {
 }
 
 #[test]
-fn a_source_and_its_data_may_each_be_in_cp949_or_utf8() {
-    needs!("gcc");
+fn a_source_in_a_legacy_encoding_is_built_once_with_the_bytes_that_it_has() {
+    needs!("gcc", "python3");
     let here = Workspace::new();
     let korean = |text: &str| encoding_rs::EUC_KR.encode(text).0.into_owned();
-    let source = "int main() { char s[99]; scanf(\"%s\", s); puts(strcmp(s, \"사과\") ? \"아니오\" : \"맞아요\"); }";
-    here.write("a.c", korean(source));
-    here.write("t/1.in", korean("사과\n")).write("t/1.out", korean("맞아요\n")).case(
-        "2",
-        "사과",
-        "맞아요",
-    );
-    assert_eq!(here.judge("a.c")["verdict"], "AC");
-    assert_eq!(here.judge("-- echo 맞아요")["verdict"], "AC");
-    assert_eq!(here.judge("-- echo 아니오")["verdict"], "WA");
+    let source =
+        "int main() { int n; scanf(\"%d\", &n); puts(strlen(\"가\") == n ? \"yes\" : \"no\"); }";
+    here.write("a.c", korean(source)).case("2", "2", "yes").case("3", "3", "yes");
+    assert_eq!(column(&here.judge("a.c")["cases"], "verdict"), ["AC", "WA"]);
+
+    here.write("a.py", korean("# 풀이\nprint('yes')")).run("check a.py --tests t").exits(0);
+    here.write("a.py", korean("# 풀이\nprint('가')"))
+        .run("check a.py --tests t")
+        .exits(2)
+        .says("a.py, line 2: this text is not UTF-8");
+    here.write("t/2.out", korean("맞아요\n"));
+    here.run("check --tests t --only 2 -- echo 맞아요").exits(1).prints("the answer is not UTF-8");
 }
 
 #[test]

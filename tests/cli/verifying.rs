@@ -5,7 +5,7 @@ use std::fs;
 use crate::support::Workspace;
 
 fn workspace() -> Workspace {
-    let here = Workspace::new();
+    let here = Workspace::new().built_in();
     here.copy("solutions/accepted/line_sums.c", "s/accepted/right.c");
     here.copy("solutions/wrong_answer/large_small_infinity.c", "s/wrong_answer/sentinel.c");
     here
@@ -56,7 +56,7 @@ fn invalid_inputs_vouch_for_no_answer_and_no_bound() {
 #[test]
 #[ignore = "slow"]
 fn a_missing_toolchain_matters_only_for_a_wrong_solution() {
-    let here = Workspace::new();
+    let here = Workspace::new().built_in();
     here.write("c.toml", "[language.kotlin]\nbuild = ['absent']").write("s/accepted/a.kt", "");
     here.run("verify --solutions s --config c.toml")
         .exits(0)

@@ -7,21 +7,23 @@ use std::sync::Arc;
 use anyhow::{Error, Result};
 
 use super::Args;
-use crate::cli::context::{self, Context};
+use crate::cli::context::{self, Context, Task};
 use crate::cli::exit::{self, Exit};
-use crate::corpus::PassedOver;
 use crate::engine::Engine;
 use crate::error::{Interrupted, usage};
 use crate::judge::baseline::Baseline;
-use crate::judge::{Discovered, Results, Solution, Status, discover, known_submissions};
-use crate::load::{self, Archive};
+use crate::judge::{Results, Solution, Status, discover, known_submissions};
+use crate::load::{Archive, Beside, Job};
+use crate::problem::Problem;
+use crate::remarks::{self, PassedOver};
 use crate::report::{Report, Reports};
 use crate::store::cache::Cache;
 use crate::store::files;
 use crate::text::{escape, words};
 
-/// The solutions for each problem that has any, by its position in the archive.
-type Placed = BTreeMap<usize, Vec<Solution>>;
+/// The solutions for each problem that has any, by its position in the archive and, where problems
+/// share a folder, the stem that leads the names of its files.
+type Placed = BTreeMap<(usize, Option<String>), Vec<Solution>>;
 /// The solutions that have no one problem, each with the reason.
 type Strays = Vec<(Solution, &'static str)>;
 
@@ -32,20 +34,24 @@ impl Args {
         let archive = &Archive::open(folder, &cache)?;
         let engine =
             &context::engine(&self.target.machine, cache, self.jobs.count(), &[folder.to_owned()])?;
-        let (placed, strays, mut unplaced) = self.place(engine, archive)?;
+        let (placed, strays) = self.place(engine, archive)?;
         let baseline =
             self.prepare_reports(engine, &Vec::from_iter(placed.values().flatten().cloned()))?;
-        let lost = self.sort_out(strays, baseline.as_ref(), &mut unplaced);
+        let lost = self.sort_out(strays, baseline.as_ref());
         let mut placed = Vec::from_iter(placed);
         if let Some(shard) = self.shard {
             placed = shard.apply(placed, "problem", |(_, solutions)| solutions.len() as u64)?;
         }
 
         let title = escape::path(folder);
-        let mut reports =
-            Reports { title, by_problem: Vec::from_iter(lost), is_of_many: true, unplaced };
+        let mut reports = Reports {
+            title,
+            by_problem: Vec::from_iter(lost),
+            is_of_many: true,
+            remarks: Default::default(),
+        };
         let mut interruption = None;
-        for (at, solutions) in placed {
+        for ((at, _), solutions) in placed {
             let path = &archive.problems[at];
             let judged =
                 self.judge_one(engine, archive, path, solutions.clone(), baseline.as_ref());
@@ -73,26 +79,19 @@ impl Args {
                 reports.solutions().map(|(_, result)| result.solution.clone()),
             ))?;
         }
-        self.conclude(&reports, interruption)
+        self.conclude(&Reports { remarks: remarks::so_far(), ..reports }, interruption)
     }
 
     /// Lists the strays as passed over. But one that was named, or that the baseline has, was
     /// meant to be judged, so it is reported as an error.
-    fn sort_out(
-        &self,
-        strays: Strays,
-        baseline: Option<&Baseline>,
-        unplaced: &mut Vec<PassedOver>,
-    ) -> Option<Report> {
+    fn sort_out(&self, strays: Strays, baseline: Option<&Baseline>) -> Option<Report> {
         let (lost, spare): (Vec<_>, Vec<_>) = strays.into_iter().partition(|(solution, _)| {
             self.solutions.iter().any(|named| solution.path() == Some(named))
                 || baseline.is_some_and(|baseline| baseline.has(solution))
         });
-        let spare = Vec::from_iter(
+        remarks::pass_over(
             spare.iter().map(|(solution, reason)| PassedOver { path: solution.name(), reason }),
         );
-        PassedOver::warn(&spare);
-        unplaced.extend(spare);
         let (solutions, reasons): (Vec<_>, Vec<_>) = lost.into_iter().unzip();
         let mut results = Results::unjudged("no problem".into(), &solutions);
         for (result, reason) in results.solutions.iter_mut().zip(reasons) {
@@ -101,22 +100,18 @@ impl Args {
         (!solutions.is_empty()).then(|| self.bare_report(results))
     }
 
-    /// Also returns the files that were not taken as solutions. With none given, every problem is listed.
-    fn place(
-        &self,
-        engine: &Engine,
-        archive: &Archive,
-    ) -> Result<(Placed, Strays, Vec<PassedOver>)> {
+    /// With no solutions given, every problem is listed.
+    fn place(&self, engine: &Engine, archive: &Archive) -> Result<(Placed, Strays)> {
         if self.solutions.is_empty() {
-            let all = (0..archive.problems.len()).map(|at| (at, Vec::new()));
-            return Ok((all.collect(), Vec::new(), Vec::new()));
+            let all = (0..archive.problems.len()).map(|at| ((at, None), Vec::new()));
+            return Ok((all.collect(), Vec::new()));
         }
         let languages = &engine.builder.languages;
         let chosen =
             self.judging.language.as_ref().map(|name| languages.named(name)).transpose()?;
-        let Discovered { solutions, passed_over } =
-            discover(&self.solutions, &load::without_rules(), languages, chosen)?;
-        let (mut placed, mut strays) = (Placed::new(), Strays::new());
+        let solutions =
+            discover(&self.solutions, &Problem::default(), languages, chosen)?.solutions;
+        let (mut placed, mut strays, mut folders) = (Placed::new(), Strays::new(), BTreeMap::new());
         for solution in solutions {
             let Some(path) = solution.path() else { continue };
             let named = self
@@ -125,7 +120,13 @@ impl Args {
                 .find(|named| path.starts_with(named))
                 .map_or(path, AsRef::as_ref);
             match archive.matches(path, named)[..] {
-                [only] => placed.entry(only).or_default().push(solution),
+                [only] => {
+                    let beside = folders
+                        .entry(only)
+                        .or_insert_with(|| Beside::read(&archive.problems[only], &[]).ok());
+                    let owner = beside.as_ref().and_then(|beside| beside.owner_of(path));
+                    placed.entry((only, owner.map(String::from))).or_default().push(solution);
+                }
                 [] => strays.push((solution, "its path names none of the problems")),
                 ref several => {
                     let names: Vec<_> =
@@ -140,7 +141,7 @@ impl Args {
                 "no solution is for any of these problems; each goes by a folder's name, or the problem's number in its path"
             ));
         }
-        Ok((placed, strays, passed_over))
+        Ok((placed, strays))
     }
 
     fn judge_one(
@@ -153,19 +154,19 @@ impl Args {
     ) -> Result<(Report, Option<Error>)> {
         let paths: Vec<_> =
             solutions.iter().filter_map(Solution::path).map(Path::to_owned).collect();
-        let mut context = Context::among(&self.target, engine, path, &paths)?;
+        let mut context = Context::among(
+            &self.target,
+            engine,
+            path,
+            Task { job: Job::Judging, solutions: &paths, ..Task::default() },
+        )?;
         if !self.solutions.is_empty() {
             let tools = context.problem.tools();
             solutions.retain(|one| {
                 !one.path()
                     .is_some_and(|file| tools.iter().any(|tool| files::is_inside(file, &tool.path)))
             });
-            return self.judge(
-                &mut context,
-                Discovered { solutions, passed_over: Vec::new() },
-                self.expect,
-                baseline,
-            );
+            return self.judge(&mut context, &solutions, self.expect, baseline);
         }
         let mut known = known_submissions(&engine.builder, &context.problem, None)?;
         if known.solutions.is_empty() {
@@ -174,6 +175,6 @@ impl Args {
         for solution in &mut known.solutions {
             solution.label = format!("{}/{}", archive.name_of(path), solution.label);
         }
-        self.judge(&mut context, known, baseline.is_none(), baseline)
+        self.judge(&mut context, &known.solutions, baseline.is_none(), baseline)
     }
 }

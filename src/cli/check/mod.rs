@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::{Error, Result};
 
-use super::context::{Context, Files};
+use super::context::{Context, Task};
 use super::exit::{self, Exit};
 use super::options;
 use super::options::{Jobs, JudgingArgs, ONE_PROBLEM_FLAGS, ProblemArgs};
@@ -16,9 +16,10 @@ use crate::engine::{Engine, Worker};
 use crate::error::{UsageError, usage};
 use crate::judge::baseline::Baseline;
 use crate::judge::check::Check;
-use crate::judge::{Discovered, Judge, Results, Solution, expectations};
-use crate::load;
-use crate::problem::{Convention, DEFAULT_SEED, Invalid, Problem};
+use crate::judge::{Judge, Results, Solution, expectations};
+use crate::load::Job;
+use crate::problem::{DEFAULT_SEED, Invalid, Problem};
+use crate::remarks;
 use crate::report::{Report, Reports};
 use crate::store::cache::Reuse;
 use crate::text::{escape, words};
@@ -28,7 +29,7 @@ use crate::text::{escape, words};
 #[command(after_help = "\
 Examples:
   hardcase check Main.java
-  hardcase check solutions/ --skip blocked-goal --html report.html
+  hardcase check solutions/ --skip max --html report.html
   hardcase check a.cpp --problem contest/hello.zip
   hardcase check solutions/ --problems archive/
   hardcase check --tests my-cases -- ruby solve.rb")]
@@ -93,20 +94,30 @@ impl Args {
         }
 
         exit::catch_signals()?;
-        let files = Files { solutions: &self.solutions, tests: &self.tests, ..Files::default() };
-        let mut context = Context::open(&self.target, self.jobs.count(), files)?;
-        let found = context.solutions(&self.judging, &self.solutions, &self.command)?;
-        let baseline = self.prepare_reports(&context.engine, &found.solutions)?;
-        let solutions = found.solutions.clone();
-        match self.judge(&mut context, found, self.expect, baseline.as_ref()) {
-            Ok((report, stopped_by)) => self.conclude(&Reports::of_one(report), stopped_by),
+        let task = Task {
+            action: "Judging on",
+            is_aside: self.reports.takes_stdout(),
+            job: Job::Judging,
+            solutions: &self.solutions,
+            tests: &self.tests,
+            is_as_is: self.as_is,
+            ..Task::default()
+        };
+        let mut context = Context::open(&self.target, self.jobs.count(), task)?;
+        let solutions = context.solutions(&self.judging, &self.solutions, &self.command)?;
+        let baseline = self.prepare_reports(&context.engine, &solutions)?;
+        match self.judge(&mut context, &solutions, self.expect, baseline.as_ref()) {
+            Ok((report, stopped_by)) => {
+                self.conclude(&Reports::of_one(report, remarks::so_far()), stopped_by)
+            }
             Err(error) if error.is::<UsageError>() => Err(error),
             // An earlier run's report must not pass for this one's.
             Err(error) => {
                 let mut results = Results::unjudged(context.problem.name, &solutions);
                 results.stopped_by = Some(format!("{error:#}"));
-                if let Err(why) =
-                    self.reports.write_files(&Reports::of_one(self.bare_report(results)))
+                if let Err(why) = self
+                    .reports
+                    .write_files(&Reports::of_one(self.bare_report(results), remarks::so_far()))
                 {
                     log::error!("{why:#}");
                 }
@@ -139,14 +150,14 @@ impl Args {
     fn judge(
         &self,
         context: &mut Context,
-        Discovered { solutions, passed_over }: Discovered,
+        solutions: &[Solution],
         expects: bool,
         baseline: Option<&Baseline>,
     ) -> Result<(Report, Option<Error>)> {
-        let expected = expects.then(|| expectations(&context.problem, &solutions)).transpose()?;
+        let expected = expects.then(|| expectations(&context.problem, solutions)).transpose()?;
         let mut corpus = self.corpus(context)?;
         if let Some(baseline) = baseline {
-            baseline.check_cases(&solutions, &corpus)?;
+            baseline.check_cases(solutions, &corpus)?;
         }
         context.settle_time_limit(self.judging.time_limit)?;
         let Context { problem, engine, flags, .. } = &*context;
@@ -159,6 +170,9 @@ impl Args {
             corpus.cases =
                 engine.map(&corpus.cases, |worker, case| prepare(worker, problem, case))?;
         }
+        let is_compared = baseline.is_some() || self.reports.wants_json();
+        let digests = engine
+            .map(if is_compared { &corpus.cases } else { &[][..] }, |_, case| case.digest())?;
         if self.command.is_empty() {
             engine.builder.sandbox.is_active()?;
         }
@@ -177,14 +191,14 @@ impl Args {
             with_images: self.reports.wants_images(),
         };
         let progress = Progress::start("building");
-        let (mut results, stopped_by) = check.run(&solutions, &|event| progress.show(event))?;
+        let (mut results, stopped_by) = check.run(solutions, &|event| progress.show(event))?;
         if let Some(verdicts) = expected {
             results.expect(&problem.submissions, &verdicts, true);
         }
+        results.digests = digests;
         if let Some(baseline) = baseline {
             baseline.compare(&mut results);
         }
-        results.passed_over.extend(passed_over);
         Ok((
             Report { results, commands: self.judging.commands(flags, self.corpus_flags()) },
             stopped_by,
@@ -201,21 +215,12 @@ impl Args {
         }
     }
 
-    /// The chosen cases. Stored ones that are plainly not the default problem's replace it.
     fn corpus(&self, context: &mut Context) -> Result<Corpus> {
         if self.tests.is_empty() {
             return context.planned_cases(self.seed, &self.filter);
         }
         let all = context.open_tests(&self.tests)?;
-        let stand_in = match (context.is_default, self.as_is) {
-            (true, true) => Some(load::without_rules()),
-            (true, false) => load::for_foreign_cases(&context.problem, &all.cases),
-            (false, _) => None,
-        };
-        if let Some(mut problem) = stand_in {
-            self.target.parts.apply(&mut problem, Convention::default())?;
-            context.problem = problem;
-        } else if self.as_is {
+        if self.as_is {
             context.problem.format = None;
             context.problem.change_validators(Vec::clear);
         }

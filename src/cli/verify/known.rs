@@ -107,13 +107,20 @@ pub fn judge_known(
     };
     let claim =
         format!("{AS_DECLARED}: {} right, {wrong} wrong{rest}{reused}", expected.len() - wrong);
-    let time_limit = engine.builder.scale(problem.limits.time);
+    let time_limit = problem.time_limit(&engine.builder);
     let mut warnings = audit_package::later_strays(&results);
     if !are_vetted {
         warnings.extend(audit::reliance_on_allowances(problem, &results, time_limit));
     }
-    let mut findings =
-        vec![Finding { warnings, ..Finding::new(claim, audit::surprises(&results)) }];
+    let surprises = audit::surprises(&results);
+    let denial = (!surprises.is_empty()).then(|| {
+        format!(
+            "not as declared: {} of {}{rest}{reused}",
+            surprises.len(),
+            words::count(expected.len(), "known solution")
+        )
+    });
+    let mut findings = vec![Finding { warnings, denial, ..Finding::new(claim, surprises) }];
     if wrong == 0 {
         findings.push(Finding::skipped("the cases reject wrong solutions", "none is known"));
     }

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 
 use self::known::{Judged, judge_known};
-use super::context::{self, Context, Files};
+use super::context::{self, Context, Task};
 use super::exit::{self, Exit};
 use super::options::{Jobs, ONE_PROBLEM_FLAGS, ProblemArgs, corpus_flags, program_name};
 use super::{console, reports};
@@ -21,7 +21,7 @@ use crate::store::cache::{Cache, Reuse};
 use crate::store::output;
 use crate::text::style::{BOLD, paint};
 use crate::text::{escape, words};
-use crate::{interrupt, report};
+use crate::{interrupt, remarks, report};
 
 /// A generator that seeds itself from the clock repeats within the same second.
 const CLOCK_TICK: Duration = Duration::from_millis(1050);
@@ -64,16 +64,15 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> Result<Exit> {
         exit::catch_signals()?;
-        self.html
-            .iter()
-            .try_for_each(|path| output::check_replaceable(path, "a report", reports::is_report))?;
+        self.html.iter().try_for_each(|path| reports::HTML.check_replaceable(path))?;
         let Some(folder) = &self.problems else {
-            let files = Files {
+            let task = Task {
+                action: "Auditing",
                 solutions: self.solutions.as_slice(),
                 tests: self.tests.as_slice(),
-                ..Files::default()
+                ..Task::default()
             };
-            return self.audit(&mut Context::open(&self.target, self.jobs.count(), files)?);
+            return self.audit(&mut Context::open(&self.target, self.jobs.count(), task)?);
         };
         let cache = Cache::from_environment()?;
         let archive = Archive::open(folder, &cache)?;
@@ -90,7 +89,7 @@ impl Args {
         let mut outcomes = Vec::new();
         for path in &problems {
             console::print_line(&format!("== {}", paint(BOLD, archive.name_of(path))))?;
-            let audited = Context::among(&self.target, engine, path, &[])
+            let audited = Context::among(&self.target, engine, path, Task::default())
                 .and_then(|mut one| self.audit(&mut one));
             interrupt::check()?;
             outcomes.push(
@@ -112,6 +111,15 @@ impl Args {
         let known = known_submissions(&engine.builder, problem, self.solutions.as_deref())?;
         if let Some(folder) = self.solutions.as_ref().filter(|_| known.solutions.is_empty()) {
             return Err(usage!("found no solutions in {}", escape::path(folder)));
+        }
+        if !problem.is_package
+            && !problem.can_validate()
+            && problem.reference.is_none()
+            && known.solutions.is_empty()
+        {
+            return Err(usage!(
+                "there is nothing to audit these cases with; give --problem, or a --reference, --spec, --validator or --solutions"
+            ));
         }
         let mut corpus = match &self.tests {
             Some(folder) => context
@@ -145,16 +153,6 @@ impl Args {
         let reuse = if self.reuse { Reuse::Allowed } else { Reuse::Never };
         let Judged { findings: verdicts, has_errors, results } =
             judge_known(context, known, &corpus, are_vetted, reuse)?;
-        if let Some(path) = &self.html {
-            let commands = Commands {
-                program: program_name(),
-                judging: context.flags.clone(),
-                corpus: corpus_flags(self.tests.as_slice(), self.seed),
-            };
-            output::write_whole(path, |out| {
-                report::html::write(&Reports::of_one(Report { results, commands }), out)
-            })?;
-        }
         if is_other_edition {
             findings.push(Finding::skipped(
                 audit::REPEATS,
@@ -169,6 +167,21 @@ impl Args {
         findings.extend(verdicts);
 
         findings.iter().flat_map(|finding| &finding.warnings).for_each(|text| log::warn!("{text}"));
+        if let Some(path) = &self.html {
+            let skipped = findings
+                .iter()
+                .filter_map(|one| Some(format!("skipped: {} ({})", one.claim, one.skipped?)));
+            let failed =
+                findings.iter().flat_map(|one| &one.faults).map(|fault| format!("failed: {fault}"));
+            skipped.chain(failed).for_each(|text| _ = remarks::keep(escape::inert(&text)));
+            let commands = Commands {
+                program: program_name(),
+                judging: context.flags.clone(),
+                corpus: corpus_flags(self.tests.as_slice(), self.seed),
+            };
+            let reports = Reports::of_one(Report { results, commands }, remarks::so_far());
+            output::write_whole(path, |out| report::html::write(&reports, out))?;
+        }
         let left_out = match corpus.left_out {
             0 => String::new(),
             number => format!(", with {} left out", words::count(number, "case")),
@@ -189,7 +202,12 @@ impl Args {
         let claim = format!("the files in {USUAL_FOLDER}/ match their manifest");
         let mut written = match Corpus::open(folder) {
             Ok(corpus) => self.filter.apply(corpus.cases, |case| &case.name).unwrap_or_default(),
-            Err(error) => return Some(Finding::new(claim, [error.to_string()])),
+            Err(error) => {
+                return Some(Finding::new(
+                    format!("{USUAL_FOLDER}/ cannot be opened"),
+                    [error.to_string()],
+                ));
+            }
         };
         written.retain(|case| case.listed.is_some());
         if written.iter().map(|case| &case.listed).ne(audited.iter().map(|case| &case.listed)) {
@@ -209,12 +227,10 @@ fn completeness(context: &Context, manifest: &Manifest) -> Result<Finding> {
         .iter()
         .any(CasePlan::is_derived)
         .then(|| context.planned_cases(manifest.seed, &Filter::default()));
-    let made = made.transpose()?;
-    let names = match &made {
-        Some(made) => made.cases.iter().map(|case| &*case.name).collect(),
-        None => plans.iter().map(|plan| &*plan.name).collect(),
-    };
-    Ok(audit::completeness(&names, manifest))
+    Ok(match made.transpose()? {
+        Some(made) => audit::completeness(made.cases.iter().map(|case| &*case.name), manifest),
+        None => audit::completeness(plans.iter().map(|plan| &*plan.name), manifest),
+    })
 }
 
 /// Sums up the audits of many problems. The worst decides the exit code.

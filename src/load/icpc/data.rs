@@ -7,13 +7,13 @@ use anyhow::Result;
 use walkdir::WalkDir;
 
 use super::{Package, flags, members};
-use crate::corpus::PassedOver;
 use crate::error::usage;
 use crate::load::package::{self, unsupported};
 use crate::load::yaml::Yaml;
 use crate::problem::{
     CasePlan, CaseRules, CaseSource, Example, Grader, Problem, Program, SAMPLE_GROUP, SECRET_GROUP,
 };
+use crate::remarks::{self, PassedOver};
 use crate::store::files;
 use crate::text::{escape, words};
 
@@ -68,7 +68,7 @@ impl Package<'_> {
                 grader: Some(reader.grader(&found.settings)?).filter(|own| *own != grader),
                 arguments: found.settings.words("args")?.unwrap_or_default(),
                 files: reader.files_of(&found.input)?,
-                format: None,
+                ..CaseRules::default()
             })) as Result<_>
         };
         let beside = |found: &Found, extension| {
@@ -200,9 +200,7 @@ impl Reader<'_> {
                 && !path.with_extension("in").is_symlink()
                 && !path.with_extension("in").exists()
         });
-        PassedOver::warn(&Vec::from_iter(
-            orphans.map(|path| PassedOver::new(path, "no .in file goes with it")),
-        ));
+        remarks::pass_over(orphans.map(|path| PassedOver::new(path, "no .in file goes with it")));
         entries.retain(|path| {
             if path.is_dir() {
                 files::extension(path) != "files"
@@ -286,9 +284,7 @@ fn warn_of_strays(data: &Path) {
     };
     let reason = "the format takes cases only from data/sample and data/secret";
     let entries = files::entries(data);
-    PassedOver::warn(&Vec::from_iter(
-        entries.iter().filter(is_stray).map(|path| PassedOver::new(path, reason)),
-    ));
+    remarks::pass_over(entries.iter().filter(is_stray).map(|path| PassedOver::new(path, reason)));
 }
 
 fn arguments_key(settings: &Yaml, kind: &str) -> String {

@@ -16,9 +16,11 @@ pub struct Kind {
 }
 
 impl Kind {
-    pub fn of(settings: &Yaml, is_legacy: bool, has_checker: bool) -> Result<Self> {
+    /// `must_ask` says that a validator which `validation` does not ask for is idle, as in
+    /// problemtools' legacy version. Later versions and DOMjudge use any that is there.
+    pub fn of(settings: &Yaml, must_ask: bool, has_checker: bool) -> Result<Self> {
         let validation = settings.words("validation")?;
-        let is_custom = validation.is_none() && !is_legacy && has_checker;
+        let is_custom = validation.is_none() && !must_ask && has_checker;
         let mut kind = Self { is_custom, ..Self::default() };
         for (key, words) in [("type", settings.words("type")?), ("validation", validation)] {
             for word in words.iter().flatten() {

@@ -35,8 +35,11 @@ impl Package<'_> {
         problem.limits.output = limits.number("output", mebibytes)?.unwrap_or(8 * MIB);
         problem.code_limit =
             limits.number("code", |kib| mebibytes(kib).map(|bytes| bytes / 1024))?;
-        problem.library.build_time =
-            limits.number("compilation_time", seconds)?.unwrap_or_default();
+        problem.library.build_limits = (
+            limits.number("compilation_time", seconds)?.unwrap_or_default(),
+            limits.number("compilation_memory", mebibytes)?.unwrap_or_default(),
+        );
+        problem.tool_memory = limits.number("validation_memory", mebibytes)?.unwrap_or_default();
         problem.tool_time =
             problem.tool_time.max(limits.number("validation_time", seconds)?.unwrap_or_default());
 

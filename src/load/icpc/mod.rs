@@ -11,14 +11,16 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use walkdir::{DirEntry, WalkDir};
 
 use self::kind::Kind;
 use super::loaded::Loaded;
 use super::package::{self, unsupported};
 use super::yaml::Yaml;
-use crate::corpus::PassedOver;
+use crate::build::{VARIANTS, is_native_executable};
 use crate::error::usage;
 use crate::problem::{Convention, Problem, Program, Role};
+use crate::remarks::{self, PassedOver};
 use crate::store::{Data, files};
 use crate::text::escape;
 
@@ -46,21 +48,25 @@ struct Package<'a> {
 }
 
 pub fn load(folder: &Path) -> Result<Loaded> {
-    let settings = Yaml::read(&folder.join("problem.yaml"))?;
+    let settings = Yaml::read_with(&folder.join("problem.yaml"), with_long_numbers_as_text)?;
     let is_legacy = match settings.text("problem_format_version")?.as_deref() {
         None | Some("legacy" | "legacy-icpc" | "icpc-legacy") => true,
         Some("2023-07" | "2023-07-draft" | "2025-09" | "2025-09-draft" | "draft") => false,
         Some(_) => return Err(settings.unsupported("problem_format_version")),
     };
     settings.check_keys(DECISIVE_KEYS, HARMLESS_KEYS)?;
-    let kind = Kind::of(&settings, is_legacy, has_checker(folder))?;
-    let package = Package {
-        folder,
-        settings,
-        is_legacy,
-        kind,
-        ini: read_ini(&folder.join(limits::INI_FILE))?,
+    let ini = read_ini(&folder.join(limits::INI_FILE))?;
+    let mut kind = Kind::of(&settings, is_legacy && ini.is_empty(), has_checker(folder))?;
+    // DOMjudge reads a score without being told to, and cannot be told for an interactor.
+    let writes_score = |entry: DirEntry| {
+        package::read_text(entry.path()).is_ok_and(|text| text.contains("score.txt"))
     };
+    kind.has_custom_score |= !ini.is_empty()
+        && is_legacy
+        && kind.is_scored
+        && kind.is_interactive
+        && WalkDir::new(folder.join("output_validators")).into_iter().flatten().any(writes_score);
+    let package = Package { folder, settings, is_legacy, kind, ini };
     package.refuse_extensions()?;
     let statement = package.statement();
 
@@ -93,14 +99,28 @@ fn read_ini(path: &Path) -> Result<BTreeMap<String, String>> {
     Ok(pairs.map(|(key, value)| (key.trim().to_lowercase(), bare(value))).collect())
 }
 
+/// A constant keeps all its digits, which no integer type would.
+fn with_long_numbers_as_text(yaml: String) -> String {
+    let is_long = |rest: &str| {
+        let word = rest
+            .trim_start()
+            .trim_start_matches('-')
+            .split([' ', '\n', ',', '}'])
+            .next()
+            .unwrap_or_default();
+        word.len() > 18 && word.bytes().all(|byte| byte.is_ascii_digit())
+    };
+    Vec::from_iter(
+        yaml.split(": ")
+            .map(|rest| if is_long(rest) { format!("!!str {rest}") } else { rest.into() }),
+    )
+    .join(": ")
+}
+
 /// The name that a language has here, for its code in the format.
 fn language_id(code: &str) -> String {
-    match code {
-        "python3" | "python" | "python3numpy" => "python",
-        "cppgmp" => "cpp",
-        other => other,
-    }
-    .to_owned()
+    let variant = VARIANTS.iter().find(|variant| variant.0 == code);
+    variant.map_or(if code == "python3" { "python" } else { code }, |variant| variant.1).to_owned()
 }
 
 /// What a folder holds, without the names that the format ignores.
@@ -112,9 +132,7 @@ fn members(folder: &Path) -> Vec<PathBuf> {
     };
     let (valid, ignored): (Vec<_>, Vec<_>) = files::entries(folder).into_iter().partition(is_valid);
     let missed = ignored.iter().filter(|path| !files::name(path).ends_with('~'));
-    PassedOver::warn(&Vec::from_iter(
-        missed.map(|path| PassedOver::new(path, "the format ignores such a name")),
-    ));
+    remarks::pass_over(missed.map(|path| PassedOver::new(path, "the format ignores such a name")));
     valid
 }
 
@@ -127,11 +145,19 @@ fn has_checker(folder: &Path) -> bool {
 impl Package<'_> {
     fn refuse_extensions(&self) -> Result<()> {
         let folder = self.folder;
-        if let Some(key) = ["special_run", "special_compare"]
-            .iter()
-            .find(|key| self.ini.get(**key).is_some_and(|one| !one.is_empty()))
-        {
-            return Err(unsupported(&folder.join(limits::INI_FILE), format!("`{key}`")));
+        // DOMjudge's own export names the program that it bundles.
+        for (key, usual, is_bundled) in [
+            ("special_run", "run", self.kind.is_interactive),
+            ("special_compare", "compare", self.kind.is_custom),
+        ] {
+            if self.ini.get(key).is_some_and(|name| !name.is_empty() && name != usual)
+                && !(is_bundled && has_checker(folder))
+            {
+                return Err(unsupported(
+                    &folder.join(limits::INI_FILE),
+                    format!("`{key}` without its program"),
+                ));
+            }
         }
         if folder.join("static_validator").exists() {
             return Err(unsupported(&folder.join("static_validator"), "a static validator"));
@@ -190,20 +216,29 @@ impl Package<'_> {
     }
 
     fn add_graders(&self, problem: &mut Problem) -> Result<()> {
+        let codes = self.settings.words("languages")?.filter(|codes| codes != &["all"]);
         for path in members(&self.folder.join("include")).into_iter().filter(|path| path.is_dir()) {
             package::check_inside(self.folder, &path)?;
-            let language = Some(files::name(&path)).filter(|code| code != "default");
-            problem.library.graders.insert(language.as_deref().map(language_id), path);
+            let (code, id) = (files::name(&path), language_id(&files::name(&path)));
+            let is_only_form = codes
+                .as_ref()
+                .is_some_and(|all| all.iter().filter(|one| language_id(one) == id).eq([&code]));
+            let is_variant = VARIANTS.iter().any(|variant| variant.0 == code) && !is_only_form;
+            problem
+                .library
+                .graders
+                .insert((code != "default").then_some(if is_variant { code } else { id }), path);
         }
-        let codes = self.settings.words("languages")?.filter(|codes| codes != &["all"]);
         problem.languages = codes.map(|codes| codes.iter().map(|code| language_id(code)).collect());
         Ok(())
     }
 
     /// The programs in these folders. Loose headers and notes among them are none.
     fn programs(&self, folders: &[&str]) -> Result<Vec<PathBuf>> {
-        const OTHER: [&str; 12] =
-            ["h", "hpp", "hh", "md", "txt", "yaml", "bak", "bin", "exe", "class", "pyc", "out"];
+        const OTHER: [&str; 15] = [
+            "orig", "rej", "swp", "h", "hpp", "hh", "md", "txt", "yaml", "bak", "bin", "exe",
+            "class", "pyc", "out",
+        ];
         let mut found: Vec<_> =
             folders.iter().flat_map(|name| members(&self.folder.join(name))).collect();
         found.retain(|path| match path.is_dir() {
@@ -213,8 +248,12 @@ impl Package<'_> {
         // A compiler's output beside its source is the same program again.
         let sources = found.clone();
         found.retain(|path| {
-            path.is_dir()
-                || !sources.iter().any(|other| other != path && other.with_extension("") == *path)
+            let is_built = || {
+                files::read(path, files::MAX_DATA_BYTES)
+                    .is_ok_and(|bytes| is_native_executable(&bytes))
+            };
+            !(sources.iter().any(|other| other != path && other.with_extension("") == *path)
+                && is_built())
         });
         found.iter().try_for_each(|path| package::check_inside(self.folder, path))?;
         Ok(found)

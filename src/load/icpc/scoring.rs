@@ -85,8 +85,10 @@ impl Tree<'_> {
     }
 
     fn add_legacy(&mut self, name: &str, cases: &[CasePlan], settings: &Yaml) -> Result<usize> {
-        let mut subtask = self.legacy_rules(name, settings)?;
-        let worth = settings.number("accept_score", finite)?.unwrap_or(1.0);
+        // The old keys of problem.yaml override those of every group, as in problemtools.
+        let overridden = &self.package.settings.section("grading")?.over(settings);
+        let mut subtask = self.legacy_rules(name, overridden)?;
+        let worth = overridden.number("accept_score", finite)?.unwrap_or(1.0);
         for (folder, cases) in split(name, cases) {
             subtask.parts.push(match folder {
                 Some(folder) => Part::Subtask(self.add_legacy(
@@ -119,8 +121,8 @@ impl Tree<'_> {
         let mut subtask = Subtask::new(short_name(name), Aggregate::Sum, most);
         subtask.consolation = settings.number("reject_score", finite)?.unwrap_or(0.0);
         subtask.stops = match settings.text("on_reject")?.as_deref() {
-            None | Some("break") => true,
-            Some("continue") => false,
+            None | Some("break" | "first_error" | "worst_error") => true,
+            Some("continue" | "grade") => false,
             Some(_) => return Err(settings.mistake("on_reject", "expected `break` or `continue`")),
         };
         let flags = settings.words("grader_flags")?.unwrap_or_default();
@@ -235,6 +237,10 @@ impl Tree<'_> {
             .flatten()
             .map(position)
             .collect::<Result<_>>()?;
-        Ok(Subtask { requires, ..Subtask::new(short_name(name), aggregate, points) })
+        Ok(Subtask {
+            requires,
+            is_capped: true,
+            ..Subtask::new(short_name(name), aggregate, points)
+        })
     }
 }

@@ -3,9 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use walkdir::WalkDir;
 
 use super::{Package, language_id, members};
-use crate::build::Dialect;
+use crate::build::{Dialect, entry};
+use crate::error::usage;
 use crate::load::package;
 use crate::load::yaml::Yaml;
 use crate::problem::Verdict::*;
@@ -13,9 +15,11 @@ use crate::problem::{
     Clause, Expectation, ExpectedScore, Known, Problem, SECRET_GROUP, Submission, Verdicts,
     glob_covers,
 };
+use crate::remarks::{self, PassedOver};
 use crate::store::files;
 use crate::text::{escape, words};
 
+const TAG: &str = "@EXPECTED_RESULTS@";
 const RULE_KEYS: [&str; 4] = ["permitted", "required", "message", "score"];
 const OTHER_KEYS: [&str; 5] =
     ["language", "entrypoint", "authors", "model_solution", "use_for_time_limit"];
@@ -27,32 +31,42 @@ impl Package<'_> {
         let top = self.folder.join("submissions");
         let rules = Yaml::read(&top.join("submissions.yaml"))?;
         let (mut all, mut models, mut names) = (Vec::new(), Vec::new(), Vec::new());
-        for kind in members(&top).iter().filter(|path| path.is_dir()).map(|path| files::name(path))
-        {
+        let (kinds, loose): (Vec<_>, Vec<_>) =
+            members(&top).into_iter().partition(|path| path.is_dir());
+        let loose = loose.into_iter().filter(|path| entry::is_source(path));
+        remarks::pass_over(
+            loose.map(|path| {
+                PassedOver::new(path, "a submission lies in a folder such as accepted/")
+            }),
+        );
+        for kind in kinds.iter().map(|path| files::name(path)) {
             for path in self.programs(&[&format!("submissions/{kind}")])? {
                 let name = format!("{kind}/{}", files::name(&path));
                 let matching = rules.keys().filter(|glob| glob_covers(glob, &name));
                 let matching: Vec<_> =
                     matching.map(|glob| Ok((glob, rules.section(glob)?))).collect::<Result<_>>()?;
-                if matching.is_empty() {
+                let tagged = tagged(&path)?;
+                if matching.is_empty() && tagged.is_none() {
                     check_folder(&top.join(&kind));
                 }
                 let mut dialect = Dialect::default();
                 for (_, rule) in &matching {
-                    dialect.language =
-                        rule.text("language")?.as_deref().map(language_id).or(dialect.language);
+                    dialect.variant = rule.text("language")?.or(dialect.variant);
                     dialect.entry = rule.text("entrypoint")?.or(dialect.entry);
                     models.extend(rule.is_set("model_solution")?.then(|| path.clone()));
                 }
-                // Its extension says as much, and leaves the choice of PyPy open.
-                dialect
-                    .language
-                    .take_if(|language| language == "python" && files::extension(&path) == "py");
+                // For plain Python its extension says as much, and leaves the choice of PyPy open.
+                let is_plain = |code: &&str| {
+                    ["python3", "python"].contains(code)
+                        && (path.is_dir() || files::extension(&path) == "py")
+                };
+                dialect.language =
+                    dialect.variant.as_deref().filter(|code| !is_plain(code)).map(language_id);
                 problem.library.set_dialect(&path, dialect);
                 for (_, rule) in &matching {
                     problem.submissions.scores.extend(expected_scores(&path, rule)?);
                 }
-                all.push(self.submission(path, &kind, &matching)?);
+                all.push(self.submission(path, &kind, tagged, &matching)?);
                 names.push(name);
             }
         }
@@ -69,7 +83,13 @@ impl Package<'_> {
         Ok(())
     }
 
-    fn submission(&self, path: PathBuf, kind: &str, rules: &[(&str, Yaml)]) -> Result<Submission> {
+    fn submission(
+        &self,
+        path: PathBuf,
+        kind: &str,
+        tagged: Option<Verdicts>,
+        rules: &[(&str, Yaml)],
+    ) -> Result<Submission> {
         let usual = Expectation::named(kind).unwrap_or(Expectation::ANYTHING);
         let usual = match usual.folder {
             "time_limit_exceeded" | "run_time_error" if !self.is_legacy => {
@@ -77,8 +97,17 @@ impl Package<'_> {
             }
             _ => usual,
         };
+        let is_binding = ["accepted", "wrong_answer", "time_limit_exceeded", "run_time_error"]
+            .contains(&usual.folder);
+        if is_binding && tagged.is_some_and(|tagged| !usual.is_met_by(tagged.to_vec().into_iter()))
+        {
+            log::warn!("{}: its folder decides, not its {TAG}", escape::path(&path));
+        }
+        let usual = tagged
+            .filter(|_| !is_binding)
+            .map_or(usual, |tagged| Expectation::new("", tagged, Verdicts::NONE));
         let mut submission = Submission::new(path, usual);
-        let mut timing = None;
+        let (mut timing, mut timed_parts) = (None, Vec::new());
         // A key that is just the folder's name replaces that folder's default. The others add to it.
         for (glob, rule) in rules
             .iter()
@@ -105,7 +134,14 @@ impl Package<'_> {
                     let nearest = words::suggestion(cases, RULE_KEYS.into_iter().chain(OTHER_KEYS));
                     return Err(rule.mistake(cases, format!("there is no such key{nearest}")));
                 }
-                submission.clauses.push(clause(cases, &rule.section(cases)?)?);
+                let (part, clause) = (rule.section(cases)?, clause(cases, &rule.section(cases)?)?);
+                if is_timed(
+                    part.text("use_for_time_limit")?,
+                    !clause.expectation.permitted.contains(TimeLimit),
+                ) {
+                    timed_parts.push(cases.to_owned());
+                }
+                submission.clauses.push(clause);
             }
             timing = rule.text("use_for_time_limit")?.or(timing);
         }
@@ -115,13 +151,48 @@ impl Package<'_> {
         } else {
             !expected.permitted.contains(TimeLimit)
         };
-        submission.bounds_time_limit = match timing.as_deref() {
-            Some("lower") => true,
-            Some("false" | "upper") => false,
-            _ => must_be_fast,
-        };
+        if timing.as_deref() != Some("false") {
+            submission.timed_on =
+                if is_timed(timing, must_be_fast) { vec!["*".into()] } else { timed_parts };
+        }
         Ok(submission)
     }
+}
+
+fn is_timed(setting: Option<String>, must_be_fast: bool) -> bool {
+    setting
+        .as_deref()
+        .map_or(must_be_fast, |setting| setting == "lower" || setting == "true" && must_be_fast)
+}
+
+/// The verdicts that a comment in the source permits, as DOMjudge and BAPCtools read it.
+fn tagged(path: &Path) -> Result<Option<Verdicts>> {
+    let sources = WalkDir::new(path).sort_by_file_name().into_iter().flatten();
+    let mut texts = sources.filter_map(|entry| package::read_text(entry.path()).ok());
+    let listed = texts
+        .find_map(|text| Some(text.to_uppercase().split_once(TAG)?.1.lines().next()?.to_owned()));
+    let add = |all: Verdicts, word: &str| {
+        Ok(all.or(match &*word.replace('-', "_") {
+            "CORRECT" | "ACCEPTED" => Verdicts::of(&[Accepted]),
+            "WRONG_ANSWER" | "NO_OUTPUT" => Verdicts::of(&[WrongAnswer]),
+            "OUTPUT_LIMIT" => Verdicts::of(&[OutputLimit]),
+            "TIMELIMIT" | "TIME_LIMIT_EXCEEDED" => Verdicts::of(&[TimeLimit]),
+            "RUN_ERROR" | "RUN_TIME_ERROR" | "MEMORY_LIMIT" => Verdicts::CRASHES,
+            "COMPILER_ERROR" => Verdicts::of(&[CompileError]),
+            _ => {
+                return Err(usage!(
+                    "{}: `{word}` in its {TAG} is no verdict, such as CORRECT or TIMELIMIT",
+                    escape::path(path)
+                ));
+            }
+        }))
+    };
+    let words = |line: &String| {
+        line.split(',')
+            .map(|word| word.trim_matches(|c: char| !c.is_alphabetic()))
+            .try_fold(Verdicts::NONE, add)
+    };
+    listed.as_ref().map(words).transpose()
 }
 
 /// Warns of a folder that declares nothing of its submissions.
@@ -169,9 +240,7 @@ fn expected_scores(path: &Path, rule: &Yaml) -> Result<Vec<ExpectedScore>> {
             [Some(low), Some(high)] => low..=high,
             _ => return Err(rule.mistake("score", "expected a number, or a list of two")),
         };
-        let group = key
-            .filter(|key| *key != SECRET_GROUP)
-            .map(|key| key.trim_start_matches("secret/").to_owned());
+        let group = key.filter(|key| *key != SECRET_GROUP).map(String::from);
         found.push(ExpectedScore { path: path.to_owned(), group, range });
     }
     Ok(found)

@@ -65,6 +65,10 @@ pub fn load(folder: &Path) -> Result<Loaded> {
         return Err(unsupported(file, "a resource that is built with solutions"));
     }
 
+    if first(package.root, "assets/scorer").is_some() {
+        return Err(unsupported(file, "a `scorer`"));
+    }
+
     let mut problem = Problem::package(package.name(), folder);
     problem.library.own_folders.push(folder.join("files"));
     package.add_limits(&mut problem, testset)?;
@@ -90,6 +94,13 @@ pub fn load(folder: &Path) -> Result<Loaded> {
         .map_or(Some(1), |count| count.parse().ok().filter(|&count| count > 0));
     problem.passes =
         passes.ok_or_else(|| package.mistake("`run-count` must be a whole number from 1"))?;
+    let runs = all(package.root, "assets/interactor/runs/run");
+    let is_listed = |pass: usize| {
+        runs.iter().any(|run| run.text().is_some_and(|text| text.trim().parse() == Ok(pass)))
+    };
+    if !runs.is_empty() && !(1..=problem.passes).all(is_listed) {
+        return Err(unsupported(file, "an interactor for only some `runs`"));
+    }
     package.add_tests(&mut problem, testset)?;
     problem.scoring = package.scoring(testset, &problem.cases)?;
     package.add_solutions(&mut problem)?;
@@ -222,8 +233,12 @@ impl<'a> Package<'a> {
     }
 
     fn generator(&self, problem: &mut Problem, command: &str) -> Result<Program> {
-        let words = shlex::split(command)
-            .unwrap_or_else(|| command.split_whitespace().map(String::from).collect());
+        // No shell reads it: only double quotes are special.
+        let pieces = command.split('"').enumerate();
+        let words = pieces.flat_map(|(at, piece)| {
+            if at % 2 == 1 { vec![piece] } else { piece.split_whitespace().collect() }
+        });
+        let words = Vec::from_iter(words.map(String::from));
         let (name, arguments) =
             words.split_first().ok_or_else(|| self.mistake("a test has an empty `cmd`"))?;
         let is_it = |node: &Node<'a, 'a>| {
@@ -303,5 +318,5 @@ fn dialect(kind: &str) -> Dialect {
         known @ ("cpp" | "c") => Some(known),
         _ => None,
     };
-    Dialect { language: language.map(String::from), standard, entry: None }
+    Dialect { language: language.map(String::from), standard, ..Dialect::default() }
 }

@@ -28,7 +28,7 @@ pub fn write(reports: &Reports, out: &mut dyn Write) -> io::Result<()> {
         "conclusion": summary::conclusion(reports),
         "stopped": reports.stopped_by().map(escape::inert),
         "changes": summary::changes(reports),
-        "passedOver": reports.passed_over(),
+        "remarks": reports.remarks,
         "headings": summary::headings(reports),
         "margins": Vec::from_iter(reports.results().filter(|_| !reports.is_of_many).flat_map(margins::of)),
         "groupHeadings": scores::HEADINGS,

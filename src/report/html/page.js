@@ -133,7 +133,8 @@ document.title = `${run.problem}: hardcase report`;
 byId("problem").textContent = run.problem;
 byId("conclusion").textContent = run.conclusion + (run.stopped ? `. The run stopped early: ${run.stopped}` : "");
 for (const change of run.changes) byId("changes").append(element("li", "", change.join(": ")));
-for (const { path, reason } of run.passedOver) byId("changes").append(element("li", "", `not judged: ${path}: ${reason}`));
+const skipped = run.remarks.passed_over.map(({ path, reason }) => `not judged: ${path}: ${reason}`);
+for (const remark of [...skipped, ...run.remarks.notes]) byId("changes").append(element("li", "", remark));
 
 const table = byId("solutions");
 const mostCases = solutions.reduce((most, { cases }) => Math.max(most, cases.length), 1);

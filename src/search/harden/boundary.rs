@@ -17,21 +17,20 @@ pub fn straddle<A: PartialEq>(
     dice: &mut Dice,
     mut answer: impl FnMut(Vec<u8>) -> Result<Option<A>>,
 ) -> Result<Vec<Vec<u8>>> {
-    let mut lines = guess::split(input);
-    let mut integers = Vec::new();
-    for (line, words) in lines.iter().enumerate() {
-        for (word, text) in words.iter().enumerate() {
-            let value = guess::number(text).filter(|value| i64::try_from(*value).is_ok());
-            integers.extend(value.map(|value| (line, word, value)));
-        }
-    }
+    let integer = |word| {
+        Some((
+            guess::place(input, word),
+            guess::number(word).filter(|&value| i64::try_from(value).is_ok())?,
+        ))
+    };
+    let integers = Vec::from_iter(guess::lines(input).flat_map(guess::words).filter_map(integer));
     if integers.is_empty() {
         return Ok(Vec::new());
     }
-    let ((line, word, value), sign) = (dice.pick(&integers), dice.pick(&[-1, 1]));
-    let mut moved = |step: i128| {
-        lines[line][word] = (value + sign * step).to_string().into_bytes();
-        guess::join(&lines)
+    let ((place, value), sign) = (dice.choose(&integers), dice.pick(&[-1, 1]));
+    let moved = |step: i128| {
+        [&input[..place.start], (value + sign * step).to_string().as_bytes(), &input[place.end..]]
+            .concat()
     };
     let first @ Some(_) = answer(moved(0))? else { return Ok(Vec::new()) };
 

@@ -19,7 +19,7 @@ use crate::spec::solver::{Domains, Solver};
 
 /// The same spec and seed give the same bytes within one edition. Raise it with any change that
 /// alters a generated case.
-pub const EDITION: u32 = 2;
+pub const EDITION: u32 = 3;
 
 const MAX_PROBES: usize = 400;
 /// Without a cap, the last rows of a large input could spend minutes on dead ends.

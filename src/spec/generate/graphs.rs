@@ -130,7 +130,6 @@ fn unlabelled(
         let (a, b) = dice.cell((vertices, vertices));
         add(&mut edges, a, (b / parts * parts + a % parts).min(vertices - 1));
     }
-    dice.skip(2 * draws);
     for round in 1..vertices {
         if edges.len() == count {
             break;

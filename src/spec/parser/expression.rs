@@ -58,7 +58,7 @@ impl Parser<'_> {
     /// A chain such as `1 <= l, r <= n`, as the `and` of every neighbouring pair.
     fn comparison(&mut self, lists: bool) -> Parsed<Node> {
         let start = self.span();
-        let mut left = self.operands(lists)?;
+        let mut left = self.operands(lists, "")?;
         let mut pairs = Vec::new();
         loop {
             let is_negated =
@@ -80,7 +80,7 @@ impl Parser<'_> {
                 }));
                 break;
             }
-            let mut right = self.operands(lists)?;
+            let mut right = self.operands(lists, operator)?;
             let next = self.split_rules(&mut right, &pairs, &left)?;
             if pairs.len() + left.len() * right.len() > MAX_PAIRS {
                 return Err(Mistake::new(
@@ -153,22 +153,45 @@ impl Parser<'_> {
         }
     }
 
-    fn operands(&mut self, lists: bool) -> Parsed<Vec<Node>> {
+    /// `operator` is the comparison before them, if there is one.
+    fn operands(&mut self, lists: bool, operator: &str) -> Parsed<Vec<Node>> {
         let mut operands = vec![self.sum()?];
         while lists && self.is(",") {
-            let (comma, (before, after)) =
-                (self.span(), (&self.tokens[self.at - 1], &self.tokens[self.at + 1]));
-            let digits = &self.text[after.1.clone()];
+            let (before, after) = (&self.tokens[self.at - 1], &self.tokens[self.at + 1]);
             if matches!((&before.0, &after.0), (Token::Number(..), Token::Number(..)))
-                && after.1.start == comma.end
-                && digits.len() == 3
+                && after.1.start == self.span().end
             {
-                let span = before.1.start..after.1.end;
-                return Err(Mistake::new(
-                    &span,
-                    "a comma in a number is ambiguous beside lists of names",
-                    "write 100000, 100_000 or 1e5",
-                ));
+                let rest = &self.text[before.1.start..];
+                let written = rest
+                    .split(|c: char| !c.is_ascii_digit() && c != ',')
+                    .next()
+                    .unwrap_or_default()
+                    .trim_end_matches(',');
+                let starts_a_rule = matches!(self.tokens[self.at + 2].0, Token::Symbol(next) if COMPARISONS.contains(&next));
+                let fix = match after.1.len() {
+                    3 if !written.starts_with("0,") => Some(format!(
+                        "write {} or {}",
+                        written.replace(',', ""),
+                        written.replace(',', "_")
+                    )),
+                    _ if operator == "!="
+                        || starts_a_rule && !operator.is_empty() && !written.starts_with("0,") =>
+                    {
+                        None
+                    }
+                    _ => Some(format!(
+                        "write {} for a fraction, or part two rules with `;`",
+                        written.replace(',', ".")
+                    )),
+                };
+                if let Some(fix) = fix {
+                    let span = before.1.start..before.1.start + written.len();
+                    return Err(Mistake::new(
+                        &span,
+                        "a comma in a number is ambiguous beside lists of names",
+                        fix,
+                    ));
+                }
             }
             self.at += 1;
             operands.push(self.sum()?);
@@ -204,7 +227,13 @@ impl Parser<'_> {
             Token::Text(text) => Form::Text(text),
             Token::Symbol("(") => {
                 let inner = self.expression(true)?;
-                self.expect(")", "close the parenthesis")?;
+                let fix = match self.peek() {
+                    Token::Symbol("|") => {
+                        "write `or`; there are no operators on bits, so check that with a `validator`"
+                    }
+                    _ => "close the parenthesis",
+                };
+                self.expect(")", fix)?;
                 inner.form
             }
             // As LaTeX writes an exponent.
@@ -228,6 +257,7 @@ impl Parser<'_> {
                 self.at -= usize::from(token != Token::End);
                 let fix = match token {
                     Token::Symbol("|") => "write abs(x) or len(s) for |x|",
+                    Token::Symbol("<" | ">") => "write 2^k for a shift, and != for <>",
                     Token::Symbol("{") => "write a list in square brackets, as in x in [1, 2]",
                     Token::Name(_) => {
                         "this is a keyword; choose another name, or put an `if` in parentheses"

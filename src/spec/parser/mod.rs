@@ -103,7 +103,18 @@ impl Parser<'_> {
             }
             if !self.is_line_end() {
                 let fix = match self.peek() {
-                    Token::Number(..) => "write a number without spaces, as 200000 or 200_000",
+                    Token::Number(..) => "write a number without spaces; `_` may part its digits",
+                    Token::Symbol("(") => "write a product with *, as in 2*(n - 1)",
+                    Token::Name(name) if name == "mod" => "write % for a remainder",
+                    Token::Name(name) if name == "xor" => {
+                        "there are no operators on bits, so check that with a `validator`"
+                    }
+                    Token::Name(name)
+                        if name.starts_with(['x', 'X'])
+                            && !name[1..].contains(char::is_alphabetic) =>
+                    {
+                        "write * for times, as in 2*10^5"
+                    }
                     Token::Symbol("|") => "write `or`, or abs(x) or len(s) for |x|",
                     _ => "put each rule and each line of the input on its own line, or after a `;`",
                 };

@@ -1,10 +1,10 @@
 //! Resolves the functions of the language.
 
-use super::expression::{Typed, rescaled};
+use super::expression::{Typed, any_of, rescaled};
 use super::resolver::{Resolved, Resolver};
 use super::types;
 use crate::spec::mistake::{Mistake, Span};
-use crate::spec::model::{AxisId, Expr, Fold, Kind, Measure, Op, Reference, VarId, Word};
+use crate::spec::model::{AxisId, Expr, Fold, Kind, Measure, Op, Reference, Word};
 use crate::spec::syntax::{Form, Node, unescaped};
 use crate::text::words;
 
@@ -41,6 +41,27 @@ const FUNCTIONS: [(&str, &str); 14] = [
 impl Resolver<'_> {
     pub fn call(&mut self, name: &str, arguments: &[Node], span: &Span) -> Resolved<Typed> {
         Ok(match (name, arguments) {
+            ("count" | "sum" | "min" | "max", [line, wanted @ ..])
+                if wanted.len() == usize::from(name == "count") && line_of(line).is_some() =>
+            {
+                self.line_total(name, line, wanted.first(), span)?
+            }
+            ("count", [_, Node { form: Form::Call(inner, _), .. }]) if inner == "index" => {
+                return Err(Mistake::new(
+                    span,
+                    "this would count the values that equal their own position",
+                    "for that, write count(a == index(a)); for each value once, write distinct(a) or permutation(a)",
+                ));
+            }
+            _ if self.names.contains_key(name)
+                && !FUNCTIONS.iter().any(|known| known.0 == name) =>
+            {
+                return Err(Mistake::new(
+                    span,
+                    format!("`{name}` is a value, not a function"),
+                    format!("write a product as {name}*(…), or an element as {name}[…]"),
+                ));
+            }
             ("abs", [value]) => {
                 let (value, scale) = self.number(value)?;
                 Typed::Number(
@@ -102,6 +123,46 @@ impl Resolver<'_> {
                 });
             }
         })
+    }
+
+    /// A total of each row or each column of a grid, or with `wanted` a count.
+    fn line_total(
+        &mut self,
+        name: &str,
+        line: &Node,
+        wanted: Option<&Node>,
+        span: &Span,
+    ) -> Resolved<Typed> {
+        let (kind, grid) = line_of(line).expect("it is a row or a column");
+        let fold = match name {
+            "min" => Fold::Min,
+            "max" => Fold::Max,
+            _ => Fold::Sum,
+        };
+        let axis = self.axes_round(grid, 2)?[0];
+        let (operand, scale) = match wanted {
+            Some(wanted) => (self.equals_any(grid, wanted, span)?, 0),
+            None => self.number(grid)?,
+        };
+        if kind == "row" {
+            let home = self.spec.axes[axis].parent;
+            return Ok(Typed::Number(
+                self.total_var(Kind::Total { fold, operand, over: axis }, home, span)?,
+                scale,
+            ));
+        }
+        let set = match if wanted.is_some() { any_of(vec![operand]) } else { operand } {
+            Expr::Var(_) => None,
+            Expr::InSet(cell, set) if matches!(*cell, Expr::Var(_)) => Some(set),
+            _ => {
+                return Err(Mistake::new(
+                    span,
+                    "only fixed values are counted in a column",
+                    "write count(column(g), \"#\"); a `validator` can check anything else",
+                ));
+            }
+        };
+        Ok(Typed::Number(Expr::Column { fold, grid: self.var(grid)?, axis, set }, scale))
     }
 
     /// The innermost `levels` arrays or repeats that hold a name, from the inside out.
@@ -209,21 +270,20 @@ impl Resolver<'_> {
             let letters = Measure::Count(types::characters(text, &wanted.span)?);
             return Ok(Typed::Number(Expr::OfWord(letters, Word::Var(var, Vec::new()).into()), 0));
         }
-        self.total(Fold::Sum, span, |resolver| {
-            let guards = resolver.guards.len();
-            let subject = resolver.typed(value)?;
-            let holds = if matches!(
-                (&subject, &wanted.form),
-                (Typed::Char(_), Form::Text(_)) | (_, Form::List(_))
-            ) {
-                resolver.guards.truncate(guards);
-                resolver.membership(value, wanted)?
-            } else {
-                let wanted = resolver.typed(wanted)?;
-                resolver.compare("==", subject, wanted, span)?
-            };
-            Ok((holds, 0))
-        })
+        self.total(Fold::Sum, span, |resolver| Ok((resolver.equals_any(value, wanted, span)?, 0)))
+    }
+
+    /// The condition that `value` is `wanted`, or one of its characters or items.
+    fn equals_any(&mut self, value: &Node, wanted: &Node, span: &Span) -> Resolved<Expr> {
+        let guards = self.guards.len();
+        let subject = self.typed(value)?;
+        if matches!((&subject, &wanted.form), (Typed::Char(_), Form::Text(_)) | (_, Form::List(_)))
+        {
+            self.guards.truncate(guards);
+            return self.membership(value, wanted);
+        }
+        let wanted = self.typed(wanted)?;
+        self.compare("==", subject, wanted, span)
     }
 
     /// A total over the innermost array or repeat that holds the operand, as a variable of its own.
@@ -261,10 +321,22 @@ impl Resolver<'_> {
                 "use the value itself; a total runs over an array or a repeat",
             ));
         };
-        let kind = Kind::Total { fold, operand, over };
-        let known: Option<VarId> = self.spec.vars.iter().position(|var| var.kind == kind);
+        Ok(Typed::Number(self.total_var(Kind::Total { fold, operand, over }, home, span)?, scale))
+    }
+
+    fn total_var(&mut self, kind: Kind, home: AxisId, span: &Span) -> Resolved<Expr> {
+        let known = self.spec.vars.iter().position(|var| var.kind == kind && var.axis == home);
         let name = crate::text::escape::clip(&self.spec.text[span.clone()], 40);
-        let var = known.map_or_else(|| self.add_var(name, span, home, 0, kind), Ok)?;
-        Ok(Typed::Number(Expr::Var(var), scale))
+        known.map_or_else(|| self.add_var(name, span, home, 0, kind), Ok).map(Expr::Var)
+    }
+}
+
+/// The function and the grid of `row(g)` or `column(g)`.
+pub fn line_of(node: &Node) -> Option<(&str, &Node)> {
+    match &node.form {
+        Form::Call(kind, grid) if ["row", "column"].contains(&&**kind) && grid.len() == 1 => {
+            Some((kind, &grid[0]))
+        }
+        _ => None,
     }
 }

@@ -128,7 +128,17 @@ impl Resolver<'_> {
                 self.arithmetic(operator, a, b, span)?
             }
             Form::Binary(operator, a, b) => {
+                self.has_rounded = false;
                 let (a, b) = (self.typed(a)?, self.typed(b)?);
+                if self.has_rounded
+                    && [&a, &b].iter().any(|side| matches!(side, Typed::Number(_, 1..)))
+                {
+                    return Err(Mistake::new(
+                        span,
+                        "`/` rounds down, which a real number would not",
+                        "write 0.5 for 1/2, or multiply the other side: 2*p <= 1",
+                    ));
+                }
                 Typed::Condition(self.compare(operator, a, b, span)?)
             }
         })
@@ -224,7 +234,19 @@ impl Resolver<'_> {
             ("+", ..) => (aligned(Op::Add), common),
             ("-", ..) => (aligned(Op::Sub), common),
             ("%", ..) => (aligned(Op::Mod), common),
-            ("/", ..) if common == 0 => (aligned(Op::Div), 0),
+            ("/", Expr::Const(a), Expr::Const(b))
+                if common == 0 && (1..b.abs()).contains(&a.abs()) =>
+            {
+                return Err(Mistake::new(
+                    span,
+                    "`/` rounds down, so this is no fraction",
+                    "write it as in 0.5, with a rule such as decimals(p) <= 6",
+                ));
+            }
+            ("/", ..) if common == 0 => {
+                self.has_rounded |= aligned(Op::Mod) != Expr::Const(0);
+                (aligned(Op::Div), 0)
+            }
             ("/", ..) => {
                 return Err(Mistake::new(
                     span,
@@ -232,7 +254,13 @@ impl Resolver<'_> {
                     "multiply the other side instead",
                 ));
             }
-            ("*", ..) => (left.with(Op::Mul, right), first + second),
+            // As in 2.5 * 10^5, which is an integer.
+            ("*", ..) => match (left.with(Op::Mul, right), 10_i128.checked_pow(first + second)) {
+                (Expr::Const(value), Some(unit)) if value % unit == 0 => {
+                    (Expr::Const(value / unit), 0)
+                }
+                (product, _) => (product, first + second),
+            },
             (_, Expr::Const(10), Expr::Const(power @ -18..0)) if common == 0 => {
                 (Expr::Const(1), -*power as u32)
             }
@@ -281,6 +309,19 @@ impl Resolver<'_> {
             )),
         };
         let (a, b) = match (a, b) {
+            (Typed::Number(Expr::Const(_), 1..), Typed::Number(whole, 0))
+            | (Typed::Number(whole, 0), Typed::Number(Expr::Const(_), 1..))
+                if !whole.vars().is_empty() =>
+            {
+                let name = &self.spec.vars[whole.vars()[0]].name;
+                return Err(Mistake::new(
+                    span,
+                    format!("`{name}` is an integer, but this number has decimals"),
+                    format!(
+                        "if it is a real number, add decimals({name}) <= 6; if not, write the number with no point, as in 100000"
+                    ),
+                ));
+            }
             (Typed::Number(a, first), Typed::Number(b, second)) => {
                 (rescaled(a, first, first.max(second)), rescaled(b, second, first.max(second)))
             }
@@ -378,7 +419,7 @@ impl Resolver<'_> {
 }
 
 /// The `or` of equalities, as a set if they all compare one value with constants.
-fn any_of(mut options: Vec<Expr>) -> Expr {
+pub fn any_of(mut options: Vec<Expr>) -> Expr {
     let split = |option: &Expr| match option {
         Expr::Binary(Op::Equal, subject, value) => {
             if let Expr::Const(value) = **value {

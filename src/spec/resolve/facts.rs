@@ -1,11 +1,13 @@
 //! Resolves the statements: rules, hints, and facts with the bounds that they imply.
 
-use super::calls::FACTS;
+use super::calls::{FACTS, line_of};
 use super::expression::Typed;
 use super::resolver::{Resolved, Resolver};
 use super::types;
 use crate::spec::mistake::{Mistake, Span};
-use crate::spec::model::{AxisId, Claim, Expr, Fact, Graph, Kind, Op, ROOT, VarId, Vertices};
+use crate::spec::model::{
+    AxisId, Claim, Expr, Fact, Graph, Kind, Op, ROOT, Reference, VarId, Vertices,
+};
 use crate::spec::syntax::{Form, Node, Statement, unescaped};
 
 impl Resolver<'_> {
@@ -64,6 +66,21 @@ impl Resolver<'_> {
             _ => {}
         }
         let holds = self.condition(node)?;
+        // A rule on whole columns is the same in every row, so the first will do.
+        let references = holds.all_references();
+        if let Some(&Reference::Var(grid, _)) =
+            references.iter().find(|one| matches!(one, Reference::Var(_, 2)))
+        {
+            let (columns, rows) =
+                (self.spec.vars[grid].axis, self.spec.axes[self.spec.vars[grid].axis].parent);
+            let (by_column, others): (Vec<&Reference>, Vec<_>) =
+                references.iter().partition(|one| **one == Reference::Position(columns));
+            if !by_column.is_empty()
+                && !others.iter().any(|&&one| self.spec.is_within(self.spec.home(one), rows))
+            {
+                self.guards.push(Expr::Position(rows).with(Op::Equal, Expr::Const(1)));
+            }
+        }
         let holds = std::mem::take(&mut self.guards)
             .into_iter()
             .fold(holds, |holds, guard| guard.implies(holds));
@@ -143,6 +160,15 @@ impl Resolver<'_> {
     }
 
     fn fact(&mut self, name: &str, arguments: &[Node], span: &Span) -> Resolved<()> {
+        let line = arguments.first().and_then(line_of).filter(|_| arguments.len() == 1);
+        if line.is_some_and(|(kind, _)| kind == "column") {
+            return Err(Mistake::new(
+                span,
+                format!("`{name}` is not supported on columns"),
+                "check it with a `validator`",
+            ));
+        }
+        let arguments = line.map_or(arguments, |(_, grid)| std::slice::from_ref(grid));
         let vars: Vec<_> = arguments.iter().map(|node| self.var(node)).collect::<Resolved<_>>()?;
         let is_graph = ["tree", "simple", "connected", "acyclic"].contains(&name);
         if (is_graph && (vars.len() != 2 || vars[0] == vars[1]))
@@ -189,7 +215,10 @@ impl Resolver<'_> {
                 "name values of one repeat, or arrays of one length",
             ));
         }
-        let mut home = self.home_of(vars[0], span)?;
+        let mut home = match line {
+            Some((_, grid)) => self.axes_round(grid, 2)?[1],
+            None => self.home_of(vars[0], span)?,
+        };
         let claim = match name {
             "distinct" => Claim::Distinct,
             "sorted" | "increasing" | "decreasing" => {

@@ -20,6 +20,8 @@ pub struct Resolver<'a> {
     /// The nodes resolved so far, and how deep the current one is. A `let` can multiply both.
     pub work: usize,
     pub depth: usize,
+    /// The current comparison has a division that may drop a remainder.
+    pub has_rounded: bool,
 }
 
 impl<'a> Resolver<'a> {
@@ -44,7 +46,15 @@ impl<'a> Resolver<'a> {
             span: 0..0,
         };
         let spec = Spec { text: text.to_owned(), axes: vec![root], ..Spec::default() };
-        Ok(Self { spec, names: HashMap::new(), lets, guards: Vec::new(), work: 0, depth: 0 })
+        Ok(Self {
+            spec,
+            names: HashMap::new(),
+            lets,
+            guards: Vec::new(),
+            work: 0,
+            depth: 0,
+            has_rounded: false,
+        })
     }
 
     pub fn add_var(
@@ -175,8 +185,8 @@ fn rename(expr: &mut Expr, kept: AxisId, dropped: AxisId) {
         }
     };
     match expr {
-        Expr::Position(axis) if *axis == dropped => *axis = kept,
-        Expr::Const(_) | Expr::Var(_) | Expr::Position(_) => {}
+        Expr::Position(axis) | Expr::Column { axis, .. } if *axis == dropped => *axis = kept,
+        Expr::Const(_) | Expr::Var(_) | Expr::Position(_) | Expr::Column { .. } => {}
         Expr::Element(_, parts) => parts.iter_mut().for_each(|part| rename(part, kept, dropped)),
         Expr::Binary(_, a, b) => [a, b].into_iter().for_each(|part| rename(part, kept, dropped)),
         Expr::If(parts) => parts.iter_mut().for_each(|part| rename(part, kept, dropped)),

@@ -154,6 +154,20 @@ pub fn characters(text: &str, span: &Span) -> Resolved<Vec<u8>> {
             "write one such as \"a-z\" or \"#.\"",
         ));
     }
+    if is_list(text) {
+        let plain = text
+            .replace(['[', ']', '{', '}', ',', ' ', '|', '\'', '"'], "")
+            .replace("..", "-")
+            .replace('~', "-");
+        let escaped = String::from_iter(
+            text.chars().flat_map(|c| "[{, |.~".contains(c).then_some('\\').into_iter().chain([c])),
+        );
+        return Err(Mistake::new(
+            span,
+            "a set holds every character between its quotes, and this looks like a list",
+            format!("write \"{plain}\", or \"{escaped}\" if the input holds these marks too"),
+        ));
+    }
     let class =
         |byte: u8| [byte.is_ascii_digit(), byte.is_ascii_lowercase(), byte.is_ascii_uppercase()];
     let mut set = Vec::new();
@@ -185,6 +199,27 @@ pub fn characters(text: &str, span: &Span) -> Resolved<Vec<u8>> {
             }
         };
     }
+}
+
+/// Whether a set is written as in "[a-z]", "0,1", "a-z, A-Z" or "a..z", whose marks are seldom meant.
+fn is_list(text: &str) -> bool {
+    let is_range = |item: &[u8]| matches!(item, [a, b'-', b] if a.is_ascii_alphanumeric() && b.is_ascii_alphanumeric());
+    let is_parted_by = |mark: &str, is_item: fn(&u8) -> bool| {
+        let items = Vec::from_iter(text.split(mark).map(|item| {
+            match item.trim_matches([' ', '\'', '"', '{', '}']) {
+                "" => item.as_bytes(),
+                bare => bare.as_bytes(),
+            }
+        }));
+        items.len() > 1
+            && items.iter().all(|item| is_range(item) || matches!(item, [one] if is_item(one)))
+    };
+    let inner =
+        text.strip_prefix('[').and_then(|rest| rest.trim_end_matches(['+', '*']).strip_suffix(']'));
+    !text.contains('\\')
+        && (inner.is_some_and(|inner| inner.contains(|c| !"()[]{}<>".contains(c)))
+            || [",", " "].iter().any(|mark| is_parted_by(mark, |_| true))
+            || ["|", "..", "~"].iter().any(|mark| is_parted_by(mark, u8::is_ascii_alphanumeric)))
 }
 
 /// The name, and the least and the most decimals, that a rule such as `decimals(p) <= 6` gives.

@@ -2,7 +2,7 @@
 
 use super::{Domains, Solver, Status};
 use crate::spec::interval::Interval;
-use crate::spec::model::{AxisId, Expr, Measure, Op, Reference, VarId};
+use crate::spec::model::{AxisId, Expr, INFINITY, Measure, Op, Reference, VarId};
 
 impl Solver<'_> {
     /// The range of an element, or `None` if it is the one that is being made.
@@ -38,6 +38,7 @@ impl Solver<'_> {
         match expr {
             Expr::Const(value) => Interval::point(*value),
             Expr::Var(var) => domains[*var],
+            Expr::Column { .. } => Interval::new(-INFINITY, INFINITY),
             Expr::Position(axis) => domains[self.position_slot(*axis)],
             Expr::Element(var, indices) => {
                 self.element(*var, indices, domains).unwrap_or(domains[*var])
