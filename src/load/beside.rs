@@ -59,7 +59,7 @@ impl Beside {
     /// `solutions` may lie elsewhere, or have names that no source has.
     pub fn read(folder: &Path, solutions: &[PathBuf]) -> Result<Self> {
         let (inner, plain): (Vec<_>, Vec<_>) =
-            files::entries(&folder.join("")).into_iter().partition(|path| path.is_dir());
+            files::entries(folder).into_iter().partition(|path| path.is_dir());
         let name = |path: &PathBuf| files::name(path).to_lowercase();
         let mut places = Vec::new();
         for wanted in CASE_FOLDERS {

@@ -59,6 +59,12 @@ impl Request<'_> {
     pub(super) fn takes_cases(&self) -> bool {
         self.tests.is_empty() && matches!(self.job, Job::Judging | Job::Searching)
     }
+
+    /// Whether it only reads inputs, which never depends on whether a spec can make one.
+    pub(super) fn only_reads(&self) -> bool {
+        self.job == Job::Reading
+            || !self.is_stress && !self.tests.is_empty() && self.job != Job::Setting
+    }
 }
 
 pub struct Choice {
@@ -226,7 +232,7 @@ fn finish(loaded: Loaded, request: Request) -> Result<Problem> {
         spec.add_to(&mut problem, subtasks.is_empty(), request)?;
     }
     if !subtasks.is_empty() {
-        subtasks.add_to(&mut problem, spec.as_ref())?;
+        subtasks.add_to(&mut problem, spec.as_ref(), request)?;
     }
     if parts.spec.is_some() || parts.generator.is_some() {
         problem.released_manifest = None;

@@ -46,10 +46,7 @@ impl SpecText {
     pub fn add_to(&self, problem: &mut Problem, with_cases: bool, request: Request) -> Result<()> {
         let format = Arc::new(SpecFormat::parse(&self.origin, &self.text)?);
         problem.format = Some(format.clone());
-        // Reading an input never depends on whether one can be made.
-        if request.job == Job::Reading
-            || !request.is_stress && !request.tests.is_empty() && request.job != Job::Setting
-        {
+        if request.only_reads() {
             return Ok(());
         }
         match format.check_satisfiable() {

@@ -6,6 +6,7 @@ use anyhow::Result;
 use serde::Deserialize;
 use toml::Spanned;
 
+use super::choose::Request;
 use super::package::plain_name;
 use super::spec::SpecText;
 use crate::error::usage;
@@ -87,7 +88,12 @@ impl Subtasks {
     }
 
     /// Gives each group its cases: those under its name, and with a spec, all that meet its rules.
-    pub fn add_to(self, problem: &mut Problem, spec: Option<&SpecText>) -> Result<()> {
+    pub fn add_to(
+        self,
+        problem: &mut Problem,
+        spec: Option<&SpecText>,
+        request: Request,
+    ) -> Result<()> {
         let mut subtasks = Vec::new();
         for (mut subtask, added) in self.groups {
             let name = &subtask.name;
@@ -117,7 +123,7 @@ impl Subtasks {
                     subtask.parts.push(Part::Case(case.name.clone(), None));
                 }
             }
-            if subtask.parts.is_empty() {
+            if subtask.parts.is_empty() && !(spec.is_some() && request.only_reads()) {
                 return Err(usage!(
                     "the group `{name}` has no cases; give a family `group = \"{name}\"`, or put inputs in inputs/{name}/"
                 ));

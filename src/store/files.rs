@@ -92,9 +92,10 @@ pub fn is_inside(path: &Path, folder: &Path) -> bool {
 
 /// What `folder` holds, in order and without hidden entries. Nothing if it is not there.
 pub fn entries(folder: &Path) -> Vec<PathBuf> {
-    let walk = walkdir::WalkDir::new(folder).min_depth(1).max_depth(1).sort_by_file_name();
+    let walk =
+        walkdir::WalkDir::new(folder.join(".")).min_depth(1).max_depth(1).sort_by_file_name();
     let shown = walk.into_iter().flatten().filter(|entry| !is_hidden(entry));
-    shown.map(walkdir::DirEntry::into_path).collect()
+    shown.map(|entry| folder.join(entry.file_name())).collect()
 }
 
 /// The file that stands where `path`, or a folder above it, would have to be a folder.
