@@ -71,9 +71,7 @@ impl<'a> Reader<'a> {
             ));
         }
         let text = includes.fill(raw_bytes::text(&bytes));
-        if text.chars().take(2).any(|character| character == '\0') {
-            return Err(usage!("{} {}", escape::path(path), decode::ZERO_BYTES));
-        }
+        decode::refuse_zero_bytes(text.as_bytes(), path)?;
         let language = match (self.chosen, self.languages.detect(path, &text)) {
             (Some(chosen), _) => chosen,
             (None, Some(detected)) => self.runtime(detected, &text).ok_or_else(|| unknown(path))?,

@@ -179,11 +179,7 @@ impl Beside {
         let mut places = std::mem::take(&mut self.places);
         for (place, Found { pairs, passed_over }) in &mut places {
             let names = pairs.iter().map(|pair| inner_name(place, pair));
-            let rest_of = |name: String| {
-                Some(digitless(
-                    &name[self.lead(&name).filter(|&lead| Some(lead) == owner)?.len()..],
-                ))
-            };
+            let rest_of = |name: String| Some(digitless(&name[self.lead(&name)?.len()..]));
             let patterns: HashSet<_> =
                 names.filter_map(rest_of).filter(|rest| !rest.starts_with('.')).collect();
             pairs.retain(|pair| {

@@ -62,7 +62,7 @@ pub fn load(folder: &Path) -> Result<Loaded> {
     };
     problem.grader = Grader::Compare(Comparison::spaced(Spacing::Breaks));
     if task.get("score_type_parameters").is_some()
-        || package::read_text(&folder.join("gen/GEN")).is_ok_and(|text| text.contains("ST:"))
+        || files::read_text(&folder.join("gen/GEN")).is_ok_and(|text| text.contains("ST:"))
     {
         log::info!("the subtasks of {} are not scored", problem.name);
     }

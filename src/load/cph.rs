@@ -6,7 +6,7 @@ use anyhow::Result;
 use serde::Deserialize;
 
 use super::loaded::Loaded;
-use super::package::{self, mebibytes, seconds, unsupported};
+use super::package::{mebibytes, seconds, unsupported};
 use crate::compare::{Comparison, Spacing};
 use crate::error::usage;
 use crate::problem::{CasePlan, CaseSource, Grader, Problem};
@@ -64,7 +64,7 @@ pub fn load(file: &Path) -> Result<Loaded> {
     }
     let mistake = |why: &dyn std::fmt::Display| usage!("{}: {why}", escape::path(file));
     let saved: Saved =
-        serde_json::from_str(&package::read_text(file)?).map_err(|why| mistake(&why))?;
+        serde_json::from_str(&files::read_text(file)?).map_err(|why| mistake(&why))?;
 
     let name = Some(saved.name)
         .filter(|name| !name.trim().is_empty())

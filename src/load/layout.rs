@@ -2,7 +2,6 @@
 
 use std::path::{Path, PathBuf};
 
-use super::package;
 use crate::store::files;
 
 pub const CONFIG_FILE: &str = "hardcase.toml";
@@ -51,7 +50,7 @@ impl Layout {
     /// Other programs use some of these names too.
     fn is_confirmed(self, folder: &Path, mark: &str) -> bool {
         let mentions =
-            |key: &str| package::read_text(&folder.join(mark)).is_ok_and(|text| text.contains(key));
+            |key: &str| files::read_text(&folder.join(mark)).is_ok_and(|text| text.contains(key));
         match self {
             Self::Hardcase | Self::Polygon => true,
             Self::Icpc => ["data", "submissions", "problem_statement", "statement"]

@@ -95,7 +95,7 @@ pub fn load(folder: &Path) -> Result<Loaded> {
 
 fn add_tests(problem: &mut Problem, folder: &Path, info: &Info, file: &TomlFile) -> Result<()> {
     let hashes = folder.join("hash.json");
-    let text = if hashes.exists() { package::read_text(&hashes)? } else { "{}".into() };
+    let text = if hashes.exists() { files::read_text(&hashes)? } else { "{}".into() };
     let mut hashes: BTreeMap<String, String> =
         serde_json::from_str(&text).map_err(|why| usage!("{}: {why}", escape::path(&hashes)))?;
     for Tests { name, number } in &info.tests {

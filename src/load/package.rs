@@ -9,14 +9,8 @@ use anyhow::{Error, Result};
 use crate::error::usage;
 use crate::problem::{Convention, Program, Reference, Role};
 use crate::store::files;
+use crate::text::escape;
 use crate::text::units::MIB;
-use crate::text::{decode, escape};
-
-const MAX_SETTINGS_BYTES: u64 = 16 * MIB;
-
-pub fn read_text(path: &Path) -> Result<String> {
-    Ok(decode::text(&files::read(path, MAX_SETTINGS_BYTES)?))
-}
 
 /// The error for something that would change verdicts, and that hardcase does not do.
 pub fn unsupported(file: &Path, what: impl Display) -> Error {

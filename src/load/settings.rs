@@ -41,7 +41,7 @@ pub fn apply(folders: &[PathBuf], loaded: &mut Loaded) -> Result<()> {
     for folder in folders.iter().filter(|one| seen.insert(files::shortened(one))) {
         for (name, signs, tool, reader) in TOOLS {
             let file = files::shortened(&folder.join(name));
-            if !package::read_text(&file)
+            if !files::read_text(&file)
                 .is_ok_and(|text| signs.iter().any(|sign| text.contains(sign)))
             {
                 continue;

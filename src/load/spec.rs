@@ -11,9 +11,8 @@ use crate::problem::{CasePlan, Derived, Family, Generator, InputFormat, Problem}
 use crate::spec::{EDITION, Hints, Shape, SpecFormat};
 use crate::store::files;
 use crate::store::hash::Key;
-use crate::text::{decode, escape};
+use crate::text::escape;
 
-const MAX_TEXT_BYTES: u64 = 1 << 20;
 /// After this many rejections by a validator, a shape gives up one more of its demands.
 const REJECTIONS_PER_STEP: usize = 4;
 
@@ -25,7 +24,7 @@ pub struct SpecText {
 
 impl SpecText {
     pub fn read(path: &Path) -> Result<Self> {
-        Ok(Self { origin: escape::path(path), text: text_of(path)? })
+        Ok(Self { origin: escape::path(path), text: files::read_text(path)? })
     }
 
     /// `value` names a file from `folder`, or else is the spec itself.
@@ -72,17 +71,9 @@ impl SpecText {
         }
         let reference = problem.reference_program().map(|program| &*program.path);
         // An executable has no constants to offer, and a missing file is reported when it is built.
-        for text in request
-            .solutions
-            .iter()
-            .map(PathBuf::as_path)
-            .chain(reference)
-            .filter_map(|path| text_of(path).ok())
-        {
-            if !text.contains('\0') {
-                hints.add_source(&text);
-            }
-        }
+        let sources = request.solutions.iter().map(PathBuf::as_path).chain(reference);
+        let texts = sources.filter_map(|path| files::read_text(path).ok());
+        texts.filter(|text| !text.contains('\0')).for_each(|text| hints.add_source(&text));
         // The setter's own families know the problem, so they take every fourth turn.
         let own = std::mem::take(&mut problem.stress_schedule);
         let mut own = own.iter().cycle();
@@ -134,10 +125,6 @@ fn hints_of(format: &SpecFormat, problem: &Problem) -> Result<Hints> {
         format.learn_from(files::open(input)?, &mut hints);
     }
     Ok(hints)
-}
-
-fn text_of(path: &Path) -> Result<String> {
-    Ok(decode::text(&files::read(path, MAX_TEXT_BYTES)?))
 }
 
 fn families(

@@ -9,6 +9,7 @@ use serde_saphyr::{DuplicateKeyPolicy, NonFiniteFloatPolicy};
 
 use super::package;
 use crate::error::usage;
+use crate::store::files;
 use crate::text::{escape, words};
 
 #[derive(Clone)]
@@ -26,7 +27,7 @@ impl Yaml {
     }
 
     pub fn read_with(path: &Path, change: impl Fn(String) -> String) -> Result<Self> {
-        let text = if path.exists() { change(package::read_text(path)?) } else { String::new() };
+        let text = if path.exists() { change(files::read_text(path)?) } else { String::new() };
         let options = serde_saphyr::options! {
             // As Python, which the formats' own tools are in, reads them.
             duplicate_keys: DuplicateKeyPolicy::LastWins,

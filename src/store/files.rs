@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 use crate::error::usage;
-use crate::text::{escape, units};
+use crate::text::{decode, escape, units};
 
 /// The largest test input, executable, manifest or baseline.
 pub const MAX_DATA_BYTES: u64 = 256 * units::MIB;
@@ -61,6 +61,12 @@ pub fn parent(path: &Path) -> &Path {
 /// The absolute path without `.` or `..`. Links are kept, since their names may carry meaning.
 pub fn normalised(path: &Path) -> PathBuf {
     path_clean::clean(std::path::absolute(path).as_deref().unwrap_or(path))
+}
+
+/// A file of settings, as text.
+pub fn read_text(path: &Path) -> Result<String> {
+    let text = decode::text(&read(path, MAX_SOURCE_BYTES)?);
+    decode::refuse_zero_bytes(text.as_bytes(), path).map(|()| text)
 }
 
 /// The path from the current folder if it lies there, and else the whole.

@@ -9,7 +9,7 @@ use toml::Spanned;
 
 use super::files;
 use crate::error::usage;
-use crate::text::{decode, escape, units, words};
+use crate::text::{decode, escape, words};
 
 const VERSION: u32 = 1;
 
@@ -20,7 +20,7 @@ pub struct TomlFile {
 
 impl TomlFile {
     pub fn read(path: &Path) -> Result<Self> {
-        Ok(Self::new(escape::path(path), &files::read(path, units::MIB)?))
+        Ok(Self::new(escape::path(path), files::read_text(path)?.as_bytes()))
     }
 
     pub fn new(name: String, bytes: &[u8]) -> Self {

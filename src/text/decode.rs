@@ -1,12 +1,14 @@
 //! Text as editors and shells save it. No encoding is guessed: only a byte-order mark names one.
 
 use std::io::{self, BufRead, BufReader, Read, Write};
+use std::path::Path;
 
 use encoding_rs::{Encoding, UTF_8};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-/// Completes a message about a file that has one among its first two bytes.
-pub const ZERO_BYTES: &str = "has zero bytes, as UTF-16 without its mark does; save it as UTF-8";
+use super::escape;
+use crate::error::usage;
+
 const BUFFER_BYTES: usize = 1 << 16;
 
 /// A file's text, with `\n` line ends.
@@ -66,6 +68,13 @@ pub fn data(saved: &[u8]) -> Vec<u8> {
     let mut clean = Vec::with_capacity(saved.len() + 1);
     copy_data(saved, &mut clean).expect("memory takes any read and write");
     clean
+}
+
+/// Refuses the file at `path` if it starts as UTF-16 without a mark does.
+pub fn refuse_zero_bytes(head: &[u8], path: &Path) -> anyhow::Result<()> {
+    let ([0, 1..=255, ..] | [1..=255, 0, ..]) = head else { return Ok(()) };
+    let name = escape::path(path);
+    Err(usage!("{name} has zero bytes, as UTF-16 without its mark does; save it as UTF-8"))
 }
 
 /// Whether a file starts with a byte-order mark.

@@ -14,7 +14,7 @@ use crate::error::usage;
 use crate::problem::{CaseRules, Convention, Invalid, Problem, Program, Reference};
 use crate::run::{Exit, stderr};
 use crate::store::Data;
-use crate::text::{decode, escape};
+use crate::text::decode;
 
 /// An input as a person saved it, in the layout that programs are promised.
 pub fn normalise(worker: &mut Worker, problem: &Problem, saved: &Data) -> Result<Data> {
@@ -31,12 +31,7 @@ pub fn normalise(worker: &mut Worker, problem: &Problem, saved: &Data) -> Result
 
 /// Refuses a saved file that no program would read as it was meant.
 pub fn refuse_zero_bytes(saved: &Data) -> Result<()> {
-    match (saved.open()?.fill_buf()?, saved.path()) {
-        ([0, 1..=255, ..] | [1..=255, 0, ..], Some(path)) => {
-            Err(usage!("{} {}", escape::path(path), decode::ZERO_BYTES))
-        }
-        _ => Ok(()),
-    }
+    saved.path().map_or(Ok(()), |path| decode::refuse_zero_bytes(saved.open()?.fill_buf()?, path))
 }
 
 /// A file of the worker's called `name`, with `saved` unmarked and `\n` after every line.

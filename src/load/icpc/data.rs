@@ -90,7 +90,7 @@ impl Package<'_> {
                 answer => answer?,
             };
             let source = CaseSource::Official { input: found.input.clone(), answer };
-            let described = beside(found, "desc").and_then(|path| package::read_text(&path)).ok();
+            let described = beside(found, "desc").and_then(|path| files::read_text(&path)).ok();
             let purpose = found.settings.text("description")?.or(described).unwrap_or_default();
             let purpose = escape::clip(purpose.trim().lines().next().unwrap_or_default(), 200);
             cases.push(CasePlan {

@@ -6,8 +6,9 @@ use anyhow::Result;
 
 use super::Package;
 use crate::error::usage;
-use crate::load::package::{self, mebibytes, seconds};
+use crate::load::package::{mebibytes, seconds};
 use crate::problem::{Problem, TimeRule};
+use crate::store::files;
 use crate::text::escape;
 use crate::text::units::{self, MIB};
 
@@ -57,7 +58,7 @@ impl Package<'_> {
         let hidden = self.folder.join(".timelimit");
         let hidden = hidden
             .exists()
-            .then(|| in_file(".timelimit", &package::read_text(&hidden)?))
+            .then(|| in_file(".timelimit", &files::read_text(&hidden)?))
             .transpose()?;
         let ini = self.ini.get("timelimit").map(|text| in_file(INI_FILE, text)).transpose()?;
         match (limits.number("time_limit", seconds)?.or(ini), hidden) {

@@ -59,7 +59,7 @@ pub fn load(folder: &Path) -> Result<Loaded> {
     let mut kind = Kind::of(&settings, is_legacy && ini.is_empty(), has_checker(folder))?;
     // DOMjudge reads a score without being told to, and cannot be told for an interactor.
     let writes_score = |entry: DirEntry| {
-        package::read_text(entry.path()).is_ok_and(|text| text.contains("score.txt"))
+        files::read_text(entry.path()).is_ok_and(|text| text.contains("score.txt"))
     };
     kind.has_custom_score |= !ini.is_empty()
         && is_legacy
@@ -91,7 +91,7 @@ pub fn load(folder: &Path) -> Result<Loaded> {
 }
 
 fn read_ini(path: &Path) -> Result<BTreeMap<String, String>> {
-    let text = if path.exists() { package::read_text(path)? } else { String::new() };
+    let text = if path.exists() { files::read_text(path)? } else { String::new() };
     let pairs = text.lines().filter_map(|line| line.split_once('='));
     let bare = |value: &str| {
         value.split(" ;").next().unwrap_or(value).trim().trim_matches(['"', '\'']).to_owned()
@@ -188,7 +188,7 @@ impl Package<'_> {
             self.settings.text("name")?
         };
         let titled = || {
-            let text = package::read_text(statement?).ok()?;
+            let text = files::read_text(statement?).ok()?;
             let title = text.split_once("\\problemname{")?.1.split_once('}')?.0;
             (!title.contains(['\\', '$', '{'])).then(|| title.to_owned())
         };

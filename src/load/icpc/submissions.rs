@@ -168,7 +168,7 @@ fn is_timed(setting: Option<String>, must_be_fast: bool) -> bool {
 /// The verdicts that a comment in the source permits, as DOMjudge and BAPCtools read it.
 fn tagged(path: &Path) -> Result<Option<Verdicts>> {
     let sources = WalkDir::new(path).sort_by_file_name().into_iter().flatten();
-    let mut texts = sources.filter_map(|entry| package::read_text(entry.path()).ok());
+    let mut texts = sources.filter_map(|entry| files::read_text(entry.path()).ok());
     let listed = texts
         .find_map(|text| Some(text.to_uppercase().split_once(TAG)?.1.lines().next()?.to_owned()));
     let add = |all: Verdicts, word: &str| {

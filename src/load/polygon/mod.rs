@@ -43,7 +43,7 @@ fn first<'a>(node: Node<'a, 'a>, path: &str) -> Option<Node<'a, 'a>> {
 
 pub fn load(folder: &Path) -> Result<Loaded> {
     let file = &folder.join("problem.xml");
-    let text = package::read_text(file)?;
+    let text = files::read_text(file)?;
     let document = Document::parse(text.trim_start())
         .map_err(|why| usage!("{}: {why}", escape::path(file)))?;
     let package = Package { folder, file, root: document.root_element() };

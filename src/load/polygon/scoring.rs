@@ -6,6 +6,7 @@ use roxmltree::Node;
 use super::{Package, all, first};
 use crate::load::package;
 use crate::problem::{Aggregate, CasePlan, CreditRule, Part, Scoring, Subtask};
+use crate::store::files;
 
 /// Holds the tests that are in no group.
 const UNGROUPED: &str = "tests";
@@ -94,7 +95,7 @@ impl<'a> Package<'a> {
             .flatten()
             .filter_map(|source| package::member(self.folder, source.attribute("path")?).ok());
         paths
-            .filter_map(|path| package::read_text(&path).ok())
+            .filter_map(|path| files::read_text(&path).ok())
             .any(|text| text.contains("quitp") || text.contains("_points"))
     }
 
