@@ -35,11 +35,11 @@ for way in "${@:-none}"; do
     hardcase stress fast.cpp --brute slow.py --spec input.spec > stress.log || true
     grep 'WA on counterexample-01' stress.log
     hardcase check package/submissions --problem package --expect
-    hardcase generate
+    hardcase generate --problem rectangle-escape
     hardcase check --tests corpus -- hardcase solve
-    hardcase export --format icpc --out escape.zip
+    hardcase export --problem rectangle-escape --format icpc --out escape.zip
     hardcase init sum
     hardcase verify --problem sum
-    [ "$way" = git ] || hardcase verify
+    [ "$way" = git ] || hardcase verify --problem rectangle-escape
     echo "The binary works when installed from $way."
 done

@@ -35,8 +35,9 @@ check_problem() {
 check_problem sum --problem template
 check_problem splitsum --problem "$root/testdata/problems/split-sum"
 check_problem mean --problem "$root/testdata/problems/mean"
-check_problem escape
+check_problem escape --problem rectangle-escape
 check_problem guess --problem "$root/testdata/problems/guess"
+check_problem fewguesses --problem "$root/testdata/few-guesses"
 
 # verifyproblem gives each submission of a scored problem the score that hardcase does.
 "$hardcase" export --format icpc-legacy --out scored --problem "$root/testdata/problems/inversions"
@@ -44,8 +45,28 @@ verifyproblem scored -j 2 -p config data validators submissions | tee scored.log
 for expected in 'pairs.c.* AC (100)' 'short.c.* AC (20)' 'binary.c.* AC (30)'; do
     grep -q "$expected" scored.log
 done
+"$hardcase" export --format icpc --out groups --problem "$root/testdata/problems/inversions"
+bt validate --no-bar --problem groups
+bt run --no-bar --problem groups --jobs 2
 
-"$hardcase" generate
+# fails_on_short COMMAND...: it must fail, and blame an input of the group `short`.
+fails_on_short() {
+    if "$@" > refusal.log 2>&1; then
+        echo "$1 accepts an input that breaks its group's rule" >&2
+        exit 1
+    fi
+    grep 'short/.*too-long' refusal.log
+}
+
+# Eleven values are valid for the problem, but not in the group `short`.
+for group in {scored,groups}/data/secret/*short; do
+    printf '11\n1 2 3 4 5 6 7 8 9 10 11\n' > "$group/too-long.in"
+    echo 0 > "$group/too-long.ans"
+done
+fails_on_short verifyproblem scored -p data
+fails_on_short bt validate --no-bar --input --problem groups
+
+"$hardcase" generate --problem rectangle-escape
 g++ -O2 "$root/testdata/solutions/accepted/prefix_sum.cpp" -o right
 gcc -O2 -w "$root/testdata/solutions/wrong_answer/goal_after_move.c" -o wrong
 oj test --command ./right --directory corpus/edge | tail -n 1

@@ -95,8 +95,9 @@ def main() -> None:
         folder = Path(temporary)
         shots = Path(sys.argv[2]) if len(sys.argv) > 2 else folder
         write_hundred(folder / "group")
-        one = make_report(hardcase, folder, "one.html", SOLUTIONS / "wrong_answer/last_row.rs")
-        many = make_report(hardcase, folder, "many.html", "group", "--skip=max")
+        built_in, wrong = "--problem=rectangle-escape", SOLUTIONS / "wrong_answer/last_row.rs"
+        one = make_report(hardcase, folder, "one.html", built_in, wrong)
+        many = make_report(hardcase, folder, "many.html", built_in, "group", "--skip=max")
 
         stuck = PROBLEMS / "guess/solutions/wrong_answer/stuck.c"
         talk = make_report(hardcase, folder, "talk.html", stuck)

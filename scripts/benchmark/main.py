@@ -13,6 +13,7 @@ from pathlib import Path
 from measuring import ROOT, Command, paired, peak, run, tiny_cases, wall
 from workflows import conversing, editing, generating, packing, scaling, verifying
 
+BUILT_IN = "--problem=rectangle-escape"
 TINY_CASES = 500
 STRESS_ITERATIONS = 500
 
@@ -37,11 +38,11 @@ def solving(hardcase: str) -> Iterator[str]:
 
     def generate() -> float:
         shutil.rmtree("fresh", ignore_errors=True)
-        return run([hardcase, "generate", "--out", "fresh"]).cpu
+        return run([hardcase, "generate", BUILT_IN, "--out", "fresh"]).cpu
 
     work = f"`solve` on the {len(full)} cases of 1000×1000, CPU"
-    yield paired(work, total([hardcase, "solve"], full), "plain C++", total(["./plain"], full))
-    yield peak("`solve`, peak memory", [[hardcase, "solve", path] for path in full])
+    yield paired(work, total([hardcase, "solve", BUILT_IN], full), "plain C++", total(["./plain"], full))
+    yield peak("`solve`, peak memory", [[hardcase, "solve", BUILT_IN, path] for path in full])
     work = "`generate`, whole corpus, CPU"
     yield paired(work, generate, "plain C++ only solving it", total(["./plain"], every))
 
@@ -49,7 +50,7 @@ def solving(hardcase: str) -> Iterator[str]:
 def checking(hardcase: str) -> Iterator[str]:
     tiny_cases(Path("tiny"), TINY_CASES)
     tiny_cases(Path("one"), 1)
-    run([hardcase, "export", "--format=icpc", "--only=statement-01", "--out=package"])
+    run([hardcase, "export", BUILT_IN, "--format=icpc", "--only=statement-01", "--out=package"])
     shutil.rmtree("package/submissions")
     Path("package/submissions/accepted").mkdir(parents=True)
     shutil.copy("plain.cpp", "package/submissions/accepted")
@@ -57,7 +58,7 @@ def checking(hardcase: str) -> Iterator[str]:
         shutil.copy(path, Path("package/data/secret", path.name.replace(".out", ".ans")))
 
     def check(tests: str, jobs: int = 1) -> Callable[[], float]:
-        flags = [f"--tests={tests}", f"--jobs={jobs}", "--sandbox=required"]
+        flags = [BUILT_IN, f"--tests={tests}", f"--jobs={jobs}", "--sandbox=required"]
         return wall(hardcase, "check", "plain", *flags)
 
     loop = 'for f in tiny/*.in; do ./plain < "$f" > got && cmp -s got "${f%.in}.out" || exit; done'
@@ -73,7 +74,7 @@ def checking(hardcase: str) -> Iterator[str]:
 
 
 def stressing(hardcase: str) -> Iterator[str]:
-    ours = [hardcase, "stress", "plain", "--only=tiny", "--jobs=1", "--sandbox=required"]
+    ours = [hardcase, "stress", "plain", BUILT_IN, "--only=tiny", "--jobs=1", "--sandbox=required"]
     ours.append(f"--iterations={STRESS_ITERATIONS}")
     Path("generator.c").write_text(GENERATOR)
     run(["gcc", "-O2", "generator.c", "-o", "generator"])
@@ -96,7 +97,7 @@ def stressing(hardcase: str) -> Iterator[str]:
 def judging_memory(hardcase: str) -> Iterator[str]:
     tiny_cases(Path("many"), 5000)
     reports = ["--json=r.json", "--junit=r.xml", "--markdown=r.md", "--html=r.html"]
-    many: Command = [hardcase, "check", "plain", "--tests=many", *reports]
+    many: Command = [hardcase, "check", "plain", BUILT_IN, "--tests=many", *reports]
     yield peak("The judge's memory, 5,000 cases, all reports", [many])
     Path("huge").mkdir()
     Path("huge/1.in").write_text("")
@@ -113,7 +114,7 @@ def main() -> None:
         os.environ["XDG_CONFIG_HOME"] = f"{folder}/config"
         shutil.copy(ROOT / "testdata/solutions/accepted/prefix_sum.cpp", "plain.cpp")
         run(["g++", "-O2", "plain.cpp", "-o", "plain"])
-        run([hardcase, "generate"])
+        run([hardcase, "generate", BUILT_IN])
         print("| Work | hardcase | Peer | Faster by |\n|---|--:|---|--:|")
         sections = [editing, packing, generating, checking, verifying, scaling, conversing]
         for section in [*sections, solving, stressing, judging_memory]:

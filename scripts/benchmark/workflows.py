@@ -85,7 +85,7 @@ def generating(hardcase: str) -> Iterator[str]:
 def generating_one(hardcase: str, kind: str, peer: str) -> Iterator[str]:
     title, spec = SPECS[kind]
     flags = [f"--spec={spec}", "--jobs=1"]
-    generate: Command = [hardcase, "generate", "--reference=/bin/true", "--out=made", *flags]
+    generate: Command = [hardcase, "generate", "--reference=/bin/uname", "--out=made", *flags]
 
     def sizes() -> list[int]:
         cases = json.loads(Path("made/manifest.json").read_text())["cases"]

@@ -82,3 +82,18 @@ fn an_accepted_solution_that_needs_its_allowance_is_pointed_out() {
         here.run(line).exits(0).says("slow.py takes").says("past the limit of 100 ms");
     }
 }
+
+#[test]
+fn an_audit_that_fails_says_what_failed() {
+    needs!("gcc");
+    let here = Workspace::new();
+    let sum = "int main() { int a, b; scanf(\"%d %d\", &a, &b); printf(\"%d\", a + b); }";
+    here.sum_problem("spec = 'a b; 0 <= a, b <= 1000'").write("solutions/accepted/a.c", sum);
+    here.write("solutions/wrong_answer/survives.c", sum)
+        .write("solutions/time_limit_exceeded/fast.c", sum);
+    let run = here
+        .run("verify --only pair")
+        .exits(1)
+        .prints("FAIL not as declared: 2 of 3 known solutions");
+    run.omits("1 right").omits("thin").omits("warn every").prints("survives.c survives");
+}

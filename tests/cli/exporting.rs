@@ -137,3 +137,87 @@ fn a_package_holds_what_contest_tools_need_and_says_what_differs() {
     here.run("export --format icpc-legacy --only pair-01 --out old").exits(0);
     assert!(here.read("old/input_validators/validator/build").contains("\ncc "));
 }
+
+#[test]
+fn each_exported_group_is_validated_by_its_own_rules() {
+    needs!("g++");
+    let by_program = "validator = 'v.sh'\nreference = 'a.sh'\ngroup = [{name = 'short', points = 40}, {name = 'full', points = 60}]";
+    let by_spec = "spec = 'n; 1 <= n <= 99'\nreference = 'a.sh'\n\
+        group = [{name = 'short', points = 40, rules = 'n <= 9'}, {name = 'full', points = 60}]";
+    for (keys, format) in
+        [by_program, by_spec].into_iter().flat_map(|keys| [(keys, "icpc"), (keys, "icpc-legacy")])
+    {
+        let here = Workspace::new();
+        here.write("hardcase.toml", format!("name = 'A'\n{keys}"))
+            .script("a.sh", "read n; echo $n");
+        here.script("v.sh", "read n; [ \"$2\" != short ] || [ $n -le 9 ]");
+        here.write("inputs/short/1.in", "5\n").write("inputs/full/1.in", "50\n");
+        here.run(&format!("export --format {format} --out p")).exits(0);
+        // A package that is exported again keeps the arguments of its groups.
+        here.run(&format!("export --problem p --format {format} --out q")).exits(0);
+        for package in ["p", "q"] {
+            let verify = || here.run(&format!("verify --problem {package}"));
+            verify().prints("ok   every input is valid");
+            let secret = here.path(format!("{package}/data/secret"));
+            let is_short = |name: &std::path::Path| {
+                name.to_string_lossy().split('/').next().unwrap().ends_with("short")
+            };
+            let inputs = files_under(&secret).into_iter().map(|file| file.0);
+            let mut inputs =
+                inputs.filter(|name| is_short(name) && name.extension().unwrap() == "in");
+            here.write(secret.join(inputs.next().unwrap()), "51\n");
+            verify().exits(1).prints("the validator");
+        }
+    }
+}
+
+#[test]
+fn every_kind_of_output_validator_is_one_flat_folder() {
+    needs!("python3");
+    let two = Workspace::new();
+    two.write("problem.yaml", "validation: custom").write(".timelimit", "5");
+    two.write("data/secret/1.in", "2\n").write("data/secret/1.ans", "4\n");
+    two.write("output_validators/a.py", "exit(42 if int(input()) > 3 else 43)");
+    two.write("output_validators/b.py", "exit(42 if int(input()) < 5 else 43)");
+    let [python, chained] =
+        ["checker = 'c.py'", "checker = 'c.py'\ninteractor = 'talk.sh'"].map(|keys| {
+            let here = Workspace::new();
+            here.write("hardcase.toml", format!("name = 'A'\nreference = 'a.sh'\n{keys}"))
+                .write("inputs/1.in", "2\n");
+            here.write("c.py", "import sys; exit(open(sys.argv[2]).read() != '4\\n')");
+            here.script("talk.sh", r#"read n < "$1"; echo $n; read reply; echo $reply > "$2""#)
+                .script("a.sh", "read n; echo 4");
+            here
+        });
+    for here in [two, python, chained] {
+        here.run("export --format icpc-legacy --out out").exits(0);
+        let files = files_under(&here.path("out/output_validators"));
+        assert!(
+            files
+                .iter()
+                .all(|file| file.0.parent() == files[0].0.parent() && file.0.iter().count() == 2)
+        );
+        for (reply, code) in [(3, 1), (4, 0), (5, 1)] {
+            here.script("try.sh", &format!("read n; echo {reply}"))
+                .run("check try.sh --problem out")
+                .exits(code);
+        }
+    }
+}
+
+#[test]
+fn a_scored_interactive_export_has_only_words_that_domjudge_reads() {
+    let here = Workspace::new();
+    here.write("problem.yaml", "type: scoring\nvalidation: custom interactive score")
+        .write(".timelimit", "5");
+    here.write("data/secret/1.in", "1\n").write("data/secret/1.ans", "1\n");
+    here.script("output_validators/v/run", "read reply; echo $reply > \"$3/score.txt\"; exit 42");
+    here.run("export --format icpc-legacy --out out").exits(0);
+    assert!(here.read("out/problem.yaml").contains("validation: custom interactive\n"));
+    assert!(
+        files_under(&here.path("out/data"))
+            .iter()
+            .all(|file| !String::from_utf8_lossy(&file.1).contains("inf"))
+    );
+    here.run("check --problem out -- echo 17").prints("score 17");
+}

@@ -118,3 +118,15 @@ fn the_cached_corpus_serves_two_runs_at_once_and_mends_itself() {
     assert_eq!(spiral.filter(|path| fs::remove_file(path).is_ok()).count(), 1);
     Output::wait(check()).exits(0).prints("3 of 3 cases passed");
 }
+
+#[test]
+fn a_long_familys_names_sort_in_order_and_the_short_ones_still_select() {
+    let here = Workspace::new();
+    here.sum_problem("").edit("hardcase.toml", "count = 5", "count = 101").run("generate").exits(0);
+    let names = files_under(&here.path("corpus/tests")).into_iter().map(|file| file.1).step_by(2);
+    let index = |input: Vec<u8>| {
+        String::from_utf8(input).unwrap().split_whitespace().nth(1).unwrap().parse::<u32>().unwrap()
+    };
+    assert!(names.map(index).is_sorted());
+    here.run("check sum.sh --only pair-07").exits(0).prints("1 of 1 case");
+}

@@ -216,3 +216,11 @@ fn a_c_source_that_defines_what_a_header_declares_is_built_along() {
     );
     here.run("check s --tests t").exits(0).prints("s/start.c");
 }
+
+#[test]
+fn the_reference_answers_inputs_that_have_no_answers() {
+    let here = Workspace::new();
+    here.write("t/1.in", "1 2\n").write("t/2.in", "2 2\n").script("sum.sh", SUM);
+    here.run("check --tests t -- echo 3").exits(2);
+    here.run("check --tests t --reference sum.sh -- echo 3").exits(1).prints("WA on 2: expected 4");
+}

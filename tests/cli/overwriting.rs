@@ -91,3 +91,36 @@ fn a_stale_draft_is_swept_but_one_in_use_is_not() {
     here.run("export --format numbered --only sample --out p").exits(0);
     assert!(!here.path(".hardcase-Ab3xYz").exists() && here.path(".hardcase-InUse1").exists());
 }
+
+#[test]
+fn a_report_replaces_only_our_own_report_of_its_kind() {
+    let here = Workspace::new();
+    here.case("1", "", "7")
+        .write("junit.xml", "<?xml version=\"1.0\"?>\n<testsuites name=\"pytest\"/>");
+    let check = |flags: &str| here.run(&format!("check --tests t {flags} -- echo 7"));
+    check("--junit junit.xml").exits(2).says("refusing");
+    let kinds = ["json", "junit", "markdown", "html"];
+    for kind in kinds {
+        check(&format!("--{kind} {kind}")).exits(0);
+        for other in kinds {
+            check(&format!("--{other} {kind}")).exits(if other == kind { 0 } else { 2 });
+        }
+    }
+}
+
+#[test]
+fn where_nothing_can_be_written_the_finding_is_shown_and_the_error_is_one() {
+    let here = Workspace::new();
+    here.write("input.spec", "n; 1 <= n <= 9").script("brute.sh", "read n; echo $n");
+    // The folder is spoilt only after the search has begun, as by a disk that fills up.
+    let run = here.script("a.sh", "touch counterexamples; echo 0").run("stress -- ./a.sh");
+    run.exits(3).prints("expected 1, found 0").says("the input is not saved");
+
+    let here = here.built_in();
+    here.run("export --format numbered --skip max --out whole.zip").exits(0);
+    let run = here
+        .run_after("trap '' XFSZ; ulimit -f 8", "export --format numbered --skip max --out p.zip");
+    let run = run.exits(3).says("cannot write p.zip");
+    assert_eq!(run.stderr.lines().count(), 1, "{}", run.stderr);
+    assert!(!here.path("p.zip").exists());
+}

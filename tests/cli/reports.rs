@@ -115,3 +115,34 @@ fn a_run_that_fails_before_judging_leaves_no_earlier_report_standing() {
     here.script("gen.sh", "exit 1").run("check sum.sh --json r.json").exits(3);
     assert!(here.read("r.json").contains("\"complete\": false"));
 }
+
+#[test]
+fn the_markdown_fits_a_job_summary_however_many_files_were_passed_over() {
+    let here = Workspace::new();
+    here.case("1", "", "7");
+    for number in 0..12_000 {
+        here.write(format!("t/{}-{number}.out", "orphan".repeat(15)), "");
+    }
+    here.run("check --tests t --markdown m.md -- echo 7").exits(0);
+    let markdown = here.read("m.md");
+    assert!(markdown.len() < 500_000 && markdown.contains(" more"), "{}", markdown.len());
+}
+
+#[test]
+fn the_reason_for_a_ce_is_the_first_real_error() {
+    needs!("gcc", "rustc");
+    let here = Workspace::new();
+    here.case("1", "", "7").write("s/a.c", "int absent(void); int main() { return absent(); }");
+    here.write("s/b.rs", "fn main() { first(); second(); }");
+    let run = here.run("check s --tests t").exits(1);
+    assert!(
+        run.after("CE       s/a.c").contains("undefined reference to `absent'"),
+        "{}",
+        run.stdout
+    );
+    assert!(
+        run.after("CE       s/b.rs").contains("cannot find function `first`"),
+        "{}",
+        run.stdout
+    );
+}
