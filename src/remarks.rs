@@ -47,6 +47,12 @@ pub fn pass_over(all: impl IntoIterator<Item = PassedOver>) {
     }
 }
 
+/// The first `most` of `names` and the number of the rest, unless there are none.
+pub fn list_any(names: impl IntoIterator<Item = impl AsRef<str>>, most: usize) -> Option<String> {
+    let names = Vec::from_iter(names);
+    (!names.is_empty()).then(|| words::list(&names, most))
+}
+
 /// Keeps a note. Returns whether it is new.
 pub fn keep(note: String) -> bool {
     let notes = &mut lock(&KEPT).0.notes;

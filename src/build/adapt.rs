@@ -1,5 +1,7 @@
 //! The few changes that let a source run outside the project in which it was written.
 
+use itertools::Itertools;
+
 use super::{raw_bytes, tokens};
 
 /// The text of a source with this extension, changed as its language needs.
@@ -46,13 +48,13 @@ fn kotlin(text: &str) -> String {
 /// The text is UTF-8 now, whatever its first two lines declare, unless its code has other bytes.
 pub fn python(text: &str) -> String {
     let is_utf8 = raw_bytes::line_in_code("py", text).is_none();
-    let disarm = |(index, line): (usize, &str)| match line.trim_start().starts_with('#') {
-        true if index < 2 && is_utf8 => {
-            line.replace("coding:", "coding ").replace("coding=", "coding ")
-        }
-        _ => line.to_owned(),
-    };
-    text.split_inclusive('\n').enumerate().map(disarm).collect()
+    let mut lines = text.split_inclusive('\n').map(String::from).collect_vec();
+    for line in
+        lines.iter_mut().take(2).filter(|line| is_utf8 && line.trim_start().starts_with('#'))
+    {
+        *line = line.replace("coding:", "coding ").replace("coding=", "coding ");
+    }
+    lines.concat()
 }
 
 /// Whether JavaScript has an `import` statement, which only a module may.

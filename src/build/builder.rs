@@ -18,10 +18,13 @@ use super::source::Source;
 use super::toolchain::{MissingTool, Toolchain};
 use super::{precompiled, stamps};
 use crate::interrupt;
+use crate::parallel::lock;
 use crate::run::{Confinement, Exit, Runner, Sandbox, SandboxMode};
 use crate::store::cache::{Cache, Reuse};
-use crate::store::files;
 use crate::store::hash::Key;
+
+const OPEN_FOLDERS: &str = "\nif it works with --sandbox off, list the folders that it needs \
+    under `readable` in the config file";
 
 pub enum Built {
     Ready(Box<Executable>),
@@ -68,23 +71,15 @@ impl Plan {
     fn build_name(&self, rule: &str, cache: &Path) -> String {
         let outside =
             compiler::outside_files(rule).into_iter().filter(|path| !path.starts_with(cache));
-        format!(
-            "build-{}",
-            self.key.clone().with_all(outside.map(|path| stamps::of_file(&path))).name()
-        )
+        let stamps = outside.map(|path| stamps::of_file(&path));
+        format!("build-{}", self.key.clone().with_all(stamps).name())
     }
 }
 
 impl Builder {
     pub fn new(cache: Cache, languages: Languages, sandbox: Sandbox, time_scale: f64) -> Self {
-        Self {
-            cache,
-            languages,
-            sandbox,
-            on_compile: |_| Box::new(()),
-            time_scale,
-            installations: Mutex::default(),
-        }
+        let (on_compile, installations) = (|_: &str| Box::new(()) as _, Mutex::default());
+        Self { cache, languages, sandbox, on_compile, time_scale, installations }
     }
 
     pub fn scale(&self, time: Duration) -> Duration {
@@ -110,11 +105,7 @@ impl Builder {
         let Some(language) = &source.language else {
             return self.find_or_compile(runner, source, Reuse::Allowed);
         };
-        let newer = (source.takes_flags() && source.extension() == "cpp").then(|| {
-            let mut newer = source.clone();
-            newer.flags.push(compiler::NEWEST_CPP.into());
-            newer
-        });
+        let newer = source.is_plain_cpp().then(|| source.with_flags(&[compiler::NEWEST_CPP]));
         let announce = |built| {
             log::info!("{} needs more than C++17, so it is built as C++23", source.label);
             Ok(built)
@@ -163,13 +154,8 @@ impl Builder {
         };
         interrupt::check()?;
         health.clone().map_err(|why| {
-            let advice = match self.sandbox.is_active() {
-                Ok(true) => {
-                    "\nif it works with --sandbox off, list the folders that it needs \
-                             under `readable` in the config file"
-                }
-                _ => "",
-            };
+            let advice =
+                if matches!(self.sandbox.is_active(), Ok(true)) { OPEN_FOLDERS } else { "" };
             anyhow!("the {} toolchain fails on a trivial program: {why}{advice}", language.name)
         })
     }
@@ -180,8 +166,7 @@ impl Builder {
     }
 
     fn installation(&self, language: &Language) -> Arc<Installation> {
-        let mut installations = self.installations.lock().expect("no worker panics");
-        Arc::clone(installations.entry(language.id.clone()).or_default())
+        Arc::clone(lock(&self.installations).entry(language.id.clone()).or_default())
     }
 
     fn toolchain(&self, language: &Language) -> Result<Arc<Toolchain>> {
@@ -211,10 +196,9 @@ impl Builder {
         let language = source.language.as_deref();
         let toolchain = language.map(|one| self.toolchain(one)).transpose()?.unwrap_or_default();
         let cache = self.cache.folder()?;
-        let extra = [language.map_or(&[][..], |one| &one.readable), toolchain.libraries()].concat();
+        let extra = [language.map_or(&[][..], |one| &one.readable), &toolchain.libraries].concat();
         let confinement = self.sandbox.confinement(toolchain.programs(), &extra, cache)?;
-        let lists_reads = language
-            .is_some_and(|one| Compiler::of(one) != Compiler::Other && !one.build.is_empty());
+        let lists_reads = language.is_some_and(|one| Compiler::of(one) != Compiler::Other);
         let configured = language.map(|language| {
             *self.installation(language).configured_paths.get_or_init(|| {
                 match stamps::of_configured_paths(language, cache) {
@@ -246,7 +230,7 @@ impl Builder {
     fn precompiled_header(&self, runner: &mut Runner, source: &Source) -> Option<PathBuf> {
         static MAKING: Mutex<()> = Mutex::new(());
         let header = precompiled::header_for(source)
-            .filter(|_| self.cache.limit() >= precompiled::LEAST_CACHE)?;
+            .filter(|_| self.cache.limit >= precompiled::LEAST_CACHE)?;
         let plan = self.plan(&header).ok()?;
         if let Some((_, folder)) = self.find(&plan).ok()? {
             return Some(folder.join(precompiled::FILE_NAME));
@@ -268,68 +252,57 @@ impl Builder {
 
     fn find_or_compile(&self, runner: &mut Runner, source: &Source, reuse: Reuse) -> Result<Built> {
         let plan = self.plan(source)?;
-        let (name, folder) = match self.find(&plan)?.filter(|_| reuse == Reuse::Allowed) {
-            Some(found) => found,
-            None => {
-                let header = self.precompiled_header(runner, source);
-                let _shown = source
-                    .language
-                    .as_ref()
-                    .filter(|language| !language.build.is_empty())
-                    .map(|_| (self.on_compile)(&source.label));
-                let mut compile = |header| {
-                    let draft = self.cache.draft()?;
-                    let job = Job { source, toolchain: &plan.toolchain, folder: draft.path() };
-                    let message = job.compile(
-                        runner,
-                        &self.cache,
-                        self.time_scale,
-                        plan.confinement.clone(),
-                        header,
-                    )?;
-                    anyhow::Ok(message.map_or(Ok(draft), Err))
-                };
-                // A failure is confirmed without the precompiled header, so that it never causes a CE.
-                let quick = header
-                    .as_deref()
-                    .map(|header| compile(Some(header)))
-                    .transpose()?
-                    .and_then(Result::ok);
-                let draft = match quick.map_or_else(|| compile(None), |draft| Ok(Ok(draft)))? {
-                    Ok(draft) => draft,
-                    Err(message) => return Ok(Built::Rejected(message)),
-                };
-                if precompiled::is_header(source) {
-                    fs::rename(
-                        draft.path().join("main"),
-                        draft.path().join(precompiled::FILE_NAME),
-                    )?;
-                }
-                let rule = fs::read(draft.path().join(compiler::READS_FILE)).unwrap_or_default();
-                let rule = String::from_utf8_lossy(&rule);
-                if plan.lists_reads {
-                    self.cache.remove(&plan.reads_name())?;
-                    let fill = |folder: &Path| {
-                        files::write(&folder.join(compiler::READS_FILE), rule.as_bytes())
-                    };
-                    self.cache.find_or_make(&plan.reads_name(), fill)?;
-                }
-                let name = plan.build_name(&rule, self.cache.folder()?);
-                let entry = self.cache.publish(draft, &name)?;
-                (name, entry.folder)
-            }
+        if let Some(found) = self.find(&plan)?.filter(|_| reuse == Reuse::Allowed) {
+            return self.ready(source, plan, found);
+        }
+        let header = self.precompiled_header(runner, source);
+        let _shown = source.compiled_language().map(|_| (self.on_compile)(&source.label));
+        let mut compile = |header| {
+            let (draft, allowed) = (self.cache.draft()?, plan.confinement.clone());
+            let job = Job { source, toolchain: &plan.toolchain, folder: draft.path() };
+            let message = job.compile(runner, &self.cache, self.time_scale, allowed, header)?;
+            anyhow::Ok(message.map_or(Ok(draft), Err))
         };
-        let Plan { toolchain, confinement, .. } = plan;
+        let mut compiled = compile(header.as_deref())?;
+        // A failure is confirmed without the precompiled header, so that it never causes a CE.
+        if compiled.is_err() && header.is_some() {
+            compiled = compile(None)?;
+        }
+        let draft = match compiled {
+            Ok(draft) => draft,
+            Err(message) => return Ok(Built::Rejected(message)),
+        };
+        if precompiled::is_header(source) {
+            fs::rename(draft.path().join("main"), draft.path().join(precompiled::FILE_NAME))?;
+        }
+        let rule = fs::read(draft.path().join(compiler::READS_FILE)).unwrap_or_default();
+        let rule = String::from_utf8_lossy(&rule);
+        if plan.lists_reads {
+            self.cache.replace(&plan.reads_name(), compiler::READS_FILE, rule.as_bytes())?;
+        }
+        let name = plan.build_name(&rule, self.cache.folder()?);
+        let folder = self.cache.publish(draft, &name)?.folder;
+        self.ready(source, plan, (name, folder))
+    }
+
+    /// The program in the cache entry of this name and folder.
+    fn ready(
+        &self,
+        source: &Source,
+        plan: Plan,
+        (name, folder): (String, PathBuf),
+    ) -> Result<Built> {
+        let Plan { toolchain, mut confinement, .. } = plan;
+        confinement.iter_mut().for_each(|allowed| allowed.readable.push(folder.clone()));
         let job = Job { source, toolchain: &toolchain, folder: &folder };
-        let inherit_environment = self.sandbox.mode() == SandboxMode::Off;
+        let inherit_environment = self.sandbox.mode == SandboxMode::Off;
         let inherited =
             std::env::vars_os().filter(|_| inherit_environment).map(|pair| format!("{pair:?}"));
         let mut environment = job.environment("");
         environment.retain(|(name, _)| !(inherit_environment && name == "PATH"));
-        for (name, value) in &source.environment {
-            environment
-                .push((name.to_string(), source.expand(value, &folder.to_string_lossy()).into()));
-        }
+        let expand = |value| source.expand(value, &folder.to_string_lossy()).into();
+        environment
+            .extend(source.environment.iter().map(|&(name, value)| (name.into(), expand(value))));
         Ok(Built::Ready(Box::new(Executable {
             language: source.language.clone(),
             label: source.label.clone(),
@@ -340,10 +313,7 @@ impl Builder {
             },
             environment,
             inherit_environment,
-            confinement: confinement.map(|mut allowed| {
-                allowed.readable.push(folder.clone());
-                allowed
-            }),
+            confinement,
             data: source.data.iter().map(|name| (name.into(), folder.join(name))).collect(),
             folder: Some(folder),
         })))

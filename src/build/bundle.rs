@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::Result;
-use walkdir::WalkDir;
+use walkdir::{DirEntry, WalkDir};
 
 use super::companions::Headers;
 use super::language::Language;
@@ -33,9 +33,8 @@ impl Bundle {
     pub fn of_folder(folder: &Path, includes: Includes) -> Result<Self> {
         let (mut found, mut bytes) = (BTreeMap::new(), 0);
         let walk = WalkDir::new(folder).follow_links(true).into_iter();
-        for entry in walk
-            .filter_entry(|entry| !files::is_hidden(entry) && entry.file_name() != "__pycache__")
-        {
+        let is_part = |one: &DirEntry| !files::is_hidden(one) && one.file_name() != "__pycache__";
+        for entry in walk.filter_entry(is_part) {
             let entry =
                 entry.map_err(|error| usage!("cannot read {}: {error}", escape::path(folder)))?;
             let path = entry.path();
@@ -43,14 +42,11 @@ impl Bundle {
                 continue;
             }
             if !files::is_inside(path, folder) && !includes.allows(&path.canonicalize()?, folder) {
-                return Err(usage!(
-                    "{} is a link that leads out of the problem",
-                    escape::path(path)
-                ));
+                let link = escape::path(path);
+                return Err(usage!("{link} is a link that leads out of the problem"));
             }
             bytes += entry.metadata()?.len();
-            found
-                .insert(path.strip_prefix(folder)?.to_string_lossy().into_owned(), path.to_owned());
+            found.insert(path.strip_prefix(folder)?.to_string_lossy().into(), path.to_owned());
             if found.len() > MAX_FILES || bytes > MAX_BYTES {
                 let (name, most) = (escape::path(folder), units::size(MAX_BYTES));
                 return Err(usage!(
@@ -67,26 +63,18 @@ impl Bundle {
 
     /// All its sources in one.
     pub fn text(&self) -> String {
-        self.0
-            .values()
-            .filter(|path| entry::is_code(path))
-            .filter_map(|path| read(path).ok())
-            .collect()
+        let sources = self.0.values().filter(|path| entry::is_code(path));
+        sources.filter_map(|path| read(path).ok()).collect()
     }
 
     /// Gives `source` the files that are no code, which it finds in its working folder.
     fn add_data(&self, source: &mut Source, added: &Self, includes: Includes) -> Result<()> {
-        for (name, path) in
-            self.0.iter().filter(|(_, path)| !entry::is_code(path) && !entry::is_source(path))
-        {
+        let is_data = |path| !entry::is_code(path) && !entry::is_source(path);
+        for (name, path) in self.0.iter().filter(|(_, path)| is_data(path)) {
             let mut bytes = files::read(path, MAX_BYTES)?;
-            if let Ok(text) = str::from_utf8(&bytes) {
-                let is_problems = added.0.contains_key(name) || !includes.is_contestants();
-                bytes = if is_problems {
-                    includes.library.with_constants(text.into()).into()
-                } else {
-                    bytes
-                };
+            let is_problems = added.0.contains_key(name) || !includes.is_contestants();
+            if is_problems && let Ok(text) = str::from_utf8(&bytes) {
+                bytes = includes.library.with_constants(text.into()).into();
             }
             if !is_native_executable(&bytes) && !SCRIPTS.contains(&&**name) {
                 source.files.entry(name.clone()).or_insert(bytes);
@@ -145,11 +133,8 @@ impl Bundle {
         self.0.extend(added.0.clone());
         let text_of = |name: &String| {
             let text = includes.text_of(&self.0[name])?;
-            anyhow::Ok(if added.0.contains_key(name) {
-                includes.library.with_constants(text)
-            } else {
-                text
-            })
+            let is_added = added.0.contains_key(name);
+            anyhow::Ok(if is_added { includes.library.with_constants(text) } else { text })
         };
         let names = self.0.keys().filter(|name| language.takes(&files::extension(Path::new(name))));
         let sources: Vec<_> =
@@ -165,15 +150,9 @@ impl Bundle {
             let (is_main, is_added) =
                 (is_main && (starts || is_script), added.0.contains_key(*name));
             // Of the problem's files, only one with the language's main name is a driver.
-            (
-                !(is_added && is_main),
-                !is_named,
-                stem != "__main__",
-                !is_main,
-                is_added && is_script,
-                !starts,
-                is_added,
-            )
+            let is_driver = is_added && is_main;
+            let by_name = (!is_driver, !is_named, stem != "__main__", !is_main);
+            (by_name, is_added && is_script, !starts, is_added)
         };
         let Some((main, text)) = sources.iter().min_by_key(rank) else { return Ok(None) };
 
@@ -183,10 +162,8 @@ impl Bundle {
             let mut headers = Headers::new(includes, &own, grader);
             // The compiler must not take a name for a flag, or `.C` for C++.
             let unit_name = |name: &str| {
-                format!(
-                    "{}.{extension}",
-                    files::stem(Path::new(name)).trim_start_matches(['-', '@'])
-                )
+                let stem = files::stem(Path::new(name));
+                format!("{}.{extension}", stem.trim_start_matches(['-', '@']))
             };
             source.file_name = unit_name(main);
             headers.add(&mut source, &self.0[*main], unit_name(main))?;
@@ -203,10 +180,8 @@ impl Bundle {
             source.rename(main);
         }
         for (name, text) in sources.iter().filter(|(name, _)| name != main) {
-            source
-                .files
-                .entry((*name).clone())
-                .or_insert_with(|| adapt::any(&extension, text).into());
+            let adapted = || adapt::any(&extension, text).into();
+            source.files.entry((*name).clone()).or_insert_with(adapted);
             if ["java", "kt", "go"].contains(&&*extension) {
                 source.units.push(format!("./{name}"));
             }

@@ -2,6 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use itertools::Itertools;
+
 use super::language::Language;
 
 /// Where a compiler lists the files that it read, in make's syntax.
@@ -51,11 +53,8 @@ impl Compiler {
 pub fn outside_files(rule: &str) -> Vec<PathBuf> {
     let rule = rule.replace("\\ ", "\0").replace("\\#", "#").replace("$$", "$");
     let words = rule.split_ascii_whitespace().filter(|word| !word.ends_with(':'));
-    let mut paths: Vec<PathBuf> = words.map(|word| word.replace('\0', " ").into()).collect();
-    paths.retain(|path| path.is_absolute() || path.starts_with(".."));
-    paths.sort();
-    paths.dedup();
-    paths
+    let paths = words.map(|word| PathBuf::from(word.replace('\0', " ")));
+    paths.filter(|path| path.is_absolute() || path.starts_with("..")).sorted().dedup().collect()
 }
 
 /// A stand-in for `<bits/stdc++.h>`, which only GCC's own library has.

@@ -1,7 +1,5 @@
 //! Tells a program from other files, and a whole one from a part.
 
-use std::fs::File;
-use std::io::Read;
 use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
@@ -26,11 +24,9 @@ pub fn is_source(path: &Path) -> bool {
 
 /// Whether it is a compiled program.
 pub fn is_executable(path: &Path) -> bool {
-    let mut head = [0; 4];
     !["so", "o", "dylib"].contains(&&*files::extension(path))
         && path.metadata().is_ok_and(|file| file.permissions().mode() & 0o111 != 0)
-        && File::open(path).and_then(|mut file| file.read_exact(&mut head)).is_ok()
-        && is_native_executable(&head)
+        && files::head(path, 4).is_some_and(|head| is_native_executable(&head))
 }
 
 pub fn is_code(path: &Path) -> bool {

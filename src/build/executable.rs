@@ -40,8 +40,11 @@ pub struct Executable {
     pub(super) folder: Option<PathBuf>,
 }
 
+/// Files to copy into a program's working folder, each after its name there.
+pub type Placed = [(PathBuf, PathBuf)];
+
 /// One use of a program.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Call<'a> {
     pub arguments: &'a [OsString],
     pub stdin: Option<&'a Path>,
@@ -49,8 +52,7 @@ pub struct Call<'a> {
     pub stdout: &'a str,
     /// Files that the arguments name.
     pub readable: &'a [&'a Path],
-    /// Files to copy into its working folder, each with its name there.
-    pub placed: &'a [(PathBuf, PathBuf)],
+    pub placed: &'a Placed,
     /// The first of these files that it writes in its working folder counts as its output.
     pub output_files: &'a [String],
     /// Standard output counts if it writes none of them.
@@ -80,19 +82,16 @@ pub struct Dialogue {
 
 impl Call<'_> {
     pub fn new(stdout: &'static str, limits: Limits) -> Self {
-        Self {
-            arguments: &[],
-            stdin: None,
-            stdout,
-            readable: &[],
-            placed: &[],
-            output_files: &[],
-            may_print: true,
-            limits,
-            overrun: Duration::ZERO,
-            partner: None,
-        }
+        Self { stdout, may_print: true, limits, ..Self::default() }
     }
+}
+
+/// What may differ between two tries of one call.
+#[derive(Clone, Copy)]
+struct Terms {
+    forking: Forking,
+    /// The limit that the runtime is told of.
+    memory: u64,
 }
 
 pub struct Run {
@@ -106,13 +105,17 @@ pub struct Run {
     pub dialogue: Option<Box<Dialogue>>,
 }
 
+impl Run {
+    pub fn has_ended_well(&self) -> bool {
+        self.exceeded.is_none() && self.measured.exit == Exit::Code(0)
+    }
+}
+
 impl Executable {
     /// The user's own command line: run in their folder and environment, unconfined.
     pub fn command_line(words: &[OsString]) -> Result<Self> {
-        let program = Path::new(&words[0]);
-        if which::which(program).is_err() {
-            return Err(usage!("`{}` is not a program that can be run", escape::path(program)));
-        }
+        let name = escape::path(Path::new(&words[0]));
+        which::which(&words[0]).map_err(|_| usage!("`{name}` is not a program that can be run"))?;
         Ok(Self {
             label: escape::shell_line(words),
             command: words.to_vec(),
@@ -136,12 +139,13 @@ impl Executable {
     }
 
     pub fn run(&self, runner: &mut Runner, call: &Call) -> Result<Run> {
-        self.run_with(self.forking(), call.limits.memory, runner, call)
+        self.run_with(self.terms(call), runner, call)
     }
 
-    fn forking(&self) -> Forking {
+    fn terms(&self, call: &Call) -> Terms {
         let is_scripted = self.language.as_ref().is_some_and(|language| language.is_scripted);
-        if is_scripted { Forking::Works } else { Forking::Kills }
+        let forking = if is_scripted { Forking::Works } else { Forking::Kills };
+        Terms { forking, memory: call.limits.memory }
     }
 
     /// Runs a contestant's program, and again where the first run would blame it unfairly.
@@ -149,15 +153,12 @@ impl Executable {
         let first = self.run(runner, call)?;
         if first.tried_to_fork {
             // `system("pause")` and several library calls carry on if the attempt merely fails.
-            let second = self.run_with(Forking::Fails, call.limits.memory, runner, call)?;
+            let terms = Terms { forking: Forking::Fails, ..self.terms(call) };
+            let second = Run { tried_to_fork: true, ..self.run_with(terms, runner, call)? };
             let left_all_to_a_child = second.measured.exit == Exit::Code(0)
                 && second.measured.output_bytes == 0
                 && call.partner.is_none();
-            return Ok(if left_all_to_a_child {
-                first
-            } else {
-                Run { tried_to_fork: true, ..second }
-            });
+            return Ok(if left_all_to_a_child { first } else { second });
         }
         let has_heap =
             self.command.iter().any(|word| word.to_string_lossy().contains("{heap_mib}"));
@@ -173,7 +174,7 @@ impl Executable {
         let (mut too_small, mut too_large) = (0_u64, call.limits.memory);
         for _ in 0..HEAP_TRIES {
             let memory = too_small.midpoint(too_large);
-            let run = self.run_with(Forking::Kills, memory, runner, call)?;
+            let run = self.run_with(Terms { forking: Forking::Kills, memory }, runner, call)?;
             match run.exceeded {
                 None if !run.tried_to_fork => return Ok(Some(run)),
                 _ if run.measured.peak_memory > call.limits.memory => too_large = memory,
@@ -183,29 +184,16 @@ impl Executable {
         Ok(None)
     }
 
-    /// `memory` is the limit that the runtime is told of.
-    fn run_with(
-        &self,
-        forking: Forking,
-        memory: u64,
-        runner: &mut Runner,
-        call: &Call,
-    ) -> Result<Run> {
-        let mut request = self.request(Seat::Main, forking, memory, runner, call)?;
+    fn run_with(&self, terms: Terms, runner: &mut Runner, call: &Call) -> Result<Run> {
+        let mut request = self.request(Seat::Main, terms, runner, call)?;
         let label = format!("ran {}", self.label);
-        let Some(Partner { executable: other, call: its_call, is_content, is_recorded }) =
-            call.partner
-        else {
+        let Some(partner) = call.partner else {
             let measured = runner.run(&label, &request)?;
             return self.conclude(request, call, measured);
         };
-        let mut its_request = other.request(
-            Seat::Partner,
-            other.forking(),
-            its_call.limits.memory,
-            runner,
-            its_call,
-        )?;
+        let Partner { executable: other, call: ref its_call, is_content, is_recorded } = *partner;
+        let mut its_request =
+            other.request(Seat::Partner, other.terms(its_call), runner, its_call)?;
         // Either may wait for the other, so these only back up the conversation's own account.
         request.cutoffs.wall += its_call.limits.wall();
         its_request.cutoffs.wall = request.cutoffs.wall + call.limits.wall();
@@ -213,8 +201,8 @@ impl Executable {
         let conversation = Conversation {
             solution: (&request, call.limits),
             interactor: (&its_request, its_call.limits),
-            is_content: *is_content,
-            is_recorded: *is_recorded,
+            is_content,
+            is_recorded,
         };
         let Exchange { solution, interactor, course, transcript } =
             runner.converse([&label, &format!("ran {}", other.label)], &conversation)?;
@@ -227,8 +215,7 @@ impl Executable {
     fn request(
         &self,
         seat: Seat,
-        forking: Forking,
-        memory: u64,
+        Terms { forking, memory }: Terms,
         runner: &mut Runner,
         call: &Call,
     ) -> Result<Request> {
@@ -288,16 +275,15 @@ impl Executable {
 
     fn was_refused_memory(&self, measured: &Measurement) -> bool {
         let markers = self.language.as_ref().map_or(&[][..], |language| &language.out_of_memory);
-        measured.exit != Exit::Code(0)
-            && markers.iter().any(|marker| measured.stderr_text().contains(marker))
+        measured.exit != Exit::Code(0) && measured.says(markers)
     }
 }
 
 /// Puts the file that a run wrote in the place of its standard output. Returns the size.
 fn take_output(scratch: &Path, call: &Call, stdout: &Path) -> Result<u64> {
     // Not a link, which could lead to the answer.
-    let is_plain = |path: &PathBuf| path.symlink_metadata().is_ok_and(|file| file.is_file());
-    match call.output_files.iter().map(|name| scratch.join(name)).find(is_plain) {
+    match call.output_files.iter().map(|name| scratch.join(name)).find(|path| files::is_plain(path))
+    {
         Some(written) => fs::rename(written, stdout)
             .and_then(|()| fs::set_permissions(stdout, fs::Permissions::from_mode(0o600)))
             .with_context(files::cannot_write(stdout))?,

@@ -63,10 +63,8 @@ pub fn with_main_class(text: &str) -> Option<String> {
     let declaration =
         |name: &str| tokens.windows(2).position(|pair| declares_type(pair[0]) && pair[1] == name);
     let modifiers = tokens[..declaration(public_type).unwrap_or(0)].iter().rev();
-    let public = modifiers
-        .take_while(|token| !matches!(**token, ";" | "}"))
-        .find(|token| **token == "public");
-    let hidden = tokens::replace(&text, Vec::from_iter(public.copied()).as_slice(), "");
+    let mut modifiers = modifiers.take_while(|token| !matches!(**token, ";" | "}")).copied();
+    let hidden = tokens::replace(&text, modifiers.find(|one| *one == "public").as_slice(), "");
     match (main_class.as_str(), declaration("Main")) {
         ("Main", _) if public_type == "Main" => Some(text.clone()),
         ("Main", _) => Some(hidden),
@@ -122,11 +120,8 @@ mod tests {
             "public class A {} class Main { MAIN }",
         ] {
             let found = entry_point(&with_main_class(&text.replace("MAIN", main)).unwrap());
-            assert_eq!(
-                (&*found.file_name, found.main_class.as_deref()),
-                ("Main.java", Some("Main")),
-                "{text}"
-            );
+            assert_eq!(found.file_name, "Main.java", "{text}");
+            assert_eq!(found.main_class.as_deref(), Some("Main"), "{text}");
         }
         assert_eq!(with_main_class(&format!("class Main {{}} class B {{ {main} }}")), None);
     }

@@ -5,7 +5,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 
 use super::compiler::{self, Compiler};
 use super::executable::home_variables;
@@ -41,11 +41,9 @@ impl Job<'_> {
         for (name, bytes) in &self.source.files {
             files::write(&self.folder.join(name), bytes)?;
         }
-        let Some(language) =
-            self.source.language.as_ref().filter(|language| !language.build.is_empty())
-        else {
-            return files::make_executable(&self.folder.join(&self.source.file_name))
-                .map(|()| None);
+        let Some(language) = self.source.compiled_language() else {
+            files::make_executable(&self.folder.join(&self.source.file_name))?;
+            return Ok(None);
         };
         let mut writable = vec![runner.empty_scratch(Seat::Main)?];
         let mut templates = language.build.iter().chain(language.environment.values());
@@ -59,16 +57,10 @@ impl Job<'_> {
         command.extend(Compiler::of(language).listing_flags().into_iter().map(Into::into));
         if self.source.takes_flags() {
             command.extend(self.source.flags.iter().map(Into::into));
-            if self
-                .source
-                .files
-                .values()
-                .any(|text| memchr::memmem::find(text, b"stdc++.h").is_some())
-            {
-                files::write(
-                    &self.folder.join("fallback/bits/stdc++.h"),
-                    compiler::all_headers().as_bytes(),
-                )?;
+            let wants_all = |text: &Vec<u8>| memchr::memmem::find(text, b"stdc++.h").is_some();
+            if self.source.files.values().any(wants_all) {
+                let fallback = self.folder.join("fallback/bits/stdc++.h");
+                files::write(&fallback, compiler::all_headers().as_bytes())?;
                 command.extend(["-idirafter", "fallback"].map(Into::into));
             }
         }
@@ -79,24 +71,21 @@ impl Job<'_> {
         let mut limits = language.build_limits;
         limits.time = limits.time.max(self.source.build_limits.0).mul_f64(time_scale);
         limits.memory = limits.memory.max(self.source.build_limits.1);
-        let mut measured = runner.run(
-            &format!("built {}", self.source.label),
-            &Request {
-                command,
-                inherit_environment: false,
-                environment: [self.environment(&shared), home_variables(&writable[0]).into()]
-                    .concat(),
-                scratch: Some(self.folder.to_owned()),
-                stdin: None,
-                stdout: None,
-                cutoffs: Cutoffs::new(limits, Duration::ZERO),
-                confinement: confinement.map(|allowed| Confinement {
-                    writable: writable.clone(),
-                    forking: Forking::Works,
-                    ..allowed
-                }),
-            },
-        )?;
+        let request = Request {
+            command,
+            inherit_environment: false,
+            environment: [self.environment(&shared), home_variables(&writable[0]).into()].concat(),
+            scratch: Some(self.folder.to_owned()),
+            stdin: None,
+            stdout: None,
+            cutoffs: Cutoffs::new(limits, Duration::ZERO),
+            confinement: confinement.map(|rest| Confinement {
+                writable,
+                forking: Forking::Works,
+                ..rest
+            }),
+        };
+        let mut measured = runner.run(&format!("built {}", self.source.label), &request)?;
         measured.hide_folder(self.folder);
         if header.is_some() {
             files::remove_tree(&self.folder.join(precompiled::FOLDER))
@@ -109,9 +98,8 @@ impl Job<'_> {
             (None, exit) => format!("the compiler {exit}"),
         };
         runner.check_disk_space()?;
-        if files::is_disk_full(self.folder) {
-            bail!("no space left for the cache; free some, or set HARDCASE_CACHE_DIR");
-        }
+        let is_full = files::is_disk_full(self.folder);
+        ensure!(!is_full, "no space left for the cache; free some, or set HARDCASE_CACHE_DIR");
         if let Some((Blame::Likely, limit)) = InheritedLimit::behind(&measured, limits) {
             bail!("the compiler was stopped by {limit}; raise it and run again");
         }
@@ -124,7 +112,8 @@ impl Job<'_> {
     pub fn command(&self, template: &[String], shared: &str) -> Result<Vec<OsString>> {
         let folder = self.folder.to_str().context("the cache's path must be valid UTF-8")?;
         let expand = |word: &String| self.source.expand(word, folder).replace("{cache}", shared);
-        Ok(self.toolchain.resolve(template).iter().map(|word| expand(word).into()).collect())
+        let program = template.first().map(|word| self.toolchain.resolve(word));
+        Ok(program.iter().chain(template.iter().skip(1)).map(|word| expand(word).into()).collect())
     }
 
     /// `shared` is what `{cache}` stands for.

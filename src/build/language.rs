@@ -8,7 +8,7 @@ use crate::run::{Allowance, Limits};
 use crate::store::files;
 use crate::text::units::MIB;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Language {
     pub id: String,
     pub name: String,
@@ -37,29 +37,9 @@ pub struct Language {
 
 impl Language {
     pub(super) fn new(id: &str) -> Self {
-        Self {
-            id: id.to_owned(),
-            name: id.to_owned(),
-            extensions: Vec::new(),
-            interpreters: Vec::new(),
-            source: None,
-            build: Vec::new(),
-            has_custom_build: false,
-            run: Vec::new(),
-            needs: Vec::new(),
-            environment: BTreeMap::new(),
-            readable: Vec::new(),
-            allowance: Allowance::NONE,
-            build_limits: Limits {
-                time: Duration::from_secs(60),
-                memory: 2048 * MIB,
-                output: 256 * MIB,
-            },
-            out_of_memory: Vec::new(),
-            install: None,
-            probe: None,
-            is_scripted: false,
-        }
+        let build_limits =
+            Limits { time: Duration::from_secs(60), memory: 2048 * MIB, output: 256 * MIB };
+        Self { id: id.to_owned(), name: id.to_owned(), build_limits, ..Self::default() }
     }
 
     /// For a folder with the `build` and `run` scripts whose text is given. They are offered the
@@ -87,9 +67,8 @@ impl Language {
 
     /// The extension that its main files are built with.
     pub(super) fn extension(&self) -> String {
-        self.source
-            .as_ref()
-            .map_or_else(|| self.extensions[0].clone(), |name| files::extension(Path::new(name)))
+        let of_source = self.source.as_ref().map(|name| files::extension(Path::new(name)));
+        of_source.unwrap_or_else(|| self.extensions[0].clone())
     }
 
     /// Its id, except that PyPy is Python.

@@ -74,9 +74,7 @@ pub fn configure(mut languages: Vec<Language>, file: &TomlFile) -> Result<Vec<La
 impl Language {
     fn change(&mut self, changes: Changes, file: &TomlFile) -> Result<()> {
         fn set<T>(field: &mut T, change: Option<T>) {
-            if let Some(value) = change {
-                *field = value;
-            }
+            change.into_iter().for_each(|value| *field = value);
         }
         let command = |words: Option<Vec<Spanned<String>>>| {
             let check = |word: Spanned<String>| match unknown_placeholder(word.get_ref()) {

@@ -4,9 +4,11 @@ use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use anyhow::Result;
+use itertools::Itertools;
 
 use super::language::Language;
 use super::language_config::{built_in, configure};
+use super::tokens;
 use crate::error::usage;
 use crate::store::{TomlFile, cache, files};
 use crate::text::words;
@@ -31,48 +33,35 @@ impl Languages {
         self.0.get_or_init(|| shared(built_in()))
     }
 
-    fn ids(&self) -> impl Iterator<Item = &str> {
-        self.all().iter().map(|language| language.id.as_str())
-    }
-
     /// Finds a language by its id, its name or an extension.
     pub fn named(&self, name: &str) -> Result<&Arc<Language>> {
         let lower = name.to_lowercase();
         let is_named = |language: &&Arc<Language>| {
             language.id.to_lowercase() == lower || language.name.to_lowercase() == lower
         };
-        let found = self.all().iter().find(is_named);
-        found
-            .or_else(|| self.for_extension(&lower))
-            .or_else(|| self.for_interpreter(&lower))
-            .ok_or_else(|| {
-                let ids = self.ids().collect::<Vec<_>>().join(", ");
-                let nearest = words::suggestion(&lower, self.ids());
-                usage!("no language is called `{name}`{nearest}\nthe languages are {ids}")
-            })
+        let found = self.all().iter().find(is_named).or_else(|| self.for_extension(&lower));
+        found.or_else(|| self.for_interpreter(&lower)).ok_or_else(|| {
+            let ids = || self.all().iter().map(|language| language.id.as_str());
+            let (nearest, ids) = (words::suggestion(&lower, ids()), ids().join(", "));
+            usage!("no language is called `{name}`{nearest}\nthe languages are {ids}")
+        })
     }
 
     /// The user's languages come last, and so win.
     pub fn for_extension(&self, extension: &str) -> Option<&Arc<Language>> {
-        let latest_first = || self.all().iter().rev();
-        latest_first()
-            .find(|language| language.extensions[0] == extension)
-            .or_else(|| latest_first().find(|language| language.takes(extension)))
+        let owner = self.all().iter().rfind(|language| language.extensions[0] == extension);
+        owner.or_else(|| self.all().iter().rfind(|language| language.takes(extension)))
     }
 
     fn for_interpreter(&self, program: &str) -> Option<&Arc<Language>> {
         let program = program.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
-        self.all()
-            .iter()
-            .rev()
-            .find(|language| language.interpreters.iter().any(|one| one == program))
+        self.all().iter().rfind(|language| language.interpreters.iter().any(|one| one == program))
     }
 
     pub fn detect(&self, path: &Path, text: &str) -> Option<&Arc<Language>> {
         let extension = files::extension(path);
         let by_extension = self.for_extension(&extension);
-        let first_line = text.lines().next().and_then(|line| line.strip_prefix("#!"));
-        let by_first_line = first_line
+        let by_first_line = tokens::shebang(text)
             .and_then(|line| line.split([' ', '/']).find_map(|word| self.for_interpreter(word)))
             .filter(|language| by_extension.is_none() || language.takes(&extension));
         // `.C` is C from a keyboard with caps lock on, and C++ by an old Unix custom.
@@ -80,10 +69,9 @@ impl Languages {
             && ["namespace std", "std::", "#include <c", "stream>"]
                 .iter()
                 .any(|sign| text.lines().any(|line| line.contains(sign) && !line.contains(".h>")));
-        let needs_pypy = extension == "py"
-            && text.lines().any(|line| {
-                line.starts_with("from __pypy__") || line.starts_with("import __pypy__")
-            });
+        let imports_pypy =
+            |line: &str| line.starts_with("from __pypy__") || line.starts_with("import __pypy__");
+        let needs_pypy = extension == "py" && text.lines().any(imports_pypy);
         let by_first_line =
             by_first_line.or_else(|| self.for_interpreter("pypy").filter(|_| needs_pypy));
         by_first_line.or(if is_old_cpp { self.for_extension("cpp") } else { by_extension })

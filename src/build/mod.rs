@@ -26,7 +26,7 @@ mod toolchain;
 pub use builder::{Builder, Built};
 pub use compiler::NEWEST_CPP;
 pub use constants::Constants;
-pub use executable::{Call, Executable, Partner, Run, with_memory};
+pub use executable::{Call, Executable, Partner, Placed, Run, with_memory};
 pub use guard::PARTIAL_CREDIT_BASE;
 pub use java::{with_main_class, without_package};
 pub use language::Language;

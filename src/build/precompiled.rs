@@ -23,11 +23,7 @@ pub fn header_for(source: &Source) -> Option<Source> {
     const START: [&str; 11] = ["#", "include", "<", "bits", "/", "stdc", "+", "+", ".", "h", ">"];
     let text = source.text();
     let is_alone = source.units.is_empty() && source.guessed_units.is_empty();
-    if !(source.takes_flags()
-        && source.extension() == "cpp"
-        && is_alone
-        && tokens::split(&text).starts_with(&START))
-    {
+    if !(source.is_plain_cpp() && is_alone && tokens::split(&text).starts_with(&START)) {
         return None;
     }
     let files = BTreeMap::from([("header.hpp".to_owned(), b"#include <bits/stdc++.h>\n".to_vec())]);

@@ -10,7 +10,7 @@ use super::language::Language;
 use super::languages::Languages;
 use super::library::{Author, Includes, VARIANTS};
 use super::source::{Source, is_native_executable};
-use super::{companions, entry, raw_bytes};
+use super::{companions, entry, raw_bytes, tokens};
 use crate::error::usage;
 use crate::store::files;
 use crate::text::{decode, escape};
@@ -64,11 +64,9 @@ impl<'a> Reader<'a> {
         if is_native_executable(&bytes) {
             return Ok(Source::executable(bytes));
         }
-        if bytes.len() as u64 > files::MAX_SOURCE_BYTES {
-            return Err(usage!(
-                "{} is larger than 16 MiB, the limit for a source file",
-                escape::path(path)
-            ));
+        let (name, own_bytes) = (escape::path(path), bytes.len() as u64);
+        if own_bytes > files::MAX_SOURCE_BYTES {
+            return Err(usage!("{name} is larger than 16 MiB, the limit for a source file"));
         }
         let text = includes.fill(raw_bytes::text(&bytes));
         decode::refuse_zero_bytes(text.as_bytes(), path)?;
@@ -76,7 +74,7 @@ impl<'a> Reader<'a> {
             (Some(chosen), _) => chosen,
             (None, Some(detected)) => self.runtime(detected, &text).ok_or_else(|| unknown(path))?,
             (None, None) if self.can_start(&text) => {
-                return Ok(Source::executable(text.into_bytes()));
+                return Ok(Source::executable(text.into()));
             }
             (None, None) => return Err(unknown(path)),
         };
@@ -85,22 +83,18 @@ impl<'a> Reader<'a> {
             includes.library.is_grader_optional && entry::starts(source.extension(), &text);
         match self.grader(language, &text).filter(|_| !is_whole) {
             Some(grader) => {
+                let extension = &language.extensions[usize::from(language.id == "pypy")];
                 let name = match source.extension() {
                     "java" => source.file_name.clone(),
-                    _ => format!(
-                        "{}.{}",
-                        files::stem(path),
-                        language.extensions[usize::from(language.id == "pypy")]
-                    ),
+                    _ => format!("{}.{extension}", files::stem(path)),
                 };
-                let bundle = Bundle::of_file(name, path);
-                source = bundle
-                    .assemble(language, None, Some(grader), includes)?
-                    .ok_or_else(|| unknown(path))?;
+                let whole =
+                    Bundle::of_file(name, path).assemble(language, None, Some(grader), includes)?;
+                source = whole.ok_or_else(|| unknown(path))?;
             }
             None => source.parts = companions::gather(&mut source, path, includes)?,
         }
-        source.own_bytes = bytes.len() as u64;
+        source.own_bytes = own_bytes;
         Ok(source)
     }
 
@@ -121,9 +115,7 @@ impl<'a> Reader<'a> {
 
     /// Whether it is a script. One of a package's may name an interpreter that is not here.
     fn can_start(&self, text: &str) -> bool {
-        let Some(line) = text.lines().next().and_then(|line| line.strip_prefix("#!")) else {
-            return false;
-        };
+        let Some(line) = tokens::shebang(text) else { return false };
         let program =
             line.split_whitespace().find(|word| !word.ends_with("/env") && !word.starts_with('-'));
         !matches!(self.includes.author, Author::Package(_))
@@ -135,10 +127,7 @@ impl<'a> Reader<'a> {
         if detected.id != "python" || !self.includes.library.prefers_pypy {
             return Some(detected);
         }
-        let is_python_2 = text
-            .lines()
-            .next()
-            .is_some_and(|line| line.starts_with("#!") && line.contains("python2"));
+        let is_python_2 = tokens::shebang(text).is_some_and(|line| line.contains("python2"));
         // Only a solution's speed matters, and PyPy seldom has these packages.
         let suits_pypy =
             self.includes.is_solution && !["numpy", "scipy"].iter().any(|name| text.contains(name));
@@ -161,10 +150,8 @@ impl<'a> Reader<'a> {
         };
         let names =
             VARIANTS.iter().filter(is_meant).map(|variant| variant.0).chain([language.family()]);
-        let found = names
-            .map(|name| Some(name.into()))
-            .chain([None])
-            .find_map(|name| library.graders.get(&name));
+        let mut keys = names.map(|name| Some(name.into())).chain([None]);
+        let found = keys.find_map(|name| library.graders.get(&name));
         found.filter(|_| self.includes.is_solution).map(PathBuf::as_path)
     }
 }

@@ -50,9 +50,7 @@ impl Source {
         let mut main_class = Some("Main".to_owned());
         match language.extension().as_str() {
             "java" => java::EntryPoint { file_name, main_class } = java::entry_point(&text),
-            "cjs" if extension == "mjs" || adapt::is_module(&text) => {
-                "main.mjs".clone_into(&mut file_name);
-            }
+            "cjs" if extension == "mjs" || adapt::is_module(&text) => file_name = "main.mjs".into(),
             _ => {}
         }
         let files = BTreeMap::from([(file_name.clone(), text.into_bytes())]);
@@ -108,14 +106,28 @@ impl Source {
         self.language.as_deref().map(Compiler::of) == Some(Compiler::CFamily)
     }
 
+    /// Whether it is C++ that GCC or Clang builds.
+    pub(super) fn is_plain_cpp(&self) -> bool {
+        self.takes_flags() && self.extension == "cpp"
+    }
+
+    /// Its language, unless that needs no build.
+    pub(super) fn compiled_language(&self) -> Option<&Language> {
+        self.language.as_deref().filter(|language| !language.build.is_empty())
+    }
+
+    pub(super) fn with_flags(&self, flags: &[&str]) -> Self {
+        let mut source = self.clone();
+        source.flags.extend(flags.iter().map(ToString::to_string));
+        source
+    }
+
     /// With the address and undefined-behaviour sanitizers.
     pub fn sanitized(&self) -> Self {
-        let mut source = self.clone();
-        source.flags.extend(compiler::SANITIZERS.iter().map(ToString::to_string));
+        let mut source = self.with_flags(compiler::SANITIZERS);
         // Leaks harm no contest solution. An abort gets a trace, so a failed assertion has a line.
-        source
-            .environment
-            .push(("ASAN_OPTIONS", "detect_leaks=0:handle_abort=1:allocator_may_return_null=1"));
+        let options = "detect_leaks=0:handle_abort=1:allocator_may_return_null=1";
+        source.environment.push(("ASAN_OPTIONS", options));
         source.environment.push(("UBSAN_OPTIONS", "print_stacktrace=1"));
         source
     }
@@ -131,11 +143,8 @@ impl Source {
             let variables = language.environment.iter().flat_map(|(name, value)| [name, value]);
             key = key.with_all(&language.build).with_all(&language.run).with_all(variables);
         }
-        key = key
-            .with_all(&self.units)
-            .with_all(&self.guessed_units)
-            .with_all(&self.flags)
-            .with(format!("{:?}", self.environment));
+        key = key.with_all(&self.units).with_all(&self.guessed_units);
+        key = key.with_all(&self.flags).with(format!("{:?}", self.environment));
         key.with(&self.file_name).with_all(self.files.keys()).with_all(self.files.values())
     }
 
@@ -143,11 +152,9 @@ impl Source {
     pub fn build_command(&self) -> Vec<String> {
         let units = || self.units.iter().chain(&self.guessed_units);
         let words = self.language.iter().flat_map(|language| &language.build);
-        let with_units = |word: &String| {
-            let more = units().filter(|_| word == "{source}");
-            Vec::from_iter([word].into_iter().chain(more).cloned())
-        };
-        words.flat_map(with_units).collect()
+        let with_units =
+            |word| [word].into_iter().chain(units().filter(move |_| word == "{source}"));
+        words.flat_map(with_units).cloned().collect()
     }
 
     /// Fills in a language's command for this source, built in `folder`.

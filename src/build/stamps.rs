@@ -4,9 +4,11 @@ use std::fs;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
+use itertools::Itertools;
 use walkdir::WalkDir;
 
 use super::language::Language;
+use crate::store::files;
 use crate::store::hash::Key;
 
 /// More files than this take too long to look at on every run.
@@ -50,12 +52,10 @@ pub fn of_configured_paths(language: &Language, cache: &Path) -> Option<Key> {
 /// The folders of a Python's packages, each of which changes when one is installed.
 pub fn package_folders(interpreter: &Path) -> Vec<PathBuf> {
     let prefix = interpreter.ancestors().nth(2).unwrap_or(interpreter);
-    let libraries = ["lib", "local/lib"].map(|part| fs::read_dir(prefix.join(part)));
-    let versions = libraries.into_iter().flatten().flatten().flatten();
+    let versions =
+        ["lib", "local/lib"].into_iter().flat_map(|part| files::listing(prefix.join(part)));
     let versions = versions.filter(|entry| entry.file_name().as_encoded_bytes().starts_with(b"py"));
     let folders = versions
         .flat_map(|one| ["site-packages", "dist-packages"].map(|name| one.path().join(name)));
-    let mut folders: Vec<_> = folders.filter(|folder| folder.is_dir()).collect();
-    folders.sort();
-    folders
+    folders.filter(|folder| folder.is_dir()).sorted().collect()
 }

@@ -32,6 +32,11 @@ pub fn replace(text: &str, tokens: &[&str], new: &str) -> String {
     replaced
 }
 
+/// The rest of a first line that starts with `#!`.
+pub fn shebang(text: &str) -> Option<&str> {
+    text.lines().next()?.strip_prefix("#!")
+}
+
 pub fn is_word(token: &str) -> bool {
     token.starts_with(is_word_character)
 }

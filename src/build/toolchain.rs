@@ -5,8 +5,7 @@
 
 use std::collections::BTreeMap;
 use std::env;
-use std::fs::{self, File};
-use std::io::Read;
+use std::fs::{self};
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
@@ -30,7 +29,8 @@ pub struct MissingTool {
 pub struct Toolchain {
     /// The real path of each program that the commands name.
     tools: BTreeMap<String, PathBuf>,
-    libraries: Vec<PathBuf>,
+    /// The shared libraries that its programs load from outside the system's folders.
+    pub libraries: Vec<PathBuf>,
 }
 
 impl Toolchain {
@@ -51,21 +51,15 @@ impl Toolchain {
             let found =
                 search(tool, toolchain.folders()).ok_or_else(|| missing("is not on the PATH"))?;
             let real = behind_shim(&found).ok_or_else(|| missing("is there but does not run"))?;
-            toolchain.libraries.extend(private_libraries(&real));
+            toolchain.libraries.extend(private_libraries(&real).unwrap_or_default());
             toolchain.tools.insert(tool.clone(), real);
         }
         Ok(toolchain)
     }
 
-    /// The command with its first word replaced by the real program.
-    pub fn resolve(&self, command: &[String]) -> Vec<String> {
-        let mut command = command.to_vec();
-        if let Some(first) = command.first_mut()
-            && let Some(real) = self.tools.get(first)
-        {
-            *first = real.to_string_lossy().into_owned();
-        }
-        command
+    /// The real program that a command's first word names.
+    pub fn resolve(&self, word: &str) -> String {
+        self.tools.get(word).map_or(word.into(), |real| real.to_string_lossy().into_owned())
     }
 
     pub fn programs(&self) -> impl Iterator<Item = &PathBuf> {
@@ -74,11 +68,6 @@ impl Toolchain {
 
     pub fn folders(&self) -> impl Iterator<Item = PathBuf> {
         self.programs().map(|program| files::parent(program).to_owned())
-    }
-
-    /// The shared libraries that its programs load from outside the system's folders.
-    pub fn libraries(&self) -> &[PathBuf] {
-        &self.libraries
     }
 
     /// Changes whenever a tool is replaced or upgraded, or a Python gets a package.
@@ -99,21 +88,17 @@ impl Toolchain {
 }
 
 /// Asks the dynamic loader what `program` would load, which does not run it.
-fn private_libraries(program: &Path) -> Vec<PathBuf> {
+fn private_libraries(program: &Path) -> Option<Vec<PathBuf>> {
     let is_system = |path: &Path| {
         ["/usr/bin", "/usr/lib", "/lib", "/bin"].iter().any(|top| path.starts_with(top))
     };
     let loader = ["/lib64/ld-linux-x86-64.so.2", "/lib/ld-linux-aarch64.so.1"].map(Path::new);
-    let real = program.canonicalize().unwrap_or_default();
-    let Some((loader, real)) = loader.iter().find(|one| one.exists()).zip(real.to_str()) else {
-        return Vec::new();
-    };
-    let listed = (!is_system(real.as_ref())).then(|| query(loader, &["--list", real])).flatten();
-    let text = String::from_utf8_lossy(&listed.map(|output| output.stdout).unwrap_or_default())
-        .into_owned();
+    let real = program.canonicalize().ok().filter(|real| !is_system(real))?;
+    let listed = query(loader.iter().find(|one| one.exists())?, &["--list", real.to_str()?])?;
+    let text = String::from_utf8_lossy(&listed.stdout);
     let paths =
         text.lines().filter_map(|line| Some(line.split_once(" => ")?.1.rsplit_once(" (")?.0));
-    paths.map(PathBuf::from).filter(|path| !is_system(path)).collect()
+    Some(paths.map(PathBuf::from).filter(|path| !is_system(path)).collect())
 }
 
 fn search(tool: &str, first: impl Iterator<Item = PathBuf>) -> Option<PathBuf> {
@@ -161,8 +146,7 @@ fn java_home(java: &Path) -> Option<PathBuf> {
 }
 
 fn is_script(path: &Path) -> bool {
-    let mut head = [0; 2];
-    File::open(path).and_then(|mut file| file.read_exact(&mut head)).is_ok() && head == *b"#!"
+    files::head(path, 2).is_some_and(|head| head == b"#!")
 }
 
 fn ask(program: &Path, arguments: &[&str]) -> Option<String> {

@@ -207,7 +207,7 @@ impl Context {
     ) -> Result<Vec<Solution>> {
         let builder = &self.engine.builder;
         if !command.is_empty() {
-            if builder.sandbox.mode() == SandboxMode::Required {
+            if builder.sandbox.mode == SandboxMode::Required {
                 return Err(usage!(
                     "--sandbox required, but a command line cannot be confined; name a file"
                 ));

@@ -41,7 +41,7 @@ impl Args {
         drop(progress);
 
         let (place, limit) =
-            (escape::path(builder.cache.folder()?), units::size(builder.cache.limit()));
+            (escape::path(builder.cache.folder()?), units::size(builder.cache.limit));
         let cache = ("cache".to_owned(), Ok((true, format!("{place}, at most {limit}"))));
         for limit in InheritedLimit::below(Limits::DEFAULT) {
             log::warn!(

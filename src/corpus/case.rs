@@ -22,7 +22,7 @@ pub struct Corpus {
     pub left_out: usize,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Case {
     pub name: String,
     pub input: PathBuf,
@@ -42,17 +42,7 @@ pub struct Case {
 impl Case {
     pub fn new(name: String, input: PathBuf, answer: PathBuf) -> Self {
         let input_bytes = input.metadata().map_or(0, |file| file.len());
-        Self {
-            name,
-            input,
-            answer,
-            input_bytes,
-            normalised_input: None,
-            listed: None,
-            rules: Arc::default(),
-            lacks_answer: false,
-            is_official: false,
-        }
+        Self { name, input, answer, input_bytes, ..Self::default() }
     }
 
     pub fn from_manifest(listed: ListedCase, input: PathBuf, answer: PathBuf) -> Self {
@@ -74,8 +64,12 @@ impl Case {
         Data::file(self.normalised_input.as_ref().unwrap_or(&self.input))
     }
 
+    pub fn answer_data(&self) -> Data {
+        Data::file(&self.answer)
+    }
+
     pub fn data(&self) -> TestData {
-        TestData { input: self.input_data(), answer: Data::file(&self.answer) }
+        TestData { input: self.input_data(), answer: self.answer_data() }
     }
 
     /// Tells it from another case of the same name. Its answer's line ends have no say.

@@ -1,11 +1,13 @@
 //! The pipeline's steps for cases that follow from a spec.
 
 use anyhow::{Error, Result};
+use itertools::Itertools;
 
-use super::pipeline::{Caching, Made, Pipeline, SelfRejection, Step};
+use super::pipeline::{Caching, Draw, Made, Pipeline, SelfRejection, Step};
 use crate::engine::Worker;
 use crate::interrupt;
-use crate::problem::{CaseRules, Derived, Invalid};
+use crate::problem::{Derived, Invalid};
+use crate::random::case_seed;
 use crate::store::Data;
 use crate::store::hash::Key;
 use crate::tools::Fault;
@@ -24,25 +26,19 @@ impl Pipeline<'_> {
         &self,
         worker: &mut Worker,
         derived: &Derived,
-        mut seed: [u8; 32],
-        index: usize,
-        rules: &CaseRules,
-        file_name: &str,
+        draw: Draw,
     ) -> Result<Made> {
-        let mut made = self.first_valid(worker, derived, seed, rules, file_name)?;
+        let mut seed = case_seed(self.seed, &draw.family.name, draw.index);
+        let mut made = self.first_valid(worker, derived, seed, draw)?;
         let has_answers = !self.skips_answers && self.problem.judges_outputs();
-        if !derived.seeks_rare_answers
-            || !has_answers
-            || index.is_multiple_of(3)
-            || made.rejected > 0
-        {
+        let is_picky = derived.seeks_rare_answers && has_answers && !draw.index.is_multiple_of(3);
+        if !is_picky || made.rejected > 0 {
             return Ok(made);
         }
         let mut drawn = Vec::new();
         while let Some(mut data) = made.case.take() {
             if data.answer.size()? > SHORT_ANSWER_BYTES {
-                made.case = Some(data);
-                return Ok(made);
+                return Ok(Made { case: Some(data), ..made });
             }
             let answer = data.answer.clone().into_bytes()?;
             if self.caching == Caching::Nothing {
@@ -53,12 +49,11 @@ impl Pipeline<'_> {
                 drawn.len() >= 3 && drawn.iter().any(|(other, _)| *other != drawn[0].0);
             if !has_choice && drawn.len() < MAX_DRAWS.into() {
                 seed[1] = seed[1].wrapping_add(1);
-                made.case = self.first_valid(worker, derived, seed, rules, file_name)?.case;
+                made.case = self.first_valid(worker, derived, seed, draw)?.case;
             }
         }
-        let rarest = drawn
-            .iter()
-            .min_by_key(|(answer, _)| drawn.iter().filter(|(other, _)| other == answer).count());
+        let counts = drawn.iter().counts_by(|(answer, _)| answer);
+        let rarest = drawn.iter().min_by_key(|(answer, _)| counts[answer]);
         Ok(Made { case: rarest.map(|(_, data)| data.clone()), ..made })
     }
 
@@ -74,20 +69,18 @@ impl Pipeline<'_> {
         worker: &mut Worker,
         derived: &Derived,
         seed: [u8; 32],
-        rules: &CaseRules,
-        file_name: &str,
+        Draw { rules, file_name, .. }: Draw,
     ) -> Result<Made> {
         let fitted = Pipeline { fitted_format: Some(&derived.format), ..*self };
         for rejected in 0..MAX_OFFERS {
             let key =
                 || Ok(Key::default().with(&derived.version).with(seed).with(rejected.to_string()));
             // Every input ends in a newline, so an empty file can stand for none in the cache.
-            let input =
-                self.cached(worker, Step { file_name, ..Step::new("input", []) }, key, |worker| {
-                    let input = worker.runner.busy(|| (derived.derive)(seed, rejected));
-                    // An interrupted attempt gives nothing, which must not be cached.
-                    interrupt::check().map(|()| Data::Bytes(input.unwrap_or_default()))
-                })?;
+            let input = self.cached(worker, Step::input(file_name, []), key, |worker| {
+                let input = worker.runner.busy(|| (derived.derive)(seed, rejected));
+                // An interrupted attempt gives nothing, which must not be cached.
+                interrupt::check().map(|()| Data::Bytes(input.unwrap_or_default()))
+            })?;
             if input.size()? == 0 {
                 return Ok(Made { case: None, rejected });
             }

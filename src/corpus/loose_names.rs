@@ -5,7 +5,6 @@ use std::path::Path;
 const INPUT_WORDS: [&str; 4] = ["in", "input", "inputs", "inp"];
 const ANSWER_WORDS: [&str; 9] =
     ["out", "output", "outputs", "ou", "ans", "answer", "answers", "expected", "ok"];
-const PLAIN_EXTENSIONS: [&str; 2] = ["txt", "dat"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Side {
@@ -19,13 +18,9 @@ pub enum Side {
 pub fn read(path: &Path) -> Option<(Side, String)> {
     let lower = path.to_str()?.to_lowercase();
     let (folders, file) = lower.rsplit_once('/').unwrap_or(("", &lower));
-    let file = PLAIN_EXTENSIONS
-        .iter()
-        .find_map(|one| file.strip_suffix(one)?.strip_suffix('.'))
-        .unwrap_or(file);
-    let extension = file
-        .rsplit_once('.')
-        .map_or("", |(_, last)| last.trim_end_matches(|c: char| c.is_ascii_digit()));
+    let file = file.strip_suffix(".txt").or(file.strip_suffix(".dat")).unwrap_or(file);
+    let extension = file.rsplit_once('.').map_or("", |(_, last)| last);
+    let extension = extension.trim_end_matches(|c: char| c.is_ascii_digit());
     let is_word = !extension.is_empty() && !extension.starts_with(|c: char| c.is_ascii_digit());
     if is_word && extension != "a" && side_of(extension).is_none() {
         return None;
@@ -44,10 +39,8 @@ pub fn read(path: &Path) -> Option<(Side, String)> {
         }
     }
     parts.extend(Some(name.trim_matches(['.', '_', '-', ' '])).filter(|name| !name.is_empty()));
-    Some((
-        side.unwrap_or(Side::Unmarked),
-        if parts.is_empty() { "1".to_owned() } else { parts.join("/") },
-    ))
+    let name = if parts.is_empty() { "1".to_owned() } else { parts.join("/") };
+    Some((side.unwrap_or(Side::Unmarked), name))
 }
 
 pub fn side_of(word: &str) -> Option<Side> {
@@ -58,10 +51,8 @@ pub fn side_of(word: &str) -> Option<Side> {
 fn without_last_marker(file: &str) -> (Option<Side>, String) {
     let runs = file.as_bytes().chunk_by(|a, b| a.is_ascii_alphabetic() == b.is_ascii_alphabetic());
     let mut runs: Vec<_> = runs.map(String::from_utf8_lossy).collect();
-    let side = runs
-        .iter()
-        .rposition(|run| side_of(run).is_some())
-        .and_then(|at| side_of(&runs.remove(at)));
+    let marker = runs.iter().rposition(|run| side_of(run).is_some());
+    let side = marker.and_then(|at| side_of(&runs.remove(at)));
     (side, runs.concat().replace("..", "."))
 }
 

@@ -51,12 +51,9 @@ impl Manifest {
         let bytes = files::read(&path, files::MAX_DATA_BYTES)?;
         let is_foreign = serde_json::from_slice::<serde_json::Map<_, _>>(&decode::data(&bytes))
             .is_ok_and(|fields| !fields.contains_key("seed") && !fields.contains_key("cases"));
-        if is_foreign {
-            return Ok(None);
-        }
         let advice = "remove it to use the cases without it";
-        let parsed = Self::parse(&bytes);
-        parsed.map(Some).map_err(|why| usage!("{}: {why}; {advice}", escape::path(&path)))
+        let parsed = (!is_foreign).then(|| Self::parse(&bytes)).transpose();
+        parsed.map_err(|why| usage!("{}: {why}; {advice}", escape::path(&path)))
     }
 
     pub fn parse(bytes: &[u8]) -> Result<Self, String> {

@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, HashSet};
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
-use walkdir::WalkDir;
+use anyhow::{Result, ensure};
+use walkdir::{DirEntry, WalkDir};
 
 use super::loose_names::{self, Side};
 use crate::build::entry;
@@ -30,9 +30,7 @@ pub struct Found {
 
 /// Searches at any depth. Numbers in names sort by value, so 2 comes before 10.
 pub fn find(folder: &Path) -> Result<Found> {
-    if !folder.is_dir() {
-        return Err(usage!("there is no folder {}", escape::path(folder)));
-    }
+    ensure!(folder.is_dir(), usage!("there is no folder {}", escape::path(folder)));
     let (mut paths, mut hidden) = (Vec::new(), Vec::new());
     let mut walk = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter();
     while let Some(entry) = walk.next() {
@@ -41,10 +39,8 @@ pub fn find(folder: &Path) -> Result<Found> {
             if entry.file_type().is_dir() {
                 walk.skip_current_dir();
             }
-            let mut inside = WalkDir::new(entry.path()).into_iter().flatten();
-            if !files::is_system_clutter(&entry)
-                && inside.any(|one| files::extension(one.path()) == "in")
-            {
+            let is_input = |one: DirEntry| files::extension(one.path()) == "in";
+            if !files::is_system_clutter(&entry) && files::walk(entry.path()).any(is_input) {
                 hidden.push(PassedOver::new(entry.path(), "hidden"));
             }
         } else if entry.file_type().is_file() {
@@ -80,9 +76,8 @@ pub fn pair_up(folder: &Path, paths: Vec<PathBuf>) -> Result<Found> {
         if let (Some(out), Some(ans)) = (&out, &ans)
             && hash::of_file(out).ok() != hash::of_file(ans).ok()
         {
-            found
-                .passed_over
-                .push(PassedOver::new(out, "it differs from its .ans, which is the answer"));
+            let reason = "it differs from its .ans, which is the answer";
+            found.passed_over.push(PassedOver::new(out, reason));
         }
         match (input, ans.or(out)) {
             (Some(input), answer @ Some(_)) => found.pairs.push(Pair { name, input, answer }),
@@ -134,11 +129,8 @@ fn pair_loosely(folder: &Path, paths: Vec<PathBuf>, pairs: &mut Vec<Pair>) -> Re
             while taken.contains(&name) {
                 name.push('_');
             }
-            pairs.push(Pair {
-                name,
-                input: sides[side].remove(0),
-                answer: sides[Side::Answer as usize].pop(),
-            });
+            let (input, answer) = (sides[side].remove(0), sides[Side::Answer as usize].pop());
+            pairs.push(Pair { name, input, answer });
         }
         rest.extend(sides.concat());
     }

@@ -66,6 +66,22 @@ pub struct Made<T = TestData> {
     pub rejected: usize,
 }
 
+impl Made {
+    fn whole(data: TestData) -> Self {
+        Self { case: Some(data), rejected: 0 }
+    }
+}
+
+/// One case of a family.
+#[derive(Clone, Copy)]
+pub(super) struct Draw<'a> {
+    pub family: &'a Family,
+    pub index: usize,
+    pub rules: &'a CaseRules,
+    /// What its input is called in the cache.
+    pub file_name: &'a str,
+}
+
 impl<'a> Pipeline<'a> {
     pub fn new(problem: &'a Problem, seed: u64, caching: Caching) -> Self {
         Self {
@@ -81,25 +97,29 @@ impl<'a> Pipeline<'a> {
     }
 
     pub fn make(&self, worker: &mut Worker, plan: &CasePlan) -> Result<Made> {
-        let file_name = format!("{}.in", plan.name.rsplit('/').next().unwrap_or_default());
-        let whole = |data| Made { case: Some(data), rejected: 0 };
+        let file_name = &format!("{}.in", plan.name.rsplit('/').next().unwrap_or_default());
+        let rules = &plan.rules;
         match &plan.source {
             CaseSource::Stored { .. } | CaseSource::Text { .. } => {
-                let (input, answer) = plan.saved_files().expect("it was saved");
-                self.saved(worker, &plan.rules, input, answer, &file_name).map(whole)
+                self.saved(worker, plan, file_name).map(Made::whole)
             }
             CaseSource::Official { input, answer } => {
-                self.official(worker, [input, answer], &file_name).map(whole)
+                self.official(worker, [input, answer], file_name).map(Made::whole)
             }
-            CaseSource::Command { generator, files, answer } => self
-                .commanded(worker, generator, files, &file_name)
-                .and_then(|input| {
-                    let valid = self.validated(worker, &plan.rules, input)?;
-                    self.with_answer(worker, valid, answer.as_ref().map(Data::file))
-                })
-                .map(whole),
+            CaseSource::Command { generator, files, answer } => {
+                let (step, tool) =
+                    (Step::input(file_name, [generator]), Tool::new(self.problem, generator));
+                let call = Call { output_files: files, ..tool.call(worker) };
+                let key = || Ok(Key::default().with_all(files));
+                self.cached(worker, step, key, |worker| tool.output(worker, &call))
+                    .and_then(|input| self.validated(worker, rules, input))
+                    .and_then(|valid| {
+                        self.with_answer(worker, valid, answer.as_ref().map(Data::file))
+                    })
+                    .map(Made::whole)
+            }
             CaseSource::Generated { family, index } => {
-                self.generated(worker, family, *index, &plan.rules, &file_name)
+                self.generated(worker, Draw { family, index: *index, rules, file_name })
             }
         }
         .with_context(|| format!("cannot make {} (--seed {})", plan.name, self.seed))
@@ -107,10 +127,10 @@ impl<'a> Pipeline<'a> {
 
     /// A fresh case of `family`, numbered past the corpus so that it repeats none of its cases.
     pub fn draw(&self, worker: &mut Worker, family: &Family, number: usize) -> Result<Made> {
-        self.generated(worker, family, family.count + number, &CaseRules::default(), "drawn.in")
-            .with_context(|| {
-                format!("cannot make an input of the family {} (--seed {})", family.name, self.seed)
-            })
+        let (index, rules) = (family.count + number, &CaseRules::default());
+        self.generated(worker, Draw { family, index, rules, file_name: "drawn.in" }).with_context(
+            || format!("cannot make an input of the family {} (--seed {})", family.name, self.seed),
+        )
     }
 
     /// Validates and answers an input. It may fail with [`Invalid`].
@@ -148,26 +168,20 @@ impl<'a> Pipeline<'a> {
             known => known,
         };
         let validate = if fits { tools::run_validators } else { tools::validate_under };
-        self.cached(
-            worker,
-            step,
-            || Ok(Key::default().with(input.sha256()?).with(format)),
-            |worker| validate(worker, problem, rules, &input).map(|()| Data::Bytes(Vec::new())),
-        )
-        .map_err(|error| match error.is::<Invalid>() {
-            true => error.context("it is invalid"),
-            false => error,
-        })?;
-
-        Ok(input)
+        let key = || Ok(input.key()?.with(format));
+        let check =
+            |worker: &mut Worker| validate(worker, problem, rules, &input).map(|()| Data::EMPTY);
+        match self.cached(worker, step, key, check) {
+            Err(error) if error.is::<Invalid>() => Err(error.context("it is invalid")),
+            checked => checked.map(|_| input),
+        }
     }
 
     pub(super) fn answered(&self, worker: &mut Worker, input: Data) -> Result<TestData> {
         let problem = self.problem;
         if self.skips_answers {
-            return Ok(TestData { input, answer: Data::Bytes(Vec::new()) });
+            return Ok(TestData { input, answer: Data::EMPTY });
         }
-        let about_input = || anyhow::Ok(Key::default().with(input.sha256()?));
         let native = match &problem.reference {
             Some(Reference::Native(native)) => native.version.as_str(),
             _ => "",
@@ -175,70 +189,43 @@ impl<'a> Pipeline<'a> {
         let named = &problem.named_files;
         let players = problem.grader.programs().iter().filter(|_| !problem.judges_outputs());
         let step = Step::new("answer", problem.reference_program().into_iter().chain(players));
-        let answer = self.cached(
-            worker,
-            step,
-            || {
-                Ok(about_input()?
-                    .with(native)
-                    .with(problem.passes.to_string())
-                    .with_all(named.input.iter().chain(&named.output)))
-            },
-            |worker| tools::solve_within(worker, problem, &input, self.reference_time),
-        )?;
+        let names = named.input.iter().chain(&named.output);
+        let key = || Ok(input.key()?.with(native).with(problem.passes.to_string()).with_all(names));
+        let answer = self.cached(worker, step, key, |worker| {
+            tools::solve_within(worker, problem, &input, self.reference_time)
+        })?;
 
         if let checkers @ [checker, ..] = problem.grader.programs()
             && problem.judges_outputs()
         {
-            let key = || Ok(about_input()?.with(answer.sha256()?));
+            let key = || Ok(input.key()?.with(answer.sha256()?));
             self.cached(worker, Step::new("checked", checkers), key, |worker| {
                 let attempt = Attempt { input: &input, answer: &answer, output: &answer };
                 if let Some(mismatch) = tools::grade(worker, problem, &problem.grader, &attempt)? {
                     let checker = Tool::new(problem, checker).describe(&[]);
                     bail!(SelfRejection { checker, message: mismatch.message });
                 }
-                Ok(Data::Bytes(Vec::new()))
+                Ok(Data::EMPTY)
             })?;
         }
         Ok(TestData { input, answer })
     }
 
-    /// The family's first input, as it would be if the corpus's seed were greater by `offset`.
-    pub fn with_other_seed(
-        &self,
-        worker: &mut Worker,
-        family: &Family,
-        offset: usize,
-    ) -> Result<Data> {
-        let other = Self { seed: self.seed.wrapping_add(offset as u64), ..*self };
-        other.input(worker, family, 0, "drawn.in")
+    /// The family's first input, before it is validated.
+    pub fn first_input(&self, worker: &mut Worker, family: &Family) -> Result<Data> {
+        let rules = &CaseRules::default();
+        self.input(worker, Draw { family, index: 0, rules, file_name: "drawn.in" })
     }
 
-    fn generated(
-        &self,
-        worker: &mut Worker,
-        family: &Family,
-        index: usize,
-        rules: &CaseRules,
-        file_name: &str,
-    ) -> Result<Made> {
-        if let Some(derived) = family.derived() {
-            return self.derived(
-                worker,
-                derived,
-                case_seed(self.seed, &family.name, index),
-                index,
-                rules,
-                file_name,
-            );
+    fn generated(&self, worker: &mut Worker, draw: Draw) -> Result<Made> {
+        if let Some(derived) = draw.family.derived() {
+            return self.derived(worker, derived, draw);
         }
-        let whole = |data| Made { case: Some(data), rejected: 0 };
-        let input = self.input(worker, family, index, file_name)?;
-        let Generator::Program { program, arguments } = &family.generator else {
-            return self.complete_under(worker, rules, input).map(whole);
+        let input = self.input(worker, draw)?;
+        let Generator::Program { program, arguments } = &draw.family.generator else {
+            return self.complete_under(worker, draw.rules, input).map(Made::whole);
         };
-        let generator =
-            Tool::new(self.problem, program).describe(&self.fill(arguments, family, index));
+        let generator = Tool::new(self.problem, program).describe(&self.fill(arguments, draw));
         let is_empty = input.size()? == 0;
         if is_empty && !self.problem.can_validate() {
             bail!(
@@ -247,36 +234,27 @@ impl<'a> Pipeline<'a> {
             );
         }
         let what = if is_empty { "empty input" } else { "input" };
-        self.complete_under(worker, rules, input)
-            .map(whole)
-            .with_context(|| format!("on the {what} from {generator}"))
+        let data = self.complete_under(worker, draw.rules, input);
+        data.map(Made::whole).with_context(|| format!("on the {what} from {generator}"))
     }
 
-    fn input(
-        &self,
-        worker: &mut Worker,
-        family: &Family,
-        index: usize,
-        file_name: &str,
-    ) -> Result<Data> {
-        let step = Step { file_name, ..Step::new("input", family.program()) };
+    fn input(&self, worker: &mut Worker, draw: Draw) -> Result<Data> {
+        let Draw { family, index, file_name, .. } = draw;
+        let step = Step::input(file_name, family.program());
         match &family.generator {
             Generator::Derived(_) => unreachable!("a derived input is made with its validation"),
             Generator::Native { version, generate } => {
-                let key = || {
-                    Ok(Key::default().with(version).with(case_seed(self.seed, &family.name, index)))
-                };
+                let seed = case_seed(self.seed, &family.name, index);
+                let key = || Ok(Key::default().with(version).with(seed));
                 self.cached(worker, step, key, |worker| {
                     worker.runner.busy(|| generate(self.seed, index)).map(Data::Bytes)
                 })
             }
             Generator::Program { program, arguments } => {
                 let generator = Tool::new(self.problem, program);
-                let arguments = &self.fill(arguments, family, index);
-                let key = || {
-                    Ok(Key::default()
-                        .with_all(arguments.iter().map(|word| word.as_encoded_bytes())))
-                };
+                let arguments = &self.fill(arguments, draw);
+                let words = arguments.iter().map(|word| word.as_encoded_bytes());
+                let key = || Ok(Key::default().with_all(words));
                 self.cached(worker, step, key, |worker| {
                     generator.output(worker, &Call { arguments, ..generator.call(worker) })
                 })
@@ -285,7 +263,7 @@ impl<'a> Pipeline<'a> {
     }
 
     /// A generator's arguments for one case.
-    fn fill(&self, templates: &[String], family: &Family, index: usize) -> Vec<OsString> {
+    fn fill(&self, templates: &[String], Draw { family, index, .. }: Draw) -> Vec<OsString> {
         let [a, b, c, d, ..] = case_seed(self.seed, &family.name, index);
         // Below 2^31, so that any language can read it as an integer.
         let seed = u32::from_le_bytes([a, b, c, d]) >> 1;
@@ -294,25 +272,6 @@ impl<'a> Pipeline<'a> {
             template.replace("{seed}", &seed.to_string()).replace("{index}", &index.to_string())
         };
         templates.iter().map(fill).map(Into::into).collect()
-    }
-
-    fn commanded(
-        &self,
-        worker: &mut Worker,
-        program: &Program,
-        files: &[String],
-        file_name: &str,
-    ) -> Result<Data> {
-        let generator = Tool::new(self.problem, program);
-        let step = Step { file_name, ..Step::new("input", [program]) };
-        self.cached(
-            worker,
-            step,
-            || Ok(Key::default().with_all(files)),
-            |worker| {
-                generator.output(worker, &Call { output_files: files, ..generator.call(worker) })
-            },
-        )
     }
 
     pub(super) fn cached(
@@ -346,5 +305,9 @@ pub(super) struct Step<'a> {
 impl<'a> Step<'a> {
     pub fn new(kind: &'static str, programs: impl IntoIterator<Item = &'a Program>) -> Self {
         Self { kind, file_name: kind, programs: programs.into_iter().collect() }
+    }
+
+    pub fn input(file_name: &'a str, programs: impl IntoIterator<Item = &'a Program>) -> Self {
+        Self { file_name, ..Self::new("input", programs) }
     }
 }

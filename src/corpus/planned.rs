@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use anyhow::{Result, bail};
+use itertools::{Itertools, chain};
 
 use super::case::{Case, Corpus};
 use super::manifest::ListedCase;
@@ -13,7 +14,7 @@ use crate::engine::Engine;
 use crate::error::usage;
 use crate::interrupt;
 use crate::problem::{CasePlan, CaseSource, DEFAULT_SEED, Problem};
-use crate::remarks::{self, PassedOver};
+use crate::remarks::{self, PassedOver, list_any};
 use crate::text::words;
 use crate::tools::{self, Tool};
 
@@ -44,19 +45,13 @@ pub fn planned_among(
     progress: Progress,
 ) -> Result<Corpus> {
     let pipeline = Pipeline::new(problem, seed, Caching::Everything);
-    let made = make_all(
-        engine,
-        &pipeline,
-        plans,
-        progress,
-        |plan, listed, TestData { input, answer }| {
-            let [input, answer] =
-                [input, answer].map(|data| data.path().expect("it is on disk").into());
-            let mut case = Case::from_manifest(listed.clone(), input, answer);
-            case.adopt(plan);
-            Ok(case)
-        },
-    )?;
+    let made = make_all(engine, &pipeline, plans, progress, |plan, listed, data| {
+        let [input, answer] =
+            [data.input, data.answer].map(|data| data.path().expect("it is on disk").into());
+        let mut case = Case::from_manifest(listed.clone(), input, answer);
+        case.adopt(plan);
+        Ok(case)
+    })?;
     Ok(Corpus {
         left_out: problem.cases.len() - plans.len(),
         cases: made.into_iter().map(|(_, case)| case).collect(),
@@ -85,17 +80,12 @@ pub(super) fn make_all<T: Send>(
 ) -> Result<Vec<(ListedCase, T)>> {
     // Otherwise the workers would all wait for one compiler.
     let made_afresh = || plans.iter().filter(|plan| !plan.is_official());
-    let mut programs: Vec<_> = made_afresh().filter_map(|plan| plan.generator()).collect();
-    if pipeline.problem.is_package && made_afresh().next().is_some() {
-        let problem = pipeline.problem;
-        programs.extend(
-            problem
-                .validators
-                .iter()
-                .chain(problem.reference_program())
-                .chain(problem.grader.programs()),
-        );
-        programs.dedup_by_key(|program| &program.path);
+    let problem = pipeline.problem;
+    if problem.is_package && made_afresh().next().is_some() {
+        let generators = made_afresh().filter_map(|plan| plan.generator());
+        let others =
+            chain!(&problem.validators, problem.reference_program(), problem.grader.programs());
+        let programs = generators.chain(others).dedup_by(|a, b| a.path == b.path).collect_vec();
         tools::build_all(engine, problem, &programs)?;
     }
     let has_answer = AtomicBool::new(false);
@@ -115,15 +105,9 @@ pub(super) fn make_all<T: Send>(
     warn_of_gaps(plans, &made);
     let cases =
         plans.iter().zip(&made).filter_map(|(plan, made)| Some((plan, &made.case.as_ref()?.0)));
-    let changed: Vec<_> = cases
-        .filter(|(plan, listed)| !listed.is_as_published(plan))
-        .map(|(plan, _)| &plan.name)
-        .collect();
-    if !changed.is_empty() {
-        log::warn!(
-            "these cases came out otherwise than their package's hashes say: {}",
-            words::list(&changed, 5)
-        );
+    let changed = cases.filter(|(plan, listed)| !listed.is_as_published(plan));
+    if let Some(names) = list_any(changed.map(|(plan, _)| &plan.name), 5) {
+        log::warn!("these cases came out otherwise than their package's hashes say: {names}");
     }
     let mut derived = plans.iter().zip(&made).filter(|(plan, _)| plan.is_derived()).peekable();
     if derived.peek().is_some() && derived.all(|(_, made)| made.case.is_none()) {
@@ -149,22 +133,15 @@ fn warn_of_gaps<T>(plans: &[&CasePlan], made: &[Made<T>]) {
             *rejected += made.rejected;
         }
     }
-    let named = |applies: fn(usize, usize) -> bool| {
-        let found =
-            families.iter().filter(|(_, (accepted, rejected))| applies(*accepted, *rejected));
-        Some(Vec::from_iter(found.map(|(name, _)| name.to_string())))
-            .filter(|names| !names.is_empty())
-    };
-    if let Some(names) = named(|accepted, rejected| rejected > 2 * accepted) {
+    let hard = families.iter().filter(|(_, (accepted, rejected))| *rejected > 2 * accepted);
+    if let Some(names) = list_any(hard.map(|(name, _)| name), 6) {
         log::warn!(
-            "the validator rejects most inputs of {}; with its rules in the spec, they would be built to fit",
-            words::list(&names, 6)
+            "the validator rejects most inputs of {names}; with its rules in the spec, they would be built to fit"
         );
     }
-    let empty = named(|accepted, _| accepted == 0).into_iter().flatten();
-    remarks::pass_over(
-        empty.map(|name| PassedOver::new(name, "no valid input was found for this family")),
-    );
+    let empty = families.iter().filter(|(_, (accepted, _))| *accepted == 0);
+    let reason = "no valid input was found for this family";
+    remarks::pass_over(empty.map(|(name, _)| PassedOver::new(name, reason)));
 }
 
 /// Fails if the reference prints nothing on any of the problem's cases, since every solution

@@ -6,9 +6,9 @@ use anyhow::{Context, Result, bail};
 
 use super::pipeline::{Pipeline, Step, TestData};
 use crate::engine::Worker;
-use crate::problem::CaseRules;
-use crate::store::hash::{self, Key};
-use crate::store::{Data, files};
+use crate::problem::CasePlan;
+use crate::store::Data;
+use crate::store::hash::{self};
 use crate::text::{decode, escape};
 use crate::tools::{self, Attempt};
 
@@ -21,38 +21,33 @@ impl Pipeline<'_> {
         file_name: &str,
     ) -> Result<TestData> {
         let mut plain = |path: &PathBuf, kind, file_name| {
-            let saved = Data::file(path);
-            if saved.size()? > files::MAX_DATA_BYTES {
-                return Err(files::too_large(&escape::path(path), files::MAX_DATA_BYTES));
-            }
+            let saved = Data::bounded_file(path)?;
             if !decode::is_from_windows(saved.open()?)? {
                 return Ok(saved);
             }
-            let key = || Ok(Key::default().with(saved.sha256()?));
-            self.cached(worker, Step { file_name, ..Step::new(kind, []) }, key, |worker| {
-                tools::clean_copy(worker, kind, &saved)
-            })
+            self.clean_copy(worker, Step { file_name, ..Step::new(kind, []) }, &saved)
         };
-        Ok(TestData {
-            input: plain(paths[0], "plain", file_name)?,
-            answer: plain(paths[1], "given", "given")?,
-        })
+        let input = plain(paths[0], "plain", file_name)?;
+        Ok(TestData { input, answer: plain(paths[1], "given", "given")? })
+    }
+
+    fn clean_copy(&self, worker: &mut Worker, step: Step, saved: &Data) -> Result<Data> {
+        let name = step.kind;
+        self.cached(worker, step, || saved.key(), |worker| tools::clean_copy(worker, name, saved))
     }
 
     pub(super) fn saved(
         &self,
         worker: &mut Worker,
-        rules: &CaseRules,
-        saved: Data,
-        given: Option<Data>,
-        file_name: &str,
+        plan: &CasePlan,
+        name: &str,
     ) -> Result<TestData> {
-        let problem = self.problem;
+        let (problem, (saved, given)) = (self.problem, plan.saved_files().expect("it was saved"));
         let format = problem.format.as_ref().map(|format| format.version()).unwrap_or_default();
-        let step = Step { file_name, ..Step::new("input", []) };
-        let key = || Ok(Key::default().with(saved.sha256()?).with(format));
+        let step = Step::input(name, []);
+        let key = || Ok(saved.key()?.with(format));
         self.cached(worker, step, key, |worker| tools::normalise(worker, problem, &saved))
-            .and_then(|normalised| self.validated(worker, rules, normalised))
+            .and_then(|normalised| self.validated(worker, &plan.rules, normalised))
             .and_then(|valid| self.with_answer(worker, valid, given))
             .with_context(|| format!("on {}", name_of(&saved)))
     }
@@ -67,10 +62,7 @@ impl Pipeline<'_> {
         let problem = self.problem;
         let Some(saved) = given else { return self.answered(worker, valid) };
         tools::refuse_zero_bytes(&saved)?;
-        let key = || Ok(Key::default().with(saved.sha256()?));
-        let given = self.cached(worker, Step::new("given", []), key, |worker| {
-            tools::clean_copy(worker, "given", &saved)
-        })?;
+        let given = self.clean_copy(worker, Step::new("given", []), &saved)?;
         if problem.reference.is_none() || self.skips_answers || !problem.judges_outputs() {
             return Ok(TestData { input: valid, answer: given });
         }
@@ -85,11 +77,8 @@ impl Pipeline<'_> {
             let own =
                 problem.own_grader.as_ref().map(|own| tools::grade(worker, problem, own, &attempt));
             if !matches!(own.transpose()?, Some(None)) {
-                bail!(
-                    "the answer in {} disagrees with the reference: {}",
-                    name_of(&saved),
-                    mismatch.message
-                );
+                let name = name_of(&saved);
+                bail!("the answer in {name} disagrees with the reference: {}", mismatch.message);
             }
         }
         // The statement shows the given answer, so the package must hold that one.

@@ -1,9 +1,10 @@
 //! Choosing cases: by name, and by shard.
 
-use std::collections::BTreeSet;
+use std::cmp::Reverse;
 use std::str::FromStr;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
+use itertools::Itertools;
 
 use crate::error::usage;
 use crate::text::words;
@@ -29,12 +30,10 @@ impl Filter {
     pub fn apply<T>(&self, mut items: Vec<T>, name: impl Fn(&T) -> &str) -> Result<Vec<T>> {
         for pattern in self.only.iter().chain(&self.skip) {
             if !items.iter().any(|item| matches(pattern, name(item))) {
-                let known: BTreeSet<_> =
-                    items.iter().flat_map(|item| aliases(name(item))).collect();
-                let nearest = words::suggestion(pattern, known);
-                let groups: BTreeSet<_> =
-                    items.iter().filter_map(|item| name(item).split('/').next()).collect();
-                let groups = words::list(&Vec::from_iter(groups), 8);
+                let known = items.iter().flat_map(|item| aliases(name(item)));
+                let nearest = words::suggestion(pattern, known.sorted().dedup());
+                let groups = items.iter().filter_map(|item| name(item).split('/').next());
+                let groups = words::list(&groups.sorted().dedup().collect_vec(), 8);
                 return Err(usage!(
                     "no group, family or case is called `{pattern}`{nearest}\nthere are {groups}"
                 ));
@@ -46,9 +45,7 @@ impl Filter {
         items.retain(|item| {
             self.admits(name(item)) && (!is_exact || self.only.iter().any(|one| one == name(item)))
         });
-        if items.is_empty() {
-            return Err(usage!("--only and --skip leave no cases"));
-        }
+        ensure!(!items.is_empty(), usage!("--only and --skip leave no cases"));
         Ok(items)
     }
 }
@@ -99,11 +96,9 @@ impl Shard {
             let have = words::count(items.len(), noun);
             return Err(usage!("shard {index}/{count} of {have} is empty; use fewer shards"));
         }
-        let mut numbered: Vec<_> = items.into_iter().enumerate().collect();
-        numbered.sort_by_key(|(_, item)| std::cmp::Reverse(size(item)));
-        let mut mine: Vec<_> = numbered.into_iter().skip(index - 1).step_by(count).collect();
-        mine.sort_by_key(|(position, _)| *position);
-        Ok(mine.into_iter().map(|(_, item)| item).collect())
+        let by_size = items.into_iter().enumerate().sorted_by_key(|(_, item)| Reverse(size(item)));
+        let mine = by_size.skip(index - 1).step_by(count).sorted_by_key(|(position, _)| *position);
+        Ok(mine.map(|(_, item)| item).collect())
     }
 }
 

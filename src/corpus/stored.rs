@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::case::{Case, Corpus};
-use super::manifest::{ListedCase, Manifest};
+use super::manifest::Manifest;
 use super::pairs;
 use super::write::is_half_written;
 use crate::engine::Worker;
@@ -52,9 +52,14 @@ impl Corpus {
         }
         let pairs::Found { pairs, passed_over } = pairs::find(folder)?;
         remarks::pass_over(passed_over);
-        let manifest = Manifest::read_if_ours(folder)?;
-        let Self { mut cases, seed, made_for, .. } =
-            manifest.map(|manifest| Self::listed(folder, manifest)).unwrap_or_default();
+        let (mut cases, mut seed, mut made_for) = (Vec::new(), None, Vec::new());
+        if let Some(manifest) = Manifest::read_if_ours(folder)? {
+            (seed, made_for) = (Some(manifest.seed), vec![manifest.problem]);
+            for listed in manifest.cases {
+                let [(input, _), (answer, _)] = listed.files(folder);
+                cases.push(Case::from_manifest(listed, input, answer));
+            }
+        }
 
         let known: HashSet<String> = cases.iter().map(|case| case.name.clone()).collect();
         let mut unanswered = Vec::new();
@@ -69,10 +74,9 @@ impl Corpus {
                 None => unanswered.push(escape::path(&input)),
             }
         }
-        if !unanswered.is_empty() {
+        if let Some(names) = remarks::list_any(unanswered, 3) {
             return Err(usage!(
-                "no .out or .ans file holds the answer to {}; name a right solution with --reference",
-                words::list(&unanswered, 3)
+                "no .out or .ans file holds the answer to {names}; name a right solution with --reference"
             ));
         }
         if cases.is_empty() {
@@ -80,47 +84,30 @@ impl Corpus {
         }
         Ok(Self { cases, seed, made_for, left_out: 0 })
     }
-
-    fn listed(folder: &Path, manifest: Manifest) -> Self {
-        let case = |listed: ListedCase| {
-            let [(input, _), (answer, _)] = listed.files(folder);
-            Case::from_manifest(listed, input, answer)
-        };
-        let cases = manifest.cases.into_iter().map(case).collect();
-        Self {
-            cases,
-            seed: Some(manifest.seed),
-            made_for: vec![manifest.problem],
-            ..Self::default()
-        }
-    }
 }
 
 /// Normalises and validates a stored case, once, since a flaw in it would be blamed on solutions.
 /// It may fail with [`Invalid`](crate::problem::Invalid).
 pub fn prepare(worker: &mut Worker, problem: &Problem, case: &Case) -> Result<Case> {
-    let saved = Data::file(&case.input);
-    if saved.size()? > files::MAX_DATA_BYTES {
-        return Err(files::too_large(&escape::path(&case.input), files::MAX_DATA_BYTES));
-    }
+    let saved = Data::bounded_file(&case.input)?;
     let mut case = case.clone();
     let keep = |worker: &Worker, data: Data| {
         let copy = worker.engine.temporary_path()?;
         data.write_to(&copy).map(|()| copy)
     };
+    let keep_clean = |worker: &mut Worker, data: &Data| {
+        tools::clean_copy(worker, "normalised", data).and_then(|clean| keep(worker, clean))
+    };
     match &case.listed {
         Some(listed) if listed.input_bytes == saved.size()? => {}
         // It was valid when it was generated, and a checkout has changed only its line ends.
         Some(_) => {
-            let input = tools::clean_copy(worker, "normalised", &saved)?;
-            case.normalised_input = Some(keep(worker, input)?);
-            let answer = tools::clean_copy(worker, "normalised", &Data::file(&case.answer))?;
-            case.answer = keep(worker, answer)?;
+            case.normalised_input = Some(keep_clean(worker, &saved)?);
+            case.answer = keep_clean(worker, &case.answer_data())?;
         }
         None if case.is_official => {
             if decode::is_from_windows(saved.open()?)? {
-                let input = tools::clean_copy(worker, "normalised", &saved)?;
-                case.normalised_input = Some(keep(worker, input)?);
+                case.normalised_input = Some(keep_clean(worker, &saved)?);
             }
         }
         None => {

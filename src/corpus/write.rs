@@ -9,15 +9,17 @@ use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+use itertools::Itertools;
 
 use super::manifest::{FILE_NAME, Manifest, is_as_promised};
-use super::pipeline::{Caching, Pipeline, TestData};
+use super::pipeline::{Caching, Pipeline};
 use super::planned::{Progress, check_has_cases, make_all};
 use crate::engine::Engine;
 use crate::error::usage;
 use crate::problem::{CasePlan, Problem};
+use crate::remarks::list_any;
 use crate::store::{files, json, output};
-use crate::text::{escape, words};
+use crate::text::escape;
 
 /// Where `generate` writes unless it is told otherwise.
 pub const USUAL_FOLDER: &str = "corpus";
@@ -49,10 +51,20 @@ pub fn generate(
 
     let old = Manifest::read_if_ours(folder)?;
     refuse_to_overwrite(folder, old.as_ref(), problem)?;
-    let staged = make_cases(engine, problem, seed, &staging, progress).and_then(|new| {
+    let pipeline = Pipeline::new(problem, seed, Caching::Programs);
+    let plans = Vec::from_iter(&problem.cases);
+    let made = make_all(engine, &pipeline, &plans, progress, |_, listed, data| {
+        let [(input, _), (answer, _)] = listed.files(&staging);
+        files::create_folder(files::parent(&input))?;
+        data.input.write_to(&input)?;
+        data.answer.write_to(&answer)
+    });
+    let staged = made.and_then(|made| {
+        let new =
+            Manifest::new(problem, seed, made.into_iter().map(|(listed, ())| listed).collect());
         // Again, in case a file has appeared meanwhile.
         refuse_to_overwrite(folder, old.as_ref(), problem)?;
-        write_manifest(&staging, &new).map(|()| new)
+        output::write_whole(&staging.join(FILE_NAME), |out| json::write(out, &new)).map(|()| new)
     });
     if staged.is_ok() {
         commit(folder)?;
@@ -64,29 +76,6 @@ pub fn generate(
         }
     }
     staged
-}
-
-fn make_cases(
-    engine: &Engine,
-    problem: &Problem,
-    seed: u64,
-    folder: &Path,
-    progress: Progress,
-) -> Result<Manifest> {
-    let pipeline = Pipeline::new(problem, seed, Caching::Programs);
-    let plans = Vec::from_iter(&problem.cases);
-    let made =
-        make_all(engine, &pipeline, &plans, progress, |_, listed, TestData { input, answer }| {
-            let [(input_path, _), (answer_path, _)] = listed.files(folder);
-            files::create_folder(files::parent(&input_path))?;
-            input.write_to(&input_path)?;
-            answer.write_to(&answer_path)
-        })?;
-    Ok(Manifest::new(problem, seed, made.into_iter().map(|(listed, ())| listed).collect()))
-}
-
-fn write_manifest(folder: &Path, manifest: &Manifest) -> Result<()> {
-    output::write_whole(&folder.join(FILE_NAME), |out| json::write(out, manifest))
 }
 
 fn has_hash(path: &Path, promised: &str) -> bool {
@@ -109,15 +98,11 @@ fn refuse_to_overwrite(folder: &Path, old: Option<&Manifest>, problem: &Problem)
         }
     }
     foreign.extend(Some(folder.join(FILE_NAME)).filter(|path| old.is_none() && is_taken(path)));
-    foreign.dedup();
-    if foreign.is_empty() {
-        return Ok(());
-    }
-    let names: Vec<_> = foreign.iter().map(|path| escape::path(path)).collect();
+    let names = foreign.iter().dedup().map(|path| escape::path(path));
+    let Some(names) = list_any(names, 3) else { return Ok(()) };
     Err(usage!(
-        "refusing to overwrite {}, which hardcase did not write or which has changed since; move \
-         such files away, or choose another --out",
-        words::list(&names, 3)
+        "refusing to overwrite {names}, which hardcase did not write or which has changed since; \
+         move such files away, or choose another --out"
     ))
 }
 
@@ -137,19 +122,14 @@ fn commit(folder: &Path) -> Result<()> {
             let _ = fs::remove_dir(files::parent(&both[0].0));
         }
     }
-    move_cases(&staging, folder, &new)?;
-    files::remove_tree(&staging).with_context(files::cannot_write(&staging))
-}
-
-/// Moves the cases, and the manifest last.
-fn move_cases(from: &Path, to: &Path, manifest: &Manifest) -> Result<()> {
-    let cases = manifest.cases.iter().flat_map(|case| case.files(Path::new("")));
+    // The manifest moves last.
+    let cases = new.cases.iter().flat_map(|case| case.files(Path::new("")));
     for name in cases.map(|(name, _)| name).chain([PathBuf::from(FILE_NAME)]) {
-        let (source, target) = (from.join(&name), to.join(&name));
+        let (source, target) = (staging.join(&name), folder.join(&name));
         if source.exists() {
             files::create_folder(files::parent(&target))?;
-            fs::rename(&source, &target).with_context(files::cannot_write(&target))?;
+            files::rename(&source, &target)?;
         }
     }
-    Ok(())
+    files::remove_tree(&staging).with_context(files::cannot_write(&staging))
 }

@@ -10,8 +10,9 @@ use anyhow::{Result, anyhow};
 use tempfile::TempDir;
 
 use crate::build::{Builder, Executable};
+use crate::interrupt;
+use crate::parallel::{self, lock};
 use crate::run::{Machine, Runner};
-use crate::{interrupt, parallel};
 
 type SharedBuild = Arc<OnceLock<Result<Arc<Executable>, String>>>;
 
@@ -46,7 +47,7 @@ impl Engine {
     }
 
     pub fn worker(&self) -> Worker<'_> {
-        let idle = self.idle.lock().expect("no worker panics").pop();
+        let idle = lock(&self.idle).pop();
         Worker { engine: self, runner: idle.unwrap_or_else(|| Runner::new(&self.machine)) }
     }
 
@@ -79,8 +80,7 @@ impl Engine {
         key: String,
         build: impl FnOnce() -> Result<Executable>,
     ) -> Result<Arc<Executable>> {
-        let slot =
-            Arc::clone(self.builds.lock().expect("no worker panics").entry(key).or_default());
+        let slot = Arc::clone(lock(&self.builds).entry(key).or_default());
         let built =
             slot.get_or_init(|| build().map(Arc::new).map_err(|error| format!("{error:#}")));
         interrupt::check()?;
@@ -89,7 +89,7 @@ impl Engine {
 
     /// A new path whose file lasts as long as the engine.
     pub fn temporary_path(&self) -> Result<PathBuf> {
-        let mut temporary = self.temporary.lock().expect("no worker panics");
+        let mut temporary = lock(&self.temporary);
         let folder = match &mut *temporary {
             Some(folder) => folder,
             empty => empty.insert(self.builder.cache.draft()?),

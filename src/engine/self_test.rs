@@ -21,12 +21,9 @@ const STARTED: &str = "started";
 /// The escapes that worked for a confined program. One is to connect to `listener`.
 pub fn try_escapes(worker: &mut Worker, listener: SocketAddr) -> Result<Vec<String>> {
     let (builder, runner) = (&worker.engine.builder, &mut worker.runner);
-    let source = Source::read(
-        &env::current_exe()?,
-        &builder.languages,
-        None,
-        Includes { library: &Library::default(), author: Author::User, is_solution: false },
-    )?;
+    let includes =
+        Includes { library: &Library::default(), author: Author::User, is_solution: false };
+    let source = Source::read(&env::current_exe()?, &builder.languages, None, includes)?;
     let Built::Ready(program) = builder.build(runner, &source)? else {
         bail!("cannot copy the binary")
     };
@@ -53,15 +50,11 @@ pub fn attempt_escapes(outside: &Path, listener: &str) {
     report(STARTED, true);
     report("read a file", fs::read(outside).is_ok());
     report("write a file", fs::write(outside, "changed").is_ok());
-    report(
-        "connect",
-        listener.parse::<SocketAddr>().is_ok_and(|to| TcpStream::connect(to).is_ok()),
-    );
+    let address = listener.parse::<SocketAddr>();
+    report("connect", address.is_ok_and(|to| TcpStream::connect(to).is_ok()));
     report("signal", getppid().is_some_and(|parent| test_kill_process(parent).is_ok()));
-    let is_ours = |name: &OsString| {
-        ["PATH", "LC_ALL", "USER", "HOME", "TMPDIR"].iter().any(|ours| name == ours)
-    };
-    report("see the environment", !env::vars_os().all(|(name, _)| is_ours(&name)));
+    let ours = ["PATH", "LC_ALL", "USER", "HOME", "TMPDIR"].map(OsString::from);
+    report("see the environment", !env::vars_os().all(|(name, _)| ours.contains(&name)));
     // Last, because confinement ends the program for it.
     report("start a process", Command::new("/bin/sh").args(["-c", ":"]).status().is_ok());
 }

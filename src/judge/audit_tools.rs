@@ -243,7 +243,9 @@ pub fn variety(engine: &Engine, pipeline: &Pipeline, cases: &[Case]) -> Result<F
         let Some(program) = family.program() else { return Ok(None) };
         let mut seen = HashSet::new();
         for number in 0..DRAWS {
-            seen.insert(pipeline.with_other_seed(worker, family, number)?.sha256()?);
+            let reseeded =
+                Pipeline { seed: pipeline.seed.wrapping_add(number as u64), ..*pipeline };
+            seen.insert(reseeded.first_input(worker, family)?.sha256()?);
             if seen.len() > 1 {
                 return Ok(None);
             }

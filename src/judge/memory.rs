@@ -1,7 +1,6 @@
 //! Outcomes that are kept between runs, for `--reuse`.
 
 use std::collections::HashMap;
-use std::path::Path;
 
 use anyhow::Result;
 
@@ -129,11 +128,8 @@ impl<'a> Memory<'a> {
     pub fn keep<'o>(&self, outcomes: impl Iterator<Item = (&'o String, &'o Outcome)>) {
         let clear: HashMap<_, _> =
             outcomes.filter(|(_, outcome)| is_clear(outcome, self.limits)).collect();
-        let fill =
-            |folder: &Path| files::write(&folder.join(FILE_NAME), &serde_json::to_vec(&clear)?);
-        if let Err(error) =
-            self.cache.remove(&self.name).and_then(|()| self.cache.find_or_make(&self.name, fill))
-        {
+        let bytes = serde_json::to_vec(&clear).unwrap_or_default();
+        if let Err(error) = self.cache.replace(&self.name, FILE_NAME, &bytes) {
             log::debug!("the outcomes were not kept: {error:#}");
         }
     }

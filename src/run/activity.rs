@@ -12,9 +12,3 @@ pub enum Activity {
     /// The system does not say.
     Unknown,
 }
-
-impl Activity {
-    pub fn is_waiting(self) -> bool {
-        matches!(self, Self::Waiting { .. })
-    }
-}

@@ -5,10 +5,10 @@
 //! until it has answered all that the solution wrote.
 
 use std::io::{self, PipeReader, PipeWriter, Read};
+use std::os::fd::{AsFd, BorrowedFd};
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow};
-use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
 use super::activity::Activity;
 use super::helper_process::HelperProcess;
@@ -122,10 +122,10 @@ impl<'a> Side<'a> {
         Self { helper, limits, inbox: Some(inbox), idle, is_stopped: false, ended: None }
     }
 
-    fn awaited(&self) -> Option<PollFd<'_>> {
+    fn awaited(&self) -> Option<BorrowedFd<'_>> {
         match &self.ended {
             None => Some(self.helper.awaited()),
-            Some(_) => self.inbox.as_ref().map(|inbox| PollFd::new(inbox, PollFlags::IN)),
+            Some(_) => self.inbox.as_ref().map(AsFd::as_fd),
         }
     }
 
@@ -165,15 +165,11 @@ impl Watch<'_> {
         loop {
             interrupt::check()?;
             self.wait()?;
+            let limits = self.solution.limits;
             match (&self.solution.ended, &self.interactor.ended) {
                 (Some(_), Some(_)) => break,
                 (None, Some(interactor)) if !is_content(interactor.exit) => self.solution.stop()?,
-                (Some(solution), None)
-                    if solution.exit == Exit::Code(0)
-                        && solution.exceeded(self.solution.limits).is_none() =>
-                {
-                    self.release();
-                }
+                (Some(solution), None) if solution.has_succeeded(limits) => self.release(),
                 _ => {}
             }
             if last_look.elapsed() >= TICK {
@@ -191,18 +187,9 @@ impl Watch<'_> {
     }
 
     fn wait(&mut self) -> Result<()> {
-        let awaited = [self.solution.awaited(), self.interactor.awaited()];
-        let (sides, mut watched): (Vec<_>, Vec<_>) =
-            (0..).zip(awaited).filter_map(|(side, fd)| Some((side, fd?))).unzip();
-        match poll(&mut watched, Some(&Timespec::try_from(TICK)?)) {
-            Ok(_) | Err(rustix::io::Errno::INTR) => {}
-            Err(error) => return Err(error.into()),
-        }
-        let ready = sides.into_iter().zip(watched).filter(|(_, fd)| !fd.revents().is_empty());
-        for side in Vec::from_iter(ready.map(|(side, _)| side)) {
-            if side == 0 { self.solution.attend() } else { self.interactor.attend() }?;
-        }
-        Ok(())
+        let ready = os::readable([self.solution.awaited(), self.interactor.awaited()], TICK)?;
+        let sides = [&mut self.solution, &mut self.interactor].into_iter().zip(ready);
+        sides.filter(|(_, is_ready)| *is_ready).try_for_each(|(side, _)| side.attend())
     }
 
     fn break_off(&mut self, course: Course) -> Result<()> {
@@ -242,7 +229,7 @@ impl Watch<'_> {
         }
         let is_to_blame = |own: Option<Activity>, other: Option<Activity>| match own {
             Some(Idle | Unknown) => other != Some(Running),
-            own => own.is_some_and(Activity::is_waiting) && other.is_none(),
+            own => matches!(own, Some(Waiting { .. })) && other.is_none(),
         };
         for (side, own, other) in [
             (&mut self.solution, solution, interactor),

@@ -18,7 +18,6 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
-use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use signal_hook::consts::{SIGCHLD, SIGHUP, SIGINT, SIGTERM};
 
 use super::measurement::{Cutoff, Measurement};
@@ -95,13 +94,14 @@ fn run(
     let tree = os::Tree::start(command, request)
         .with_context(|| format!("cannot start {}", program.display()))?;
     let stderr = StderrEnds::new(stderr)?;
-    Watch { request, judge, tree, started, stdin, stdout, stderr, meter: Meter::default() }
-        .finish(child_signals)
+    let meter = Meter::default();
+    Watch { request, judge, child_signals, tree, started, stdin, stdout, stderr, meter }.finish()
 }
 
 struct Watch<'a> {
     request: &'a Request,
     judge: &'a UnixStream,
+    child_signals: &'a UnixStream,
     tree: os::Tree,
     started: Instant,
     stdin: Option<File>,
@@ -111,13 +111,13 @@ struct Watch<'a> {
 }
 
 impl Watch<'_> {
-    fn finish(mut self, child_signals: &UnixStream) -> Result<Measurement> {
+    fn finish(mut self) -> Result<Measurement> {
         let mut next_sample = SAMPLE_INTERVAL;
         let mut stopped_by = None;
         // The end of the first process is the end of the run: a pipe may stay open for ever.
         while stopped_by.is_none() && !self.tree.reap() {
             let until_sample = next_sample.saturating_sub(self.started.elapsed());
-            if self.wait(until_sample, child_signals)?.is_break() {
+            if self.wait(until_sample)?.is_break() {
                 break;
             }
             if self.started.elapsed() >= next_sample {
@@ -128,41 +128,30 @@ impl Watch<'_> {
         let wall = self.started.elapsed();
         let ended = self.tree.end();
         while self.stderr.read_some() {}
+        let position = self.stdin.as_ref().and_then(|mut file| file.stream_position().ok());
         Ok(Measurement {
             exit: ended.exit.context("the program was lost")?,
             stopped_by,
             cpu: ended.cpu.max(self.meter.cpu()),
             wall,
-            peak_memory: ended.peak_memory.max(self.meter.peak_memory()),
+            peak_memory: ended.peak_memory.max(self.meter.peak_memory),
             output_bytes: self.output_bytes(),
-            has_read_input: self
-                .stdin
-                .is_some_and(|mut file| file.stream_position().is_ok_and(|at| at > 0)),
+            has_read_input: position.is_some_and(|at| at > 0),
             stderr: self.stderr.into_bytes(),
         })
     }
 
     /// Breaks if the judge orders a stop.
-    fn wait(
-        &mut self,
-        at_most: Duration,
-        mut child_signals: &UnixStream,
-    ) -> Result<ControlFlow<()>> {
-        let mut watched =
-            vec![PollFd::new(self.judge, PollFlags::IN), PollFd::new(child_signals, PollFlags::IN)];
-        watched.extend(self.stderr.pipe.iter().map(|pipe| PollFd::new(pipe, PollFlags::IN)));
-        match poll(&mut watched, Some(&Timespec::try_from(at_most)?)) {
-            Ok(_) | Err(rustix::io::Errno::INTR) => {}
-            Err(error) => return Err(error.into()),
-        }
-        let [judge_spoke, child_changed, stderr_ready] =
-            [0, 1, 2].map(|index| watched.get(index).is_some_and(|fd| !fd.revents().is_empty()));
+    fn wait(&mut self, at_most: Duration) -> Result<ControlFlow<()>> {
+        let stderr = self.stderr.pipe.as_ref().map(AsFd::as_fd);
+        let ends = [Some(self.judge.as_fd()), Some(self.child_signals.as_fd()), stderr];
+        let [judge_spoke, child_changed, stderr_ready] = os::readable(ends, at_most)?;
         if judge_spoke {
             orders::receive(self.judge)?.context("the judge has gone")?;
             return Ok(ControlFlow::Break(()));
         }
         if child_changed {
-            let _ = child_signals.read(&mut [0; 256])?;
+            let _ = self.child_signals.read(&mut [0; 256])?;
         }
         if stderr_ready {
             self.stderr.read_some();
@@ -178,10 +167,8 @@ impl Watch<'_> {
         if self.output_bytes() > cutoffs.output {
             return Some(Cutoff::Output);
         }
-        let scratch = self.request.scratch.as_deref();
-        if scratch
-            .is_some_and(|scratch| files::tree_size(scratch) > 2 * cutoffs.output.max(1 << 25))
-        {
+        let room = 2 * cutoffs.output.max(1 << 25);
+        if self.request.scratch.as_deref().is_some_and(|scratch| files::tree_size(scratch) > room) {
             return Some(Cutoff::Scratch);
         }
         self.meter.cutoff(cutoffs, wall)

@@ -2,14 +2,13 @@
 
 use std::io::{BufRead, BufReader};
 use std::net::Shutdown;
-use std::os::fd::OwnedFd;
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStdout, Command, Stdio};
 
 use anyhow::{Context, Result, anyhow};
-use rustix::event::{PollFd, PollFlags};
 
 use super::activity::Activity;
 use super::orders::{self, Pipes};
@@ -63,8 +62,8 @@ impl HelperProcess {
     }
 
     /// Ready once there is a reply.
-    pub fn awaited(&self) -> PollFd<'_> {
-        PollFd::new(self.replies.get_ref(), PollFlags::IN)
+    pub fn awaited(&self) -> BorrowedFd<'_> {
+        self.replies.get_ref().as_fd()
     }
 
     pub fn reply(&mut self) -> Result<Reply> {

@@ -64,12 +64,11 @@ impl InheritedLimit {
     }
 
     fn blame(self, run: &Measurement, limits: Limits) -> Option<Blame> {
-        let stderr = run.stderr_text();
-        let says = |signs: &[&str]| signs.iter().any(|sign| stderr.contains(sign));
-        let has_failed = run.exit != Exit::Code(0) || stderr.contains("Exception in thread");
+        let says = |signs: &[&str]| run.says(signs);
+        let has_failed = run.exit != Exit::Code(0) || says(&["Exception in thread"]);
         // A C program that is refused something crashes or exits without a word of why.
         let is_unexplained =
-            has_failed && (stderr.is_empty() || matches!(run.exit, Exit::Signal(_)));
+            has_failed && (run.stderr.is_empty() || matches!(run.exit, Exit::Signal(_)));
         let (is_likely, is_possible) = match self.resource {
             Resource::Stack => {
                 let is_overflow =

@@ -1,12 +1,13 @@
 //! The seam through which every process starts, and the real thing behind it.
 
 use std::path::Path;
+use std::time::Duration;
 
 use anyhow::Result;
-use rustix::event::{Timespec, poll};
 
 use super::conversation::{Conversation, Exchange};
 use super::helper_process::HelperProcess;
+use super::os;
 use super::protocol::{Reply, Request};
 use crate::interrupt;
 
@@ -41,10 +42,10 @@ impl Launcher for Helpers {
 
     fn launch(&mut self, request: &Request) -> Result<Reply> {
         self.main.begin(request, None)?;
-        let patience = Timespec { tv_sec: 0, tv_nsec: 50_000_000 };
+        let patience = Duration::from_millis(50);
         loop {
             interrupt::check()?;
-            if poll(&mut [self.main.awaited()], Some(&patience)).is_ok_and(|count| count > 0) {
+            if let Ok([true]) = os::readable([Some(self.main.awaited())], patience) {
                 return self.main.reply();
             }
         }

@@ -42,6 +42,12 @@ pub struct Allowance {
     pub extra_memory: u64,
 }
 
+impl Default for Allowance {
+    fn default() -> Self {
+        Self::NONE
+    }
+}
+
 impl Allowance {
     pub const NONE: Self =
         Self { time_factor: 1.0, extra_time: Duration::ZERO, memory_factor: 1.0, extra_memory: 0 };

@@ -56,6 +56,16 @@ impl Measurement {
         .or(self.stopped_by)
     }
 
+    pub fn has_succeeded(&self, limits: Limits) -> bool {
+        self.exit == Exit::Code(0) && self.exceeded(limits).is_none()
+    }
+
+    /// Whether standard error holds any of `signs`.
+    pub fn says(&self, signs: &[impl AsRef<str>]) -> bool {
+        let text = self.stderr_text();
+        signs.iter().any(|sign| text.contains(sign.as_ref()))
+    }
+
     pub fn stderr_text(&self) -> Cow<'_, str> {
         String::from_utf8_lossy(&self.stderr)
     }

@@ -35,7 +35,7 @@ pub struct Meter {
     last_seen_cpu: HashMap<i32, Duration>,
     accounted_cpu: Duration,
     previous_memory: u64,
-    peak_memory: u64,
+    pub peak_memory: u64,
     tasks: usize,
     queued: Duration,
 }
@@ -60,10 +60,6 @@ impl Meter {
 
     pub fn cpu(&self) -> Duration {
         self.accounted_cpu.max(self.last_seen_cpu.values().sum())
-    }
-
-    pub fn peak_memory(&self) -> u64 {
-        self.peak_memory
     }
 
     pub fn cutoff(&self, cutoffs: &Cutoffs, wall: Duration) -> Option<Cutoff> {

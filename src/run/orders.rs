@@ -53,12 +53,10 @@ pub fn receive(mut socket: &UnixStream) -> Result<Option<Order>> {
     if received.bytes == 0 {
         return Ok(None);
     }
-    let mut ends = Vec::new();
-    for message in attached.drain() {
-        if let RecvAncillaryMessage::ScmRights(rights) = message {
-            ends.extend(rights);
-        }
-    }
+    let ends = match attached.drain().next() {
+        Some(RecvAncillaryMessage::ScmRights(rights)) => rights.collect(),
+        _ => Vec::new(),
+    };
     ends.iter().try_for_each(|end| fcntl_setfd(end, FdFlags::CLOEXEC)).map_err(io::Error::from)?;
     socket.read_exact(&mut length[received.bytes..])?;
     let mut body = vec![0; u32::from_le_bytes(length) as usize];

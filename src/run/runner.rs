@@ -123,8 +123,7 @@ impl Runner {
         let is_link = |entry: fs::DirEntry| {
             entry.file_name() == "dev" && entry.file_type().is_ok_and(|kind| kind.is_symlink())
         };
-        let entries = fs::read_dir(&scratch).into_iter().flatten().flatten();
-        if !entries.map(is_link).eq([true]) {
+        if !files::listing(&scratch).map(is_link).eq([true]) {
             files::remove_tree(&scratch)
                 .and_then(|()| fs::create_dir(&scratch))
                 // Contestants write `./dev/stdin`, which works on judges that run them in `/`.

@@ -37,7 +37,7 @@ pub enum SandboxMode {
 }
 
 pub struct Sandbox {
-    mode: SandboxMode,
+    pub mode: SandboxMode,
     /// Folders that stay closed even if they lie inside a readable one.
     private: Vec<PathBuf>,
     is_active: OnceLock<Result<bool, String>>,
@@ -48,10 +48,6 @@ impl Sandbox {
     pub fn new(mode: SandboxMode, private: &[PathBuf]) -> Self {
         let private = private.iter().filter_map(|path| path.canonicalize().ok()).collect();
         Self { mode, private, is_active: OnceLock::new() }
-    }
-
-    pub fn mode(&self) -> SandboxMode {
-        self.mode
     }
 
     pub fn is_active(&self) -> Result<bool> {
@@ -109,9 +105,8 @@ fn installation(program: &Path) -> Vec<PathBuf> {
         return vec![program.to_owned()];
     }
     // Homebrew keeps each library in a keg of its own, and links them into the folders beside.
-    if let Some(brew) =
-        folder.ancestors().find(|above| above.ends_with("Cellar")).map(files::parent)
-    {
+    let cellar = folder.ancestors().find(|above| above.ends_with("Cellar"));
+    if let Some(brew) = cellar.map(files::parent) {
         return ["Cellar", "opt", "bin", "lib", "include"].map(|part| brew.join(part)).into();
     }
     let prefix = files::parent(folder);
@@ -128,9 +123,8 @@ fn installation(program: &Path) -> Vec<PathBuf> {
 
 /// Distributions move a JDK's security settings to /etc.
 fn java_settings() -> impl Iterator<Item = PathBuf> {
-    let entries = fs::read_dir("/etc").into_iter().flatten().flatten();
     let is_java = |entry: &fs::DirEntry| entry.file_name().as_encoded_bytes().starts_with(b"java");
-    entries.filter(is_java).map(|entry| entry.path())
+    files::listing("/etc").filter(is_java).map(|entry| entry.path())
 }
 
 /// Landlock can only allow, so a folder with a private one inside is allowed entry by entry.
@@ -141,7 +135,7 @@ fn without(root: PathBuf, private: &[&Path]) -> Vec<PathBuf> {
     if !private.iter().any(|path| path.starts_with(&root)) {
         return vec![root];
     }
-    let entries = fs::read_dir(&root).into_iter().flatten().flatten();
+    let entries = files::listing(&root);
     // A rule on a link would open whatever it points to.
     let entries = entries.filter(|entry| entry.file_type().is_ok_and(|kind| !kind.is_symlink()));
     entries.flat_map(|entry| without(entry.path(), private)).collect()

@@ -1,5 +1,7 @@
 //! Picks the lines of standard error that say what went wrong.
 
+use itertools::Itertools;
+
 use crate::text::escape;
 
 /// Starts of the lines with which runtimes announce a crash, before a trace of any length.
@@ -16,8 +18,7 @@ pub fn lines(stderr: &[u8]) -> impl Iterator<Item = String> {
 
 /// At most `most` lines: a crash's headline and the frames after it, or else the last ones.
 pub fn excerpt(stderr: &[u8], most: usize) -> Vec<String> {
-    let mut lines: Vec<_> = lines(stderr).filter(|line| !is_noise(line)).collect();
-    lines.dedup();
+    let mut lines = lines(stderr).filter(|line| !is_noise(line)).dedup().collect_vec();
     let tail = lines.len().saturating_sub(most);
     if let Some(start) = lines.iter().position(|line| is_sanitizer_headline(line)) {
         // What follows the first trace is a map of memory and its legend.
@@ -31,9 +32,7 @@ pub fn excerpt(stderr: &[u8], most: usize) -> Vec<String> {
     };
     let start = (0..lines.len()).rev().find(is_headline).map_or(tail, |at| at.min(tail));
     let mut kept: Vec<_> = lines.into_iter().skip(start).take(most).collect();
-    while kept.last().is_some_and(String::is_empty) {
-        kept.pop();
-    }
+    while kept.pop_if(|line| line.is_empty()).is_some() {}
     kept
 }
 
@@ -50,13 +49,11 @@ pub fn is_sanitizer_headline(line: &str) -> bool {
 /// A runtime's own frames and footers.
 fn is_noise(line: &str) -> bool {
     let text = line.trim_start();
-    let is_library_frame =
-        ["__libc_start", " in _start ", "libsanitizer", "/libc.so", "nptl/", "sysdeps/"]
-            .iter()
-            .any(|sign| text.contains(sign));
+    const LIBRARY_FRAMES: [&str; 6] =
+        ["__libc_start", " in _start ", "libsanitizer", "/libc.so", "nptl/", "sysdeps/"];
     (text.starts_with("at ") && text.contains("node:internal"))
         || text.starts_with("Node.js v")
-        || (text.starts_with('#') && is_library_frame)
+        || (text.starts_with('#') && LIBRARY_FRAMES.iter().any(|sign| text.contains(sign)))
 }
 
 #[cfg(test)]

@@ -39,7 +39,7 @@ pub enum Reuse {
 
 /// Opened on first use: many commands never need it.
 pub struct Cache {
-    limit: u64,
+    pub limit: u64,
     /// The user's choice of folder, or else the usual one.
     root: Option<PathBuf>,
     place: OnceLock<Result<Place, String>>,
@@ -100,15 +100,11 @@ fn describe(path: &Path) -> io::Result<(String, bool)> {
 
 impl Cache {
     pub fn from_environment() -> Result<Self> {
-        let limit = match env::var("HARDCASE_CACHE_LIMIT") {
-            Ok(text) => {
-                units::parse_size(&text).map_err(|why| usage!("HARDCASE_CACHE_LIMIT: {why}"))?
-            }
-            Err(_) => DEFAULT_LIMIT,
-        };
+        let given = env::var("HARDCASE_CACHE_LIMIT").ok().map(|text| units::parse_size(&text));
+        let limit = given.transpose().map_err(|why| usage!("HARDCASE_CACHE_LIMIT: {why}"))?;
         let root =
             variable("HARDCASE_CACHE_DIR").or_else(|| user_folder("XDG_CACHE_HOME", ".cache"));
-        Ok(Self::new(root, limit))
+        Ok(Self::new(root, limit.unwrap_or(DEFAULT_LIMIT)))
     }
 
     pub fn new(root: Option<PathBuf>, limit: u64) -> Self {
@@ -119,10 +115,6 @@ impl Cache {
             has_drafted: AtomicBool::new(false),
             published_bytes: AtomicU64::new(0),
         }
-    }
-
-    pub fn limit(&self) -> u64 {
-        self.limit
     }
 
     pub fn folder(&self) -> Result<&Path> {
@@ -141,14 +133,16 @@ impl Cache {
         let entry = Entry::open(path.clone());
         if entry.is_none() {
             log::debug!("dropped the damaged cache entry {name}");
-            self.remove(name)?;
+            discard(&path).with_context(files::cannot_write(&path))?;
         }
         Ok(entry)
     }
 
-    pub fn remove(&self, name: &str) -> Result<()> {
+    /// Makes `name` an entry of one file, whatever it held before.
+    pub fn replace(&self, name: &str, file_name: &str, bytes: &[u8]) -> Result<()> {
         let path = self.folder()?.join(name);
-        discard(&path).with_context(files::cannot_write(&path))
+        discard(&path).with_context(files::cannot_write(&path))?;
+        self.find_or_make(name, |folder| files::write(&folder.join(file_name), bytes)).map(drop)
     }
 
     /// A private folder, which vanishes unless it is given to [`publish`](Self::publish).
@@ -167,7 +161,7 @@ impl Cache {
             if let Some(twin) = self.find(name)? {
                 return Ok(twin);
             }
-            fs::rename(draft.path(), &folder).with_context(files::cannot_write(&folder))?;
+            files::rename(draft.path(), &folder)?;
         }
         self.published_bytes.fetch_add(files::tree_size(&folder), Relaxed);
         Ok(Entry { folder, listing })

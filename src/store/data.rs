@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 use super::{files, hash};
+use crate::text::escape;
 
 #[derive(Clone, Debug)]
 pub enum Data {
@@ -16,15 +17,22 @@ pub enum Data {
 }
 
 impl Data {
+    pub const EMPTY: Self = Self::Bytes(Vec::new());
+
+    /// A file of the user's, unless it is too large for a test.
+    pub fn bounded_file(path: &Path) -> Result<Self> {
+        if Self::file(path).size()? > files::MAX_DATA_BYTES {
+            return Err(files::too_large(&escape::path(path), files::MAX_DATA_BYTES));
+        }
+        Ok(Self::file(path))
+    }
+
     pub fn file(path: impl Into<PathBuf>) -> Self {
         Self::File(path.into(), None)
     }
 
     pub fn path(&self) -> Option<&Path> {
-        match self {
-            Self::Bytes(_) => None,
-            Self::File(path, _) => Some(path),
-        }
+        if let Self::File(path, _) = self { Some(path) } else { None }
     }
 
     pub fn open(&self) -> Result<Box<dyn BufRead + '_>> {
@@ -55,6 +63,11 @@ impl Data {
             Self::File(_, Some(known)) => Ok(known.clone()),
             Self::File(path, None) => hash::of_file(path).with_context(files::cannot_read(path)),
         }
+    }
+
+    /// The start of a cache key for what is made from it.
+    pub fn key(&self) -> Result<hash::Key> {
+        Ok(hash::Key::default().with(self.sha256()?))
     }
 
     pub fn into_bytes(self) -> Result<Vec<u8>> {

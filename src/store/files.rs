@@ -5,7 +5,7 @@ use std::io::{self, ErrorKind, Read};
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
 use crate::error::usage;
 use crate::text::{decode, escape, units};
@@ -20,20 +20,20 @@ pub const BUILD_FOLDERS: [&str; 9] =
 pub fn read(path: &Path, max_bytes: u64) -> Result<Vec<u8>> {
     let (name, file) = (escape::path(path), open(path)?);
     let size = file.metadata().map_or(0, |metadata| metadata.len());
-    read_stream(file, &name, size, max_bytes)
-}
-
-fn read_stream(source: impl Read, name: &str, size_hint: u64, max: u64) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    if size_hint <= max {
-        bytes.reserve_exact(size_hint as usize);
-        let outcome = source.take(max + 1).read_to_end(&mut bytes);
+    if size <= max_bytes {
+        bytes.reserve_exact(size as usize);
+        let outcome = file.take(max_bytes + 1).read_to_end(&mut bytes);
         outcome.map_err(|error| usage!("cannot read {name}: {error}"))?;
     }
-    if size_hint.max(bytes.len() as u64) > max {
-        return Err(too_large(name, max));
-    }
+    ensure!(size.max(bytes.len() as u64) <= max_bytes, too_large(&name, max_bytes));
     Ok(bytes)
+}
+
+/// The first `most` bytes of a file, if it can be read.
+pub fn head(path: &Path, most: u64) -> Option<Vec<u8>> {
+    let mut bytes = Vec::new();
+    File::open(path).ok()?.take(most).read_to_end(&mut bytes).ok().map(|_| bytes)
 }
 
 pub fn too_large(name: &str, max_bytes: u64) -> anyhow::Error {
@@ -104,6 +104,21 @@ pub fn entries(folder: &Path) -> Vec<PathBuf> {
     shown.map(|entry| folder.join(entry.file_name())).collect()
 }
 
+/// All that `folder` holds and that can be read, in no order.
+pub fn listing(folder: impl AsRef<Path>) -> impl Iterator<Item = fs::DirEntry> {
+    fs::read_dir(folder).into_iter().flatten().flatten()
+}
+
+/// All that can be read at or below `path`, in order.
+pub fn walk(path: &Path) -> impl Iterator<Item = walkdir::DirEntry> {
+    walkdir::WalkDir::new(path).sort_by_file_name().into_iter().flatten()
+}
+
+/// A file, and not a link, which could lead anywhere.
+pub fn is_plain(path: &Path) -> bool {
+    path.symlink_metadata().is_ok_and(|file| file.is_file())
+}
+
 /// The file that stands where `path`, or a folder above it, would have to be a folder.
 pub fn file_in_the_way(path: &Path) -> Option<&Path> {
     path.ancestors().find(|above| above.is_file())
@@ -125,6 +140,10 @@ pub fn create_folder(path: &Path) -> Result<()> {
 pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
     create_folder(parent(path))?;
     fs::write(path, bytes).with_context(cannot_write(path))
+}
+
+pub fn rename(from: &Path, to: &Path) -> Result<()> {
+    fs::rename(from, to).with_context(cannot_write(to))
 }
 
 pub fn make_executable(path: &Path) -> Result<()> {

@@ -5,12 +5,10 @@ use std::io::{self, BufWriter, Read, Write};
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use tempfile::{NamedTempFile, TempDir};
 
-use super::files::{
-    cannot_read, cannot_write, check_folder, create_folder, open, parent, remove_tree,
-};
+use super::files::{self, cannot_read, cannot_write, parent};
 use crate::error::usage;
 use crate::text::escape;
 
@@ -42,15 +40,14 @@ pub fn draft_folder_in(folder: &Path) -> io::Result<(TempDir, File)> {
 fn sweep_drafts(folder: &Path) -> Option<File> {
     let locked = |path: &Path| File::open(path).ok().filter(|file| file.try_lock().is_ok());
     let sweeping = locked(folder)?;
+    let is_random = |part: &[u8]| part.len() == 6 && part.iter().all(u8::is_ascii_alphanumeric);
     for entry in fs::read_dir(folder).ok()?.flatten() {
         let name = entry.file_name();
-        let random_part = name.as_encoded_bytes().strip_prefix(DRAFT_PREFIX.as_bytes());
-        if random_part
-            .is_some_and(|part| part.len() == 6 && part.iter().all(u8::is_ascii_alphanumeric))
+        if name.as_encoded_bytes().strip_prefix(DRAFT_PREFIX.as_bytes()).is_some_and(is_random)
             && entry.file_type().is_ok_and(|kind| kind.is_file() || kind.is_dir())
             && locked(&entry.path()).is_some()
         {
-            let _ = fs::remove_file(entry.path()).or_else(|_| remove_tree(&entry.path()));
+            let _ = fs::remove_file(entry.path()).or_else(|_| files::remove_tree(&entry.path()));
         }
     }
     Some(sweeping)
@@ -58,7 +55,7 @@ fn sweep_drafts(folder: &Path) -> Option<File> {
 
 /// Fails now if `folder` could not be made or written to later, so that no work is lost at its end.
 pub fn check_writable(folder: &Path) -> Result<()> {
-    check_folder(folder)?;
+    files::check_folder(folder)?;
     let nearest = folder.ancestors().find(|above| above.is_dir()).unwrap_or(Path::new("."));
     draft_in(nearest).map(drop).with_context(cannot_write(folder))
 }
@@ -67,15 +64,13 @@ pub fn check_writable(folder: &Path) -> Result<()> {
 /// empty, or start as `is_ours` expects of `what`.
 pub fn check_replaceable(path: &Path, what: &str, is_ours: impl Fn(&[u8]) -> bool) -> Result<()> {
     let name = escape::path(path);
-    if path.is_dir() {
-        return Err(usage!("{name} is a folder; {what} needs a file name"));
-    }
+    ensure!(!path.is_dir(), usage!("{name} is a folder; {what} needs a file name"));
     if is_stream(path) {
         return Ok(());
     }
     if path.exists() {
         let mut head = Vec::new();
-        open(path)?.take(4096).read_to_end(&mut head).with_context(cannot_read(path))?;
+        files::open(path)?.take(4096).read_to_end(&mut head).with_context(cannot_read(path))?;
         if !head.is_empty() && !is_ours(&head) {
             return Err(usage!(
                 "refusing to overwrite {name}, which is not {what} of hardcase's; remove it, or was \
@@ -95,7 +90,7 @@ pub fn write_whole(
         let mut writer = BufWriter::new(file);
         fill(&mut writer).and_then(|()| writer.flush())
     };
-    create_folder(parent(path))?;
+    files::create_folder(parent(path))?;
     let attempt = || {
         if is_stream(path) {
             return fill(&File::options().append(true).open(path)?);

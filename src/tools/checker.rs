@@ -7,10 +7,10 @@ use anyhow::Result;
 
 use super::program::Tool;
 use super::ruling::{self, Rejection, Ruling};
-use crate::build::Call;
+use crate::build::{Call, Placed};
 use crate::compare::{Comparison, Diff, Mismatch};
 use crate::engine::Worker;
-use crate::problem::{Convention, Credit, Grader, Problem, Program};
+use crate::problem::{Convention, Credit, Grader, Problem};
 use crate::run::Seat;
 use crate::store::Data;
 use crate::text::decode;
@@ -39,8 +39,8 @@ pub fn credit_of_answer(
     input: &Data,
     answer: &Data,
 ) -> Result<Option<Credit>> {
-    Ok(rule(worker, problem, &problem.grader, &Attempt { input, answer, output: answer }, &[])?
-        .unwrap_or(None))
+    let attempt = Attempt { input, answer, output: answer };
+    Ok(rule(worker, problem, &problem.grader, &attempt, &[])?.unwrap_or(None))
 }
 
 /// `feedback` is what an earlier pass left in the feedback folder.
@@ -49,7 +49,7 @@ pub(super) fn rule(
     problem: &Problem,
     grader: &Grader,
     attempt: &Attempt,
-    feedback: &[(PathBuf, PathBuf)],
+    feedback: &Placed,
 ) -> Result<Ruling> {
     if let Grader::Compare(comparison) = grader {
         let found = compare(worker, *comparison, attempt)?;
@@ -59,7 +59,7 @@ pub(super) fn rule(
     }
     let mut credit = None;
     for program in grader.checkers() {
-        match check(worker, problem, program, attempt, feedback)? {
+        match check(worker, &Tool::new(problem, program), attempt, feedback)? {
             Ok(given) => credit = Credit::least(given, credit),
             rejected => return Ok(rejected),
         }
@@ -105,12 +105,11 @@ fn copy_trimmed(text: impl BufRead, out: &mut dyn Write) -> io::Result<()> {
 
 fn check(
     worker: &mut Worker,
-    problem: &Problem,
-    program: &Program,
+    checker: &Tool,
     attempt: &Attempt,
-    placed: &[(PathBuf, PathBuf)],
+    placed: &Placed,
 ) -> Result<Ruling> {
-    let checker = Tool::new(problem, program);
+    let program = checker.program;
     let input: &Path = &worker.runner.stage("graded-input", attempt.input)?;
     let mut output = worker.runner.stage("graded-output", attempt.output)?;
     let mut answer = stage_lines(worker, attempt.answer.open()?)?;
@@ -134,10 +133,9 @@ fn check(
         ..checker.call(worker)
     };
     let run = checker.run(worker, &call)?;
-    Ok(match ruling::read(&checker, &run, &feedback)? {
-        Err(rejection) => {
-            Err(Rejection { diff: Some(Diff::of_heads(answer, output)?), ..rejection })
-        }
-        accepted => accepted,
-    })
+    let mut ruling = ruling::read(checker, &run, &feedback)?;
+    if let Err(rejection) = &mut ruling {
+        rejection.diff = Some(Diff::of_heads(answer, output)?);
+    }
+    Ok(ruling)
 }

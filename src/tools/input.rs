@@ -11,10 +11,13 @@ use super::program::{Fault, ICPC_ACCEPTED, Tool};
 use crate::build::{Call, Run};
 use crate::engine::Worker;
 use crate::error::usage;
-use crate::problem::{CaseRules, Convention, Invalid, Problem, Program, Reference};
+use crate::problem::{CaseRules, Convention, Invalid, Problem, Reference};
 use crate::run::{Exit, stderr};
 use crate::store::Data;
 use crate::text::decode;
+
+const NO_REFERENCE: &str =
+    "nothing writes the answers; name a program with --reference or the key `reference`";
 
 /// An input as a person saved it, in the layout that programs are promised.
 pub fn normalise(worker: &mut Worker, problem: &Problem, saved: &Data) -> Result<Data> {
@@ -65,24 +68,15 @@ pub fn run_validators(
     rules: &CaseRules,
     input: &Data,
 ) -> Result<()> {
-    let validators = problem.validators_for(rules);
-    validators.iter().try_for_each(|one| run_validator(worker, problem, one, rules, input))
+    let mut validators = problem.validators_for(rules).iter().map(|one| Tool::new(problem, one));
+    validators.try_for_each(|validator| ask(worker, &validator, rules, input))
 }
 
-fn run_validator(
-    worker: &mut Worker,
-    problem: &Problem,
-    program: &Program,
-    rules: &CaseRules,
-    input: &Data,
-) -> Result<()> {
-    let validator = Tool::new(problem, program);
+fn ask(worker: &mut Worker, validator: &Tool, rules: &CaseRules, input: &Data) -> Result<()> {
     let stdin = worker.runner.stage("validated", input)?;
-    let run = validator.run(
-        worker,
-        &Call { stdin: Some(&stdin), placed: &rules.files, ..validator.call(worker) },
-    )?;
-    match (program.convention, run.measured.exit) {
+    let call = Call { stdin: Some(&stdin), placed: &rules.files, ..validator.call(worker) };
+    let run = validator.run(worker, &call)?;
+    match (validator.program.convention, run.measured.exit) {
         (Convention::Testlib, Exit::Code(0)) | (Convention::Icpc, Exit::Code(ICPC_ACCEPTED)) => {
             Ok(())
         }
@@ -91,12 +85,8 @@ fn run_validator(
         // Validators often reject by a failed assertion, so even a crash means "invalid".
         (_, exit) => {
             let said = stderr::reason(&run.measured.stderr).map(|words| format!(": {words}"));
-            let message = format!(
-                "{} {exit}{}{}",
-                validator.describe(&[]),
-                said.unwrap_or_default(),
-                unseen_flaw(input)?
-            );
+            let (name, said) = (validator.describe(&[]), said.unwrap_or_default());
+            let message = format!("{name} {exit}{said}{}", unseen_flaw(input)?);
             Err(Invalid { place: None, message }.into())
         }
     }
@@ -154,61 +144,45 @@ pub fn solve_within(
     input: &Data,
     time: Option<Duration>,
 ) -> Result<Data> {
-    let missing = || {
-        usage!("nothing writes the answers; name a program with --reference or the key `reference`")
-    };
-    if problem.reference.is_none() && !problem.judges_outputs() {
-        return Ok(Data::Bytes(Vec::new()));
-    }
-    match problem.reference.as_ref().ok_or_else(missing)? {
-        Reference::Native(native) => {
+    let reference = match &problem.reference {
+        Some(Reference::Program(program)) => Tool::new(problem, program),
+        Some(Reference::Native(native)) => {
             let (mut input, (_, solver)) = (input.open()?, &native.methods[0]);
-            Ok(Data::Bytes(worker.runner.busy(|| solver(&mut input))?))
+            return Ok(Data::Bytes(worker.runner.busy(|| solver(&mut input))?));
         }
-        Reference::Program(program) => {
-            let reference = Tool::new(problem, program);
-            let mut call = reference.call(worker);
-            call.limits.time =
-                time.map_or(call.limits.time, |time| worker.engine.builder.scale(time));
-            let answer = if problem.judges_outputs() {
-                let stdin = worker.runner.stage("solved", input)?;
-                let feed = Feed::new(&problem.named_files, &CaseRules::default(), &stdin).lenient();
-                reference.output(worker, &feed.call(call))
-            } else {
-                play_reference(worker, &reference, input, call)
-            };
-            match answer.map_err(anyhow::Error::downcast) {
-                Ok(answer) => Ok(answer),
-                Err(Ok(fault)) => {
-                    Err(ReferenceFault { fault, input: input.clone().into_bytes()? }.into())
-                }
-                Err(Err(other)) => Err(other),
-            }
-        }
-    }
+        None if !problem.judges_outputs() => return Ok(Data::EMPTY),
+        None => return Err(usage!("{NO_REFERENCE}")),
+    };
+    let mut call = reference.call(worker);
+    call.limits.time = time.map_or(call.limits.time, |time| worker.engine.builder.scale(time));
+    let answer = if problem.judges_outputs() {
+        let stdin = worker.runner.stage("solved", input)?;
+        let feed = Feed::new(&problem.named_files, &CaseRules::default(), &stdin).lenient();
+        reference.output(worker, &feed.call(call))
+    } else {
+        play_reference(worker, &reference, input, call)
+    };
+    answer.or_else(|error| {
+        let fault = error.downcast()?;
+        Err(ReferenceFault { fault, input: input.clone().into_bytes()? }.into())
+    })
 }
 
 /// The answer is what a testlib interactor logs for the checker, and otherwise empty.
 fn play_reference(worker: &mut Worker, reference: &Tool, input: &Data, call: Call) -> Result<Data> {
     let (problem, executable) = (reference.problem, reference.executable(worker)?);
-    let game = Game {
-        problem,
-        rules: &CaseRules::default(),
-        input,
-        answer: None,
-        call,
-        is_recorded: false,
-    };
+    let rules = &CaseRules::default();
+    let game = Game { problem, rules, input, answer: None, call, is_recorded: false };
     let Played { run, ruling, log, .. } =
         game.play(worker, &mut |worker, call| executable.run(&mut worker.runner, call))?;
     match (ruling, log) {
         (Some(Ok(_)), Some(log)) => clean_copy(worker, "logged-answer", &Data::file(log)),
-        (Some(Ok(_)), None) => Ok(Data::Bytes(Vec::new())),
+        (Some(Ok(_)), None) => Ok(Data::EMPTY),
         (Some(Err(rejection)), _) => {
             Err(reference.fault(&[], &run, format!("is rejected: {}", rejection.message)))
         }
         (None, _) => {
-            reference.vet(worker, &[], call.limits, &run)?;
+            reference.vet(worker, &call, &run)?;
             Err(reference.fault(&[], &run, run.measured.exit))
         }
     }

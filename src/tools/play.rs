@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use walkdir::{DirEntry, WalkDir};
 
 use super::checker::{self, Attempt};
@@ -19,7 +19,10 @@ use crate::run::{Course, Exit, Seat};
 use crate::store::{Data, files};
 
 const NEXT_PASS: &str = "nextpass.in";
-static EMPTY: Data = Data::Bytes(Vec::new());
+static EMPTY: Data = Data::EMPTY;
+
+/// One pass, and its ruling if that counts.
+type Turn = (Run, Option<Ruling>);
 
 /// Runs the solution once.
 type Launch<'a> = &'a mut dyn FnMut(&mut Worker, &Call) -> Result<Run>;
@@ -100,11 +103,7 @@ impl Game<'_> {
 
     /// Where the last checker or the interactor ran.
     fn feedback_folder(&self, worker: &mut Worker) -> Result<PathBuf> {
-        worker.runner.scratch(if self.grader().interactor().is_some() {
-            Seat::Partner
-        } else {
-            Seat::Main
-        })
+        worker.runner.scratch(self.grader().interactor().map_or(Seat::Main, |_| Seat::Partner))
     }
 
     fn messages(&self, worker: &mut Worker) -> Result<Option<Vec<String>>> {
@@ -118,15 +117,10 @@ impl Game<'_> {
         Ok(Some(wanted))
     }
 
-    fn answer_once(
-        &self,
-        worker: &mut Worker,
-        launch: Launch,
-        given: &Handover,
-    ) -> Result<(Run, Option<Ruling>)> {
+    fn answer_once(&self, worker: &mut Worker, launch: Launch, given: &Handover) -> Result<Turn> {
         let feed = Feed::new(&self.problem.named_files, self.rules, &given.input);
         let run = launch(worker, &feed.call(self.call))?;
-        if !has_ended_well(&run) {
+        if !run.has_ended_well() {
             return Ok((run, None));
         }
         let attempt = Attempt {
@@ -144,7 +138,7 @@ impl Game<'_> {
         launch: Launch,
         program: &Program,
         given: &Handover,
-    ) -> Result<(Run, Option<Ruling>)> {
+    ) -> Result<Turn> {
         let interactor = Tool::new(self.problem, program);
         let answer = worker.runner.stage("graded-answer", self.answer.unwrap_or(&EMPTY))?;
         let (input, feedback) = (&*given.input, worker.runner.scratch(Seat::Partner)?.join(""));
@@ -172,23 +166,20 @@ impl Game<'_> {
             return Ok((run, None));
         }
         let ruling = interactor
-            .vet(worker, &[], partner.call.limits, &dialogue.partner)
+            .vet(worker, &interactor.call(worker), &dialogue.partner)
             .and_then(|()| ruling::read(&interactor, &dialogue.partner, &feedback));
-        let ruling = match (ruling, dialogue.course) {
-            (Err(error), Course::SolutionLeft)
-                if !matches!(
-                    dialogue.partner.measured.exit,
-                    Exit::Code(0 | ICPC_ACCEPTED | ICPC_REJECTED)
-                ) =>
-            {
+        let exit = dialogue.partner.measured.exit;
+        let has_crashed = !matches!(exit, Exit::Code(0 | ICPC_ACCEPTED | ICPC_REJECTED));
+        let ruling = match ruling {
+            Err(error) if has_crashed && dialogue.course == Course::SolutionLeft => {
                 let mut fault: Fault = error.downcast()?;
                 fault.message += "\nan interactor must reject output that is malformed or missing, not crash on it";
                 bail!(fault)
             }
-            (ruling, _) => ruling?,
+            ruling => ruling?,
         };
         let is_decisive =
-            has_ended_well(&run) || ruling.is_err() && dialogue.course == Course::InteractorLeft;
+            run.has_ended_well() || ruling.is_err() && dialogue.course == Course::InteractorLeft;
         Ok((run, is_decisive.then_some(ruling)))
     }
 
@@ -198,7 +189,10 @@ impl Game<'_> {
         }
         let (written, kept) =
             (worker.runner.scratch(Seat::Partner)?.join("log"), worker.runner.fresh_path("log")?);
-        if is_plain_file(&written) { rename(&written, &kept) } else { files::write(&kept, b"") }?;
+        match files::is_plain(&written) {
+            true => files::rename(&written, &kept)?,
+            false => files::write(&kept, b"")?,
+        }
         Ok(Some(kept))
     }
 
@@ -213,52 +207,30 @@ impl Game<'_> {
             return Ok(None);
         };
         let folder = self.feedback_folder(worker)?;
+        let may_go_on = ruling.is_ok() && pass < self.problem.passes;
+        let asked = folder.join(NEXT_PASS);
         let next = match log {
-            Some(log)
-                if ruling.is_ok() && pass < self.problem.passes && Data::file(log).size()? > 0 =>
-            {
-                log.to_owned()
-            }
-            None if program.convention == Convention::Icpc
-                && is_plain_file(&folder.join(NEXT_PASS)) =>
-            {
-                folder.join(NEXT_PASS)
-            }
+            Some(log) if may_go_on && Data::file(log).size()? > 0 => log,
+            None if program.convention == Convention::Icpc && files::is_plain(&asked) => &asked,
             _ => return Ok(None),
         };
         let name = Tool::new(self.problem, program).describe(&[]);
-        if ruling.is_err() {
-            bail!("{name} rejects the output, but wrote {NEXT_PASS}");
-        }
+        ensure!(ruling.is_ok(), "{name} rejects the output, but wrote {NEXT_PASS}");
         if pass == self.problem.passes {
             bail!("{name} asks for pass {}, but the problem allows {pass}; see --passes", pass + 1);
         }
         let input = worker.runner.fresh_path("next-input")?;
-        rename(&next, &input)?;
+        files::rename(next, &input)?;
         let kept = folder.with_file_name("feedback");
         files::remove_tree(&kept).with_context(files::cannot_write(&kept))?;
-        rename(&folder, &kept)?;
+        files::rename(&folder, &kept)?;
         let entries = WalkDir::new(&kept).min_depth(1).into_iter().flatten();
         let entries = entries.filter(|entry| !entry.path_is_symlink()).map(DirEntry::into_path);
-        let feedback = entries
-            .filter_map(|path| Some((path.strip_prefix(&kept).ok()?.into(), path.clone())))
-            .collect();
+        let named = |path: PathBuf| Some((path.strip_prefix(&kept).ok()?.into(), path));
+        let feedback = entries.filter_map(named).collect();
         // Even the dates of an emptied folder could carry a message to the next pass.
         let scratch = worker.runner.scratch(Seat::Main)?;
         files::remove_tree(&scratch).with_context(files::cannot_write(&scratch))?;
         Ok(Some(Handover { input, feedback }))
     }
-}
-
-fn has_ended_well(run: &Run) -> bool {
-    run.exceeded.is_none() && run.measured.exit == Exit::Code(0)
-}
-
-/// Not a link, which could lead anywhere.
-fn is_plain_file(path: &Path) -> bool {
-    path.symlink_metadata().is_ok_and(|file| file.is_file())
-}
-
-fn rename(from: &Path, to: &Path) -> Result<()> {
-    fs::rename(from, to).with_context(files::cannot_write(to))
 }

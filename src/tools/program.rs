@@ -6,6 +6,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Error, Result, bail};
+use itertools::chain;
 
 use crate::build::{Built, Call, Executable, Languages, Run, Source, UnknownLanguage};
 use crate::engine::{Engine, Worker};
@@ -46,13 +47,11 @@ impl<'a> Tool<'a> {
     pub fn source(&self, languages: &Languages) -> Result<Source> {
         let Program { path, role, convention, .. } = self.program;
         let includes = self.problem.includes_of_own(path, *role == Role::Reference);
+        let extension = files::extension(path);
         let mut source = match Source::read(path, languages, None, includes) {
-            Err(error) if error.is::<UnknownLanguage>() && !files::extension(path).is_empty() => {
-                bail!(
-                    "the language of this .{} file is not supported; `hardcase doctor` lists those that are",
-                    files::extension(path)
-                )
-            }
+            Err(error) if error.is::<UnknownLanguage>() && !extension.is_empty() => bail!(
+                "the language of this .{extension} file is not supported; `hardcase doctor` lists those that are"
+            ),
             read => read?,
         };
         if matches!(role, Role::Checker | Role::Interactor) && *convention == Convention::Testlib {
@@ -86,11 +85,8 @@ impl<'a> Tool<'a> {
     /// A call with its own output file. The limits only end a runaway, so they are loose.
     pub fn call<'c>(&self, worker: &Worker) -> Call<'c> {
         let Limits { time, memory, .. } = self.problem.limits;
-        let least = if self.program.role == Role::Reference {
-            Duration::ZERO
-        } else {
-            self.problem.tool_time
-        };
+        let is_reference = self.program.role == Role::Reference;
+        let least = if is_reference { Duration::ZERO } else { self.problem.tool_time };
         let limits = Limits {
             time: worker.engine.builder.scale((5 * time).max(Duration::from_secs(10)).max(least)),
             memory: (2 * memory).max(2048 * MIB).max(self.problem.tool_memory),
@@ -103,7 +99,7 @@ impl<'a> Tool<'a> {
     pub fn run(&self, worker: &mut Worker, call: &Call) -> Result<Run> {
         let whole = Call { arguments: &self.with_own_arguments(call.arguments), ..*call };
         let run = self.executable(worker)?.run(&mut worker.runner, &whole)?;
-        self.vet(worker, call.arguments, call.limits, &run).map(|()| run)
+        self.vet(worker, call, &run).map(|()| run)
     }
 
     pub(super) fn with_own_arguments(&self, given: &[OsString]) -> Vec<OsString> {
@@ -111,13 +107,7 @@ impl<'a> Tool<'a> {
     }
 
     /// Fails if a limit ended the run.
-    pub(super) fn vet(
-        &self,
-        worker: &mut Worker,
-        given: &[OsString],
-        limits: Limits,
-        run: &Run,
-    ) -> Result<()> {
+    pub(super) fn vet(&self, worker: &mut Worker, call: &Call, run: &Run) -> Result<()> {
         worker.runner.check_disk_space()?;
         // A validator may reject without a word, so only a crash or a complaint counts.
         let has_spoken =
@@ -127,10 +117,10 @@ impl<'a> Tool<'a> {
             && has_spoken
             && run.measured.exit != Exit::Code(ICPC_ACCEPTED)
         {
-            return Err(self.fault(given, run, format!("was stopped by {limit}")));
+            return Err(self.fault(call.arguments, run, format!("was stopped by {limit}")));
         }
         match run.exceeded {
-            Some(cutoff) => Err(self.fault(given, run, cutoff.describe(limits))),
+            Some(cutoff) => Err(self.fault(call.arguments, run, cutoff.describe(call.limits))),
             None => Ok(()),
         }
     }
@@ -160,19 +150,14 @@ impl<'a> Tool<'a> {
     pub fn fault(&self, arguments: &[OsString], run: &Run, what: impl Display) -> Error {
         let stderr = run.measured.stderr_excerpt(10).into_iter().map(|line| format!("\n| {line}"));
         let cause = if run.tried_to_fork { " for starting a process" } else { "" };
-        let lacks_a_file =
-            MISSING_FILE_SIGNS.iter().any(|sign| run.measured.stderr_text().contains(sign));
-        let advice = if lacks_a_file { WHAT_GOES_ALONG } else { "" };
+        let advice = if run.measured.says(&MISSING_FILE_SIGNS) { WHAT_GOES_ALONG } else { "" };
         let (name, stderr) = (self.describe(arguments), stderr.collect::<String>());
         let message = format!("{name} {what}{cause}{stderr}{advice}");
         Fault { message, exit: run.measured.exit, is_cut_off: run.exceeded.is_some() }.into()
     }
 
     pub fn describe(&self, arguments: &[OsString]) -> String {
-        let words = [self.program.path.as_os_str()]
-            .into_iter()
-            .chain(arguments.iter().map(AsRef::as_ref))
-            .chain(self.program.arguments.iter().map(AsRef::as_ref));
+        let words = chain([self.program.path.clone().into()], self.with_own_arguments(arguments));
         format!("the {} `{}`", self.program.role.name(), escape::shell_line(words))
     }
 }

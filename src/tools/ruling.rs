@@ -1,7 +1,5 @@
 //! What a checker or an interactor has decided, in testlib's or the ICPC convention.
 
-use std::fs::File;
-use std::io::Read;
 use std::path::Path;
 
 use anyhow::Result;
@@ -11,6 +9,7 @@ use crate::build::{PARTIAL_CREDIT_BASE, Run};
 use crate::compare::Diff;
 use crate::problem::{Convention, Credit, CreditRule};
 use crate::run::{Exit, stderr};
+use crate::store::files;
 use crate::text::escape;
 
 /// What a checker of another convention prints for a wrong output.
@@ -45,15 +44,12 @@ pub(super) fn read(tool: &Tool, run: &Run, feedback: &Path) -> Result<Ruling> {
         // A checker that came as an executable was built without the base.
         (Convention::Testlib, Exit::Code(0)) if is_partial => last_words(),
         (Convention::Testlib, Exit::Code(0)) => {
-            let is_refusal = |said: &String| {
-                !tool.problem.is_package && REFUSALS.contains(&&*said.to_lowercase())
-            };
-            return match start_of(&run.stdout).filter(is_refusal) {
-                Some(said) => Err(fault(&format!(
-                    "printed \"{said}\" but exited with 0, which accepts; it must reject by exiting with 1"
-                ))),
-                None => Ok(Ok(None)),
-            };
+            let is_refusal = |said: &String| REFUSALS.contains(&&*said.to_lowercase());
+            let said = start_of(&run.stdout).filter(is_refusal);
+            let Some(said) = said.filter(|_| !tool.problem.is_package) else { return Ok(Ok(None)) };
+            return Err(fault(&format!(
+                "printed \"{said}\" but exited with 0, which accepts; it must reject by exiting with 1"
+            )));
         }
         (Convention::Testlib, Exit::Code(code))
             if code == TESTLIB_POINTS || code > PARTIAL_CREDIT_BASE && is_partial =>
@@ -80,8 +76,7 @@ pub(super) fn read(tool: &Tool, run: &Run, feedback: &Path) -> Result<Ruling> {
 }
 
 fn start_of(path: &Path) -> Option<String> {
-    let mut text = Vec::new();
-    File::open(path).ok()?.take(4096).read_to_end(&mut text).ok()?;
+    let text = files::head(path, 4096)?;
     Some(escape::clip(&escape::visible(text.trim_ascii()), 200)).filter(|text| !text.is_empty())
 }
 

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::siblings;
-use crate::build::library::{Includes, read};
+use crate::build::library::{Author, Includes, read};
 use crate::build::source::Source;
 use crate::build::{entry, tokens};
 use crate::store::files;
@@ -34,18 +34,15 @@ impl<'a> Headers<'a> {
         self.names.insert(real, name.clone());
         let mut pending = vec![(path.to_owned(), name)];
         while let Some((path, name)) = pending.pop() {
-            let is_graders = self.grader.is_some_and(|grader| files::is_inside(&path, grader));
-            let includes = if is_graders { self.graders_includes() } else { self.includes };
+            let grader = self.grader.filter(|grader| files::is_inside(&path, grader));
+            let author = grader.map_or(self.includes.author, Author::Package);
+            let includes = Includes { author, ..self.includes };
             let mut text = String::new();
             for line in includes.text_of(&path)?.trim_end_matches('\x1a').lines() {
                 let adopted = included(line).and_then(|(wanted, is_quoted)| {
                     let own_name = files::name(Path::new(wanted));
-                    if let Some(made) = includes
-                        .library
-                        .headers
-                        .get(&own_name)
-                        .filter(|_| !includes.is_contestants())
-                    {
+                    let made = includes.library.headers.get(&own_name);
+                    if let Some(made) = made.filter(|_| !includes.is_contestants()) {
                         source.files.insert(own_name.clone(), made.clone().into());
                         return Some(own_name);
                     }
@@ -68,19 +65,11 @@ impl<'a> Headers<'a> {
         Ok(())
     }
 
-    fn graders_includes(&self) -> Includes<'a> {
-        let author = self.grader.map_or(self.includes.author, crate::build::Author::Package);
-        Includes { author, ..self.includes }
-    }
-
     fn find(&self, includes: Includes, wanted: &str, beside: Option<&Path>) -> Option<PathBuf> {
         let home = files::parent(&self.main);
         let graders = self.grader.and_then(|grader| {
-            grader
-                .join(wanted)
-                .canonicalize()
-                .ok()
-                .filter(|file| file.is_file() && files::is_inside(file, grader))
+            let file = grader.join(wanted).canonicalize().ok()?;
+            (file.is_file() && files::is_inside(&file, grader)).then_some(file)
         });
         // Setters write `<testlib.h>` for the one beside them. A contestant's `<math.h>` is the system's.
         let beside = beside.or(Some(home).filter(|_| !includes.is_contestants()));
@@ -132,10 +121,9 @@ impl<'a> Headers<'a> {
         }
         let others =
             siblings::rest_of_package(&self.main, &files::extension(&self.main), self.includes);
-        let defines = |path: &PathBuf| {
-            read(path)
-                .is_ok_and(|text| functions(&text, "{").iter().any(|name| declared.contains(name)))
-        };
+        let has_body =
+            |text: String| functions(&text, "{").iter().any(|name| declared.contains(name));
+        let defines = |path: &PathBuf| read(path).is_ok_and(has_body);
         others.iter().map(|name| self.main.with_file_name(name)).filter(defines).collect()
     }
 

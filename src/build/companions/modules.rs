@@ -86,11 +86,8 @@ fn imported(text: &str) -> Vec<String> {
     let mut modules = Vec::new();
     while let Some(statement) = statements.next() {
         let from = statement.strip_prefix("from ").and_then(|rest| rest.split_once(" import"));
-        let Some((package, list)) =
-            from.or_else(|| Some("").zip(statement.strip_prefix("import ")))
-        else {
-            continue;
-        };
+        let plain = || Some(("", statement.strip_prefix("import ")?));
+        let Some((package, list)) = from.or_else(plain) else { continue };
         let mut list = list.to_owned();
         while list.trim_start().starts_with('(')
             && !list.contains(')')

@@ -1,9 +1,10 @@
 //! The sources beside a main file that it names, in Java, Kotlin, Go, Rust and JavaScript.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use itertools::Itertools;
 
 use crate::build::library::Includes;
 use crate::build::source::Source;
@@ -46,9 +47,8 @@ fn java_classes(text: &str) -> Vec<String> {
     let pairs = || tokens.windows(2).filter(|pair| pair[1].starts_with(char::is_uppercase));
     let is_known = |pair: &&[&str]| java::declares_type(pair[0]) || pair[0] == ".";
     let known: HashSet<_> = pairs().filter(is_known).map(|pair| pair[1]).collect();
-    let used: BTreeSet<_> =
-        pairs().map(|pair| pair[1]).filter(|name| !known.contains(name)).collect();
-    used.into_iter().map(|name| format!("{name}.java")).collect()
+    let used = pairs().map(|pair| pair[1]).filter(|name| !known.contains(name));
+    used.sorted().dedup().map(|name| format!("{name}.java")).collect()
 }
 
 fn rust_modules(user: &str, text: &str) -> Vec<String> {
@@ -64,9 +64,8 @@ fn rust_modules(user: &str, text: &str) -> Vec<String> {
 fn required_files(user: &str, text: &str) -> Vec<String> {
     let relative = tokens::split(text).into_iter().map(|token| token.trim_matches(['"', '\'']));
     let folder = Path::new(user).parent().unwrap_or(Path::new(""));
-    let names = relative
-        .filter(|token| token.starts_with("./"))
-        .map(|name| path_clean::clean(folder.join(name)));
+    let relative = relative.filter(|token| token.starts_with("./"));
+    let names = relative.map(|name| path_clean::clean(folder.join(name)));
     let names = names.filter(|name| !name.starts_with("..")).map(|name| name.display().to_string());
     names.flat_map(|name| [format!("{name}.js"), format!("{name}/index.js"), name]).collect()
 }
@@ -81,11 +80,8 @@ pub fn rest_of_package(main: &Path, extension: &str, includes: Includes) -> Vec<
     });
     let is_part =
         |path: &PathBuf| includes.text_of(path).is_ok_and(|text| !entry::starts(extension, &text));
-    if others.iter().all(is_part) {
-        others.iter().map(|path| files::name(path)).collect()
-    } else {
-        Vec::new()
-    }
+    let is_package = others.iter().all(is_part);
+    others.iter().filter(|_| is_package).map(|path| files::name(path)).collect()
 }
 
 /// Whether another file of `source` has a word that its file `name` declares at the top level.

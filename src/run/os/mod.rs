@@ -4,6 +4,7 @@
 #[cfg(target_os = "linux")]
 mod linux;
 #[cfg(target_os = "linux")]
+use itertools::Itertools;
 use linux as platform;
 #[cfg(target_os = "macos")]
 mod macos;
@@ -13,12 +14,14 @@ use macos as platform;
 compile_error!("hardcase runs on Linux and macOS; on Windows, use WSL");
 
 use std::io::{self, ErrorKind};
+use std::os::fd::BorrowedFd;
 use std::os::unix::process::CommandExt;
 use std::process::Command;
 use std::time::Duration;
 
 use anyhow::Result;
 pub use platform::{activity_below, confinement_support, widen};
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::process::{Pid, Resource, Rlimit, Signal, getrlimit, setrlimit};
 
 use super::measurement::Exit;
@@ -46,6 +49,20 @@ pub fn is_signal_ignored(signal: i32) -> bool {
         libc::sigaction(signal, std::ptr::null(), &mut current) == 0
             && current.sa_sigaction == libc::SIG_IGN
     }
+}
+
+/// Waits until one of `ends` can be read, or for `time`. Returns which can.
+pub fn readable<const N: usize>(
+    ends: [Option<BorrowedFd>; N],
+    time: Duration,
+) -> Result<[bool; N]> {
+    let mut watched = ends.iter().flatten().map(|fd| PollFd::new(fd, PollFlags::IN)).collect_vec();
+    match poll(&mut watched, Some(&Timespec::try_from(time)?)) {
+        Ok(_) | Err(rustix::io::Errno::INTR) => {}
+        Err(error) => return Err(error.into()),
+    }
+    let mut ready = watched.iter().map(|fd| !fd.revents().is_empty());
+    Ok(ends.map(|end| end.is_some() && ready.next() == Some(true)))
 }
 
 /// A running program and all that it starts. Dropping it kills them.
@@ -77,18 +94,15 @@ impl Tree {
                 restrict()
             })
         };
+        // A helper that was forked while the file was being written holds it briefly.
+        let is_busy = |error: &io::Error| error.kind() == ErrorKind::ExecutableFileBusy;
         let mut attempts = 1..100;
         let child = loop {
             match command.spawn() {
-                // A helper that was forked while the file was being written holds it briefly.
-                Err(error)
-                    if error.kind() == ErrorKind::ExecutableFileBusy
-                        && attempts.next().is_some() =>
-                {
-                    std::thread::sleep(Duration::from_millis(5));
-                }
+                Err(error) if is_busy(&error) && attempts.next().is_some() => {}
                 outcome => break outcome?,
             }
+            std::thread::sleep(Duration::from_millis(5));
         };
         Ok(Self { root: Pid::from_child(&child), reaped: Reaped::default(), is_over: false })
     }

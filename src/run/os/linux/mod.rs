@@ -53,12 +53,10 @@ pub fn adopt_orphans() -> io::Result<()> {
 
 /// Prepares what the child does to itself between fork and exec.
 pub fn restriction(request: &Request) -> Result<impl FnMut() -> io::Result<()> + use<>> {
-    let mut confinement = match &request.confinement {
-        Some(allowed) => {
-            Some((paths::ruleset(request, allowed)?, syscalls::filter(allowed.forking)))
-        }
-        None => None,
+    let prepare = |allowed| {
+        paths::ruleset(request, allowed).map(|rules| (rules, syscalls::filter(allowed.forking)))
     };
+    let mut confinement = request.confinement.as_ref().map(prepare).transpose()?;
     Ok(move || {
         // For the one case that the helper cannot handle: its own SIGKILL.
         rustix::process::set_parent_process_death_signal(Some(Signal::KILL))?;

@@ -7,6 +7,7 @@ use std::time::Duration;
 use rustix::process::{Pid, getpid};
 
 use crate::run::meter::{ProcessSample, Sample};
+use crate::store::files;
 
 /// The helper runs one program at a time and adopts its orphans, so they are all its own.
 pub fn members(_root: Pid) -> Vec<i32> {
@@ -30,8 +31,7 @@ pub fn descendants(ancestor: i32) -> Vec<i32> {
 
 /// Every process and its parent, for kernels built without lists of children.
 fn all_parents() -> Vec<(i32, i32)> {
-    let entries = fs::read_dir("/proc").into_iter().flatten().flatten();
-    let pids = entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok());
+    let pids = files::listing("/proc").filter_map(|entry| entry.file_name().to_str()?.parse().ok());
     pids.filter_map(|pid| Some((pid, Stat::read(&folder(pid))?.parent))).collect()
 }
 
@@ -83,19 +83,19 @@ fn hidden_shared_size(pid: i32) -> Option<u64> {
 }
 
 fn size_field(pid: i32, file: &str, label: &str) -> Option<u64> {
-    let bytes = fs::read(folder(pid).join(file)).ok()?;
+    Some(field(&folder(pid).join(file), label)? * 1024)
+}
+
+/// The number on the line that starts with `label`.
+pub fn field(path: &Path, label: &str) -> Option<u64> {
+    let bytes = fs::read(path).ok()?;
     let text = String::from_utf8_lossy(&bytes);
-    let line = text.lines().find_map(|line| line.strip_prefix(label))?;
-    Some(line.split_whitespace().next()?.parse::<u64>().ok()? * 1024)
+    text.lines().find_map(|line| line.strip_prefix(label))?.split_whitespace().next()?.parse().ok()
 }
 
-/// The letter for a thread's state, such as R for running.
-pub fn state(folder: &Path) -> Option<char> {
-    Some(Stat::read(folder)?.state)
-}
-
-struct Stat {
-    state: char,
+pub struct Stat {
+    /// A letter, such as R for running.
+    pub state: char,
     parent: i32,
     own_ticks: u64,
     children_ticks: u64,
@@ -104,7 +104,7 @@ struct Stat {
 }
 
 impl Stat {
-    fn read(folder: &Path) -> Option<Self> {
+    pub fn read(folder: &Path) -> Option<Self> {
         // The second field is the program's own name, which may hold any bytes.
         let bytes = fs::read(folder.join("stat")).ok()?;
         let after_name = bytes.rsplit(|&byte| byte == b')').next()?;
@@ -127,7 +127,7 @@ fn folder(pid: i32) -> PathBuf {
 }
 
 pub fn threads(pid: i32) -> impl Iterator<Item = PathBuf> {
-    fs::read_dir(folder(pid).join("task")).into_iter().flatten().flatten().map(|entry| entry.path())
+    files::listing(folder(pid).join("task")).map(|entry| entry.path())
 }
 
 fn numbers<T: std::str::FromStr>(path: &Path) -> Vec<T> {

@@ -66,7 +66,11 @@ const ALL_BITS: u32 = u32::MAX;
 const DENY: Action = Fail(EPERM);
 
 const fn only(index: u32, mask: u32, values: &'static [u32]) -> Rule {
-    Rule::ByArgument { index, mask, values, then: Allow, otherwise: DENY }
+    only_else(index, mask, values, DENY)
+}
+
+const fn only_else(index: u32, mask: u32, values: &'static [u32], otherwise: Action) -> Rule {
+    Rule::ByArgument { index, mask, values, then: Allow, otherwise }
 }
 
 const fn except(index: u32, mask: u32, values: &'static [u32]) -> Rule {
@@ -95,16 +99,7 @@ const GUARDED: &[(c_long, Rule)] = &[
     // Naming a file's owner is a way to send it signals.
     (SYS_fcntl, except(1, ALL_BITS, &[F_SETOWN as u32, F_SETOWN_EX, F_SETLEASE as u32])),
     (SYS_prctl, only(0, ALL_BITS, &[PR_SET_NAME as u32, PR_GET_NAME as u32])),
-    (
-        SYS_ioctl,
-        Rule::ByArgument {
-            index: 1,
-            mask: ALL_BITS,
-            values: STREAM_IOCTLS,
-            then: Allow,
-            otherwise: Fail(ENOTTY),
-        },
-    ),
+    (SYS_ioctl, only_else(1, ALL_BITS, STREAM_IOCTLS, Fail(ENOTTY))),
     (SYS_socket, Rule::Always(Fail(EACCES))),
     // Java and rustc need a pair. A datagram pair could also send to other sockets.
     (SYS_socketpair, only(1, 0xf, &[SOCK_STREAM as u32, SOCK_SEQPACKET as u32])),
@@ -124,16 +119,7 @@ pub fn filter(forking: Forking) -> Filter {
         }
     };
     rules.extend([
-        (
-            SYS_clone,
-            Rule::ByArgument {
-                index: 0,
-                mask: THREAD,
-                values: &[THREAD],
-                then: Allow,
-                otherwise: on_fork,
-            },
-        ),
+        (SYS_clone, only_else(0, THREAD, &[THREAD], on_fork)),
         #[cfg(target_arch = "x86_64")]
         (SYS_fork, Rule::Always(on_fork)),
         #[cfg(target_arch = "x86_64")]

@@ -11,13 +11,13 @@ use crate::run::activity::Activity;
 
 /// Node.js keeps a housekeeping timer of some seconds while it waits.
 const LONG_TIMEOUT_MS: i32 = 5000;
+const WAKEUPS: &str = "voluntary_ctxt_switches:";
 
 enum Thread {
     Running,
     Sleeping,
-    Blocked {
-        is_writing: bool,
-    },
+    Reading,
+    Writing,
     /// On a lock, a child or the like, which says nothing of the program as a whole.
     Parked,
     Hidden,
@@ -33,10 +33,10 @@ pub fn activity_below(parent: i32) -> Activity {
                 Thread::Running => return Activity::Running,
                 Thread::Hidden => return Activity::Unknown,
                 Thread::Sleeping => is_asleep = true,
-                Thread::Blocked { is_writing } => {
+                kind @ (Thread::Reading | Thread::Writing) => {
                     let (any_writes, total) = blocked.get_or_insert((false, 0));
-                    *any_writes |= is_writing;
-                    *total += wakeups(&folder).unwrap_or(0);
+                    *any_writes |= matches!(kind, Thread::Writing);
+                    *total += procfs::field(&folder.join("status"), WAKEUPS).unwrap_or(0);
                 }
                 Thread::Parked => {}
             }
@@ -51,7 +51,7 @@ pub fn activity_below(parent: i32) -> Activity {
 }
 
 fn thread(folder: &Path, is_main: bool) -> Thread {
-    match procfs::state(folder) {
+    match procfs::Stat::read(folder).map(|stat| stat.state) {
         Some('S') => {}
         Some('R' | 'D') => return Thread::Running,
         _ => return Thread::Parked,
@@ -69,13 +69,11 @@ fn thread(folder: &Path, is_main: bool) -> Thread {
     };
     let arguments = words.filter_map(|word| u64::from_str_radix(word.strip_prefix("0x")?, 16).ok());
     match call {
-        libc::SYS_read | libc::SYS_readv => Thread::Blocked { is_writing: false },
-        libc::SYS_write | libc::SYS_writev => Thread::Blocked { is_writing: true },
+        libc::SYS_read | libc::SYS_readv => Thread::Reading,
+        libc::SYS_write | libc::SYS_writev => Thread::Writing,
         libc::SYS_nanosleep | libc::SYS_clock_nanosleep => Thread::Sleeping,
         // Runtimes keep other threads in an event loop whatever the program does.
-        _ if is_main && polls_for_ever(call, &Vec::from_iter(arguments)) => {
-            Thread::Blocked { is_writing: false }
-        }
+        _ if is_main && polls_for_ever(call, &Vec::from_iter(arguments)) => Thread::Reading,
         _ => Thread::Parked,
     }
 }
@@ -97,15 +95,4 @@ fn polls_for_ever(call: c_long, arguments: &[u64]) -> bool {
         libc::SYS_epoll_wait => is_long(3),
         _ => false,
     }
-}
-
-fn wakeups(folder: &Path) -> Option<u64> {
-    let status = fs::read(folder.join("status")).ok()?;
-    let status = String::from_utf8_lossy(&status);
-    status
-        .lines()
-        .find_map(|line| line.strip_prefix("voluntary_ctxt_switches:"))?
-        .trim()
-        .parse()
-        .ok()
 }
