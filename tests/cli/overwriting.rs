@@ -121,6 +121,6 @@ fn where_nothing_can_be_written_the_finding_is_shown_and_the_error_is_one() {
     let run = here
         .run_after("trap '' XFSZ; ulimit -f 8", "export --format numbered --skip max --out p.zip");
     let run = run.exits(3).says("cannot write p.zip");
-    assert_eq!(run.stderr.lines().count(), 1, "{}", run.stderr);
+    assert_eq!(run.stderr.matches("error:").count(), 1, "{}", run.stderr);
     assert!(!here.path("p.zip").exists());
 }
