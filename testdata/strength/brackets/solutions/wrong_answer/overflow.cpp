@@ -1,0 +1,21 @@
+// Sums in 32 bits.
+#include <bits/stdc++.h>
+using namespace std;
+typedef long long ll;
+
+int main() {
+    ios::sync_with_stdio(false);
+    cin.tie(nullptr);
+    int n;
+    string s;
+    cin >> n >> s;
+    vector<int> open;
+    int sum = 0;
+    size_t depth = 0;
+    for (int i = 0; i < n; i++) {
+        if (s[i] == '(') open.push_back(i);
+        else sum += i - open.back(), open.pop_back();
+        depth = max(depth, open.size());
+    }
+    cout << sum << " " << depth << "\n";
+}

@@ -1,0 +1,21 @@
+// Clears the whole table for each test.
+#include <bits/stdc++.h>
+using namespace std;
+typedef long long ll;
+
+int times[1000001];
+
+int main() {
+    ios::sync_with_stdio(false);
+    cin.tie(nullptr);
+    int t;
+    cin >> t;
+    for (int n; t--;) {
+        cin >> n;
+        vector<int> a(n);
+        int best = 0;
+        for (int &x : a) cin >> x, best = max(best, ++times[x]);
+        memset(times, 0, sizeof times);
+        cout << best << "\n";
+    }
+}

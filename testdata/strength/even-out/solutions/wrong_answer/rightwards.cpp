@@ -1,0 +1,14 @@
+// Moves coins only to the right.
+#include <bits/stdc++.h>
+using namespace std;
+typedef long long ll;
+
+int main() {
+    ios::sync_with_stdio(false);
+    cin.tie(nullptr);
+    int n;
+    cin >> n;
+    ll carried = 0, moves = 0;
+    for (int a; n--;) cin >> a, carried += a - 1000, moves += max(carried, 0LL);
+    cout << moves << "\n";
+}

@@ -1,0 +1,19 @@
+// Takes 10^9 for infinity.
+#include <bits/stdc++.h>
+using namespace std;
+typedef long long ll;
+
+int main() {
+    ios::sync_with_stdio(false);
+    cin.tie(nullptr);
+    int n;
+    cin >> n;
+    vector<int> tails;
+    for (int a; n--;) {
+        cin >> a;
+        auto at = lower_bound(tails.begin(), tails.end(), a);
+        if (at == tails.end()) tails.push_back(a);
+        else *at = a;
+    }
+    cout << count_if(tails.begin(), tails.end(), [](int a) { return a < 1e9; }) << "\n";
+}

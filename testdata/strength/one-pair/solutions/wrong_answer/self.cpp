@@ -1,0 +1,16 @@
+// Pairs a value with itself.
+#include <bits/stdc++.h>
+using namespace std;
+typedef long long ll;
+
+int main() {
+    ios::sync_with_stdio(false);
+    cin.tie(nullptr);
+    ll n, k, a;
+    cin >> n >> k;
+    set<ll> seen;
+    for (int j = 1; cin >> a; j++) {
+        seen.insert(a);
+        if (seen.count(k - a)) return cout << j << "\n", 0;
+    }
+}

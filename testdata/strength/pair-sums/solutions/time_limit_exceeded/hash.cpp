@@ -1,0 +1,18 @@
+// Uses a hash table with the standard hash.
+#include <bits/stdc++.h>
+using namespace std;
+typedef long long ll;
+
+int main() {
+    ios::sync_with_stdio(false);
+    cin.tie(nullptr);
+    ll n, k, count = 0;
+    cin >> n >> k;
+    unordered_map<ll, ll> seen;
+    for (ll a; n--;) {
+        cin >> a;
+        if (seen.count(k - a)) count += seen[k - a];
+        seen[a]++;
+    }
+    cout << count << "\n";
+}
