@@ -10,6 +10,7 @@ mod deadline;
 mod engine;
 mod error;
 mod export;
+mod format;
 mod interrupt;
 mod judge;
 mod load;

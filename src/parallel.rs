@@ -32,8 +32,15 @@ pub fn in_order<W: Send, T: Send>(
             end.fetch_min(index, Relaxed);
         }
     };
+    let needed = count.min(workers.len());
+    on_each(&mut workers[..needed], run);
+    queue.into_inner().expect("no worker panics").ended.unwrap_or(Ok(()))
+}
+
+/// Calls `run` for all the workers at once.
+pub fn on_each<W: Send>(workers: &mut [W], run: impl Fn(&mut W) + Sync) {
     std::thread::scope(|scope| {
-        let mut workers = workers.iter_mut().take(count);
+        let mut workers = workers.iter_mut();
         let first = workers.next();
         for worker in workers {
             // If the system refuses a thread, the others do its share.
@@ -41,7 +48,6 @@ pub fn in_order<W: Send, T: Send>(
         }
         first.map(&run);
     });
-    queue.into_inner().expect("no worker panics").ended.unwrap_or(Ok(()))
 }
 
 pub fn map<W: Send, I: Sync, T: Send>(

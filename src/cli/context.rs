@@ -14,9 +14,10 @@ use crate::build::{Builder, Languages};
 use crate::corpus::{self, Corpus, Filter, pairs};
 use crate::engine::Engine;
 use crate::error::usage;
+use crate::format::InputFormat;
 use crate::judge::{Results, Solution, discover, time_limit};
 use crate::load::{self, Choice, Job, Parts, Request};
-use crate::problem::{InputFormat, Problem};
+use crate::problem::Problem;
 use crate::run::{Helpers, Machine, Sandbox, SandboxMode};
 use crate::store::cache::Cache;
 use crate::store::files;
@@ -165,7 +166,11 @@ impl Context {
             progress.made_case(all)
         });
         drop(progress);
-        made.map_err(|error| self.explain(error))
+        let corpus = made.map_err(|error| self.explain(error))?;
+        Ok(Corpus {
+            reference_fault: corpus.reference_fault.map(|error| self.explain(error)),
+            ..corpus
+        })
     }
 
     /// If the reference failed, adds the smallest input found on which it does.
@@ -195,7 +200,8 @@ impl Context {
         let count = all.cases.len();
         let mut cases = filter.apply(all.cases, |case| &case.name)?;
         corpus::recognise(&self.problem, &mut cases);
-        Ok(Corpus { left_out: count - cases.len(), cases, ..all })
+        let shortfall = all.shortfall.filter(|_| cases.len() == count);
+        Ok(Corpus { left_out: count - cases.len(), cases, shortfall, ..all })
     }
 
     /// The solutions at `paths`, or else the one command line.

@@ -52,7 +52,8 @@ impl Args {
             context.settle_time_limit(None)?;
         }
         let (problem, builder) = (&context.problem, &context.engine.builder);
-        let corpus = &context.planned_cases(self.seed, &self.filter)?;
+        let corpus = &mut context.planned_cases(self.seed, &self.filter)?;
+        corpus.take_flaw().map_or(Ok(()), Err)?;
         let cases = &corpus.cases;
         let solutions = &known_submissions(builder, problem, None)?.solutions;
         let languages = &builder.languages;

@@ -53,6 +53,6 @@ impl Args {
             );
         }
         console::print_line(&format!("Wrote {cases} ({size}, seed {}) to {folder}", self.seed))?;
-        Ok(Exit::Passed)
+        manifest.shortfall.map_or(Ok(Exit::Passed), |why| Err(anyhow::Error::msg(why)))
     }
 }

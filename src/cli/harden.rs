@@ -87,7 +87,8 @@ impl Args {
             true => Vec::new(),
             false => context.solutions(&self.judging, &self.against, &[])?,
         };
-        let corpus = &self.corpus(&mut context)?;
+        let corpus = &mut self.corpus(&mut context)?;
+        corpus.take_flaw().iter().for_each(|flaw| log::warn!("{flaw:#}"));
         context.settle_time_limit(self.judging.time_limit)?;
         let Context { problem, engine, .. } = &context;
         let overrides = self.judging.overrides(&self.target);

@@ -7,7 +7,7 @@ use anyhow::Result;
 
 use crate::engine::Worker;
 use crate::error::usage;
-use crate::problem::Invalid;
+use crate::format::Invalid;
 use crate::store::{Data, files};
 use crate::text::escape;
 

@@ -10,7 +10,6 @@ use super::context::Context;
 use super::counterexample::BuiltSolution;
 use super::exit::Exit;
 use super::progress::Progress;
-use crate::build::Constants;
 use crate::corpus::Filter;
 use crate::error::usage;
 use crate::judge::Outcome;
@@ -44,7 +43,7 @@ pub fn run(
         engine: &context.engine,
         judge: &built.judge,
         contestant: &built.contestant,
-        constants: &Constants::of(&built.solution.text()),
+        hints: &context.problem.hints(&built.solution.text()),
         cases,
         seed,
         duration: duration.unwrap_or(DEFAULT_DURATION),
@@ -52,9 +51,9 @@ pub fn run(
             progress.say(format!("{}, {}", count(tried, "input"), units::duration(slowest)))
         },
     };
-    let summit = climb.run();
+    let found = climb.run();
     drop(progress);
-    let (summit, limit) = (summit?, built.contestant.limits.time);
+    let (found, limit) = (found?, built.contestant.limits.time);
     let time = |outcome: &Outcome| {
         format!(
             "{}{}",
@@ -62,7 +61,7 @@ pub fn run(
             units::duration(outcome.cpu)
         )
     };
-    if let Some(best) = summit.best.first() {
+    if let Some(best) = found.best.first() {
         let edits = if best.edits > 0 {
             format!(", after {}", count(best.edits, "edit"))
         } else {
@@ -70,42 +69,42 @@ pub fn run(
         };
         console::print_line(&format!(
             "The slowest of {} takes {}, {:.0}% of the limit of {} ({}, from {}{edits})",
-            count(summit.tried, "input"),
+            count(found.tried, "input"),
             time(&best.outcome),
             100.0 * best.outcome.cpu.div_duration_f64(limit),
             units::duration(limit),
             units::size(best.input.len() as u64),
             escape::inert(&best.origin),
         ))?;
-        if let Some((case, outcome)) = &summit.slowest_case {
+        if let Some((case, outcome)) = &found.slowest_case {
             console::print_line(&format!(
                 "That is {:.1} times the slowest existing case of the {} that were run: {}, which takes {}",
                 best.outcome.cpu.div_duration_f64(outcome.cpu),
-                summit.cases_run,
+                found.cases_run,
                 escape::inert(case),
                 time(outcome),
             ))?;
         }
         save(context, best, out, "slowest")?;
     }
-    if let Some((found, failure)) =
-        summit.failure.as_ref().and_then(|found| Some((found, found.outcome.failure.as_ref()?)))
+    if let Some((failed, failure)) =
+        found.failure.as_ref().and_then(|one| Some((one, one.outcome.failure.as_ref()?)))
     {
         console::print_line(&format!(
             "An input from {} gives {}: it {}",
-            escape::inert(&found.origin),
+            escape::inert(&failed.origin),
             failure.verdict,
             failure.message
         ))?;
-        save(context, found, out, "counterexample")?;
+        save(context, failed, out, "counterexample")?;
     }
     interrupt::check()?;
     anyhow::ensure!(
-        summit.tried > 0,
+        found.tried > 0,
         "no valid input was drawn; --verbose shows why each was rejected"
     );
     Ok(Exit::failed_if(
-        summit.best.iter().chain(&summit.failure).any(|found| found.outcome.failure.is_some()),
+        found.best.iter().chain(&found.failure).any(|one| one.outcome.failure.is_some()),
     ))
 }
 

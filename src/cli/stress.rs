@@ -13,12 +13,12 @@ use super::{console, slowest};
 use crate::corpus::{self, Filter};
 use crate::error::usage;
 use crate::interrupt;
+use crate::search::is_cut_off;
 use crate::search::saved;
-use crate::search::stress::{Found, Search, Stress};
+use crate::search::stress::{Found, Stress, Tally};
 use crate::text::escape;
 use crate::text::units::{self, parse_duration};
 use crate::text::words::count;
-use crate::tools::ReferenceFault;
 
 const DEFAULT_DURATION: Duration = Duration::from_secs(10);
 
@@ -135,9 +135,11 @@ impl Args {
         };
         let search = stress.run();
         drop(progress);
-        let search = search.map_err(|error| context.explain(error))?;
+        let mut search = search?;
+        let fault = search.faults.drain(..).next().map(|error| context.explain(error));
 
         if let Some(Found { place, family, counterexample }) = search.failure {
+            fault.iter().for_each(|error| log::warn!("{error:#}"));
             let verdict = counterexample.failure.verdict;
             console::print_line(&format!("Input {place} ({family}) gives {verdict}."))?;
             if !problem.can_validate() {
@@ -149,24 +151,24 @@ impl Args {
             return self.search.conclude(context, &built, counterexample);
         }
         if search.tried == 0 {
-            interrupt::check()?;
+            interrupt::check().and(fault.map_or(Ok(()), Err))?;
             bail!("no valid input was drawn; --verbose shows why each was rejected");
         }
         if !interrupt::requested() {
             corpus::check_answers(&context.engine, problem)?;
         }
         report_no_failure(context, search)?;
-        interrupt::check().map(|()| Exit::Passed)
+        interrupt::check().and(fault.map_or(Ok(Exit::Passed), Err))
     }
 }
 
 /// Says how far the search went, since that is all that its success shows.
-fn report_no_failure(context: &Context, search: Search) -> Result<()> {
+fn report_no_failure(context: &Context, search: Tally) -> Result<()> {
     let tried = Vec::from_iter(
         search.by_family.iter().map(|(family, number)| format!("{number} {family}")),
     );
     let (all, time) = (count(search.tried, "input"), units::duration(search.elapsed));
-    let (distinct, largest) = (search.distinct, units::size(search.largest_bytes));
+    let (distinct, largest) = (search.distinct.len(), units::size(search.largest_bytes));
     console::print_line(&format!(
         "No failure on {all} in {time}: {}\n{distinct} distinct, the largest of {largest}{}",
         tried.join(", "),
@@ -180,10 +182,8 @@ fn report_no_failure(context: &Context, search: Search) -> Result<()> {
             search.sizes.iter().map(|(name, most, bound)| format!("{name} = {most} of {bound}"));
         console::print_line(&format!("It reached {}", Vec::from_iter(reached).join(", ")))?;
     }
-    let is_slow = |why: &anyhow::Error| {
-        why.downcast_ref::<ReferenceFault>().is_some_and(|found| found.fault.is_cut_off)
-    };
-    let (slow, crashes): (Vec<_>, Vec<_>) = search.limits.into_iter().partition(is_slow);
+    let (slow, crashes): (Vec<_>, Vec<_>) =
+        search.ceilings.into_iter().map(|one| one.1).partition(is_cut_off);
     if !slow.is_empty() {
         console::print_line(
             "Larger inputs were left out, since the reference is too slow on them",

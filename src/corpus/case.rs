@@ -20,6 +20,10 @@ pub struct Corpus {
     pub made_for: Vec<String>,
     /// How many more cases there are, which the user chose to leave out.
     pub left_out: usize,
+    /// Why it is not complete, if it has no large case.
+    pub shortfall: Option<String>,
+    /// How the reference failed on a case, which is left out.
+    pub reference_fault: Option<anyhow::Error>,
 }
 
 #[derive(Clone, Default)]
@@ -37,6 +41,13 @@ pub struct Case {
     pub lacks_answer: bool,
     /// It is its package's own, which judging does not question.
     pub is_official: bool,
+}
+
+impl Corpus {
+    /// What keeps a run on it from showing that all is well.
+    pub fn take_flaw(&mut self) -> Option<anyhow::Error> {
+        self.reference_fault.take().or(self.shortfall.take().map(anyhow::Error::msg))
+    }
 }
 
 impl Case {

@@ -1,27 +1,51 @@
-//! The pipeline's steps for cases that follow from a spec.
+//! The pipeline's steps for cases that follow from a spec: draw, and where the draws are rejected, grow.
 
-use anyhow::{Error, Result};
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+use anyhow::Result;
 use itertools::Itertools;
+use serde::{Deserialize, Serialize};
 
-use super::pipeline::{Caching, Draw, Made, Pipeline, SelfRejection, Step};
+use super::pipeline::{Caching, Draw, Evaluated, Made, Pipeline, Step};
+use super::search::{Goal, Proposal, Search, Source};
 use crate::engine::Worker;
-use crate::interrupt;
-use crate::problem::{Derived, Invalid};
-use crate::random::case_seed;
+use crate::format::Invalid;
+use crate::parallel::lock;
+use crate::problem::{CaseRules, Derived, Filing, Origin};
+use crate::random::{Dice, case_seed};
+use crate::spec::{Draft, Growth, Recipe, Size, Tier};
 use crate::store::Data;
-use crate::store::hash::Key;
 use crate::tools::Fault;
 
-/// How many inputs are offered to a validator for one derived case.
-const MAX_OFFERS: usize = 24;
+/// How many draws a validator is offered for one case, and how many edits for a small case and a large.
+const OFFERS: usize = 2;
+const STEPS: [usize; 2] = [10, 70];
+/// How many small valid inputs cases grow from, and how many draws are spent on finding them.
+const SEEDS: (usize, usize) = (16, 200);
 /// How many valid inputs are drawn in search of a rare answer.
-const MAX_DRAWS: u8 = 10;
+const MAX_DRAWS: usize = 10;
 /// Answers longer than this hardly ever repeat.
 const SHORT_ANSWER_BYTES: u64 = 48;
 
+/// What is known of a derived case. It is cached, so that a failure is not repeated either.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Record {
+    /// `None` if no valid input came of it.
+    pub filing: Option<Filing>,
+    pub purpose: String,
+    /// Each size, against its bound.
+    pub sizes: String,
+    /// How many values it holds, and whether that is a tenth of the most.
+    pub volume: i128,
+    pub is_large: bool,
+    /// The rule or the validator that kept it from being as planned.
+    pub obstacle: Option<String>,
+}
+
 impl Pipeline<'_> {
     /// Most random inputs of many problems have one dull answer, such as -1 or NO, which wrong
-    /// solutions get right too. So two cases in three are the first draw whose answer stands out.
+    /// solutions get right too. So two small cases in three are the first draw whose answer stands out.
     pub(super) fn derived(
         &self,
         worker: &mut Worker,
@@ -29,79 +53,230 @@ impl Pipeline<'_> {
         draw: Draw,
     ) -> Result<Made> {
         let mut seed = case_seed(self.seed, &draw.family.name, draw.index);
-        let mut made = self.first_valid(worker, derived, seed, draw)?;
-        let has_answers = !self.skips_answers && self.problem.judges_outputs();
-        let is_picky = derived.seeks_rare_answers && has_answers && !draw.index.is_multiple_of(3);
-        if !is_picky || made.rejected > 0 {
-            return Ok(made);
-        }
-        let mut drawn = Vec::new();
-        while let Some(mut data) = made.case.take() {
+        let is_picky = derived.shape.tier == Tier::Small
+            && draw.family.count > 0
+            && !draw.index.is_multiple_of(3);
+        let is_picky = is_picky && !self.skips_answers && self.problem.judges_outputs();
+        let mut drawn: Vec<(Vec<u8>, Made)> = Vec::new();
+        loop {
+            let mut made = self.derived_once(worker, derived, seed, draw)?;
+            let is_cheap = made.record.as_ref().is_some_and(|record| record.obstacle.is_none());
+            let Some(data) = made.case.as_mut().filter(|_| is_picky && is_cheap) else {
+                return Ok(made);
+            };
             if data.answer.size()? > SHORT_ANSWER_BYTES {
-                return Ok(Made { case: Some(data), ..made });
+                return Ok(made);
             }
             let answer = data.answer.clone().into_bytes()?;
             if self.caching == Caching::Nothing {
                 data.answer = Data::Bytes(answer.clone());
             }
-            drawn.push((answer, data));
-            let has_choice =
-                drawn.len() >= 3 && drawn.iter().any(|(other, _)| *other != drawn[0].0);
-            if !has_choice && drawn.len() < MAX_DRAWS.into() {
-                seed[1] = seed[1].wrapping_add(1);
-                made.case = self.first_valid(worker, derived, seed, draw)?.case;
+            drawn.push((answer, made));
+            let counts = drawn.iter().map(|one| one.0.clone()).counts();
+            if drawn.len() >= 3 && counts.len() > 1 || drawn.len() == MAX_DRAWS {
+                return Ok(drawn
+                    .into_iter()
+                    .min_by_key(|one| counts[&one.0])
+                    .expect("one was drawn")
+                    .1);
             }
+            seed[1] = seed[1].wrapping_add(1);
         }
-        let counts = drawn.iter().counts_by(|(answer, _)| answer);
-        let rarest = drawn.iter().min_by_key(|(answer, _)| counts[answer]);
-        Ok(Made { case: rarest.map(|(_, data)| data.clone()), ..made })
     }
 
-    /// Whether `error` shows only that a package's programs cannot take a new input. They were
-    /// written for its own data, and often trust a promise that nothing checks.
-    pub fn is_beyond_the_package(&self, error: &Error) -> bool {
-        self.problem.is_package && (error.is::<Fault>() || error.is::<SelfRejection>())
-    }
-
-    /// The first input from `derived` that the validators accept.
-    fn first_valid(
+    fn derived_once(
         &self,
         worker: &mut Worker,
         derived: &Derived,
         seed: [u8; 32],
-        Draw { rules, file_name, .. }: Draw,
+        draw: Draw,
     ) -> Result<Made> {
-        let fitted = Pipeline { fitted_format: Some(&derived.format), ..*self };
-        for rejected in 0..MAX_OFFERS {
-            let key =
-                || Ok(Key::default().with(&derived.version).with(seed).with(rejected.to_string()));
-            // Every input ends in a newline, so an empty file can stand for none in the cache.
-            let input = self.cached(worker, Step::input(file_name, []), key, |worker| {
-                let input = worker.runner.busy(|| (derived.derive)(seed, rejected));
-                // An interrupted attempt gives nothing, which must not be cached.
-                interrupt::check().map(|()| Data::Bytes(input.unwrap_or_default()))
-            })?;
-            if input.size()? == 0 {
-                return Ok(Made { case: None, rejected });
-            }
-            let error = match fitted.complete_under(worker, rules, input) {
-                Ok(data) => return Ok(Made { case: Some(data), rejected }),
-                Err(error) => error,
-            };
-            let is_beyond_them = self.is_beyond_the_package(&error);
-            if !is_beyond_them && !error.is::<Invalid>() {
-                return Err(error);
-            }
-            log::debug!("drew again: {error:#}");
-            if is_beyond_them {
-                log::warn!(
-                    "some inputs from the spec are left out, since the package's validator or checker fails on them; --verbose shows how"
-                );
-                if error.downcast_ref::<Fault>().is_some_and(|fault| fault.is_cut_off) {
-                    return Ok(Made { case: None, rejected });
-                }
-            }
+        let validators = self.problem.validators_for(draw.rules);
+        let key = || Ok(derived.origin.key().with(seed));
+        let mut fresh = None;
+        let record = self.cached(worker, Step::new("record", validators), key, |worker| {
+            let (record, input) = self.derive(worker, derived, seed, draw)?;
+            fresh = Some(input);
+            Ok(Data::Bytes(serde_json::to_vec(&record)?))
+        })?;
+        let record: Record = serde_json::from_slice(&record.into_bytes()?)?;
+        if record.filing.is_none() {
+            return Ok(Made { case: None, record: Some(record) });
         }
-        Ok(Made { case: None, rejected: MAX_OFFERS })
+        let input =
+            self.cached(worker, Step::input(draw.file_name, validators), key, |worker| {
+                fresh
+                    .map_or_else(|| Ok(self.derive(worker, derived, seed, draw)?.1), Ok)
+                    .map(Data::Bytes)
+            })?;
+        match self.answered(worker, input) {
+            Err(error) if self.is_beyond_the_package(&error) => {
+                Ok(Made { case: None, record: None })
+            }
+            data => Ok(Made { case: Some(data?), record: Some(record) }),
+        }
+    }
+
+    /// A valid input for one case, which is empty if there is none.
+    fn derive(
+        &self,
+        worker: &mut Worker,
+        derived: &Derived,
+        seed: [u8; 32],
+        draw: Draw,
+    ) -> Result<(Record, Vec<u8>)> {
+        let (Origin { spec, hints, .. }, recipe) = (&*derived.origin, &derived.shape.recipe);
+        let (mut dice, is_max) = (Dice::new(seed), derived.shape.tier == Tier::Max);
+        let (mut model, mut obstacle) = (None, None);
+        for _ in 0..OFFERS {
+            let drawn = worker.runner.busy(|| spec.draw(recipe, hints, &mut dice, worker.deadline));
+            worker.deadline.check()?;
+            let Ok((mut draft, input)) = drawn.map_err(|why| obstacle = Some(why)) else { break };
+            if let Some(why) = self.objection(worker, draw.rules, &input)? {
+                (model, obstacle) = (Some(draft), Some(why));
+                continue;
+            }
+            // Only the corpus shows a case's name and purpose.
+            let shown = if draw.index < draw.family.count {
+                draft.trait_of(recipe)
+            } else {
+                Some(String::new())
+            };
+            let filing = if shown.is_some() { Filing::AsPlanned } else { Filing::Other };
+            let obstacle = obstacle.or_else(|| shown.is_none().then(|| spec.ties()));
+            return Ok((Record::of(&draft, filing, &shown.unwrap_or_default(), obstacle), input));
+        }
+        // Without a draw to aim for, only the bounds tell how far to go.
+        let seeds = (derived.grows(draw.index) && (is_max || model.is_some()))
+            .then(|| self.seeds(worker, &derived.origin, draw.rules));
+        let seeds = seeds.transpose()?.unwrap_or_default();
+        let seeds = seeds.iter().filter_map(|seed| spec.open(seed.as_bytes()).ok()).collect_vec();
+        let Some(growth) = Growth::new(&seeds, model, hints, (dice, derived.before.1 + draw.index))
+        else {
+            let (purpose, sizes) = Default::default();
+            return Ok((
+                Record { filing: None, purpose, sizes, volume: 0, is_large: false, obstacle },
+                Vec::new(),
+            ));
+        };
+        // The goal asks the validators itself, since it is the rules of this case that they must apply.
+        let pipeline =
+            Pipeline { skips_answers: true, skips_validators: true, is_fitted: true, ..*self };
+        let mut goal = Grow { growth, pipeline, steps: STEPS[usize::from(is_max)] };
+        let search = Search { problem: self.problem, seed: 0, deadline: worker.deadline, ahead: 1 };
+        search.run(std::slice::from_mut(worker), &mut goal, |worker, (), data| {
+            Ok(self.objection(worker, draw.rules, &data.input.into_bytes()?)?.is_none())
+        })?;
+        worker.deadline.check()?;
+        let (mut draft, is_full) = goal.growth.result();
+        let filing = if is_full || !is_max { Filing::Grown } else { Filing::Partial };
+        Ok((Record::of(&draft, filing, "Grown by edits that stay valid", obstacle), draft.text()))
+    }
+
+    /// Why the validators do not accept an input that fits the spec, if they do not.
+    fn objection(
+        &self,
+        worker: &mut Worker,
+        rules: &CaseRules,
+        input: &[u8],
+    ) -> Result<Option<String>> {
+        if self.skips_validators || self.problem.validators_for(rules).is_empty() {
+            return Ok(None);
+        }
+        let pipeline = Pipeline { is_fitted: true, caching: Caching::Nothing, ..*self };
+        let Err(error) = pipeline.validated(worker, rules, Data::Bytes(input.into())) else {
+            return Ok(None);
+        };
+        // A case that is built to be slow may be too slow for the validator.
+        let is_slow = error.downcast_ref::<Fault>().is_some_and(|fault| fault.is_cut_off);
+        if !(error.is::<Invalid>() || is_slow || self.is_beyond_the_package(&error)) {
+            return Err(error);
+        }
+        log::debug!("rejected: {error:#}");
+        Ok(error.root_cause().to_string().lines().next().map(Into::into))
+    }
+
+    /// The samples and the tiny draws that the validators accept.
+    fn seeds(
+        &self,
+        worker: &mut Worker,
+        origin: &Origin,
+        rules: &CaseRules,
+    ) -> Result<Arc<Vec<String>>> {
+        let mut known = lock(&origin.seeds);
+        if let Some(seeds) = &*known {
+            return Ok(Arc::clone(seeds));
+        }
+        let step = Step::new("seeds", self.problem.validators_for(rules));
+        let stored = Pipeline { caching: Caching::Programs, ..*self }.cached(
+            worker,
+            step,
+            || Ok(origin.key()),
+            |worker| {
+                let (Origin { spec, hints, samples, .. }, dice, deadline) =
+                    (origin, &mut Dice::new([0; 32]), worker.deadline);
+                let samples =
+                    samples.iter().filter_map(|sample| Some(spec.open(&sample[..]).ok()?.text()));
+                let draws = (0..SEEDS.1).filter_map(|turn| {
+                    let recipe = Recipe::tiny(
+                        Size::UpTo([4, 6, 3, 8, 5, 2, 4][turn % 7]),
+                        [Some(4), Some(2), None][turn % 3],
+                    );
+                    Some(spec.draw(&recipe, hints, dice, deadline).ok()?.1)
+                });
+                let mut seeds = Vec::new();
+                for input in samples.chain(draws).unique() {
+                    if self.objection(worker, rules, &input)?.is_none() {
+                        seeds.push(String::from_utf8(input)?);
+                    }
+                    if seeds.len() == SEEDS.0 {
+                        break;
+                    }
+                }
+                deadline.check().and_then(|()| Ok(Data::Bytes(serde_json::to_vec(&seeds)?)))
+            },
+        )?;
+        Ok(Arc::clone(known.insert(Arc::new(serde_json::from_slice(&stored.into_bytes()?)?))))
+    }
+}
+
+impl Record {
+    fn of(draft: &Draft, filing: Filing, shown: &str, obstacle: Option<String>) -> Self {
+        let purpose =
+            [shown, &draft.summary(false)].iter().filter(|part| !part.is_empty()).join("; ");
+        Self {
+            filing: Some(filing),
+            purpose,
+            sizes: draft.summary(true),
+            volume: draft.volume(),
+            is_large: draft.is_large(),
+            obstacle,
+        }
+    }
+}
+
+/// Growth as a goal. It is bounded by steps and not by time, so that its bytes repeat.
+struct Grow<'a> {
+    growth: Growth<'a>,
+    pipeline: Pipeline<'a>,
+    steps: usize,
+}
+
+impl<'a> Goal<'a> for Grow<'a> {
+    type Note = ();
+    /// Whether the validators accept it.
+    type Finding = bool;
+
+    fn propose(&mut self, _: &mut Dice) -> Option<(Proposal<'a>, ())> {
+        self.steps = self.steps.checked_sub(1)?;
+        Some((
+            Proposal { source: Source::Input(self.growth.propose()?), pipeline: self.pipeline },
+            (),
+        ))
+    }
+
+    fn observe(&mut self, (): &(), result: Evaluated<bool>) -> Result<ControlFlow<()>> {
+        self.growth.observe(matches!(result, Evaluated::Ready(true)));
+        Ok(ControlFlow::Continue(()))
     }
 }

@@ -8,9 +8,11 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
+use super::derived::Record;
+use super::pipeline::TestData;
 use crate::error::usage;
 use crate::problem::{CasePlan, Problem};
-use crate::store::{Data, files, hash, json};
+use crate::store::{files, hash, json};
 use crate::text::{decode, escape};
 
 pub const FILE_NAME: &str = "manifest.json";
@@ -24,6 +26,9 @@ pub struct Manifest {
     /// Of the generator that made its cases from a spec.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub generator_edition: Option<u32>,
+    /// Why the corpus is not complete, if it has no large case.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub shortfall: Option<String>,
     pub cases: Vec<ListedCase>,
 }
 
@@ -37,9 +42,14 @@ pub struct ListedCase {
 }
 
 impl Manifest {
-    pub fn new(problem: &Problem, seed: u64, cases: Vec<ListedCase>) -> Self {
-        let generator_edition = problem.generator_edition;
-        Self { version: VERSION, problem: problem.name.clone(), seed, generator_edition, cases }
+    pub fn new(
+        problem: &Problem,
+        seed: u64,
+        cases: Vec<ListedCase>,
+        shortfall: Option<String>,
+    ) -> Self {
+        let (generator_edition, problem) = (problem.generator_edition, problem.name.clone());
+        Self { version: VERSION, problem, seed, generator_edition, shortfall, cases }
     }
 
     /// `None` if the folder has no manifest, or has some other tool's file of that name.
@@ -70,10 +80,16 @@ impl Manifest {
 }
 
 impl ListedCase {
-    pub fn new(plan: &CasePlan, input: &Data, answer: &Data) -> Result<Self> {
+    pub fn new(
+        plan: &CasePlan,
+        record: Option<&Record>,
+        TestData { input, answer }: &TestData,
+    ) -> Result<Self> {
         Ok(Self {
-            name: plan.name.clone(),
-            purpose: plan.purpose.clone(),
+            name: record
+                .and_then(|record| plan.name_as(record.filing?))
+                .unwrap_or(plan.name.clone()),
+            purpose: record.map_or(&plan.purpose, |record| &record.purpose).clone(),
             input_bytes: input.size()?,
             input_sha256: input.sha256()?,
             answer_sha256: answer.sha256()?,

@@ -2,19 +2,21 @@
 
 mod case;
 mod derived;
+mod gaps;
 pub mod loose_names;
 mod manifest;
 pub mod pairs;
 mod pipeline;
 mod planned;
 mod saved;
+pub mod search;
 mod select;
 mod stored;
 mod write;
 
 pub use case::{Case, Corpus};
 pub use manifest::{ListedCase, Manifest};
-pub use pipeline::{Caching, Made, Pipeline, TestData};
+pub use pipeline::{Caching, Evaluated, Made, Pipeline, TestData};
 pub use planned::{check_answers, planned, planned_among};
 pub use select::{Filter, Shard};
 pub use stored::{prepare, recognise};

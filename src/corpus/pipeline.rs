@@ -6,18 +6,20 @@ use std::ffi::OsString;
 use std::path::Path;
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Error, Result, bail};
 
+use super::derived::Record;
 use crate::build::Call;
-use crate::deadline::Deadline;
+use crate::deadline::OutOfBudget;
 use crate::engine::Worker;
+use crate::format::Invalid;
 use crate::problem::{
-    CasePlan, CaseRules, CaseSource, Family, Generator, Invalid, Problem, Program, Reference,
+    CasePlan, CaseRules, CaseSource, Family, Generator, Problem, Program, Reference,
 };
 use crate::random::case_seed;
 use crate::store::Data;
 use crate::store::hash::Key;
-use crate::tools::{self, Attempt, Tool};
+use crate::tools::{self, Attempt, Fault, ReferenceFault, Tool};
 
 /// Which steps take their results from the cache, and leave them there.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -35,6 +37,7 @@ pub struct TestData {
     pub answer: Data,
 }
 
+#[derive(Clone, Copy)]
 pub struct Pipeline<'a> {
     pub problem: &'a Problem,
     pub seed: u64,
@@ -45,10 +48,8 @@ pub struct Pipeline<'a> {
     pub skips_answers: bool,
     /// Only the input format is asked. The caller runs the validators on what it keeps.
     pub skips_validators: bool,
-    /// The version of a format that the inputs are known to fit, so that it need not read them again.
-    pub fitted_format: Option<&'a str>,
-    /// No input is begun after it. One case may take many, where a validator rejects most.
-    pub deadline: Deadline,
+    /// The inputs are known to fit the format, so that it need not read them again.
+    pub is_fitted: bool,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -58,18 +59,26 @@ pub(super) struct SelfRejection {
     message: String,
 }
 
-/// The outcome of making one case.
+/// What came of making one case. Only a derived one may be missing, or have a record.
 pub struct Made<T = TestData> {
-    /// Only a derived case may be missing.
     pub case: Option<T>,
-    /// How many inputs a validator rejected on the way.
-    pub rejected: usize,
+    pub record: Option<Record>,
 }
 
 impl Made {
     fn whole(data: TestData) -> Self {
-        Self { case: Some(data), rejected: 0 }
+        Self { case: Some(data), record: None }
     }
+}
+
+/// What came of one input of a search.
+pub enum Evaluated<T = TestData> {
+    Ready(T),
+    Invalid,
+    /// The error holds a [`ReferenceFault`].
+    ReferenceFailed(Error),
+    /// The time ran out, or a package's own programs cannot take it.
+    Unjudged,
 }
 
 /// One case of a family.
@@ -91,8 +100,7 @@ impl<'a> Pipeline<'a> {
             reference_time: None,
             skips_answers: false,
             skips_validators: false,
-            fitted_format: None,
-            deadline: Deadline::NEVER,
+            is_fitted: false,
         }
     }
 
@@ -144,19 +152,40 @@ impl<'a> Pipeline<'a> {
         rules: &CaseRules,
         input: Data,
     ) -> Result<TestData> {
-        self.deadline.check()?;
-        let bare = CaseRules { validators: Some(Vec::new()), ..CaseRules::default() };
-        let input =
-            self.validated(worker, if self.skips_validators { &bare } else { rules }, input)?;
+        let input = self.validated(worker, rules, input)?;
         self.answered(worker, input)
+    }
+
+    /// Validates and answers an input that may well be invalid.
+    pub fn evaluate(&self, worker: &mut Worker, input: Vec<u8>) -> Result<Evaluated> {
+        match self.complete(worker, Data::Bytes(input)) {
+            Err(error) if error.is::<Invalid>() => Ok(Evaluated::Invalid),
+            Err(error) if self.is_beyond_the_package(&error) => Ok(Evaluated::Unjudged),
+            made => Evaluated::of(made.map(Made::whole)),
+        }
+    }
+
+    /// Whether `error` shows only that a package's programs cannot take a new input, which is then
+    /// left out. They were written for its own data, and often trust a promise that nothing checks.
+    pub(super) fn is_beyond_the_package(&self, error: &Error) -> bool {
+        let is_beyond =
+            self.problem.is_package && (error.is::<Fault>() || error.is::<SelfRejection>());
+        if is_beyond {
+            log::debug!("passed over: {error:#}");
+            log::warn!(
+                "some new inputs are left out, since the package's validator or checker fails on them; --verbose shows how"
+            );
+        }
+        is_beyond
     }
 
     pub fn validated(&self, worker: &mut Worker, rules: &CaseRules, input: Data) -> Result<Data> {
         let problem = self.problem;
         let format = rules.format.as_ref().or(problem.format.as_ref());
         let format = format.map(|format| format.version()).unwrap_or_default();
-        let fits = self.fitted_format == Some(&format);
-        let step = Step::new("valid", problem.validators_for(rules));
+        let bare = CaseRules { validators: Some(Vec::new()), ..rules.clone() };
+        let rules = if self.skips_validators { &bare } else { rules };
+        let (fits, step) = (self.is_fitted, Step::new("valid", problem.validators_for(rules)));
         if fits && step.programs.is_empty() {
             return Ok(input);
         }
@@ -292,6 +321,27 @@ impl<'a> Pipeline<'a> {
         let (cache, name) = (&worker.engine.builder.cache, format!("{}-{}", step.kind, key.name()));
         let fill = |folder: &Path| make(worker)?.write_to(&folder.join(step.file_name));
         Ok(cache.find_or_make(&name, fill)?.file(step.file_name))
+    }
+}
+
+impl Evaluated {
+    /// Sorts the errors that a search goes on after from those that end it.
+    pub fn of(made: Result<Made>) -> Result<Self> {
+        match made {
+            Ok(made) => Ok(made.case.map_or(Self::Invalid, Self::Ready)),
+            Err(error) if error.is::<ReferenceFault>() => Ok(Self::ReferenceFailed(error)),
+            Err(error) if error.is::<OutOfBudget>() => Ok(Self::Unjudged),
+            Err(error) => Err(error),
+        }
+    }
+
+    pub fn then<T>(self, examine: impl FnOnce(TestData) -> Result<T>) -> Result<Evaluated<T>> {
+        Ok(match self {
+            Self::Ready(data) => Evaluated::Ready(examine(data)?),
+            Self::Invalid => Evaluated::Invalid,
+            Self::ReferenceFailed(error) => Evaluated::ReferenceFailed(error),
+            Self::Unjudged => Evaluated::Unjudged,
+        })
     }
 }
 

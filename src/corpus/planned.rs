@@ -1,25 +1,29 @@
 //! Makes the cases that a problem plans.
 
-use std::collections::{BTreeMap, HashSet};
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::collections::HashSet;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
-use anyhow::{Result, bail};
+use anyhow::{Error, Result, bail, ensure};
 use itertools::{Itertools, chain};
 
 use super::case::{Case, Corpus};
+use super::gaps;
 use super::manifest::ListedCase;
 use super::pipeline::{Caching, Made, Pipeline, TestData};
 use super::select::Filter;
 use crate::engine::Engine;
 use crate::error::usage;
 use crate::interrupt;
-use crate::problem::{CasePlan, CaseSource, DEFAULT_SEED, Problem};
+use crate::problem::{CasePlan, DEFAULT_SEED, Problem};
 use crate::remarks::{self, PassedOver, list_any};
 use crate::text::words;
-use crate::tools::{self, Tool};
+use crate::tools::{self, ReferenceFault, Tool};
 
 /// So many empty answers show a reference that prints nothing.
 const MAX_EMPTY_ANSWERS: usize = 100;
+
+/// A reference that fails on more cases than this is no guide to the others.
+const MAX_FAULTS: usize = 20;
 
 /// Told of each case made, with the number of cases in all.
 pub type Progress<'a> = &'a (dyn Fn(usize) + Sync);
@@ -33,8 +37,18 @@ pub fn planned(
     progress: Progress,
 ) -> Result<Corpus> {
     check_has_cases(problem)?;
-    let plans = filter.apply(problem.cases.iter().collect(), |plan| &plan.name)?;
-    planned_among(engine, problem, seed, &plans, progress)
+    // A derived case's name is known only once it is made, so any that it may get counts.
+    let names = problem.cases.iter().flat_map(|plan| plan.names().map(move |name| (name, plan)));
+    let mut chosen = filter.apply(names.collect(), |(name, _)| name)?;
+    chosen.retain(|(_, plan)| !filter.skips(&plan.name));
+    let plans = chosen.iter().map(|one| one.1).dedup_by(|a, b| a.name == b.name).collect_vec();
+    let mut corpus = planned_among(engine, problem, seed, &plans, progress)?;
+    let (chosen, made) =
+        (HashSet::<_>::from_iter(chosen.into_iter().map(|one| one.0)), corpus.cases.len());
+    corpus.cases.retain(|case| chosen.contains(&case.name));
+    corpus.left_out += made - corpus.cases.len();
+    ensure!(!corpus.cases.is_empty(), usage!("--only and --skip leave no cases"));
+    Ok(corpus)
 }
 
 pub fn planned_among(
@@ -45,17 +59,22 @@ pub fn planned_among(
     progress: Progress,
 ) -> Result<Corpus> {
     let pipeline = Pipeline::new(problem, seed, Caching::Everything);
-    let made = make_all(engine, &pipeline, plans, progress, |plan, listed, data| {
-        let [input, answer] =
-            [data.input, data.answer].map(|data| data.path().expect("it is on disk").into());
-        let mut case = Case::from_manifest(listed.clone(), input, answer);
-        case.adopt(plan);
-        Ok(case)
-    })?;
+    let AllMade { cases, shortfall, reference_fault } =
+        make_all(engine, &pipeline, plans, progress, |plan, listed, data| {
+            let [input, answer] =
+                [data.input, data.answer].map(|data| data.path().expect("it is on disk").into());
+            let mut case = Case::from_manifest(listed.clone(), input, answer);
+            case.adopt(plan);
+            Ok(case)
+        })?;
+    let (left_out, cases) =
+        (problem.cases.len() - plans.len(), cases.into_iter().map(|one| one.1).collect());
     Ok(Corpus {
-        left_out: problem.cases.len() - plans.len(),
-        cases: made.into_iter().map(|(_, case)| case).collect(),
+        cases,
         seed: Some(seed),
+        left_out,
+        shortfall,
+        reference_fault,
         ..Corpus::default()
     })
 }
@@ -69,6 +88,13 @@ pub(super) fn check_has_cases(problem: &Problem) -> Result<()> {
     Ok(())
 }
 
+pub(super) struct AllMade<T> {
+    pub cases: Vec<(ListedCase, T)>,
+    pub shortfall: Option<String>,
+    /// The first failure of the reference. Such a case is left out.
+    pub reference_fault: Option<Error>,
+}
+
 /// Makes each case and hands it to `keep`, while its files last. Leaves out the derived cases that
 /// could not be made or that repeat an earlier one.
 pub(super) fn make_all<T: Send>(
@@ -77,7 +103,7 @@ pub(super) fn make_all<T: Send>(
     plans: &[&CasePlan],
     progress: Progress,
     keep: impl Fn(&CasePlan, &ListedCase, TestData) -> Result<T> + Sync,
-) -> Result<Vec<(ListedCase, T)>> {
+) -> Result<AllMade<T>> {
     // Otherwise the workers would all wait for one compiler.
     let made_afresh = || plans.iter().filter(|plan| !plan.is_official());
     let problem = pipeline.problem;
@@ -88,60 +114,64 @@ pub(super) fn make_all<T: Send>(
         let programs = generators.chain(others).dedup_by(|a, b| a.path == b.path).collect_vec();
         tools::build_all(engine, problem, &programs)?;
     }
-    let has_answer = AtomicBool::new(false);
+    let (has_answer, faults) = (AtomicBool::new(false), AtomicUsize::new(0));
     let made = engine.map(plans, |worker, plan| {
-        let Made { case, rejected } = pipeline.make(worker, plan)?;
+        let Made { case, record } = match pipeline.make(worker, plan) {
+            Err(error)
+                if error.is::<ReferenceFault>() && faults.fetch_add(1, Relaxed) < MAX_FAULTS =>
+            {
+                return Ok(Err(error));
+            }
+            made => made?,
+        };
         let case = case.map(|data| {
             has_answer.fetch_or(!data.answer.is_blank()?, Relaxed);
-            let listed = ListedCase::new(plan, &data.input, &data.answer)?;
+            let listed = ListedCase::new(plan, record.as_ref(), &data)?;
             keep(plan, &listed, data).map(|kept| (listed, kept))
         });
         progress(plans.len());
-        Ok(Made { case: case.transpose()?, rejected })
+        Ok(Ok(Made { case: case.transpose()?, record }))
     })?;
-    if !has_answer.into_inner() {
-        check_answers(engine, pipeline.problem)?;
+    let (made, mut failed): (Vec<_>, Vec<_>) = plans
+        .iter()
+        .zip(made)
+        .map(|(plan, made)| match made {
+            Ok(made) => Ok((*plan, made)),
+            Err(error) => Err((plan, error)),
+        })
+        .partition_result();
+    if made.is_empty() && !failed.is_empty() {
+        return Err(failed.remove(0).1);
     }
-    warn_of_gaps(plans, &made);
-    let cases =
-        plans.iter().zip(&made).filter_map(|(plan, made)| Some((plan, &made.case.as_ref()?.0)));
-    let changed = cases.filter(|(plan, listed)| !listed.is_as_published(plan));
+    if !has_answer.into_inner() {
+        check_answers(engine, problem)?;
+    }
+    remarks::pass_over(
+        failed.iter().map(|(plan, _)| PassedOver::new(&plan.name, "the reference fails on it")),
+    );
+    let changed = made.iter().filter(|(plan, made)| {
+        made.case.as_ref().is_some_and(|case| !case.0.is_as_published(plan))
+    });
     if let Some(names) = list_any(changed.map(|(plan, _)| &plan.name), 5) {
         log::warn!("these cases came out otherwise than their package's hashes say: {names}");
     }
-    let mut derived = plans.iter().zip(&made).filter(|(plan, _)| plan.is_derived()).peekable();
+    let shortfall = gaps::report(
+        problem,
+        &made.iter().filter_map(|(plan, made)| Some((*plan, made.record.as_ref()?))).collect_vec(),
+    );
+    let mut derived = made.iter().filter(|(plan, _)| plan.is_derived()).peekable();
     if derived.peek().is_some() && derived.all(|(_, made)| made.case.is_none()) {
         bail!(
             "no valid input came of the spec; does the validator ask for something else? --verbose shows what it says"
         );
     }
     let mut seen = HashSet::new();
-    let distinct = plans.iter().zip(made).filter_map(|(plan, made)| {
+    let distinct = made.into_iter().filter_map(|(plan, made)| {
         made.case
             .filter(|(listed, _)| seen.insert(listed.input_sha256.clone()) || !plan.is_derived())
     });
-    Ok(distinct.collect())
-}
-
-/// Names the families that came out weaker than their purpose says, or not at all.
-fn warn_of_gaps<T>(plans: &[&CasePlan], made: &[Made<T>]) {
-    let mut families: BTreeMap<&str, (usize, usize)> = BTreeMap::new();
-    for (plan, made) in plans.iter().zip(made) {
-        if let CaseSource::Generated { family, .. } = &plan.source {
-            let (accepted, rejected) = families.entry(&family.name).or_default();
-            *accepted += usize::from(made.case.is_some());
-            *rejected += made.rejected;
-        }
-    }
-    let hard = families.iter().filter(|(_, (accepted, rejected))| *rejected > 2 * accepted);
-    if let Some(names) = list_any(hard.map(|(name, _)| name), 6) {
-        log::warn!(
-            "the validator rejects most inputs of {names}; with its rules in the spec, they would be built to fit"
-        );
-    }
-    let empty = families.iter().filter(|(_, (accepted, _))| *accepted == 0);
-    let reason = "no valid input was found for this family";
-    remarks::pass_over(empty.map(|(name, _)| PassedOver::new(name, reason)));
+    let reference_fault = failed.into_iter().next().map(|(_, error)| error);
+    Ok(AllMade { cases: distinct.collect(), shortfall, reference_fault })
 }
 
 /// Fails if the reference prints nothing on any of the problem's cases, since every solution

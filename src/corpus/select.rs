@@ -20,9 +20,13 @@ pub struct Filter {
 }
 
 impl Filter {
+    pub fn skips(&self, name: &str) -> bool {
+        self.skip.iter().any(|pattern| matches(pattern, name))
+    }
+
     fn admits(&self, name: &str) -> bool {
-        let any = |patterns: &[String]| patterns.iter().any(|pattern| matches(pattern, name));
-        (self.only.is_empty() || any(&self.only)) && !any(&self.skip)
+        (self.only.is_empty() || self.only.iter().any(|one| matches(one, name)))
+            && !self.skips(name)
     }
 
     /// Keeps the chosen items. A name that matches nothing is an error, since a slip in one would

@@ -23,7 +23,8 @@ impl Corpus {
         let mut all = Self::default();
         let (mut seen, mut names) = (HashSet::new(), HashSet::new());
         for folder in folders {
-            let Self { mut cases, seed, made_for, .. } = Self::read(folder, needs_answers)?;
+            let Self { mut cases, seed, made_for, shortfall, .. } =
+                Self::read(folder, needs_answers)?;
             let real = folder.canonicalize()?;
             let label = real.file_name().unwrap_or_default().to_string_lossy().into_owned();
             if !seen.insert(real) {
@@ -36,6 +37,8 @@ impl Corpus {
             all.cases.extend(cases);
             all.seed = all.seed.or(seed);
             all.made_for.extend(made_for);
+            // Other folders may hold the large cases.
+            all.shortfall = shortfall.filter(|_| folders.len() == 1);
         }
         Ok(all)
     }
@@ -52,9 +55,11 @@ impl Corpus {
         }
         let pairs::Found { pairs, passed_over } = pairs::find(folder)?;
         remarks::pass_over(passed_over);
-        let (mut cases, mut seed, mut made_for) = (Vec::new(), None, Vec::new());
+        let (mut cases, mut seed, mut made_for, mut shortfall) =
+            (Vec::new(), None, Vec::new(), None);
         if let Some(manifest) = Manifest::read_if_ours(folder)? {
-            (seed, made_for) = (Some(manifest.seed), vec![manifest.problem]);
+            (seed, made_for, shortfall) =
+                (Some(manifest.seed), vec![manifest.problem], manifest.shortfall);
             for listed in manifest.cases {
                 let [(input, _), (answer, _)] = listed.files(folder);
                 cases.push(Case::from_manifest(listed, input, answer));
@@ -82,7 +87,7 @@ impl Corpus {
         if cases.is_empty() {
             return Err(usage!("{name} holds no cases; they are .in files with .out or .ans"));
         }
-        Ok(Self { cases, seed, made_for, left_out: 0 })
+        Ok(Self { cases, seed, made_for, shortfall, ..Self::default() })
     }
 }
 
@@ -130,7 +135,7 @@ pub fn prepare(worker: &mut Worker, problem: &Problem, case: &Case) -> Result<Ca
 pub fn recognise(problem: &Problem, cases: &mut [Case]) {
     let (mut by_file, mut by_name) = (HashMap::new(), HashMap::new());
     for plan in problem.cases.iter().filter(|_| problem.is_package || problem.scoring.is_some()) {
-        by_name.insert(words::unpadded(&plan.name), plan);
+        by_name.extend(plan.names().map(|name| (words::unpadded(&name), plan)));
         if let CaseSource::Official { input, .. } = &plan.source {
             by_file.insert(files::normalised(input), plan);
         }

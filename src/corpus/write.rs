@@ -60,8 +60,13 @@ pub fn generate(
         data.answer.write_to(&answer)
     });
     let staged = made.and_then(|made| {
-        let new =
-            Manifest::new(problem, seed, made.into_iter().map(|(listed, ())| listed).collect());
+        made.reference_fault.map_or(Ok(()), Err)?;
+        let new = Manifest::new(
+            problem,
+            seed,
+            made.cases.into_iter().map(|one| one.0).collect(),
+            made.shortfall,
+        );
         // Again, in case a file has appeared meanwhile.
         refuse_to_overwrite(folder, old.as_ref(), problem)?;
         output::write_whole(&staging.join(FILE_NAME), |out| json::write(out, &new)).map(|()| new)
@@ -87,9 +92,8 @@ fn refuse_to_overwrite(folder: &Path, old: Option<&Manifest>, problem: &Problem)
     let written: HashMap<PathBuf, &str> = old_cases.flat_map(|one| one.files(folder)).collect();
     let is_taken = |path: &Path| path.symlink_metadata().is_ok();
     let mut foreign = Vec::new();
-    let paths =
-        |plan: &CasePlan| ["in", "out"].map(|kind| folder.join(format!("{}.{kind}", plan.name)));
-    for path in problem.cases.iter().flat_map(paths) {
+    let paths = |name: String| ["in", "out"].map(|kind| folder.join(format!("{name}.{kind}")));
+    for path in problem.cases.iter().flat_map(CasePlan::names).flat_map(paths) {
         let is_ours = || written.get(&path).is_some_and(|old_hash| has_hash(&path, old_hash));
         if is_taken(&path) && !is_ours() {
             foreign.push(path);

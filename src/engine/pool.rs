@@ -10,6 +10,7 @@ use anyhow::{Result, anyhow};
 use tempfile::TempDir;
 
 use crate::build::{Builder, Executable};
+use crate::deadline::Deadline;
 use crate::interrupt;
 use crate::parallel::{self, lock};
 use crate::run::{Machine, Runner};
@@ -31,6 +32,8 @@ pub struct Engine {
 pub struct Worker<'e> {
     pub engine: &'e Engine,
     pub runner: Runner,
+    /// The setter's programs and the generator stop here, while a search is making an input.
+    pub deadline: Deadline,
 }
 
 impl Engine {
@@ -48,10 +51,11 @@ impl Engine {
 
     pub fn worker(&self) -> Worker<'_> {
         let idle = lock(&self.idle).pop();
-        Worker { engine: self, runner: idle.unwrap_or_else(|| Runner::new(&self.machine)) }
+        let runner = idle.unwrap_or_else(|| Runner::new(&self.machine));
+        Worker { engine: self, runner, deadline: Deadline::NEVER }
     }
 
-    fn workers(&self) -> Vec<Worker<'_>> {
+    pub fn workers(&self) -> Vec<Worker<'_>> {
         (0..self.jobs).map(|_| self.worker()).collect()
     }
 

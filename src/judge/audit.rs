@@ -10,8 +10,10 @@ use super::results::{Results, SolutionResult, Status};
 use super::solution::Solution;
 use crate::corpus::{self, Caching, Case, ListedCase, Made, Manifest, Pipeline};
 use crate::engine::{Engine, Worker};
+use crate::format::Invalid;
 use crate::interrupt;
-use crate::problem::{DEFAULT_SEED, Expectation, Invalid, Problem, Reference, Solver, Verdict};
+use crate::problem::CasePlan;
+use crate::problem::{DEFAULT_SEED, Expectation, Problem, Reference, Solver, Verdict};
 use crate::store::Data;
 use crate::text::words::{count, unpadded};
 use crate::text::{decode, escape, units};
@@ -170,7 +172,7 @@ pub fn bounds(engine: &Engine, problem: &Problem, cases: &[Case]) -> Result<Find
     };
     // A spec's own cases would hide what the setter's miss.
     let derived: BTreeSet<_> =
-        problem.cases.iter().filter(|plan| plan.is_derived()).map(|plan| &plan.name).collect();
+        problem.cases.iter().filter(|plan| plan.is_derived()).flat_map(CasePlan::names).collect();
     let is_own = |case: &&Case| !derived.contains(&case.name);
     let has_own = problem.is_package
         && cases.iter().filter(is_own).any(|case| !problem.is_sample(&case.name));
@@ -262,22 +264,19 @@ pub fn repeatability(
 
     let listed = cases.iter().filter_map(|case| case.listed.as_ref());
     let stored: HashMap<_, _> = listed.map(|one| (unpadded(&one.name), one)).collect();
-    let plans: Vec<_> = problem
-        .cases
-        .iter()
-        .filter(|plan| stored.contains_key(&unpadded(&plan.name)) && !plan.is_official())
-        .collect();
+    let stored_as =
+        |plan: &CasePlan| plan.names().find_map(|name| stored.get(&unpadded(&name)).copied());
+    let plans = problem.cases.iter().filter(|plan| !plan.is_official());
+    let plans = Vec::from_iter(plans.filter_map(|plan| Some((plan, stored_as(plan)?))));
     if plans.is_empty() {
         return Ok(Finding::skipped(REPEATS, "the problem makes none of these cases"));
     }
     let pipeline = Pipeline::new(problem, seed, Caching::Nothing);
-    let faults = engine.map(&plans, |worker, case| {
+    let faults = engine.map(&plans, |worker, (case, stored)| {
         let made = pipeline.make(worker, case);
         interrupt::check()?;
-        let (fresh, stored) = match made {
-            Ok(Made { case: Some(data), .. }) => {
-                (ListedCase::new(case, &data.input, &data.answer)?, stored[&unpadded(&case.name)])
-            }
+        let fresh = match made {
+            Ok(Made { case: Some(data), record }) => ListedCase::new(case, record.as_ref(), &data)?,
             Ok(_) => return Ok(Some(format!("{}: the problem no longer makes it", case.name))),
             Err(error) => return Ok(Some(format!("{error:#}"))),
         };

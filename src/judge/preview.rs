@@ -2,7 +2,8 @@
 
 use unicode_width::UnicodeWidthStr;
 
-use crate::problem::{Picture, Problem};
+use crate::format::Picture;
+use crate::problem::Problem;
 use crate::store::Data;
 use crate::text::{decode, escape};
 

@@ -11,9 +11,10 @@ use super::score::{Mark, Score, Standing};
 use crate::build::Call;
 use crate::corpus::{Caching, Case, Corpus, Pipeline};
 use crate::engine::{Engine, Worker};
+use crate::format::Invalid;
 use crate::problem::Verdict::{self, *};
 use crate::problem::{
-    Aggregate, Credit, CreditRule, Invalid, Part, Pick, Problem, Program, Scoring, Subtask,
+    Aggregate, Credit, CreditRule, Part, Pick, Problem, Program, Scoring, Subtask,
 };
 use crate::store::Data;
 use crate::text::{escape, units, words};

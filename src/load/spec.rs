@@ -1,20 +1,17 @@
 //! Gives a problem the format and the cases that follow from a spec.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::Result;
 
 use super::choose::{Job, Request};
 use crate::error::usage;
-use crate::problem::{CasePlan, Derived, Family, Generator, InputFormat, Problem};
-use crate::spec::{EDITION, Hints, Shape, SpecFormat};
+use crate::format::InputFormat;
+use crate::problem::{CasePlan, Origin, Problem};
+use crate::spec::{EDITION, SpecFormat};
 use crate::store::files;
-use crate::store::hash::Key;
-use crate::text::escape;
-
-/// After this many rejections by a validator, a shape gives up one more of its demands.
-const REJECTIONS_PER_STEP: usize = 4;
+use crate::text::{decode, escape};
 
 pub struct SpecText {
     /// The file or flag that holds it.
@@ -45,6 +42,7 @@ impl SpecText {
     pub fn add_to(&self, problem: &mut Problem, with_cases: bool, request: Request) -> Result<()> {
         let format = Arc::new(SpecFormat::parse(&self.origin, &self.text)?);
         problem.format = Some(format.clone());
+        problem.spec = Some(format.clone());
         if request.only_reads() {
             return Ok(());
         }
@@ -61,27 +59,21 @@ impl SpecText {
         }
         problem.generator_edition = Some(EDITION);
 
-        let mut hints = hints_of(&format, problem)?;
+        let samples = samples_of(problem)?;
         if with_cases {
-            families(&format, format.corpus_shapes(), hints.clone())
-                .for_each(|family| problem.add_family(&family));
+            let families = Origin::new(&format, samples.clone(), None).corpus_families(false);
+            families.iter().for_each(|family| problem.add_family(family));
         }
-        if !request.is_stress {
-            return Ok(());
-        }
-        let reference = problem.reference_program().map(|program| &*program.path);
-        // An executable has no constants to offer, and a missing file is reported when it is built.
-        let sources = request.solutions.iter().map(PathBuf::as_path).chain(reference);
-        let texts = sources.filter_map(|path| files::read_text(path).ok());
-        texts.filter(|text| !text.contains('\0')).for_each(|text| hints.add_source(&text));
-        // The setter's own families know the problem, so they take every fourth turn.
-        let own = std::mem::take(&mut problem.stress_schedule);
-        let mut own = own.iter().cycle();
-        for (turn, family) in families(&format, format.stress_shapes(), hints).enumerate() {
-            problem.stress_schedule.push(family);
-            if turn % 3 == 2 {
-                problem.stress_schedule.extend(own.next().cloned());
-            }
+        if request.is_stress {
+            let (mut origin, reference) =
+                (Origin::new(&format, samples, None), problem.reference_program());
+            // An executable has no constants to offer, and a missing file is reported when it is built.
+            let sources = request.solutions.iter().chain(reference.map(|program| &program.path));
+            let texts = sources.filter_map(|path| files::read_text(path).ok());
+            texts
+                .filter(|text| !text.contains('\0'))
+                .for_each(|text| origin.hints.add_source(&text));
+            problem.stress_schedule = origin.stress_schedule(&problem.stress_schedule);
         }
         Ok(())
     }
@@ -94,66 +86,20 @@ impl SpecText {
         added: Option<&str>,
     ) -> Result<Arc<dyn InputFormat>> {
         let origin = format!("{}, with the rules of the group `{name}`", self.origin);
-        let format = Arc::new(SpecFormat::parse(
-            &origin,
-            &format!("{}\n{}", self.text.trim_end(), added.unwrap_or_default()),
-        )?);
+        let text = format!("{}\n{}", self.text.trim_end(), added.unwrap_or_default());
+        let format = Arc::new(SpecFormat::parse(&origin, &text)?);
         // A spec that makes no cases still tells which of the setter's own belong.
         if problem.generator_edition.is_some() {
             format.check_satisfiable()?;
-            let shapes = format.corpus_shapes().into_iter().map(|shape| Shape {
-                name: format!("{name}/{}", shape.name.replace('/', "-")),
-                // Small cases count in several groups, so each needs fewer of its own.
-                count: if added.is_some() && shape.name.starts_with("small/") {
-                    shape.count.div_ceil(3)
-                } else {
-                    shape.count
-                },
-                ..shape
-            });
-            families(&format, shapes.collect(), hints_of(&format, problem)?)
-                .for_each(|family| problem.add_family(&family));
+            let origin = Origin::new(&format, samples_of(problem)?, Some(name));
+            origin.corpus_families(added.is_some()).iter().for_each(|one| problem.add_family(one));
         }
         Ok(format)
     }
 }
 
-fn hints_of(format: &SpecFormat, problem: &Problem) -> Result<Hints> {
-    let mut hints = format.hints();
+fn samples_of(problem: &Problem) -> Result<Vec<Vec<u8>>> {
     let samples = problem.cases.iter().filter(|case| problem.is_sample(&case.name));
-    for input in samples.filter_map(CasePlan::saved_input) {
-        format.learn_from(files::open(input)?, &mut hints);
-    }
-    Ok(hints)
-}
-
-fn families(
-    format: &Arc<SpecFormat>,
-    shapes: Vec<Shape>,
-    hints: Hints,
-) -> impl Iterator<Item = Arc<Family>> {
-    let format_version = format.version();
-    let (version, hints) = (format.generator_version(&hints), Arc::new(hints));
-    shapes.into_iter().map(move |Shape { name, purpose, count, recipe, scale }| {
-        let (format, hints) = (Arc::clone(format), Arc::clone(&hints));
-        let derive = Box::new(move |mut seed: [u8; 32], rejected: usize| {
-            seed[0] ^= rejected as u8;
-            format.generate(&recipe.relaxed(rejected / REJECTIONS_PER_STEP), &hints, seed)
-        });
-        let seeks_rare_answers =
-            count > 0 && (name.starts_with("small/") || name.contains("/small-"));
-        let version = Key::default().with(&version).with(format!("{recipe:?}")).name();
-        Arc::new(Family {
-            name,
-            purpose,
-            count,
-            generator: Generator::Derived(Derived {
-                version,
-                format: format_version.clone(),
-                scale,
-                seeks_rare_answers,
-                derive,
-            }),
-        })
-    })
+    let saved = samples.filter_map(CasePlan::saved_files);
+    saved.map(|(input, _)| Ok(decode::data(&input.into_bytes()?))).collect()
 }

@@ -3,9 +3,10 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::derived::{Derived, Filing};
 use super::family::Family;
-use super::format::InputFormat;
 use super::tool::{Grader, Program};
+use crate::format::InputFormat;
 use crate::store::Data;
 
 #[derive(Clone)]
@@ -68,8 +69,25 @@ impl CasePlan {
         Self { name, purpose: purpose.into(), source, rules: Arc::default(), published: None }
     }
 
+    /// Its generator and its index there, if it follows from a spec.
+    pub fn derived(&self) -> Option<(&Derived, usize)> {
+        let CaseSource::Generated { family, index } = &self.source else { return None };
+        Some((family.derived()?, *index))
+    }
+
     pub fn is_derived(&self) -> bool {
-        matches!(&self.source, CaseSource::Generated { family, .. } if family.derived().is_some())
+        self.derived().is_some()
+    }
+
+    pub fn name_as(&self, filing: Filing) -> Option<String> {
+        self.derived().and_then(|(derived, index)| derived.name(index, filing))
+    }
+
+    /// Every name under which it may be filed, its own first.
+    pub fn names(&self) -> impl Iterator<Item = String> {
+        let others =
+            [Filing::Other, Filing::Grown, Filing::Partial].map(|filing| self.name_as(filing));
+        [self.name.clone()].into_iter().chain(others.into_iter().flatten())
     }
 
     /// A guess at its input's size before it is made, for putting cases in order.

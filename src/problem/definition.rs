@@ -6,12 +6,14 @@ use std::time::Duration;
 
 use super::case::{CasePlan, CaseRules, CaseSource, Example};
 use super::family::Family;
-use super::format::InputFormat;
 use super::scoring::{CreditRule, Part, Scoring};
 use super::submissions::Submissions;
 use super::tool::{Grader, Program, Reference};
 use crate::build::{Author, Builder, Includes, Languages, Library, Source, UnknownLanguage};
+use crate::format::InputFormat;
 use crate::run::Limits;
+use crate::spec::Hints;
+use crate::spec::SpecFormat;
 use crate::store::{Data, files};
 use crate::text::escape;
 
@@ -52,6 +54,8 @@ pub struct Problem {
     pub generator_edition: Option<u32>,
     /// Present if hardcase understands the inputs, and so can validate, shrink and draw them.
     pub format: Option<Arc<dyn InputFormat>>,
+    /// The same, if it is a spec.
+    pub spec: Option<Arc<SpecFormat>>,
     /// All of these must accept an input too.
     pub validators: Vec<Program>,
     /// The validators that hardcase cannot run.
@@ -177,6 +181,13 @@ impl Problem {
             CaseSource::Generated { family, index: 0 } => Some(family),
             _ => None,
         })
+    }
+
+    /// What edits lean towards: the hints of its spec, and the constants in a `source`.
+    pub fn hints(&self, source: &str) -> Hints {
+        let mut hints = self.spec.as_ref().map(|spec| spec.hints()).unwrap_or_default();
+        hints.add_source(source);
+        hints
     }
 
     pub fn grader_for<'a>(&'a self, rules: &'a CaseRules) -> &'a Grader {

@@ -2,7 +2,9 @@
 
 use anyhow::Result;
 
+use super::derived::Derived;
 use super::tool::Program;
+use crate::spec::Tier;
 
 pub struct Family {
     /// `group/family`.
@@ -16,7 +18,7 @@ pub struct Family {
 impl Family {
     /// Whether it is known to make inputs of about the greatest size.
     pub fn is_large(&self) -> bool {
-        self.derived().is_some() && (self.name.starts_with("max/") || self.name.contains("/max-"))
+        self.derived().is_some_and(|derived| derived.shape.tier == Tier::Max)
     }
 
     pub fn derived(&self) -> Option<&Derived> {
@@ -49,40 +51,4 @@ pub enum Generator {
         generate: Box<Generate>,
     },
     Derived(Derived),
-}
-
-/// Makes an input from a case's seed and the number of those that a validator has rejected.
-type Derive = dyn Fn([u8; 32], usize) -> Option<Vec<u8>> + Send + Sync;
-
-/// A generator that follows from the input format. Nobody asked for any one of its cases, so one
-/// that cannot be made, or that repeats another, is left out.
-pub struct Derived {
-    /// Changes whenever the inputs do.
-    pub version: String,
-    /// The version of the format that every input is known to fit.
-    pub format: String,
-    pub scale: Scale,
-    /// Most of its cases are chosen from several draws, for an unusual answer.
-    pub seeks_rare_answers: bool,
-    pub derive: Box<Derive>,
-}
-
-/// How large the inputs of a family are, as ranks from 0.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Scale {
-    pub sizes: u8,
-    pub values: u8,
-    /// Of the number of tests in one input.
-    pub tests: u8,
-}
-
-impl Scale {
-    /// Whether any brute force must manage it.
-    pub fn is_tiny(self) -> bool {
-        self.sizes <= 2 && self.values <= 1 && self.tests == 0
-    }
-
-    pub fn covers(self, other: Self) -> bool {
-        self.sizes >= other.sizes && self.values >= other.values && self.tests >= other.tests
-    }
 }

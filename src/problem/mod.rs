@@ -2,10 +2,9 @@
 
 mod case;
 mod definition;
+mod derived;
 mod expectation;
 mod family;
-mod format;
-mod picture;
 mod scoring;
 mod submissions;
 mod tool;
@@ -13,10 +12,9 @@ mod verdict;
 
 pub use case::{CasePlan, CaseRules, CaseSource, Example};
 pub use definition::{DEFAULT_SEED, NamedFiles, Problem, SAMPLE_GROUP, SECRET_GROUP, TimeRule};
+pub use derived::{Derived, Filing, Origin};
 pub use expectation::Expectation;
-pub use family::{Derived, Family, Generator, Scale};
-pub use format::{InputFormat, Invalid};
-pub use picture::{Ink, Picture};
+pub use family::{Family, Generator};
 pub use scoring::{Aggregate, Credit, CreditRule, Part, Pick, Scoring, Subtask};
 pub use submissions::{
     Clause, ExpectedScore, Known, Submission, Submissions, glob_covers, glob_matches,

@@ -3,8 +3,8 @@
 use std::io::BufRead;
 use std::path::{Path, PathBuf};
 
-use super::format::Invalid;
 use crate::compare::Comparison;
+use crate::format::Invalid;
 use crate::store::files;
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -11,9 +11,9 @@ use super::families::{self, trials};
 use super::instance::Instance;
 use super::{draw, extremes, parse, reduce, solve};
 use crate::deadline::Deadline;
+use crate::format::{InputFormat, Invalid, Picture};
 use crate::problem::{
-    Family, Generator, InputFormat, Invalid, Known, NativeReference, Picture, Problem, Reference,
-    Solver, Submissions,
+    Family, Generator, Known, NativeReference, Problem, Reference, Solver, Submissions,
 };
 use crate::store::{Data, files, hash};
 

@@ -5,7 +5,7 @@ use anstyle::{AnsiColor, Style};
 use super::grid::{self, Cell, Grid, Size};
 use super::instance::Instance;
 use super::solve::Distances;
-use crate::problem::{Ink, Picture};
+use crate::format::{Ink, Picture};
 use crate::text::words::count;
 
 const fn ink(glyph: char, label: &'static str, style: Style, rgb: [u8; 3]) -> Ink {

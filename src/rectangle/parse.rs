@@ -5,7 +5,7 @@ use std::io::{self, BufRead};
 
 use super::grid::{self, Grid, WORD_BITS};
 use super::instance::{Instance, MAX_SIDE, MIN_SIDE, placements};
-use crate::problem::Invalid;
+use crate::format::Invalid;
 use crate::text::{decode, escape, units};
 
 /// Far more than any way of saving a valid input takes.

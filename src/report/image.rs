@@ -3,7 +3,7 @@
 use std::io;
 use std::ops::Range;
 
-use crate::problem::Picture;
+use crate::format::Picture;
 
 pub const PATH_RGB: [u8; 3] = [225, 45, 130];
 const GRID_RGB: [u8; 3] = [205, 207, 212];

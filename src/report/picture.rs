@@ -2,7 +2,7 @@
 
 use anstyle::{AnsiColor, Style};
 
-use crate::problem::Picture;
+use crate::format::Picture;
 use crate::text::style::paint;
 
 const PATH: Style = AnsiColor::Magenta.on_default().bold();

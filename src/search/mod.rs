@@ -1,17 +1,15 @@
 //! Searches for inputs: a failing one, a smaller one, a slow one, and those that a test set lacks.
 
 mod counterexample;
-mod edit;
 pub mod exhibit;
-mod fragile;
-mod guess;
 pub mod harden;
-mod reduce;
+mod pool;
 mod reference;
 pub mod saved;
 pub mod shrink;
 pub mod slowest;
 pub mod stress;
+mod unjudged;
 
 pub use counterexample::{Counterexample, save_case};
-pub use reference::explain_reference_fault;
+pub use reference::{explain_reference_fault, is_cut_off};

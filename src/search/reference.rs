@@ -5,10 +5,11 @@ use std::time::{Duration, Instant};
 use anyhow::{Error, anyhow};
 
 use super::exhibit::{self, quoted};
-use super::reduce::{Outcome, reduce};
+use super::shrink::reduce;
 use crate::deadline::Deadline;
 use crate::engine::{Engine, Worker};
-use crate::problem::{Invalid, Problem};
+use crate::format::Invalid;
+use crate::problem::Problem;
 use crate::store::Data;
 use crate::tools::{self, ReferenceFault};
 
@@ -42,22 +43,27 @@ fn smallest(worker: &mut Worker, problem: &Problem, found: &ReferenceFault) -> V
     let ended = reduce(problem, &found.input, deadline, &mut |candidate| {
         let input = Data::Bytes(candidate);
         if Invalid::caught(tools::validate(worker, problem, &input))?.is_some() {
-            return Ok(Outcome::Invalid);
+            return Ok(false);
         }
         let Err(error) = tools::solve_within(worker, problem, &input, time) else {
-            return Ok(Outcome::Passes);
+            return Ok(false);
         };
         let ReferenceFault { fault, input } = error.downcast()?;
         if fault.is_cut_off != found.fault.is_cut_off
             || (!fault.is_cut_off && fault.exit != found.fault.exit)
         {
-            return Ok(Outcome::Passes);
+            return Ok(false);
         }
         best = input;
-        Ok(Outcome::Fails)
+        Ok(true)
     });
     if let Err(why) = ended {
         log::debug!("shrinking ended early: {why:#}");
     }
     best
+}
+
+/// Whether the reference failed by passing a limit.
+pub fn is_cut_off(error: &Error) -> bool {
+    error.downcast_ref::<ReferenceFault>().is_some_and(|found| found.fault.is_cut_off)
 }

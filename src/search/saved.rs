@@ -5,12 +5,13 @@ use anyhow::{Context, Result, bail};
 use super::counterexample::Counterexample;
 use crate::corpus::TestData;
 use crate::engine::{Engine, Worker};
+use crate::format::Invalid;
 use crate::judge::{Contestant, Judge};
-use crate::problem::{CasePlan, CaseSource, Invalid, Problem};
+use crate::problem::{CasePlan, CaseSource, Problem};
 use crate::remarks::{self, PassedOver};
 use crate::store::Data;
 use crate::text::{decode, escape};
-use crate::tools::{self, Attempt, ReferenceFault};
+use crate::tools::{self, Attempt};
 
 /// The cases that a person saved, and a package's samples.
 pub fn cases(problem: &Problem) -> Vec<&CasePlan> {
@@ -60,16 +61,9 @@ fn answered(worker: &mut Worker, problem: &Problem, case: &CasePlan) -> Result<O
     }
     let output = match tools::solve_within(worker, problem, &input, Some(problem.limits.time)) {
         Ok(output) => output,
-        Err(error)
-            if error
-                .downcast_ref::<ReferenceFault>()
-                .is_some_and(|found| found.fault.is_cut_off) =>
-        {
-            remarks::pass_over(
-                given
-                    .is_none()
-                    .then(|| PassedOver::new(name, "the reference is too slow to answer it")),
-            );
+        Err(error) if super::is_cut_off(&error) => {
+            let unanswered = PassedOver::new(name, "the reference is too slow to answer it");
+            remarks::pass_over(given.is_none().then_some(unanswered));
             return Ok(given.map(|answer| TestData { input, answer }));
         }
         Err(error) => {

@@ -1,21 +1,25 @@
 //! Confirms a failure, and reduces its input within a budget.
 
+use std::collections::HashSet;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
 use super::counterexample::Counterexample;
-use super::fragile::judged;
-use super::reduce::{Outcome, reduce};
 use super::reference;
-use crate::corpus::{Caching, Pipeline};
+use super::unjudged::judged;
+use crate::corpus::{Caching, Evaluated, Pipeline, search};
 use crate::deadline::{Deadline, OutOfBudget};
 use crate::engine::Worker;
 use crate::error::Interrupted;
+use crate::format::InputFormat;
+use crate::format::Invalid;
 use crate::judge::{Contestant, Failure, Judge, PLACE_MARK};
-use crate::problem::{Invalid, Verdict};
+use crate::problem::Problem;
+use crate::problem::Verdict;
 use crate::store::Data;
-use crate::tools::{self, ReferenceFault};
+use crate::store::hash;
+use crate::tools::{self};
 
 /// Runs that must repeat a failure, before and after shrinking.
 const CONFIRMATIONS: usize = 4;
@@ -94,27 +98,23 @@ impl Shrink<'_> {
             if shrunk.runs >= self.max_runs {
                 return Err(OutOfBudget.into());
             }
-            let candidate = match pipeline.complete(worker, Data::Bytes(candidate)) {
-                Err(error) if error.is::<Invalid>() => return Ok(Outcome::Invalid),
-                Err(error) if error.is::<ReferenceFault>() => {
-                    if !std::mem::replace(&mut has_reference_failed, true) {
-                        log::warn!("{}", reference::as_warning(&error));
-                    }
-                    return Ok(Outcome::Invalid);
+            let candidate = match pipeline.evaluate(worker, candidate)? {
+                Evaluated::Ready(candidate) => candidate,
+                Evaluated::ReferenceFailed(error) if !has_reference_failed => {
+                    log::warn!("{}", reference::as_warning(&error));
+                    has_reference_failed = true;
+                    return Ok(false);
                 }
-                candidate => candidate?,
+                _ => return Ok(false),
             };
             shrunk.runs += 1;
             let found =
                 judged(Counterexample::find(self.judge, worker, self.contestant, candidate))?;
             let found =
                 found.flatten().filter(|found| is_same_kind(&found.failure, &original.failure));
-            let is_kept = found.is_some();
-            if let Some(found) = found {
-                shrunk.best = found;
-            }
+            let is_kept = found.map(|found| shrunk.best = found).is_some();
             (self.progress)(shrunk.runs, shrunk.best.input.len());
-            Ok(if is_kept { Outcome::Fails } else { Outcome::Passes })
+            Ok(is_kept)
         });
         let ending = match reduced {
             Err(error) if error.is::<OutOfBudget>() => Ending::OutOfBudget,
@@ -141,6 +141,34 @@ impl Shrink<'_> {
         }
         Ok(true)
     }
+}
+
+/// Offers ever simpler inputs to `still_fails`, by the problem's format or else by loose specs. It
+/// fails with [`OutOfBudget`] at the deadline.
+pub(super) fn reduce(
+    problem: &Problem,
+    input: &[u8],
+    deadline: Deadline,
+    still_fails: &mut dyn FnMut(Vec<u8>) -> Result<bool>,
+) -> Result<()> {
+    if let Some(format) = &problem.format {
+        return format.shrink(input, deadline, still_fails);
+    }
+    let (loose, mut best, mut tried) =
+        (search::loose_spec(problem), input.to_vec(), HashSet::new());
+    for turn in 0.. {
+        let input = best.clone();
+        let Some(spec) =
+            loose.for_shrinking(&input, turn).filter(|spec| spec.open(&input[..]).is_ok())
+        else {
+            break;
+        };
+        spec.shrink(&input, deadline, &mut |candidate| {
+            let fails = tried.insert(hash::of_bytes(&candidate)) && still_fails(candidate.clone())?;
+            Ok(fails.then(|| best = candidate).is_some())
+        })?;
+    }
+    Ok(())
 }
 
 /// Whether the verdicts are equal and, for a crash, so is the signal or exit code in the message.

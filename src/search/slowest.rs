@@ -2,21 +2,22 @@
 //!
 //! The measure is CPU time. Noise only adds to that, so a record counts as the least of several runs.
 
+use std::cmp::Reverse;
 use std::ops::ControlFlow;
-use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
+use itertools::Itertools;
 
-use super::edit::{Editor, Reach};
-use crate::build::Constants;
-use crate::corpus::{Caching, Pipeline};
+use crate::corpus::search::{Goal, Proposal, Search, Source};
+use crate::corpus::{Caching, Evaluated, Pipeline};
+use crate::deadline::Deadline;
 use crate::engine::{Engine, Worker};
 use crate::error::Interrupted;
 use crate::judge::{Contestant, Judge, Outcome};
-use crate::parallel::lock;
-use crate::problem::{CasePlan, DEFAULT_SEED, Family, Invalid, Verdict};
-use crate::random::{Dice, case_seed};
+use crate::problem::{CasePlan, DEFAULT_SEED, Family, Verdict};
+use crate::random::Dice;
+use crate::spec::{Hints, Reach};
 use crate::store::Data;
 
 /// How many of the slowest inputs are kept to build on.
@@ -27,8 +28,8 @@ pub struct Climb<'a> {
     pub engine: &'a Engine,
     pub judge: &'a Judge<'a>,
     pub contestant: &'a Contestant,
-    /// Those in the solution's source.
-    pub constants: &'a Constants,
+    /// The constants in the solution's source.
+    pub hints: &'a Hints,
     /// The cases that the problem has, to start from and to compare with.
     pub cases: &'a [&'a CasePlan],
     pub seed: u64,
@@ -46,169 +47,165 @@ pub struct Candidate {
 }
 
 #[derive(Default)]
-pub struct Summit {
+pub struct Slowest {
     /// Slowest first.
-    pub best: Vec<Arc<Candidate>>,
+    pub best: Vec<Candidate>,
     /// The slowest of the problem's cases, and how many of those were run.
     pub slowest_case: Option<(String, Outcome)>,
     pub cases_run: usize,
     pub tried: usize,
     /// The first input on which it crashed, hung or passed another limit.
-    pub failure: Option<Arc<Candidate>>,
+    pub failure: Option<Candidate>,
 }
 
-impl Candidate {
-    /// Whether it was stopped, so that no input could be seen to take longer.
-    fn is_off_the_scale(&self) -> bool {
-        self.outcome.is_cut_off && self.outcome.verdict() == Verdict::TimeLimit
-    }
+struct FindSlowest<'a> {
+    climb: &'a Climb<'a>,
+    /// The cases that are still to be timed, the likeliest to be slow last, and until when.
+    cases: Vec<&'a CasePlan>,
+    survey_ends: Deadline,
+    families: Vec<&'a Family>,
+    found: Slowest,
+}
+
+struct Note {
+    origin: String,
+    edits: usize,
+    /// It is one of the cases that the result is compared with.
+    is_case: bool,
+    /// The least time that is kept, and the greatest so far.
+    times: (Duration, Duration),
 }
 
 impl Climb<'_> {
     /// Ctrl-C ends it as the end of its time does.
-    pub fn run(&self) -> Result<Summit> {
-        let (started, summit) = (Instant::now(), Mutex::new(Summit::default()));
-        match self.survey(started, &summit).and_then(|()| self.climb(started, &summit)) {
+    pub fn run(&self) -> Result<Slowest> {
+        let (problem, started) = (self.judge.problem, Instant::now());
+        let families =
+            problem.derived_families().chain(&problem.stress_schedule).map(|family| &**family);
+        let by_size = |case: &&CasePlan| Reverse((!case.is_derived(), case.expected_bytes()));
+        let mut goal = FindSlowest {
+            climb: self,
+            cases: self.cases.iter().copied().sorted_by_cached_key(by_size).rev().collect(),
+            survey_ends: Deadline::after(started, self.duration / 2),
+            families: families.filter(|one| one.is_large() || one.derived().is_none()).collect(),
+            found: Slowest::default(),
+        };
+        let (deadline, ahead) = (Deadline::after(started, self.duration), self.engine.jobs);
+        let search = Search { problem, seed: self.seed, deadline, ahead };
+        match search.run(&mut self.engine.workers(), &mut goal, |worker, note, data| {
+            self.time(worker, note, &data.input)
+        }) {
             Err(error) if !error.is::<Interrupted>() => Err(error),
-            _ => Ok(summit.into_inner().expect("no worker panics")),
+            _ => Ok(goal.found),
         }
     }
 
-    fn pipeline(&self) -> Pipeline<'_> {
-        Pipeline {
-            skips_answers: true,
-            ..Pipeline::new(self.judge.problem, self.seed, Caching::Nothing)
-        }
-    }
-
-    /// Goes on while there is time left of `share` of the duration, and anything left to gain.
-    fn goes_on(&self, started: Instant, share: f64, summit: &Mutex<Summit>) -> ControlFlow<()> {
-        let is_over = {
-            let Summit { best, failure, .. } = &*lock(summit);
-            best.first().into_iter().chain(failure).any(|found| found.is_off_the_scale())
-        };
-        if is_over || started.elapsed() >= self.duration.mul_f64(share) {
-            ControlFlow::Break(())
-        } else {
-            ControlFlow::Continue(())
-        }
-    }
-
-    /// Runs the problem's own cases, the likeliest to be slow first.
-    fn survey(&self, started: Instant, summit: &Mutex<Summit>) -> Result<()> {
-        let mut cases = self.cases.to_vec();
-        cases.sort_by_cached_key(|case| {
-            std::cmp::Reverse((!case.is_derived(), case.expected_bytes()))
-        });
-        let has_own = cases
-            .iter()
-            .any(|case| !case.is_derived() && !self.judge.problem.is_sample(&case.name));
-        let pipeline =
-            Pipeline { seed: DEFAULT_SEED, caching: Caching::Programs, ..self.pipeline() };
-        let work = |worker: &mut Worker, index: usize| {
-            let Some(data) = pipeline.make(worker, cases[index])?.case else { return Ok(None) };
-            self.try_input(worker, summit, data.input.into_bytes()?, &cases[index].name, 0)
-                .map(Some)
-        };
-        self.engine.in_order(cases.len(), work, |index, outcome| {
-            if let Some(outcome) = outcome.filter(|_| !(has_own && cases[index].is_derived())) {
-                let mut summit = lock(summit);
-                summit.cases_run += 1;
-                if summit.slowest_case.as_ref().is_none_or(|(_, slowest)| outcome.cpu > slowest.cpu)
-                {
-                    summit.slowest_case = Some((cases[index].name.clone(), outcome));
-                }
-            }
-            self.goes_on(started, 0.5, summit)
-        })
-    }
-
-    fn climb(&self, started: Instant, summit: &Mutex<Summit>) -> Result<()> {
-        let problem = self.judge.problem;
-        let is_useful = |family: &&Arc<Family>| family.is_large() || family.derived().is_none();
-        let families = Vec::from_iter(
-            problem.derived_families().chain(&problem.stress_schedule).filter(is_useful),
-        );
-        let work = |worker: &mut Worker, number: usize| {
-            let dice = &mut Dice::new(case_seed(self.seed, "slowest", number));
-            let parent = Some(lock(summit)).and_then(|known| {
-                known.best.get(dice.skewed(known.best.len().max(1)) - 1).cloned()
-            });
-            let parent = parent
-                .filter(|_| problem.can_validate() && (families.is_empty() || !dice.one_in(6)));
-            let (input, origin, edits) = match &parent {
-                Some(parent) => {
-                    let input = Editor { dice, constants: self.constants, reach: Reach::Sweeping }
-                        .edit(&parent.input);
-                    match self.pipeline().complete(worker, Data::Bytes(input)) {
-                        Err(error) if error.is::<Invalid>() => return Ok(()),
-                        valid => (valid?.input, &parent.origin, parent.edits + 1),
-                    }
-                }
-                None if families.is_empty() => return Ok(()),
-                None => {
-                    let family = dice.pick(&families);
-                    let Some(data) = self.pipeline().draw(worker, family, number)?.case else {
-                        return Ok(());
-                    };
-                    (data.input, &family.name, 0)
-                }
-            };
-            self.try_input(worker, summit, input.into_bytes()?, origin, edits).map(drop)
-        };
-        let is_possible =
-            !families.is_empty() || problem.can_validate() && !lock(summit).best.is_empty();
-        match self.goes_on(started, 1.0, summit) {
-            ControlFlow::Continue(()) if is_possible => {
-                self.engine
-                    .in_order(usize::MAX / 2, work, |_, ()| self.goes_on(started, 1.0, summit))
-            }
-            _ => Ok(()),
-        }
-    }
-
-    /// Measures an input, and keeps it if it is among the slowest.
-    fn try_input(
+    /// Measures an input, and gives it back if it may be kept.
+    fn time(
         &self,
         worker: &mut Worker,
-        summit: &Mutex<Summit>,
-        input: Vec<u8>,
-        origin: &str,
-        edits: usize,
-    ) -> Result<Outcome> {
-        let data = Data::Bytes(input);
-        let mut outcome = self.judge.measure(worker, self.contestant, &data)?;
+        note: &Note,
+        input: &Data,
+    ) -> Result<(Outcome, Option<Vec<u8>>)> {
+        let (mut outcome, (least, record)) =
+            (self.judge.measure(worker, self.contestant, input)?, note.times);
         for _ in 1..RECORD_RUNS {
-            let record = lock(summit).best.first().map(|best| best.outcome.cpu).unwrap_or_default();
             // A long run that triples the record is no noise, so it is not timed again.
             let is_plain = outcome.cpu > 3 * record && outcome.cpu > self.duration / 30;
             if outcome.cpu > record && !is_plain && !outcome.is_cut_off {
-                let again = self.judge.measure(worker, self.contestant, &data)?;
+                let again = self.judge.measure(worker, self.contestant, input)?;
                 outcome = std::cmp::min_by_key(outcome, again, |one| one.cpu);
             }
         }
-        let candidate = Arc::new(Candidate {
-            input: data.into_bytes()?,
-            outcome: outcome.clone(),
-            origin: origin.to_owned(),
-            edits,
-        });
-        let mut summit = lock(summit);
-        summit.tried += 1;
-        // One that hangs uses no CPU time, so it would never be among the slowest.
-        let is_just_slow =
-            outcome.verdict() == Verdict::TimeLimit && outcome.cpu >= self.contestant.limits.time;
-        if outcome.failure.is_some() && !is_just_slow {
-            summit.failure.get_or_insert(candidate);
-        } else if summit.best.iter().all(|known| known.input != candidate.input) {
-            let place = summit.best.partition_point(|known| known.outcome.cpu >= outcome.cpu);
-            summit.best.insert(place, candidate);
-            summit.best.truncate(POPULATION);
+        let is_kept = outcome.cpu >= least || outcome.failure.is_some();
+        Ok((outcome, is_kept.then(|| input.clone().into_bytes()).transpose()?))
+    }
+}
+
+impl<'a> Goal<'a> for FindSlowest<'a> {
+    type Note = Note;
+    type Finding = (Outcome, Option<Vec<u8>>);
+
+    fn propose(&mut self, dice: &mut Dice) -> Option<(Proposal<'a>, Note)> {
+        let (Climb { judge, hints, seed, cases, .. }, best) = (self.climb, &self.found.best);
+        let problem = judge.problem;
+        let mut pipeline =
+            Pipeline { skips_answers: true, ..Pipeline::new(problem, *seed, Caching::Nothing) };
+        let times = [POPULATION - 1, 0]
+            .map(|at| best.get(at).map_or(Duration::ZERO, |one| one.outcome.cpu))
+            .into();
+        let parent = best.get(dice.skewed(best.len().max(1)) - 1);
+        let parent = parent
+            .filter(|_| problem.can_validate() && (self.families.is_empty() || !dice.one_in(6)));
+        let (source, origin, edits, is_case) =
+            if let Some(case) = self.cases.pop().filter(|_| !self.survey_ends.has_passed()) {
+                (pipeline.seed, pipeline.caching) = (DEFAULT_SEED, Caching::Programs);
+                let has_own =
+                    cases.iter().any(|case| !case.is_derived() && !problem.is_sample(&case.name));
+                (Source::Case(case), &case.name, 0, !(has_own && case.is_derived()))
+            } else if let Some(Candidate { input, origin, edits, .. }) = parent {
+                (
+                    Source::Edit {
+                        parent: Data::Bytes(input.clone()),
+                        donor: None,
+                        reach: Reach::Sweeping,
+                        hints,
+                    },
+                    origin,
+                    edits + 1,
+                    false,
+                )
+            } else {
+                let family = *self.families.get(dice.below(self.families.len()))?;
+                (Source::Draw(family, dice.below(1 << 30)), &family.name, 0, false)
+            };
+        Some((
+            Proposal { source, pipeline },
+            Note { origin: origin.clone(), edits, is_case, times },
+        ))
+    }
+
+    fn observe(
+        &mut self,
+        note: &Note,
+        result: Evaluated<Self::Finding>,
+    ) -> Result<ControlFlow<()>> {
+        let (Evaluated::Ready((outcome, input)), found) = (result, &mut self.found) else {
+            return Ok(ControlFlow::Continue(()));
+        };
+        (found.tried, found.cases_run) =
+            (found.tried + 1, found.cases_run + usize::from(note.is_case));
+        if note.is_case
+            && found.slowest_case.as_ref().is_none_or(|(_, slowest)| outcome.cpu > slowest.cpu)
+        {
+            found.slowest_case = Some((note.origin.clone(), outcome.clone()));
         }
-        (self.progress)(
-            summit.tried,
-            summit.best.first().map(|best| best.outcome.cpu).unwrap_or_default(),
+        // After a run that was stopped, no input could be seen to take longer.
+        let (is_slow, cpu) = (outcome.verdict() == Verdict::TimeLimit, outcome.cpu);
+        let flow = if is_slow && outcome.is_cut_off {
+            ControlFlow::Break(())
+        } else {
+            ControlFlow::Continue(())
+        };
+        // One that hangs uses no CPU time, so it would never be among the slowest.
+        let has_failed =
+            outcome.failure.is_some() && !(is_slow && cpu >= self.climb.contestant.limits.time);
+        let Some(input) = input else { return Ok(flow) };
+        let is_new = found.best.iter().all(|known| known.input != input);
+        let candidate =
+            Candidate { input, outcome, origin: note.origin.clone(), edits: note.edits };
+        if has_failed {
+            found.failure.get_or_insert(candidate);
+        } else if is_new {
+            found
+                .best
+                .insert(found.best.partition_point(|known| known.outcome.cpu >= cpu), candidate);
+            found.best.truncate(POPULATION);
+        }
+        (self.climb.progress)(
+            found.tried,
+            found.best.first().map(|best| best.outcome.cpu).unwrap_or_default(),
         );
-        Ok(outcome)
+        Ok(flow)
     }
 }

@@ -1,24 +1,32 @@
 //! Runs a solution on fresh inputs until it fails.
 
 use std::collections::{BTreeMap, HashSet};
-use std::ops::{ControlFlow, Range};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::ops::ControlFlow;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Error, Result, bail};
+use itertools::{Itertools, chain};
 
 use super::counterexample::Counterexample;
-use crate::corpus::{Caching, Made, Pipeline, TestData};
+use crate::corpus::search::{Goal, Proposal, Search, Source};
+use crate::corpus::{Caching, Evaluated, Pipeline, TestData};
+use crate::deadline::Deadline;
 use crate::engine::{Engine, Worker};
 use crate::error::Interrupted;
 use crate::judge::{Contestant, Judge};
-use crate::problem::{Family, Scale};
-use crate::tools::{self, ReferenceFault};
+use crate::problem::Family;
+use crate::random::Dice;
+use crate::spec::Scale;
+use crate::tools;
 
 /// How many more inputs are drawn in the hope of a shorter failure, where none can be shrunk.
 const EXTRA_TRIALS: usize = 200;
 /// Derived inputs grow only while the reference, which may be a brute force, answers this fast.
 const REFERENCE_TIME: Duration = Duration::from_secs(1);
+/// A reference that fails this often on inputs that it must answer ends the search.
+const MAX_FAULTS: usize = 20;
+const AHEAD: usize = 64;
 
 pub struct Stress<'a> {
     pub engine: &'a Engine,
@@ -34,11 +42,11 @@ pub struct Stress<'a> {
 }
 
 #[derive(Default)]
-pub struct Search {
+pub struct Tally {
     /// Inputs judged, up to and including the first failure.
     pub tried: usize,
-    /// How many of those differ.
-    pub distinct: usize,
+    /// The hashes of those.
+    pub distinct: HashSet<String>,
     /// How many of those came from each family.
     pub by_family: BTreeMap<String, usize>,
     pub largest_bytes: u64,
@@ -50,10 +58,12 @@ pub struct Search {
     pub failure: Option<Found>,
     /// How many more inputs were drawn in search of a shorter failure.
     pub extra: usize,
-    /// How many inputs a validator rejected.
+    /// How many draws gave no valid input.
     pub rejected: usize,
-    /// Why the reference did not answer some larger inputs.
-    pub limits: Vec<Error>,
+    /// The scales at which the reference has failed, each with how it did.
+    pub ceilings: Vec<(Scale, Error)>,
+    /// Its failures on inputs that it must answer.
+    pub faults: Vec<Error>,
 }
 
 pub struct Found {
@@ -63,161 +73,160 @@ pub struct Found {
     pub counterexample: Counterexample,
 }
 
-struct Trial<'a> {
-    family: &'a str,
+struct Trial {
     sha256: String,
     bytes: u64,
-    tests: usize,
-    sizes: Vec<(String, i128, i128)>,
+    sizes: (Vec<(String, i128, i128)>, usize),
     failure: Option<Counterexample>,
 }
 
-/// The scales at which the reference has failed, each with how it did.
-type Ceilings = Mutex<Vec<(Scale, Error)>>;
-
-impl Search {
-    fn record(&mut self, trial: &Trial) {
-        self.tried += 1;
-        self.tests += trial.tests;
-        *self.by_family.entry(trial.family.to_owned()).or_default() += 1;
-        self.largest_bytes = self.largest_bytes.max(trial.bytes);
-        for size in &trial.sizes {
-            match self.sizes.iter_mut().find(|known| known.0 == size.0) {
-                Some(known) => known.1 = known.1.max(size.1),
-                None => self.sizes.push(size.clone()),
-            }
-        }
-    }
-}
-
-impl Trial<'_> {
-    fn found_at(self, place: usize) -> Option<Found> {
-        Some(Found { place, family: self.family.to_owned(), counterexample: self.failure? })
-    }
+struct FindFailure<'a> {
+    stress: &'a Stress<'a>,
+    tally: Tally,
+    /// The number of the next draw.
+    turn: usize,
 }
 
 impl Stress<'_> {
-    /// Trials are numbered, and the lowest failing number wins, whatever the number of workers.
-    /// Ctrl-C ends the search like a budget does.
-    pub fn run(&self) -> Result<Search> {
+    /// The first failure in the order of the draws wins. Ctrl-C ends the search like a budget does.
+    pub fn run(&self) -> Result<Tally> {
         let problem = self.judge.problem;
         let generators = self.families.iter().filter_map(|family| family.program());
-        let others = problem
-            .validators
-            .iter()
-            .chain(problem.reference_program())
-            .chain(problem.grader.programs());
-        tools::build_all(self.engine, problem, &generators.chain(others).collect::<Vec<_>>())?;
+        let programs = chain!(
+            generators,
+            &problem.validators,
+            problem.reference_program(),
+            problem.grader.programs()
+        );
+        tools::build_all(self.engine, problem, &programs.collect_vec())?;
 
         let started = Instant::now();
-        let end = self.iterations.unwrap_or(usize::MAX / 2);
-        let (mut search, mut seen, ceilings) =
-            (Search::default(), HashSet::new(), Ceilings::default());
-        self.trials(started, 0..end, u64::MAX, &ceilings, |Made { case, rejected }| {
-            search.rejected += rejected;
-            let Some(trial) = case else { return true };
-            seen.insert(trial.sha256[..16].to_owned());
-            search.record(&trial);
-            (search.distinct, search.failure) = (seen.len(), trial.found_at(search.tried));
-            (self.progress)(search.tried);
-            search.failure.is_none()
-        })?;
-        if let Some(best) = &mut search.failure
-            && !problem.can_validate()
-        {
-            let more = search.tried..end.min(search.tried + EXTRA_TRIALS);
-            let length = |found: &Found| found.counterexample.input.len();
-            let drawn = self.trials(started, more, length(best) as u64, &ceilings, |made| {
-                search.extra += 1;
-                let found = made.case.and_then(|trial| trial.found_at(search.tried + search.extra));
-                if let Some(found) = found.filter(|found| length(found) < length(best)) {
-                    *best = found;
-                }
-                true
+        let deadline = self.duration.map_or(Deadline::NEVER, |time| Deadline::after(started, time));
+        let mut goal = FindFailure { stress: self, tally: Tally::default(), turn: 0 };
+        let search = Search { problem, seed: self.seed, deadline, ahead: AHEAD };
+        let ended =
+            search.run(&mut self.engine.workers(), &mut goal, |worker, (family, turn), data| {
+                let about = || {
+                    format!(
+                        "cannot judge input {} ({}, --seed {})",
+                        turn + 1,
+                        family.name,
+                        self.seed
+                    )
+                };
+                self.trial(worker, data).with_context(about)
             });
+        match ended {
+            Err(error) if error.is::<Interrupted>() => {}
             // The failure that was found is worth more than a shorter one.
-            if let Err(error) = drawn {
+            Err(error) if goal.tally.failure.is_some() => {
                 log::warn!("the search for a shorter failure ended early: {error:#}");
             }
+            ended => ended?,
         }
-        let limits = ceilings.into_inner().unwrap_or_else(PoisonError::into_inner);
-        let limits = limits.into_iter().map(|(_, why)| why).collect();
-        Ok(Search { elapsed: started.elapsed(), limits, ..search })
-    }
-
-    /// Judges the inputs shorter than `too_long`, while `take` asks for more.
-    fn trials(
-        &self,
-        started: Instant,
-        numbers: Range<usize>,
-        too_long: u64,
-        ceilings: &Ceilings,
-        mut take: impl FnMut(Made<Trial>) -> bool + Send,
-    ) -> Result<()> {
-        let work = |worker: &mut Worker, offset: usize| {
-            let number = numbers.start + offset;
-            let (family, Made { case, rejected }) = self.draw(worker, number, ceilings)?;
-            let case = case.map(|data| self.trial(worker, family, data, too_long)).transpose();
-            let about = || {
-                format!("cannot judge input {} ({}, --seed {})", number + 1, family.name, self.seed)
-            };
-            Ok(Made { case: case.with_context(about)?, rejected })
-        };
-        let ended = self.engine.in_order(numbers.len(), work, |_, made| {
-            let goes_on = take(made) && self.duration.is_none_or(|most| started.elapsed() < most);
-            if goes_on { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-        });
-        ended.or_else(|error| if error.is::<Interrupted>() { Ok(()) } else { Err(error) })
-    }
-
-    /// Draws from the family whose turn it is. If the reference cannot answer inputs of its scale,
-    /// the nearest one before it stands in.
-    fn draw(
-        &self,
-        worker: &mut Worker,
-        number: usize,
-        ceilings: &Ceilings,
-    ) -> Result<(&Family, Made)> {
-        let known = || ceilings.lock().unwrap_or_else(PoisonError::into_inner);
-        let count = self.families.len();
-        for family in (0..count).map(|back| &self.families[(number + count - back) % count]) {
-            let scale =
-                family.derived().map(|derived| derived.scale).filter(|scale| !scale.is_tiny());
-            if scale.is_some_and(|scale| known().iter().any(|(ceiling, _)| scale.covers(*ceiling)))
-            {
-                continue;
-            }
-            let mut pipeline = Pipeline::new(self.judge.problem, self.seed, Caching::Nothing);
-            pipeline.reference_time = scale.map(|_| REFERENCE_TIME);
-            match (pipeline.draw(worker, family, number), scale) {
-                (Err(error), Some(scale)) if error.is::<ReferenceFault>() => {
-                    known().push((scale, error))
-                }
-                (made, _) => return Ok((family, made?)),
-            }
+        if let (0, Some((_, why))) =
+            (goal.tally.tried + goal.tally.faults.len(), goal.tally.ceilings.first())
+        {
+            bail!("the reference answers no input of the chosen families: {why:#}");
         }
-        bail!("the reference answers no input of the chosen families: {:#}", known()[0].1)
+        Ok(Tally { elapsed: started.elapsed(), ..goal.tally })
     }
 
-    fn trial<'f>(
-        &self,
-        worker: &mut Worker,
-        family: &'f Family,
-        data: TestData,
-        too_long: u64,
-    ) -> Result<Trial<'f>> {
+    fn trial(&self, worker: &mut Worker, data: TestData) -> Result<Trial> {
         let (sha256, bytes) = (data.input.sha256()?, data.input.size()?);
-        let (sizes, tests) = match &self.judge.problem.format {
-            Some(format) => (
-                format.sizes(&mut data.input.open()?),
-                format.test_count(&mut data.input.open()?).unwrap_or(0),
-            ),
-            None => (Vec::new(), 0),
-        };
-        let mut trial = Trial { family: &family.name, sha256, bytes, tests, sizes, failure: None };
-        if bytes < too_long {
-            trial.failure = Counterexample::find(self.judge, worker, self.contestant, data)?;
+        let mut input = data.input.open()?;
+        let sizes =
+            self.judge.problem.spec.as_ref().map(|spec| spec.sizes(&mut input)).unwrap_or_default();
+        drop(input);
+        Ok(Trial {
+            sha256,
+            bytes,
+            sizes,
+            failure: Counterexample::find(self.judge, worker, self.contestant, data)?,
+        })
+    }
+}
+
+/// How large a family's inputs are, if a brute force may fail on them.
+fn scale_of(family: &Family) -> Option<Scale> {
+    family.derived().map(|derived| derived.shape.scale).filter(|scale| !scale.is_tiny())
+}
+
+impl<'a> Goal<'a> for FindFailure<'a> {
+    type Note = (&'a Family, usize);
+    type Finding = Trial;
+
+    /// A family that the reference cannot answer loses its turn.
+    fn propose(&mut self, _: &mut Dice) -> Option<(Proposal<'a>, Self::Note)> {
+        let Stress { families, judge, seed, .. } = self.stress;
+        let turns = (self.turn..).take(families.len());
+        let (family, turn) = turns
+            .map(|turn| (&*families[turn % families.len()], turn))
+            .find(|note| self.is_wanted(note))?;
+        self.turn = turn + 1;
+        let reference_time = scale_of(family).map(|_| REFERENCE_TIME);
+        let pipeline =
+            Pipeline { reference_time, ..Pipeline::new(judge.problem, *seed, Caching::Nothing) };
+        Some((Proposal { source: Source::Draw(family, turn), pipeline }, (family, turn)))
+    }
+
+    fn is_wanted(&self, (family, _): &Self::Note) -> bool {
+        scale_of(family)
+            .is_none_or(|scale| !self.tally.ceilings.iter().any(|one| scale.covers(one.0)))
+    }
+
+    fn observe(
+        &mut self,
+        (family, _): &Self::Note,
+        result: Evaluated<Trial>,
+    ) -> Result<ControlFlow<()>> {
+        let (Stress { judge, iterations, progress, .. }, tally) = (self.stress, &mut self.tally);
+        match (result, scale_of(family)) {
+            (Evaluated::Ready(trial), _) => tally.record(&family.name, trial),
+            (Evaluated::ReferenceFailed(error), Some(scale)) => tally.ceilings.push((scale, error)),
+            (Evaluated::ReferenceFailed(error), None) => tally.faults.push(error),
+            (Evaluated::Invalid, _) => tally.rejected += 1,
+            (Evaluated::Unjudged, _) => {}
         }
-        Ok(trial)
+        progress(tally.tried);
+        let drawn = tally.tried + tally.extra + tally.rejected + tally.faults.len();
+        let is_over = iterations.is_some_and(|most| drawn >= most)
+            || tally.failure.is_some()
+                && (judge.problem.can_validate() || tally.extra >= EXTRA_TRIALS)
+            || tally.faults.len() >= MAX_FAULTS.max(tally.tried)
+            || tally.faults.last().is_some_and(super::is_cut_off);
+        Ok(if is_over { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+    }
+}
+
+impl Tally {
+    fn record(
+        &mut self,
+        family: &str,
+        Trial { sha256, bytes, sizes: (sizes, tests), failure }: Trial,
+    ) {
+        if self.failure.is_some() {
+            self.extra += 1;
+        } else {
+            (self.tried, self.tests) = (self.tried + 1, self.tests + tests);
+            self.distinct.insert(sha256[..16].to_owned());
+            *self.by_family.entry(family.to_owned()).or_default() += 1;
+            self.largest_bytes = self.largest_bytes.max(bytes);
+            for size in sizes {
+                match self.sizes.iter_mut().find(|known| known.0 == size.0) {
+                    Some(known) => known.1 = known.1.max(size.1),
+                    None => self.sizes.push(size),
+                }
+            }
+        }
+        let least =
+            self.failure.as_ref().map_or(usize::MAX, |found| found.counterexample.input.len());
+        if let Some(counterexample) = failure.filter(|found| found.input.len() < least) {
+            self.failure = Some(Found {
+                place: self.tried + self.extra,
+                family: family.into(),
+                counterexample,
+            });
+        }
     }
 }

@@ -1,14 +1,18 @@
 //! What follows from a spec before any input exists: each value's bounds, and the sizes that
 //! inputs can have. A spec that is impossible, unbounded or absurdly large is refused here.
 
+use itertools::Itertools;
+
 use super::interval::Interval;
 use super::mistake::{Mistake, Span};
-use super::model::{AxisId, Claim, Expr, Graph, INFINITY, Kind, ROOT, Spec, VarId, Vertices};
+use super::model::{AxisId, Expr, INFINITY, Kind, ROOT, Spec, Var, VarId};
 use super::solver::{Domains, Solver};
 
 /// The most values that one input may need.
 const MAX_VALUES: i128 = 50_000_000;
 const USUAL_BUDGET: i128 = 2_500_000;
+/// A greater bound on two neighbours is one on coordinates.
+const MAX_VERTICES: i128 = 1_000_000;
 /// A value this large has no bound worth the name.
 const UNBOUNDED: i128 = INFINITY / 10;
 /// Bisection is only a refinement, so it stops when a large spec has used this many probes.
@@ -21,6 +25,8 @@ pub struct Analysis {
     /// The most values that a generated input holds, which is less than the rules allow where they
     /// bound neither a sum over tests nor a product.
     pub budget: i128,
+    /// How many values it takes for each size to reach its bound.
+    pub volume: i128,
     /// About how large such an input is.
     pub greatest_bytes: i128,
 }
@@ -30,40 +36,44 @@ impl Analysis {
         let mut solver = Solver::new(spec, &|_| false);
         let mut bounds = solver.statics.clone();
         if !solver.propagate(&mut bounds) {
-            return Err(impossible(spec));
+            return Err(impossible(spec, ROOT, "input"));
         }
         let mut probes = MAX_PROBES / (1 + spec.rules.len() / 20);
         for _ in 0..2 {
-            for var in (0..spec.vars.len()).filter(|&var| is_drawn(spec, var)) {
+            for var in spec.var_ids().filter(|&var| spec.is_drawn(var)) {
                 solver.statics.clone_from(&bounds);
                 solver.single_row = spec.vars[var].axis;
                 let range = tightened(&solver, var, &bounds, &mut probes);
                 solver.single_row = ROOT;
-                match range {
-                    Some(range) => bounds[var] = range,
-                    None if spec.vars[var].axis == ROOT => return Err(impossible(spec)),
-                    None => return Err(never_read(spec, var)),
-                }
+                let Var { name, axis, .. } = &spec.vars[var];
+                let with = if *axis == ROOT {
+                    String::new()
+                } else {
+                    format!(" with a value for `{name}`")
+                };
+                bounds[var] =
+                    range.ok_or_else(|| impossible(spec, *axis, &format!("input{with}")))?;
                 if !solver.propagate(&mut bounds) {
-                    return Err(impossible(spec));
+                    return Err(impossible(spec, ROOT, "input"));
                 }
             }
         }
-        for var in (0..spec.vars.len()).filter(|&var| is_drawn(spec, var)) {
+        for var in spec.var_ids().filter(|&var| spec.is_drawn(var)) {
             check_bounded(spec, var, bounds[var])?;
         }
-        let is_size = (0..spec.vars.len()).map(|var| is_size(spec, var, &bounds)).collect();
-        let mut analysis = Self { is_size, bounds, budget: 0, greatest_bytes: 0 };
-        let needed = analysis.check_size(&solver)?;
-        analysis.budget = USUAL_BUDGET.max(needed + needed / 8);
-        let repeated = (0..spec.vars.len())
-            .filter(|&var| spec.vars[var].axis != ROOT && spec.vars[var].kind == Kind::Integer);
-        let digits = repeated
-            .map(|var| analysis.bounds[var].high.abs().max(1).ilog10() + 2)
-            .max()
-            .unwrap_or(1);
-        analysis.greatest_bytes = needed * i128::from(digits);
-        Ok(analysis)
+        let is_size = spec.var_ids().map(|var| is_size(spec, var, &bounds)).collect();
+        let analysis = Self { is_size, bounds, budget: 0, volume: 0, greatest_bytes: 0 };
+        let volume = analysis.check_size(&solver)?;
+        let repeated = spec.vars.iter().zip(&analysis.bounds).filter(|(var, _)| var.axis != ROOT);
+        let integers = repeated.filter(|(var, _)| var.kind == Kind::Integer);
+        let digits = integers.map(|(_, range)| range.high.abs().max(1).ilog10() + 2).max();
+        let greatest_bytes = volume * i128::from(digits.unwrap_or(1));
+        Ok(Self {
+            budget: USUAL_BUDGET.max(volume + volume / 8),
+            volume,
+            greatest_bytes,
+            ..analysis
+        })
     }
 
     /// Each size must be able to reach its bound while the others are small, and each array its
@@ -82,34 +92,22 @@ impl Analysis {
                 if values >= UNBOUNDED { "endless".to_owned() } else { values.to_string() };
             let message =
                 format!("an input would need {values} values, and the limit is {MAX_VALUES}");
-            Err(Mistake {
-                message,
-                spans,
-                fix: "lower the bounds, or add one on the product or the sum, as in n * m <= 10^6"
-                    .into(),
-            })
+            let fix = "lower the bounds, or add one on the product or the sum, as in n * m <= 10^6";
+            Err(Mistake { message, spans, fix: fix.into() })
         };
         let mut needed = values_in(solver, ROOT, &self.bounds);
         if needed > MAX_VALUES {
-            let sizes: Vec<_> = (0..spec.vars.len()).filter(|&var| self.is_size[var]).collect();
-            return refuse(
-                needed,
-                rules_on(&sizes)
-                    .into_iter()
-                    .chain(spec.axes[1..].iter().map(|axis| axis.span.clone()))
-                    .collect(),
-            );
+            let sizes: Vec<_> = spec.var_ids().filter(|&var| self.is_size[var]).collect();
+            let counts = spec.axes[1..].iter().map(|axis| axis.span.clone());
+            return refuse(needed, rules_on(&sizes).into_iter().chain(counts).collect());
         }
-        for var in (0..spec.vars.len()).filter(|&var| self.is_size[var]) {
+        for var in spec.var_ids().filter(|&var| self.is_size[var]) {
             let mut domains = self.bounds.clone();
             domains[var].low = domains[var].high;
             let axis = spec.vars[var].axis;
-            let values = if solver.assume_row(axis, &mut domains) && solver.propagate(&mut domains)
-            {
-                values_in(solver, axis, &domains)
-            } else {
-                0
-            };
+            let is_possible =
+                solver.assume_row(axis, &mut domains) && solver.propagate(&mut domains);
+            let values = if is_possible { values_in(solver, axis, &domains) } else { 0 };
             if values > MAX_VALUES {
                 return refuse(values, rules_on(&[var]));
             }
@@ -133,22 +131,15 @@ impl Analysis {
     }
 }
 
-/// Whether the generator chooses a number for it, as opposed to a text or a computed total.
-pub fn is_drawn(spec: &Spec, var: VarId) -> bool {
-    !matches!(spec.vars[var].kind, Kind::Total { .. } | Kind::Word { .. })
-}
-
 /// The fewest values and letters that one row of `axis` holds.
 pub fn values_in(solver: &Solver, axis: AxisId, domains: &Domains) -> i128 {
     let spec = solver.spec;
-    let own =
-        spec.vars.iter().enumerate().filter(|(_, var)| var.axis == axis).map(|(id, var)| match var
-            .kind
-        {
-            Kind::Length => domains[id].low.max(0),
-            Kind::Total { .. } => 0,
-            _ => 1,
-        });
+    let own = spec.vars.iter().zip(domains).filter(|(var, _)| var.axis == axis);
+    let own = own.map(|(var, range)| match var.kind {
+        Kind::Length => range.low.max(0),
+        Kind::Total { .. } => 0,
+        _ => 1,
+    });
     let inner = spec.children(axis).map(|child| {
         let rows = solver.range(&spec.axes[child].count, domains).low.max(0);
         rows.saturating_mul(values_in(solver, child, domains).max(1))
@@ -157,16 +148,27 @@ pub fn values_in(solver: &Solver, axis: AxisId, domains: &Domains) -> i128 {
 }
 
 fn is_size(spec: &Spec, var: VarId, bounds: &Domains) -> bool {
-    let counts_vertices = spec.facts.iter().any(|fact| {
-        matches!(&fact.claim, Claim::Graph(Graph { vertices: Vertices::Range(_, last), .. }) if last.vars().contains(&var))
-    });
     let is_in = |expr: &Expr| {
-        expr.vars().into_iter().any(|one| one == var || matches!(&spec.vars[one].kind, Kind::Total { operand, .. } if operand.vars().contains(&var)))
+        let added = spec.totals().filter(|total| expr.vars().contains(&total.0));
+        added.map(|total| total.2).chain([expr]).any(|part| part.vars().contains(&var))
+    };
+    let counts = spec.axes.iter().filter(|axis| !axis.is_branch).map(|axis| &axis.count);
+    let graphs = spec.facts.iter().filter(|fact| fact.form.is_graph);
+    let vertices = graphs.filter_map(|fact| fact.form.given.last());
+    // A number that bounds two neighbours in a row counts vertices, though no fact says so.
+    let bounds_ends = |(a, b): (VarId, VarId)| {
+        let is_end = |end: VarId| {
+            spec.vars[end].axis != spec.vars[var].axis
+                && spec.upper_bounds(end).contains(&Expr::Var(var))
+        };
+        spec.vars[a].axis == spec.vars[b].axis && is_end(a) && is_end(b)
     };
     match spec.vars[var].kind {
         Kind::Length => bounds[var].high > 12,
         Kind::Integer | Kind::Count => {
-            counts_vertices || spec.axes.iter().any(|axis| !axis.is_branch && is_in(&axis.count))
+            counts.chain(vertices).any(is_in)
+                || bounds[var].high <= MAX_VERTICES
+                    && spec.var_ids().tuple_windows().any(bounds_ends)
         }
         _ => false,
     }
@@ -195,12 +197,10 @@ fn tightened(
     for is_high in [true, false] {
         // How many values can go from this end. Each success may show more, as in n % 10 == 0.
         for _ in 0..20 {
-            let part = |count: i128| {
-                if is_high {
-                    Interval::new(range.high - count + 1, range.high)
-                } else {
-                    Interval::new(range.low, range.low + count - 1)
-                }
+            let Interval { low, high } = range;
+            let part = |count: i128| match is_high {
+                true => Interval::new(high - count + 1, high),
+                false => Interval::new(low, low + count - 1),
             };
             if is_possible(part(1)) {
                 break;
@@ -211,9 +211,9 @@ fn tightened(
                 *(if is_possible(part(middle)) { &mut kept } else { &mut gone }) = middle;
             }
             range = if is_high {
-                Interval::new(range.low, range.high - gone)
+                Interval::new(low, high - gone)
             } else {
-                Interval::new(range.low + gone, range.high)
+                Interval::new(low + gone, high)
             };
             if range.is_empty() {
                 return None;
@@ -242,17 +242,18 @@ fn check_bounded(spec: &Spec, var: VarId, range: Interval) -> Result<(), Mistake
 }
 
 /// The places of the rules and facts, each once, in the spec's order.
-pub fn statements(spec: &Spec) -> Vec<Span> {
-    let mut spans: Vec<_> = spec
-        .rules
-        .iter()
-        .map(|rule| &rule.span)
-        .chain(spec.facts.iter().map(|fact| &fact.span))
-        .cloned()
-        .collect();
-    spans.sort_by_key(|span| (span.start, span.end));
-    spans.dedup();
-    spans
+fn statements(spec: &Spec) -> Vec<Span> {
+    let spans =
+        spec.rules.iter().map(|rule| &rule.span).chain(spec.facts.iter().map(|one| &one.span));
+    spans.cloned().sorted_by_key(|span| (span.start, span.end)).dedup().collect()
+}
+
+/// Those of them that say more than one value's bounds, and so may stand in a draw's way.
+pub fn ties(spec: &Spec) -> Vec<Span> {
+    let is_bound = |holds: &Expr| holds.as_order().is_some() && holds.vars().len() == 1;
+    let rules = spec.rules.iter().filter(|rule| !is_bound(&rule.holds)).map(|rule| &rule.span);
+    let tied = rules.chain(spec.facts.iter().map(|fact| &fact.span)).collect_vec();
+    statements(spec).into_iter().filter(|span| tied.contains(&span)).collect()
 }
 
 /// A set of statements that `fails` without the others, and from which none can be left out.
@@ -266,25 +267,12 @@ fn culprits(spec: &Spec, fails: impl Fn(&Solver) -> bool) -> Vec<Span> {
     blamed
 }
 
-fn contradicts(solver: &Solver, axis: AxisId) -> bool {
-    let mut domains = solver.statics.clone();
-    !(solver.assume_row(axis, &mut domains) && solver.propagate(&mut domains))
-}
-
-fn impossible(spec: &Spec) -> Mistake {
-    let spans = culprits(spec, |solver| contradicts(solver, ROOT));
-    Mistake {
-        message: "no input can satisfy these rules together".into(),
-        spans,
-        fix: "correct or remove one of them".into(),
-    }
-}
-
-fn never_read(spec: &Spec, var: VarId) -> Mistake {
-    let spans = culprits(spec, |solver| contradicts(solver, spec.vars[var].axis));
-    let message = format!(
-        "no input with a value for `{}` can satisfy these rules together",
-        spec.vars[var].name
-    );
+/// Why no input can have a row of `axis`. `inputs` says which inputs those are.
+fn impossible(spec: &Spec, axis: AxisId, inputs: &str) -> Mistake {
+    let spans = culprits(spec, |solver| {
+        let mut domains = solver.statics.clone();
+        !(solver.assume_row(axis, &mut domains) && solver.propagate(&mut domains))
+    });
+    let message = format!("no {inputs} can satisfy these rules together");
     Mistake { message, spans, fix: "correct or remove one of them".into() }
 }

@@ -1,11 +1,13 @@
 //! Takes the reader's scheduled steps, and says which value broke which rule.
 
+use itertools::Itertools;
+
 use super::document::{Document, put};
-use super::facts;
+use super::facts::{Breach, Fact};
 use super::mistake::Span;
 use super::model::{AxisId, Expr, Kind, Reference, Spec, VarId};
 use super::schedule::Step;
-use crate::problem::Invalid;
+use crate::format::Invalid;
 use crate::text::{escape, words};
 
 pub struct Checker<'a> {
@@ -111,15 +113,22 @@ impl<'a> Checker<'a> {
                 .ok_or_else(|| self.broken(document, &Expr::Const(0), &spec.vars[var].span, true)),
             Step::Fact(fact) => {
                 let fact = &spec.facts[fact];
-                facts::check(spec, document, fact).map_err(|breach| {
-                    let last = document.row(spec, fact.vars[0]);
-                    let rule = self.quote(&fact.span);
-                    Invalid {
-                        place: self.place(fact.vars[0], breach.row.unwrap_or(last)),
-                        message: format!("{}, which breaks the rule {rule}", breach.how),
-                    }
-                })
+                fact.check(spec, document).map_err(|breach| self.breached(document, fact, breach))
             }
+        }
+    }
+
+    fn breached(&self, document: &Document, fact: &Fact, Breach { row, how }: Breach) -> Invalid {
+        let value = |&var: &VarId| {
+            let text = escape::clip(&document.show(self.spec, var, row?), 40);
+            Some(format!("{} = {text}", self.spec.vars[var].name))
+        };
+        let (values, rule) =
+            (fact.vars.iter().filter_map(value).join(", "), self.quote(&fact.span));
+        let place = self.place(fact.vars[0], row.unwrap_or(document.row(self.spec, fact.vars[0])));
+        Invalid {
+            place,
+            message: format!("{values} {how}, which breaks the rule {rule}").trim_start().into(),
         }
     }
 
@@ -164,19 +173,13 @@ fn collect_values(
     visit: &mut dyn FnMut(VarId, usize, Option<String>),
 ) {
     expr.elements(&mut |var, indices| {
-        let numbers: Option<Vec<_>> =
-            indices.iter().map(|index| document.evaluate(spec, index)).collect();
-        if let Some(numbers) = numbers
+        if let Some(numbers) = document.evaluate_all(spec, indices)
             && let Some(row) = document.element_row(spec, var, &numbers)
         {
             visit(
                 var,
                 row,
-                Some(
-                    numbers.iter().fold(spec.vars[var].name.clone(), |name, index| {
-                        format!("{name}[{index}]")
-                    }),
-                ),
+                Some(format!("{}[{}]", spec.vars[var].name, numbers.iter().join("]["))),
             );
         }
     });

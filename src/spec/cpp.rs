@@ -1,9 +1,7 @@
 //! Writes a standalone C++ validator for a spec. It reads the whole input, then checks each rule.
 
 use super::mistake::Span;
-use super::model::{
-    AxisId, Claim, End, Expr, Field, Item, Kind, Measure, ROOT, Spec, VarId, Vertices, Word,
-};
+use super::model::{AxisId, End, Expr, Field, Item, Kind, Measure, Op, ROOT, Spec, VarId, Word};
 
 /// With a `group`, it accepts any input unless its arguments are `--group` and that name.
 pub fn validator(spec: &Spec, group: Option<&str>) -> String {
@@ -37,7 +35,7 @@ pub fn validator(spec: &Spec, group: Option<&str>) -> String {
         moves.collect::<String>()
     ));
     for (var, fold, operand, over) in spec.totals() {
-        let (home, op) = (spec.vars[var].axis, format!("{fold:?}").replace("Sum", "Add"));
+        let (home, op) = (spec.vars[var].axis, name_of(fold.op()));
         let add =
             writer.each(home, over, &format!("total = {op}(total, {});", writer.expr(operand)));
         parts.push(format!(
@@ -71,34 +69,16 @@ pub fn validator(spec: &Spec, group: Option<&str>) -> String {
         check(&rule.span, rule.axis, format!("require({} == 1);", writer.expr(&rule.holds)));
     }
     for fact in &spec.facts {
-        let mut body = writer.collect("rows", &fact.vars, fact.home);
-        body += &match &fact.claim {
-            Claim::Distinct => "check_distinct(rows);".to_owned(),
-            Claim::Ordered { is_strict, is_descending } => {
-                format!("check_order(rows, {is_strict}, {is_descending});")
-            }
-            Claim::Symmetric => "check_symmetric(rows);".to_owned(),
-            Claim::Member(of) => {
-                writer.collect("sources", &[*of], fact.home) + "check_members(rows, sources);"
-            }
-            Claim::Graph(graph) => {
-                let (before, vertices) = match &graph.vertices {
-                    Vertices::Range(first, last) => (
-                        String::new(),
-                        format!("{} - {} + 1", writer.expr(last), writer.expr(first)),
-                    ),
-                    Vertices::Names(names, within) => (
-                        writer.collect("names", &[*names], *within),
-                        "std::set<Row>(names.begin(), names.end()).size()".to_owned(),
-                    ),
-                };
-                format!(
-                    "{before}check_graph(rows, {vertices}, {}, {}, {}, {});",
-                    graph.is_tree, graph.is_simple, graph.is_connected, graph.is_acyclic
-                )
-            }
-        };
-        check(&fact.span, fact.home, format!("{{ {body} }}"));
+        let rows = writer.collect("rows", &fact.vars, fact.home);
+        let sources = fact.form.source.map(|(of, within)| writer.collect("sources", &[of], within));
+        let sources = sources.unwrap_or("vector<Row> sources;".into());
+        let given = braced(fact.form.given.iter().map(|expr| writer.expr(expr)));
+        let body = format!(
+            "{{ {sources} const std::set<Row> known(sources.begin(), sources.end()); \
+             const vector<Int> given = {given}; {rows}\n    {} }}",
+            fact.claim.cpp()
+        );
+        check(&fact.span, fact.home, body);
     }
     steps.splice(
         0..0,
@@ -124,6 +104,11 @@ fn quoted(text: impl AsRef<[u8]>) -> String {
         _ => format!("\\{byte:03o}"),
     };
     format!("\"{}\"", text.as_ref().iter().map(spell).collect::<String>())
+}
+
+/// The function of validator.cpp that does `op`.
+fn name_of(op: Op) -> &'static str {
+    ["Add", "Sub", "Mul", "Div", "Mod", "Pow", "Min", "Max", "Gcd", "Less", "Equal"][op as usize]
 }
 
 fn constant(value: i128) -> String {
@@ -225,7 +210,7 @@ impl Writer<'_> {
                 );
                 return format!(
                     "put(words[{var}], {row}, {word}); {}",
-                    self.store(var + 1, &format!("words[{var}][{row}].size()"))
+                    self.store(self.0.length_of(var), &format!("words[{var}][{row}].size()"))
                 );
             }
             _ => format!("read_number({name}, 0, 0)"),
@@ -296,13 +281,14 @@ impl Writer<'_> {
                 let cell = set.as_ref().map_or(cell.clone(), |set| {
                     format!("in_set({cell}, {})", braced(set.iter().map(|&one| constant(one))))
                 });
-                let (op, empty) =
-                    (format!("{fold:?}").replace("Sum", "Add"), constant(fold.empty()));
+                let (op, empty) = (name_of(fold.op()), constant(fold.empty()));
                 format!(
                     "[] {{ Int all = {empty}; for (size_t r = 0; r < span_of({rows}).length; r++) all = {op}(all, {cell}); return all; }}()"
                 )
             }
-            Expr::Binary(op, a, b) => format!("{op:?}({}, {})", self.expr(a), self.expr(b)),
+            Expr::Binary(op, a, b) => {
+                format!("{}({}, {})", name_of(*op), self.expr(a), self.expr(b))
+            }
             Expr::If(parts) => format!(
                 "({} ? {} : {})",
                 self.expr(&parts[0]),

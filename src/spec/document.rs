@@ -67,8 +67,11 @@ impl Document {
 
     /// Sets its length too.
     pub fn set_word(&mut self, spec: &Spec, var: VarId, word: Vec<u8>) {
-        let row = self.row(spec, var);
-        put(&mut self.numbers[var + 1], row, word.len() as i128);
+        self.put_word(spec, var, self.row(spec, var), word);
+    }
+
+    pub fn put_word(&mut self, spec: &Spec, var: VarId, row: usize, word: Vec<u8>) {
+        put(&mut self.numbers[spec.length_of(var)], row, word.len() as i128);
         put(&mut self.words[var], row, word);
     }
 
@@ -106,6 +109,17 @@ impl Document {
         }
     }
 
+    /// Moves to a row of `axis`, and to the rows that hold it.
+    pub fn go_to(&mut self, spec: &Spec, axis: AxisId, row: usize) {
+        let (axis, mut position) = (spec.rows_of(axis), 0);
+        if axis != ROOT {
+            let parent = self.spans[axis].partition_point(|span| span.end <= row);
+            position = row - self.spans[axis][parent].start;
+            self.go_to(spec, spec.axes[axis].parent, parent);
+        }
+        self.enter(spec, axis, Place { row, position });
+    }
+
     /// Moves to each row at the end of `path` in turn, until `visit` fails.
     pub fn each<E>(
         &mut self,
@@ -138,12 +152,22 @@ impl Document {
             return span.collect();
         }
         let mut rows = Vec::new();
-        let Ok(()) =
-            self.each::<std::convert::Infallible>(spec, &spec.path(home, axis), &mut |document| {
-                rows.push(document.cursor[axis].row);
-                Ok(())
-            });
+        self.for_each(spec, home, axis, |document| rows.push(document.cursor[axis].row));
         rows
+    }
+
+    /// Moves in turn to each row of `axis` within the current row of `home`.
+    pub fn for_each(
+        &mut self,
+        spec: &Spec,
+        home: AxisId,
+        axis: AxisId,
+        mut visit: impl FnMut(&mut Self),
+    ) {
+        let _: Result<(), ()> = self.each(spec, &spec.path(home, axis), &mut |row| {
+            visit(row);
+            Ok(())
+        });
     }
 
     /// Computes a total afresh, in every row of its own axis that lies within the current `outer`.
@@ -183,15 +207,12 @@ impl Document {
         match indices {
             [] => Some(self.row(spec, var)),
             [index] => self.element_row(spec, var, &[self.evaluate(spec, index)?]),
-            _ => self.element_row(
-                spec,
-                var,
-                &indices
-                    .iter()
-                    .map(|index| self.evaluate(spec, index))
-                    .collect::<Option<Vec<_>>>()?,
-            ),
+            _ => self.element_row(spec, var, &self.evaluate_all(spec, indices)?),
         }
+    }
+
+    pub fn evaluate_all(&self, spec: &Spec, exprs: &[Expr]) -> Option<Vec<i128>> {
+        exprs.iter().map(|expr| self.evaluate(spec, expr)).collect()
     }
 
     /// `None` if it divides by zero or reads past an end, which no valid input does.
@@ -204,14 +225,11 @@ impl Document {
                 self.numbers[*var].get(self.indexed_row(spec, *var, indices)?).copied()
             }
             Expr::Column { fold, grid, axis, set } => {
-                let (rows, column) =
-                    (self.span(spec, spec.axes[*axis].parent).len(), self.cursor[*axis].position);
-                (1..=rows).try_fold(fold.empty(), |total, row| {
-                    let cell = self.numbers[*grid].get(self.element_row(
-                        spec,
-                        *grid,
-                        &[row as i128, column as i128 + 1],
-                    )?)?;
+                let mut rows = self.span(spec, spec.axes[*axis].parent);
+                rows.try_fold(fold.empty(), |total, row| {
+                    let at =
+                        self.spans[*axis].get(row)?.clone().nth(self.cursor[*axis].position)?;
+                    let cell = self.numbers[*grid].get(at)?;
                     Some(
                         fold.add(
                             total,

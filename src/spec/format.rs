@@ -3,28 +3,29 @@
 use std::io::{BufRead, Read, Write};
 
 use anyhow::{Context, Result};
+use itertools::Itertools;
 
-use super::analysis::{self, Analysis, is_drawn};
+use super::analysis::{self, Analysis};
+use super::edit::Draft;
 use super::generate::{self, Hints, Recipe, Shape, Size};
 use super::mistake::Mistake;
+use super::mistake::Span;
 use super::model::{Kind, Spec};
 use super::reader::{self, Contents, Options};
 use super::schedule::Schedule;
-use super::shrink::{self, Search};
-use super::{cpp, parser, picture, printer, resolve};
+use super::shrink::Shrinker;
+use super::solver::Solver;
+use super::{cpp, parser, picture, resolve};
 use crate::deadline::Deadline;
 use crate::error::usage;
-use crate::problem::{InputFormat, Invalid, Picture};
+use crate::format::{InputFormat, Invalid, Picture};
 use crate::random::Dice;
-use crate::text::decode;
-
-/// How many dead ends are tolerated in making one input.
-const TRIES: usize = 12;
+use crate::text::{decode, escape, words};
 
 pub struct SpecFormat {
-    spec: Spec,
+    pub(super) spec: Spec,
     schedule: Schedule,
-    analysis: Analysis,
+    pub(super) analysis: Analysis,
     /// The file or flag that it came from.
     origin: String,
 }
@@ -34,35 +35,26 @@ impl SpecFormat {
     pub fn parse(origin: &str, text: &str) -> Result<Self> {
         let build = || {
             let spec = resolve::resolve(text, &parser::parse(text)?)?;
-            Ok(Self {
-                schedule: Schedule::new(&spec)?,
-                analysis: Analysis::new(&spec)?,
-                spec,
-                origin: origin.to_owned(),
-            })
+            let (schedule, analysis) = (Schedule::new(&spec)?, Analysis::new(&spec)?);
+            Ok(Self { spec, schedule, analysis, origin: origin.to_owned() })
         };
         build().map_err(|mistake: Mistake| usage!("{}", mistake.render(origin, text)))
     }
 
     /// Fails unless some input can be made, which the analysis alone cannot always tell.
     pub fn check_satisfiable(&self) -> Result<()> {
-        let hints = self.hints();
-        let sizes = [Size::UpTo(4), Size::Least, Size::UpTo(30), Size::UpTo(1000)];
-        if sizes.into_iter().any(|size| {
-            self.generate(&Recipe { size, ..Recipe::default() }, &hints, [0; 32]).is_some()
-        }) {
+        let (hints, dice) = (&self.hints(), &mut Dice::new([0; 32]));
+        let mut recipes =
+            [Size::UpTo(4), Size::Least, Size::UpTo(30), Size::UpTo(1000)].into_iter();
+        let can_draw = |size| {
+            self.draw(&Recipe { size, ..Recipe::default() }, hints, dice, Deadline::NEVER).is_ok()
+        };
+        if recipes.any(can_draw) {
             return Ok(());
         }
-        let relates = |span: &_| {
-            self.spec.facts.iter().any(|fact| fact.span == *span)
-                || self.spec.rules.iter().any(|rule| {
-                    rule.span == *span
-                        && (rule.holds.as_order().is_none() || rule.holds.vars().len() > 1)
-                })
-        };
         let mistake = Mistake {
             message: "no input was found that satisfies these rules together".into(),
-            spans: analysis::statements(&self.spec).into_iter().filter(relates).collect(),
+            spans: analysis::ties(&self.spec),
             fix: "correct them, or if they are right, make the inputs with a generator of your own"
                 .into(),
         };
@@ -73,71 +65,97 @@ impl SpecFormat {
         Hints::of(&self.spec)
     }
 
-    /// Adds the words and numbers of a sample. An invalid one is reported when it is made a case.
-    pub fn learn_from(&self, sample: impl Read, hints: &mut Hints) {
-        if let Ok(contents) =
-            self.read_saved(sample, Options { keeps_all: true, ..Options::default() })
-        {
-            hints.add_sample(&self.spec, &contents.document);
-        }
+    /// Adds the words and numbers of a sample.
+    pub fn learn_from(&self, sample: &Draft, hints: &mut Hints) {
+        hints.add_sample(&self.spec, &sample.document);
     }
 
-    /// Changes whenever the inputs that are made with `hints` do.
-    pub fn generator_version(&self, hints: &Hints) -> String {
-        format!("{} {} {}", generate::EDITION, self.version(), hints.version())
-    }
-
-    pub fn corpus_shapes(&self) -> Vec<Shape> {
-        generate::corpus_shapes(&self.spec, &self.analysis)
+    pub fn corpus_shapes(&self, hints: &Hints) -> Vec<Shape> {
+        generate::corpus_shapes(&self.spec, &self.analysis, hints)
     }
 
     pub fn stress_shapes(&self) -> Vec<Shape> {
         generate::stress_shapes(&self.spec, &self.analysis)
     }
 
-    /// A valid input by `recipe`, or as near to it as the rules allow.
-    pub fn generate(&self, recipe: &Recipe, hints: &Hints, seed: [u8; 32]) -> Option<Vec<u8>> {
-        let dice = &mut Dice::new(seed);
-        (0..TRIES).find_map(|attempt| {
-            let mut document = generate::generate(
-                &self.spec,
-                &self.analysis,
-                hints,
-                recipe.relaxed(attempt / 2),
-                dice,
-            )?;
-            let text = printer::print(&self.spec, &mut document);
-            drop(document);
-            // A few facts, such as a graph's beside other rules on its edges, are not seen by the solver.
-            self.validate(&mut &text[..])
-                .inspect_err(|why| log::debug!("drew again, since {why}"))
-                .ok()
-                .map(|()| text)
-        })
+    pub(super) fn solver(&self) -> Solver<'_> {
+        let mut solver = Solver::new(&self.spec, &|_| false);
+        solver.statics.clone_from(&self.analysis.bounds);
+        solver
+    }
+
+    /// A valid input of the recipe's sizes, and its text. Where the rules allow none in the recipe's
+    /// styles it is in others. The error says what stood in the way.
+    pub fn draw(
+        &self,
+        recipe: &Recipe,
+        hints: &Hints,
+        dice: &mut Dice,
+        deadline: Deadline,
+    ) -> Result<(Draft<'_>, Vec<u8>), String> {
+        let mut obstacle = None;
+        // A large input is too costly to make many times.
+        for attempt in
+            0..if matches!(recipe.size, Size::Least | Size::UpTo(..=100)) { 16 } else { 5 }
+        {
+            let recipe = if attempt < 2 { *recipe } else { recipe.unstyled() };
+            let Some(document) = generate::generate(self, hints, recipe, dice, deadline) else {
+                continue;
+            };
+            let mut draft = Draft { format: self, document };
+            // The solver does not see how facts and other rules on the same values interact.
+            let text = draft.text();
+            match self.validate(&mut &text[..]) {
+                Ok(()) => return Ok((draft, text)),
+                Err(invalid) => obstacle = Some(format!("in a draw, {}", invalid.message)),
+            }
+            if let Some(text) = draft.finish(dice) {
+                return Ok((draft, text));
+            }
+        }
+        Err(obstacle.unwrap_or_else(|| self.ties()))
+    }
+
+    /// Names the rules that may stand in a draw's way.
+    pub fn ties(&self) -> String {
+        let quote =
+            |span: Span| format!("`{}`", escape::clip(&escape::inert(&self.spec.text[span]), 60));
+        match &analysis::ties(&self.spec).into_iter().map(quote).collect_vec()[..] {
+            [] => "the bounds leave no room".into(),
+            rules => format!("no draw met {}", words::list(rules, 4)),
+        }
+    }
+
+    /// An input as a person saved it, ready to be edited.
+    pub fn open(&self, saved: impl Read) -> Result<Draft<'_>, Invalid> {
+        let contents = self.read_saved(saved, Options { keeps_all: true, ..Options::default() })?;
+        Ok(Draft { format: self, document: contents.document })
+    }
+
+    /// The name of each size, its greatest value in `input`, and the greatest that it may have.
+    /// Also the number of tests, if an input holds several.
+    pub fn sizes(&self, input: &mut dyn BufRead) -> (Vec<(String, i128, i128)>, usize) {
+        let (Self { spec, analysis, .. }, extremes) =
+            (self, self.extremes(input).unwrap_or_default());
+        let most = |var: usize| Some(extremes.get(var).copied()??.1);
+        let has_sizes = analysis.is_size.contains(&true);
+        let is_size = |&var: &usize| {
+            if has_sizes { analysis.is_size[var] } else { spec.vars[var].kind == Kind::Integer }
+        };
+        let size =
+            |var: usize| Some((spec.vars[var].name.clone(), most(var)?, analysis.bounds[var].high));
+        let tests =
+            analysis.tests_axis(spec).and_then(|axis| most(spec.axes[axis].count.vars()[0]));
+        (spec.var_ids().filter(is_size).filter_map(size).collect(), tests.unwrap_or(0) as usize)
     }
 
     fn read_saved(&self, saved: impl Read, options: Options) -> Result<Contents, Invalid> {
-        reader::read(
-            &self.spec,
-            &self.schedule,
-            &mut decode::reader(saved),
-            Options { is_lenient: true, ..options },
-        )
+        let options = Options { is_lenient: true, ..options };
+        reader::read(&self.spec, &self.schedule, &mut decode::reader(saved), options)
     }
 
     fn extremes(&self, input: &mut dyn BufRead) -> Result<Vec<Option<(i128, i128)>>, Invalid> {
         Ok(self.read_saved(input, Options::default())?.extremes)
-    }
-
-    #[cfg(test)]
-    pub(super) fn reprint(&self, input: &[u8]) -> Vec<u8> {
-        let options = Options { keeps_all: true, ..Options::default() };
-        printer::print(
-            &self.spec,
-            &mut reader::read(&self.spec, &self.schedule, &mut &input[..], options)
-                .unwrap()
-                .document,
-        )
     }
 }
 
@@ -157,17 +175,12 @@ impl InputFormat for SpecFormat {
     fn bounds(&self, input: &mut dyn BufRead) -> Result<Vec<(String, bool)>, Invalid> {
         let (spec, mut bounds) = (&self.spec, Vec::new());
         for (var, seen) in self.extremes(input)?.into_iter().enumerate() {
-            if is_drawn(spec, var)
-                && !matches!(spec.vars[var].kind, Kind::Selector | Kind::Char(_) | Kind::Choice(_))
-            {
-                let range = self.analysis.bounds[var];
-                let reached =
+            if spec.is_number(var) || matches!(spec.vars[var].kind, Kind::Length | Kind::Count) {
+                let (name, range) = (&spec.vars[var].name, self.analysis.bounds[var]);
+                let ends =
                     [(range.low, seen.map(|seen| seen.0)), (range.high, seen.map(|seen| seen.1))];
-                bounds.extend(reached.map(|(end, seen)| {
-                    (
-                        format!("{} = {}", spec.vars[var].name, spec.show(var, end)),
-                        seen == Some(end),
-                    )
+                bounds.extend(ends.map(|(end, seen)| {
+                    (format!("{name} = {}", spec.show(var, end)), seen == Some(end))
                 }));
             }
         }
@@ -178,39 +191,12 @@ impl InputFormat for SpecFormat {
         false
     }
 
-    fn sizes(&self, input: &mut dyn BufRead) -> Vec<(String, i128, i128)> {
-        let is_size = |var: usize| {
-            self.analysis.is_size[var]
-                || (!self.analysis.is_size.contains(&true)
-                    && self.spec.vars[var].kind == Kind::Integer)
-        };
-        let extremes = self
-            .extremes(input)
-            .unwrap_or_default()
-            .into_iter()
-            .enumerate()
-            .filter(|(var, _)| is_size(*var));
-        extremes
-            .filter_map(|(var, seen)| {
-                Some((self.spec.vars[var].name.clone(), seen?.1, self.analysis.bounds[var].high))
-            })
-            .collect()
-    }
-
-    fn test_count(&self, input: &mut dyn BufRead) -> Option<usize> {
-        let axis = generate::structure::tests_axis(&self.spec, &self.analysis)?;
-        let count = *self.spec.axes[axis].count.vars().first()?;
-        usize::try_from(self.extremes(input).ok()?[count]?.1).ok()
-    }
-
     fn picture(&self, saved: &mut dyn BufRead, rows: usize, columns: usize) -> Result<Picture> {
         let var = picture::grid_var(&self.spec)
             .ok_or_else(|| usage!("the spec has no grid to draw, such as g[n][m]"))?;
-        let mut contents =
-            self.read_saved(saved, Options { keeps_all: true, ..Options::default() })?;
-        picture::draw(&self.spec, &mut contents.document, var, (rows, columns)).ok_or_else(|| {
-            usage!("`{}` is empty, or its rows differ in length", self.spec.vars[var].name)
-        })
+        picture::draw(&self.spec, &mut self.open(saved)?.document, var, (rows, columns)).ok_or_else(
+            || usage!("`{}` is empty, or its rows differ in length", self.spec.vars[var].name),
+        )
     }
 
     fn shrink(
@@ -219,15 +205,8 @@ impl InputFormat for SpecFormat {
         deadline: Deadline,
         still_fails: &mut dyn FnMut(Vec<u8>) -> Result<bool>,
     ) -> Result<()> {
-        let options = Options { keeps_all: true, ..Options::default() };
-        let contents = reader::read(&self.spec, &self.schedule, &mut &input[..], options)
-            .context("the input to shrink is invalid")?;
-        shrink::shrink(&mut Search::new(
-            (&self.spec, &self.analysis, &self.schedule),
-            contents.document,
-            deadline,
-            still_fails,
-        ))
+        let draft = self.open(input).context("the input to shrink is invalid")?;
+        Shrinker::new(draft, deadline, still_fails).run()
     }
 
     fn validator_source(&self, group: Option<&str>) -> String {

@@ -1,13 +1,18 @@
 //! The language that describes a problem's input: its syntax and meaning, and validating,
-//! generating and shrinking by it. Nothing here runs a program or touches a file.
+//! generating, editing and shrinking by it. Nothing here runs a program or touches a file.
 
 mod analysis;
 mod checker;
+mod column;
 mod cpp;
+mod describe;
 mod document;
+mod edit;
+mod expr;
 mod facts;
 mod format;
 mod generate;
+mod infer;
 mod interval;
 mod lexer;
 mod mistake;
@@ -23,9 +28,12 @@ mod scanner;
 mod schedule;
 mod shrink;
 mod solver;
+mod structure;
 mod syntax;
 #[cfg(test)]
 mod tests;
 
+pub use edit::{Draft, Growth, Reach};
 pub use format::SpecFormat;
-pub use generate::{EDITION, Hints, Shape};
+pub use generate::{EDITION, Hints, Recipe, Scale, Shape, Size, Tier};
+pub use infer::Loose;

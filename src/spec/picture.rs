@@ -4,7 +4,7 @@ use anstyle::{AnsiColor, Style};
 
 use super::document::{Document, Place};
 use super::model::{Kind, ROOT, Spec, VarId};
-use crate::problem::{Ink, Picture};
+use crate::format::{Ink, Picture};
 
 /// A value that fills no more cells than this stays visible when the grid is scaled down.
 const RARE: usize = 4;

@@ -9,7 +9,7 @@ use super::model::{AxisId, End, Expr, Field, Item, Kind, ROOT, Spec, VarId};
 use super::plain_rows::{PlainRows, VALUE_BYTES};
 use super::scanner::{MAX_DIGITS, Scanner, parse_number};
 use super::schedule::Schedule;
-use crate::problem::Invalid;
+use crate::format::Invalid;
 
 /// No file that hardcase takes could hold a longer word, or more rows.
 const MAX_COUNT: usize = 1 << 28;
@@ -389,7 +389,7 @@ impl Reader<'_, '_> {
                     value.filter(|_| length > 0 || is_at_line_end || self.options.is_lenient);
                 if spec.is_word(var) && value.is_some() {
                     self.document.set_word(spec, var, word);
-                    self.note(var + 1, length as i128, place);
+                    self.note(spec.length_of(var), length as i128, place);
                 }
                 (value, length)
             }

@@ -2,7 +2,7 @@
 
 use std::io::{self, Read};
 
-use crate::problem::Invalid;
+use crate::format::Invalid;
 use crate::text::escape;
 
 pub const MAX_DIGITS: usize = 36;

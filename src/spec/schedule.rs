@@ -4,7 +4,7 @@
 //! figures, so that most inputs need no memory at all.
 
 use super::mistake::Mistake;
-use super::model::{AxisId, Claim, Expr, Graph, Kind, ROOT, Reference, Spec, VarId, Vertices};
+use super::model::{AxisId, Expr, Kind, ROOT, Reference, Spec, VarId};
 
 #[derive(Clone, Copy)]
 pub enum Step {
@@ -66,17 +66,14 @@ impl Schedule {
         }
         for (number, fact) in spec.facts.iter().enumerate() {
             let mut due = fact.home;
-            match &fact.claim {
-                Claim::Member(of) => schedule.keep(spec, fact.home, spec.vars[*of].axis),
-                Claim::Graph(Graph { vertices: Vertices::Range(first, last), .. }) => {
-                    let both = first.clone().and(last.clone()).and(Expr::Var(fact.vars[0]));
-                    due = schedule
-                        .due(spec, &both, fact.axis)
-                        .filter(|&due| spec.is_within(fact.home, due))
-                        .unwrap_or(due);
-                    schedule.keep_referenced(spec, &both, due);
-                }
-                _ => {}
+            if let Some((of, within)) = fact.form.source {
+                schedule.keep(spec, within, spec.vars[of].axis);
+            }
+            if let Some(given) = fact.form.given.iter().cloned().reduce(Expr::and) {
+                let all = given.and(Expr::Var(fact.vars[0]));
+                let later = schedule.due(spec, &all, fact.axis);
+                due = later.filter(|&later| spec.is_within(fact.home, later)).unwrap_or(due);
+                schedule.keep_referenced(spec, &all, due);
             }
             let due = outside_shared(spec, due);
             schedule.keep(spec, due, fact.axis);
@@ -149,7 +146,7 @@ impl Schedule {
 fn last_read(spec: &Spec, expr: &Expr) -> Option<VarId> {
     let is_read = |var: &VarId| !matches!(spec.vars[*var].kind, Kind::Total { .. } | Kind::Count);
     let last = expr.vars().into_iter().filter(is_read).max()?;
-    Some(last - usize::from(spec.vars[last].kind == Kind::Length))
+    Some(spec.word_of(last).unwrap_or(last))
 }
 
 /// A shared axis is walked more than once, so nothing on it is complete until it is left.

@@ -1,12 +1,14 @@
 //! Seeded properties of the whole language, over specs that use every form.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::time::{Duration, Instant};
 
+use itertools::Itertools;
+
 use super::generate::{Recipe, Size};
-use super::{Shape, SpecFormat};
+use super::{Loose, Reach, Shape, SpecFormat};
 use crate::deadline::{Deadline, OutOfBudget};
-use crate::problem::InputFormat;
+use crate::format::InputFormat;
 use crate::random::{Dice, case_seed};
 use crate::store::Data;
 
@@ -41,27 +43,32 @@ const SPECS: &[&str] = &[
     "n p; repeat n { q }; 1 <= n <= 30; 0 < p <= 0.5; -10 <= q <= 10; decimals(p) <= 6; decimals(q) == 2",
     "a b d k; 1 <= a, b <= 50; d in \"NESW\"; let w = if d in \"NS\" then a else b; 1 <= k <= w",
     "n; repeat n { op; k v[k] }; 1 <= n <= 20; op in [\"add\", \"del\"]; 0 <= k <= n; 1 <= v <= n; increasing(v)",
+    "n L; a[n]; 2 <= n <= 200; 1 <= L <= 1e9; increasing(a); a[1] == 0; a[n] == L",
+    "n; repeat n { w }; 1 <= n <= 100; w matches /[a-z]{1,4}/; distinct(w); sorted(w)",
+    "n; p[n]; q[n]; 2 <= n <= 200; permutation(p); permutation(q); p != q",
+    "n; a[n]; 1 <= n <= 40; 1 <= a <= 1000; distinct(a); sum(a) == 1000",
+    "n m; g[n][m]; 1 <= n, m <= 9; 1 <= g <= 9; distinct(row(g))",
 ];
 
 fn parsed(text: &str) -> SpecFormat {
     SpecFormat::parse("spec", text).unwrap_or_else(|error| panic!("{error}"))
 }
 
+fn drawn(format: &SpecFormat, recipe: &Recipe, seed: [u8; 32]) -> Result<Vec<u8>, String> {
+    Ok(format.draw(recipe, &format.hints(), &mut Dice::new(seed), Deadline::NEVER)?.1)
+}
+
 fn inputs_of(format: &SpecFormat, shapes: &[Shape], seed: u64) -> Vec<Vec<u8>> {
-    let (hints, mut inputs) = (format.hints(), Vec::new());
-    for shape in shapes {
-        for index in 0..shape.count.max(1) {
-            let input = format.generate(&shape.recipe, &hints, case_seed(seed, &shape.name, index));
-            inputs.push(
-                input.unwrap_or_else(|| panic!("no {} for {}", shape.name, format.version())),
-            );
-        }
-    }
-    inputs
+    let cases = shapes.iter().flat_map(|shape| (0..shape.count.max(1)).map(move |at| (shape, at)));
+    let input = |(Shape { name, recipe, .. }, index): (&Shape, usize)| {
+        let input = drawn(format, recipe, case_seed(seed, name, index));
+        input.unwrap_or_else(|why| panic!("no {name} for {}: {why}", format.version()))
+    };
+    cases.map(input).collect()
 }
 
 fn corpus(format: &SpecFormat, seed: u64) -> Vec<Vec<u8>> {
-    inputs_of(format, &format.corpus_shapes(), seed)
+    inputs_of(format, &format.corpus_shapes(&format.hints()), seed)
 }
 
 fn shrunk(format: &SpecFormat, input: &[u8], fails: impl Fn(&str) -> bool) -> (String, usize) {
@@ -88,7 +95,7 @@ fn every_shape_gives_a_valid_input_that_prints_as_it_was_read() {
         let stress = inputs_of(format, &format.stress_shapes()[..60], seed as u64);
         for input in corpus(format, seed as u64).into_iter().chain(stress) {
             assert_eq!(format.validate(&mut &input[..]), Ok(()), "{text}");
-            assert_eq!(format.reprint(&input), input, "{text}");
+            assert_eq!(format.open(&input[..]).unwrap().text(), input, "{text}");
         }
     }
 }
@@ -156,33 +163,49 @@ fn whatever_is_shrunk_is_valid_and_no_longer() {
     }
 }
 
+/// A loose spec must read each input too, so that a problem with no spec can be edited.
+#[test]
+fn most_edits_give_a_new_valid_input() {
+    let (dice, loose) = (&mut Dice::new([3; 32]), Loose::new(Vec::new()));
+    for text in SPECS {
+        let (format, mut valid) = (&parsed(text), 0);
+        let inputs = corpus(format, 3);
+        for turn in 0..200 {
+            let [input, donor] = [(); 2].map(|()| &dice.choose(&inputs)[..]);
+            let (reach, hints) = (dice.pick(&[Reach::Local, Reach::Sweeping]), &format.hints());
+            let mut edit = |spec: &SpecFormat| {
+                let (draft, donor) = (spec.open(input).expect(text), spec.open(donor).ok());
+                draft.mutated(reach, hints, donor.as_ref(), dice)?.finish(dice)
+            };
+            valid += usize::from(edit(format).is_some_and(|edited| edited != input));
+            if turn % 10 == 0 && !input.is_empty() {
+                edit(&loose.for_editing(input, &mut Dice::new([turn; 32])).expect(text));
+            }
+        }
+        assert!(valid >= 25, "{valid} of 200 for {text}");
+    }
+}
+
+#[test]
+fn both_sides_of_a_threshold_are_found_and_the_valid_side_of_a_bound() {
+    let (format, dice) = (parsed("x; -77 <= x <= 1e18"), &mut Dice::new([1; 32]));
+    let answer = |input: Vec<u8>| {
+        let x: i128 = String::from_utf8(input)?.trim().parse()?;
+        Ok((x >= -77).then_some(x > 123_456_789))
+    };
+    let found =
+        (0..20).flat_map(|_| format.open(&b"5\n"[..]).unwrap().straddle(dice, answer).unwrap());
+    assert_eq!(BTreeSet::from_iter(found).into_iter().concat(), b"-77\n123456789\n123456790\n");
+}
+
 fn damaged(dice: &mut Dice, bytes: &[u8]) -> Vec<u8> {
     let mut bytes = bytes.to_vec();
     for _ in 0..dice.between(1, 3) {
         let at = dice.between(0, bytes.len() as i128) as usize;
         let end = (at + dice.between(0, 4) as usize).min(bytes.len());
-        let words = [
-            "",
-            "",
-            "0",
-            "-",
-            "99999999999999999999",
-            " ",
-            "\n",
-            "n",
-            "(",
-            "]",
-            "}",
-            "\"",
-            "/",
-            "^",
-            "é",
-            ".",
-            ",",
-            "%0",
-            "1e",
-        ];
-        bytes.splice(at..end, words[dice.between(0, words.len() as i128 - 1) as usize].bytes());
+        let words =
+            Vec::from_iter("||0|-|99999999999999999999| |\n|n|(|]|}|\"|/|^|é|.|,|%0|1e".split('|'));
+        bytes.splice(at..end, dice.pick(&words).bytes());
     }
     bytes
 }
@@ -193,7 +216,7 @@ fn damaged_specs_and_inputs_cause_no_panic() {
     let small = Recipe { size: Size::UpTo(4), ..Recipe::default() };
     for text in SPECS {
         let format = parsed(text);
-        let input = format.generate(&small, &format.hints(), [1; 32]).unwrap();
+        let input = drawn(&format, &small, [1; 32]).unwrap();
         for _ in 0..60 {
             let broken = damaged(dice, &input);
             refused[0] += usize::from(format.validate(&mut &broken[..]).is_err());
@@ -204,7 +227,7 @@ fn damaged_specs_and_inputs_cause_no_panic() {
             ) {
                 Ok(other) => drop((
                     other.validate(&mut &input[..]),
-                    other.generate(&small, &other.hints(), [2; 32]),
+                    drawn(&other, &small, [2; 32]),
                     other.validator_source(None),
                 )),
                 Err(_) => refused[1] += 1,
@@ -337,8 +360,10 @@ fn a_rooted_tree_is_built_at_full_size_whichever_end_is_the_child() {
         let format = parsed(&format!(
             "n; repeat n - 1 {{ a b }}; 2 <= n <= 5000; 1 <= a, b <= n; tree(a, b); {rules}"
         ));
-        for shape in format.corpus_shapes().iter().filter(|shape| shape.name.contains("max/path")) {
-            let input = format.generate(&shape.recipe, &format.hints(), [1; 32]).unwrap();
+        for shape in
+            format.corpus_shapes(&format.hints()).iter().filter(|one| one.name.contains("path"))
+        {
+            let input = drawn(&format, &shape.recipe, [1; 32]).unwrap();
             assert!(input.starts_with(b"5000\n"), "{rules}: {}", shape.name);
         }
     }

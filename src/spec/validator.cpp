@@ -191,58 +191,6 @@ static size_t checked_count(Int count) {
 typedef std::pair<Int, string> Value;
 typedef vector<Value> Row;
 
-static void check_distinct(vector<Row> rows) {
-    std::sort(rows.begin(), rows.end());
-    require(std::adjacent_find(rows.begin(), rows.end()) == rows.end());
-}
-
-static void check_order(const vector<Row> &rows, bool is_strict, bool is_descending) {
-    for (size_t i = 1; i < rows.size(); i++)
-        require(rows[i - 1] == rows[i] ? !is_strict : (rows[i - 1] < rows[i]) != is_descending);
-}
-
-static void check_symmetric(const vector<Row> &rows) {
-    size_t side = 0;
-    while (side * side < rows.size()) side++;
-    require(side * side == rows.size());
-    for (size_t i = 0; i < rows.size(); i++) require(rows[i] == rows[i % side * side + i / side]);
-}
-
-static void check_members(const vector<Row> &rows, const vector<Row> &sources) {
-    const std::set<Row> known(sources.begin(), sources.end());
-    for (const Row &row : rows) require(known.count(row));
-}
-
-static void check_graph(const vector<Row> &rows, Int vertices, bool is_tree, bool is_simple, bool is_connected, bool is_acyclic) {
-    std::map<Value, size_t> names;
-    vector<size_t> root(2 * rows.size()), entering(root.size());
-    vector<vector<size_t>> leaving(root.size());
-    std::iota(root.begin(), root.end(), 0);
-    const auto find = [&](size_t vertex) {
-        while (root[vertex] != vertex) vertex = root[vertex] = root[root[vertex]];
-        return vertex;
-    };
-    std::set<std::pair<size_t, size_t>> seen;
-    for (const Row &row : rows) {
-        const size_t a = names.emplace(row[0], names.size()).first->second, b = names.emplace(row[1], names.size()).first->second;
-        require(a != b || !(is_tree || is_simple || is_acyclic));
-        require(!is_simple || (is_acyclic ? seen.emplace(a, b) : seen.emplace(std::min(a, b), std::max(a, b))).second);
-        const size_t one = find(a), other = find(b);
-        require(!is_tree || one != other);
-        vertices -= one != other;
-        root[one] = other;
-        leaving[a].push_back(b), entering[b]++;
-    }
-    require(!(is_tree || is_connected) || vertices <= 1);
-    vector<size_t> order;
-    for (size_t vertex = 0; vertex < root.size(); vertex++)
-        if (entering[vertex] == 0) order.push_back(vertex);
-    for (size_t i = 0; i < order.size(); i++)
-        for (size_t next : leaving[order[i]])
-            if (--entering[next] == 0) order.push_back(next);
-    require(!is_acyclic || order.size() == root.size());
-}
-
 static void read_all() {
     char chunk[1 << 16];
     while (const size_t count = std::fread(chunk, 1, sizeof chunk, stdin)) text.append(chunk, count);

@@ -19,6 +19,9 @@ use crate::text::units::MIB;
 pub(super) const ICPC_ACCEPTED: i32 = 42;
 pub(super) const ICPC_REJECTED: i32 = 43;
 
+/// How long a program may run on past the end of a search.
+const GRACE: Duration = Duration::from_millis(100);
+
 const MISSING_FILE_SIGNS: [&str; 4] =
     ["FileNotFound", "ModuleNotFound", "MODULE_NOT_FOUND", "o such file or directory"];
 const WHAT_GOES_ALONG: &str = "\nit runs in an empty folder, with only the headers and \
@@ -97,8 +100,14 @@ impl<'a> Tool<'a> {
 
     /// Fails if the program goes past a limit. What its exit code means is for the caller to say.
     pub fn run(&self, worker: &mut Worker, call: &Call) -> Result<Run> {
-        let whole = Call { arguments: &self.with_own_arguments(call.arguments), ..*call };
-        let run = self.executable(worker)?.run(&mut worker.runner, &whole)?;
+        let executable = self.executable(worker)?;
+        worker.deadline.check()?;
+        let mut whole = Call { arguments: &self.with_own_arguments(call.arguments), ..*call };
+        whole.limits.time = call.limits.time.min(worker.deadline.time_left().saturating_add(GRACE));
+        let run = executable.run(&mut worker.runner, &whole)?;
+        if run.exceeded.is_some() && whole.limits.time < call.limits.time {
+            worker.deadline.check()?;
+        }
         self.vet(worker, call, &run).map(|()| run)
     }
 

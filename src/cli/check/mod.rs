@@ -14,11 +14,12 @@ use super::reports::{ReportArgs, log_errors};
 use crate::corpus::{self, Case, Corpus, Filter, Shard};
 use crate::engine::{Engine, Worker};
 use crate::error::{UsageError, usage};
+use crate::format::Invalid;
 use crate::judge::baseline::Baseline;
 use crate::judge::check::Check;
 use crate::judge::{Judge, Results, Solution, expectations};
 use crate::load::Job;
-use crate::problem::{DEFAULT_SEED, Invalid, Problem};
+use crate::problem::{DEFAULT_SEED, Problem};
 use crate::remarks;
 use crate::report::{Report, Reports};
 use crate::store::cache::Reuse;
@@ -156,6 +157,7 @@ impl Args {
     ) -> Result<(Report, Option<Error>)> {
         let expected = expects.then(|| expectations(&context.problem, solutions)).transpose()?;
         let mut corpus = self.corpus(context)?;
+        let (is_weak, flaw) = (corpus.reference_fault.is_none(), corpus.take_flaw());
         if let Some(baseline) = baseline {
             baseline.check_cases(solutions, &corpus)?;
         }
@@ -199,10 +201,12 @@ impl Args {
         if let Some(baseline) = baseline {
             baseline.compare(&mut results);
         }
-        Ok((
-            Report { results, commands: self.judging.commands(flags, self.corpus_flags()) },
-            stopped_by,
-        ))
+        // A failure on a corpus that is only weak is still the whole verdict.
+        let flaw =
+            flaw.filter(|_| !is_weak || !results.solutions.iter().all(|one| one.is_failed()));
+        results.stopped_by = results.stopped_by.or(flaw.as_ref().map(|flaw| format!("{flaw:#}")));
+        let commands = self.judging.commands(flags, self.corpus_flags());
+        Ok((Report { results, commands }, stopped_by.or(flaw)))
     }
 
     fn conclude(&self, reports: &Reports, stopped_by: Option<Error>) -> Result<Exit> {
@@ -221,7 +225,7 @@ impl Args {
         }
         let all = context.open_tests(&self.tests)?;
         if self.as_is {
-            context.problem.format = None;
+            (context.problem.format, context.problem.spec) = (None, None);
             context.problem.change_validators(Vec::clear);
         }
         context.stored_cases(all, &self.filter)

@@ -126,7 +126,7 @@ impl Args {
                 .stored_cases(context.open_tests(std::slice::from_ref(folder))?, &self.filter)?,
             None => context.planned_cases(self.seed, &self.filter)?,
         };
-        let made = Instant::now();
+        let (made, reference_fault) = (Instant::now(), corpus.reference_fault.take());
         // Nothing made a package's own files, so there is nothing to compare them with.
         let is_generated =
             self.tests.is_some() || !corpus.cases.iter().all(|case| case.is_official);
@@ -144,6 +144,12 @@ impl Args {
         });
         findings.extend(audit::answers(engine, problem, &mut corpus.cases, &known.solutions)?);
         findings.push(audit::bounds(engine, problem, &corpus.cases)?);
+        findings.extend(
+            corpus.shortfall.take().map(|why| Finding::new("there is no large case", [why])),
+        );
+        let fault = reference_fault.as_ref().map(|error| [format!("{error:#}")]);
+        findings
+            .extend(fault.map(|fault| Finding::new("the reference fails on a valid input", fault)));
         findings.extend(audit_tools::validators(engine, problem, &corpus.cases)?);
         findings.extend(audit_tools::grader(engine, problem, &corpus.cases)?);
         findings.extend(audit_package::examples(engine, problem)?);
@@ -189,7 +195,7 @@ impl Args {
         console::print_line(&format!("{}{left_out}:", escape::inert(&problem.name)))?;
         console::print(&findings.iter().map(report::audit::finding).collect::<String>())?;
         Ok(match findings.iter().any(|finding| !finding.faults.is_empty()) {
-            _ if has_errors => Exit::CannotJudge,
+            _ if has_errors || reference_fault.is_some() => Exit::CannotJudge,
             has_faults => Exit::failed_if(has_faults),
         })
     }

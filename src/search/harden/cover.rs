@@ -119,13 +119,7 @@ mod tests {
     use crate::store::Data;
 
     fn input(text: &str, answer: &str) -> Arc<Input> {
-        Arc::new(Input {
-            input: Data::Bytes(text.into()),
-            answer: Data::Bytes(answer.into()),
-            bytes: text.len() as u64,
-            is_valid: Default::default(),
-            too_hard_for: Default::default(),
-        })
+        Arc::new(Input::new(Data::Bytes(text.into()), Data::Bytes(answer.into())).unwrap())
     }
 
     #[test]

@@ -1,264 +1,324 @@
-//! Searches for the inputs on which survivors are wrong. They share the time equally.
+//! The goal of showing survivors wrong. Each input is made once, for all that are due a turn.
 
-use std::collections::BTreeSet;
-use std::sync::{Arc, Mutex};
+use std::ops::ControlFlow;
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
+use itertools::Itertools;
 
-use super::maker::Stream;
 use super::subject::{Fate, Hole, Input};
-use super::supply::Supply;
-use crate::build::Constants;
-use crate::deadline::Deadline;
-use crate::engine::{Engine, Worker};
-use crate::interrupt;
-use crate::judge::{Contestant, Failure, Judge, Outcome};
-use crate::parallel::lock;
-use crate::problem::Verdict;
-use crate::search::exhibit;
-use crate::search::fragile::judged;
+use super::trials::{Run, SMALL_BYTES, Trials};
+use super::{Harden, Stage};
+use crate::corpus::search::{Goal, Proposal, Search, Source};
+use crate::corpus::{Caching, Evaluated, Pipeline};
+use crate::judge::Failure;
+use crate::problem::{Family, Verdict};
+use crate::random::{Dice, case_seed};
+use crate::search::pool::Pool;
+use crate::search::{is_cut_off, reference};
+use crate::spec::{Hints, Reach};
+use crate::store::Data;
+use crate::text::units::MIB;
+use crate::tools::ReferenceFault;
 
-const TURN: Duration = Duration::from_millis(40);
-const STREAMS: [Stream; 3] = [Stream::Small, Stream::Large, Stream::Own];
-/// How much of a survivor's time each stream gets, for a mutant and for a real submission.
-const SHARES: [[u32; 3]; 2] = [[6, 3, 1], [5, 1, 4]];
-/// A submission was written to be right, so its faults are rarer and worth more.
-const SUBMISSION_WEIGHT: u32 = 8;
-/// Once it is shown wrong, a survivor gets this many more inputs from each stream, to fail on others too.
-const FOLLOW_UPS: [usize; 3] = [1000, 10, 0];
-
-/// How many failures are collected for each class of size.
-const WITNESSES: [usize; 3] = [12, 12, 3];
-
-pub struct Survivor<'a> {
-    /// Its place among the subjects.
-    pub index: usize,
-    pub contestant: Box<Contestant>,
-    /// The right solution that it is a mutant of, and that one's name.
-    pub original: Option<(&'a Contestant, &'a str)>,
-    pub constants: Constants,
-    pub search: Search,
+#[derive(Clone, Copy, PartialEq)]
+enum Method {
+    Draw,
+    Edit,
+    Boundary,
+    /// An edit with the constants of one survivor, for it alone.
+    Own,
+    /// A large draw or a sweeping edit.
+    Large,
+    /// An input that exposed another survivor.
+    Again,
 }
 
-#[derive(Default)]
-pub struct Search {
-    /// For each stream: the next number, where it ends for this survivor, and the time spent on it.
-    next: [usize; 3],
-    ends: Option<[usize; 3]>,
-    spent: [Duration; 3],
-    /// How many of the inputs that exposed others it has met.
-    witnesses_tried: usize,
+/// Each method with its share of the time, and the most inputs that it makes.
+const METHODS: [(Method, u32, usize); 5] = [
+    (Method::Draw, 5, 25_000),
+    (Method::Edit, 5, 25_000),
+    (Method::Boundary, 2, 10_000),
+    (Method::Own, 3, 60_000),
+    (Method::Large, 5, 300),
+];
+/// A submission was written to be right, so its faults are rarer and worth more.
+const SUBMISSION_WEIGHT: u32 = 8;
+/// For each class of size: how many failures are collected, and how many more inputs a survivor
+/// gets once it is shown wrong.
+const WITNESSES: [usize; 3] = [12, 12, 3];
+const FOLLOW_UPS: [usize; 2] = [1000, 10];
+const MAX_KEPT_BYTES: u64 = 1024 * MIB;
+/// After the reference has been too slow this often, it gets no more large inputs.
+const MAX_TIMEOUTS: usize = 3;
+/// After this many, the validator sees every input.
+const MAX_LATE_REJECTIONS: usize = 5;
+
+pub struct Hunt<'a> {
+    harden: &'a Harden<'a>,
+    trials: &'a Trials<'a>,
+    /// The constants of the right solutions.
+    hints: &'a Hints,
+    /// Each of these is for small inputs and for large ones.
+    families: [Vec<&'a Family>; 2],
+    pools: [Pool; 2],
+    /// For each method, the time that it has had and the inputs that it has proposed.
+    used: [(Duration, usize); 6],
+    /// Inputs that exposed a survivor, each with the others that have yet to meet it.
+    again: Vec<(Arc<Input>, Vec<usize>)>,
+    /// How often the reference has crashed, and been too slow.
+    faults: [usize; 2],
+    pub standings: Vec<Standing>,
+    pub kept: Vec<Arc<Input>>,
+    kept_bytes: u64,
+}
+
+/// How one survivor has done.
+#[derive(Clone, Default)]
+pub struct Standing {
+    /// On small inputs, less what its weight excuses.
+    time: Duration,
     tried: usize,
+    /// The small and the large inputs that it has met since it first failed.
+    followed: [usize; 2],
     failures: Vec<(Arc<Input>, Failure)>,
 }
 
-pub struct Hunt<'a> {
-    pub engine: &'a Engine,
-    pub judge: &'a Judge<'a>,
-    /// For the time-outs that a busy machine could have caused.
-    pub careful_judge: &'a Judge<'a>,
-    pub supply: &'a Supply<'a>,
-    pub deadline: Deadline,
-    /// The accepted solutions that have been seen to fail.
-    pub warned_of: Mutex<BTreeSet<String>>,
-    /// Told the number of survivors that have been shown wrong.
-    pub progress: &'a (dyn Fn(usize) + Sync),
+pub struct Note {
+    method: Method,
+    survivors: Vec<usize>,
+    known: Option<Arc<Input>>,
+    proposed: Instant,
 }
 
-#[derive(Default)]
-struct Shared<'s, 'a> {
-    waiting: Vec<&'s mut Survivor<'a>>,
-    witnesses: Vec<Arc<Input>>,
-    holes: usize,
-}
-
-impl Survivor<'_> {
+impl Standing {
     pub fn fate(&self) -> Fate {
-        let Search { failures, tried, .. } = &self.search;
-        match failures.iter().min_by_key(|(input, _)| input.bytes).cloned() {
-            Some((example, failure)) => Fate::Wrong(Hole {
-                witnesses: failures.iter().map(|(input, _)| Arc::clone(input)).collect(),
-                example,
-                failure,
-            }),
-            None => Fate::Unrefuted { inputs: *tried },
+        let witnesses = self.failures.iter().map(|(input, _)| Arc::clone(input)).collect();
+        match self.failures.iter().min_by_key(|(input, _)| input.bytes).cloned() {
+            Some((example, failure)) => Fate::Wrong(Hole { witnesses, example, failure }),
+            None => Fate::Unrefuted { inputs: self.tried },
         }
     }
 
-    fn time_used(&self) -> Duration {
-        self.search.spent.iter().sum::<Duration>()
-            / if self.original.is_none() { SUBMISSION_WEIGHT } else { 1 }
+    fn has_room(&self, class: usize) -> bool {
+        self.failures.iter().filter(|(known, _)| known.class() == class).count() < WITNESSES[class]
     }
 
-    /// Whether failing on `input` would tell anything new. A time-out is too dear to see twice.
-    fn wants(&self, input: &Arc<Input>) -> bool {
-        if self.original.is_some_and(|(_, name)| lock(&input.too_hard_for).contains(name)) {
-            return false;
-        }
-        let failures = &self.search.failures;
-        failures.iter().all(|(known, failure)| {
-            !Arc::ptr_eq(known, input) && failure.verdict != Verdict::TimeLimit
-        }) && failures.iter().filter(|(known, _)| known.class() == input.class()).count()
-            < WITNESSES[input.class()]
+    /// Whether another failure would tell anything new. A second time-out is not worth its time.
+    fn is_open(&self, is_large: bool) -> bool {
+        self.failures.iter().all(|(_, failure)| failure.verdict != Verdict::TimeLimit)
+            && self.followed[usize::from(is_large)] < FOLLOW_UPS[usize::from(is_large)]
+            && if is_large { self.has_room(2) } else { self.has_room(0) || self.has_room(1) }
     }
 }
 
-impl Hunt<'_> {
-    pub fn run(&self, survivors: &mut [Survivor]) -> Result<()> {
-        let shared =
-            Mutex::new(Shared { waiting: survivors.iter_mut().collect(), ..Shared::default() });
-        let next = || {
-            let waiting = &mut lock(&shared).waiting;
-            let poorest = (0..waiting.len()).min_by_key(|&at| waiting[at].time_used())?;
-            Some(waiting.swap_remove(poorest))
+impl<'a> Hunt<'a> {
+    pub fn new(harden: &'a Harden<'a>, trials: &'a Trials<'a>, hints: &'a Hints) -> Self {
+        let weighted = harden
+            .derived
+            .iter()
+            .flat_map(|one| std::iter::repeat_n(one, if one.is_large() { 1 } else { one.count }));
+        let all = weighted.chain(&harden.judge.problem.stress_schedule).map(|family| &**family);
+        let (large, mut small): (Vec<_>, Vec<_>) = all.partition(|family| family.is_large());
+        Dice::new(case_seed(harden.seed, "families", 0)).shuffle(&mut small);
+        let cases = |is_large| {
+            harden
+                .corpus
+                .cases
+                .iter()
+                .filter(move |case| (case.input_bytes > SMALL_BYTES) == is_large)
         };
-        self.engine.map(&vec![(); self.engine.jobs], |worker, ()| {
-            while let Some(survivor) = next().filter(|_| !self.deadline.has_passed()) {
-                // After an error the others stop too.
-                if self
-                    .turn(worker, survivor, &shared)
-                    .inspect_err(|_| lock(&shared).waiting.clear())?
-                {
-                    lock(&shared).waiting.push(survivor);
-                }
-            }
-            Ok(())
-        })?;
-        Ok(())
-    }
-
-    /// Returns whether there is more to try.
-    fn turn(
-        &self,
-        worker: &mut Worker,
-        survivor: &mut Survivor,
-        shared: &Mutex<Shared>,
-    ) -> Result<bool> {
-        let (started, shares) = (Instant::now(), SHARES[usize::from(survivor.original.is_none())]);
-        while started.elapsed() < TURN {
-            interrupt::check()?;
-            let (search, before) = (&mut survivor.search, Instant::now());
-            let ends = search.ends.unwrap_or(STREAMS.map(Stream::length));
-            let open = (0..3)
-                .filter(|&at| search.next[at] < ends[at] && self.supply.maker.offers(STREAMS[at]));
-            let stream = open.min_by_key(|&at| search.spent[at] / shares[at]);
-            // What exposed one mutant often exposes the next, and that keeps the new cases few.
-            let known = lock(shared).witnesses.get(search.witnesses_tried).cloned();
-            let (input, stream) = match (known, stream) {
-                (Some(known), _) => {
-                    search.witnesses_tried += 1;
-                    (Some(known), 0)
-                }
-                (None, Some(at)) => {
-                    search.next[at] += 1;
-                    (
-                        self.supply.get(
-                            worker,
-                            STREAMS[at],
-                            search.next[at] - 1,
-                            &survivor.constants,
-                        )?,
-                        at,
-                    )
-                }
-                (None, None) => return Ok(false),
-            };
-            if let Some(input) = input.filter(|input| survivor.wants(input)) {
-                survivor.search.tried += 1;
-                if let Some(failure) = self.fault(worker, survivor, &input)? {
-                    self.record(survivor, input, failure, &mut lock(shared));
-                }
-            }
-            survivor.search.spent[stream] += before.elapsed();
+        let pools = [false, true]
+            .map(|is_large| Pool::new(cases(is_large).map(|case| case.input_data()).collect()));
+        let (standings, (used, again, faults, kept, kept_bytes)) =
+            (vec![Standing::default(); trials.survivors.len()], Default::default());
+        Self {
+            harden,
+            trials,
+            hints,
+            families: [small, large],
+            pools,
+            used,
+            again,
+            faults,
+            standings,
+            kept,
+            kept_bytes,
         }
-        Ok(true)
     }
 
-    fn record(
-        &self,
-        survivor: &mut Survivor,
-        input: Arc<Input>,
-        failure: Failure,
-        shared: &mut Shared,
-    ) {
-        let search = &mut survivor.search;
-        if search.failures.is_empty() {
-            search.ends = Some(
-                [0, 1, 2].map(|at| (search.next[at] + FOLLOW_UPS[at]).min(STREAMS[at].length())),
+    pub fn run(&mut self) -> Result<()> {
+        let (Harden { engine, judge, seed, .. }, trials) = (self.harden, self.trials);
+        let search = Search {
+            problem: judge.problem,
+            seed: *seed,
+            deadline: trials.deadline,
+            ahead: 2 * engine.jobs,
+        };
+        search.run(&mut engine.workers(), self, |worker, note: &Note, data| {
+            let input = note
+                .known
+                .clone()
+                .map_or_else(|| trials.admit(worker, data), |known| Ok(Some(known)))?;
+            let Some(input) = input else { return Ok(None) };
+            Ok(trials.run(worker, &input, &note.survivors)?.map(|runs| (input, runs)))
+        })
+    }
+
+    /// The survivors that get the next input of a method. Slow ones sit out small inputs, so that all have equal time.
+    fn due(&self, method: Method) -> Vec<usize> {
+        let open = self.standings.iter().positions(|one| one.is_open(method == Method::Large));
+        let mut open = open.sorted_by_key(|&at| self.standings[at].time).collect_vec();
+        let least = open.first().map_or(Duration::ZERO, |&at| self.standings[at].time);
+        match method {
+            Method::Large => {}
+            Method::Own => {
+                open = Vec::from_iter(
+                    open.into_iter().find(|&at| self.standings[at].failures.is_empty()),
+                )
+            }
+            _ => {
+                open.retain(|&at| self.standings[at].time <= 2 * least + Duration::from_millis(100))
+            }
+        }
+        open
+    }
+
+    fn source(&self, method: Method, survivor: usize, dice: &mut Dice) -> Option<Source<'a>> {
+        let (number, can_edit) =
+            (self.used[method as usize].1, self.harden.judge.problem.can_validate());
+        let ([small, large], families) =
+            (&self.pools, &self.families[usize::from(method == Method::Large)]);
+        let draw = || Some(Source::Draw(families[number.checked_rem(families.len())?], number));
+        let (parent, reach, hints) = match method {
+            Method::Draw => return draw(),
+            Method::Large if self.faults[1] >= MAX_TIMEOUTS => return None,
+            // Every large family has its turn before edits get a share.
+            Method::Large
+                if !families.is_empty()
+                    && (number < families.len() || !can_edit || !dice.one_in(3)) =>
+            {
+                return draw();
+            }
+            _ if !can_edit => return None,
+            Method::Boundary => return small.draw(dice).map(Source::Boundary),
+            Method::Large => {
+                // With no large input to start from, one has to grow out of the largest small one.
+                let largest_small =
+                    (0..8).filter_map(|_| small.draw(dice)).max_by_key(|data| data.size().ok());
+                (large.draw(dice).or(largest_small)?, Reach::Sweeping, self.hints)
+            }
+            Method::Own => {
+                (small.draw(dice)?, Reach::Local, &self.trials.survivors[survivor].hints)
+            }
+            _ => (small.draw(dice)?, Reach::Local, self.hints),
+        };
+        Some(Source::Edit { parent, donor: small.draw(dice), reach, hints })
+    }
+
+    fn record(&mut self, note: &Note, input: Arc<Input>, runs: Vec<Run>) -> Result<()> {
+        let (is_large, mut has_exposed) = (input.bytes > SMALL_BYTES, false);
+        for Run { survivor, time, failure } in runs {
+            let (standing, is_mutant) =
+                (&mut self.standings[survivor], self.trials.survivors[survivor].original.is_some());
+            if note.method != Method::Large {
+                standing.time += time / if is_mutant { 1 } else { SUBMISSION_WEIGHT };
+            }
+            standing.tried += 1;
+            standing.followed[usize::from(note.method == Method::Large)] +=
+                usize::from(!standing.failures.is_empty());
+            has_exposed |= failure.is_some() && standing.failures.is_empty();
+            let failure = failure.filter(|_| standing.has_room(input.class()));
+            standing.failures.extend(failure.map(|failure| (Arc::clone(&input), failure)));
+        }
+        if has_exposed {
+            let (holes, survivors) = (
+                self.standings.iter().filter(|one| !one.failures.is_empty()).count(),
+                self.standings.len(),
             );
-            shared.holes += 1;
-            (self.progress)(shared.holes);
+            (self.harden.progress)(Stage::Searching { holes, survivors });
         }
-        if search.failures.is_empty()
-            && !shared.witnesses.iter().any(|known| Arc::ptr_eq(known, &input))
-        {
-            shared.witnesses.push(Arc::clone(&input));
-        }
-        search.failures.push((input, failure));
-    }
-
-    /// How it fails on `input`, if it does so again and its slip is to blame.
-    fn fault(
-        &self,
-        worker: &mut Worker,
-        survivor: &Survivor,
-        input: &Input,
-    ) -> Result<Option<Failure>> {
-        let data = &input.data();
-        if input.is_valid.get() == Some(&false) {
-            return Ok(None);
-        }
-        let outcome = self.judge.on_data(worker, &survivor.contestant, data);
-        if !outcome.as_ref().is_ok_and(|outcome| outcome.failure.is_none())
-            && !self.supply.maker.is_valid(worker, input)?
-        {
-            return Ok(None);
-        }
-        let Some(failure) = failure_in(outcome)? else {
-            return Ok(None);
-        };
-        let is_slow = failure.verdict == Verdict::TimeLimit;
-        if let Some((original, name)) = survivor.original {
-            let Some(outcome) = judged(self.judge.on_data(worker, original, data))? else {
-                return Ok(None);
-            };
-            if outcome.failure.is_some() {
-                self.warn_of(worker, original, name, input)?;
-            }
-            if outcome.failure.is_some() || is_slow && outcome.cpu > original.limits.time / 2 {
-                lock(&input.too_hard_for).insert(name.to_owned());
-                return Ok(None);
-            }
-        }
-        let is_certain = is_slow && survivor.original.is_some();
-        let repeats = is_certain
-            || failure_in(self.judge.on_data(worker, &survivor.contestant, data))?.is_some();
-        Ok(repeats.then_some(*failure))
-    }
-
-    /// Warns, once for each, of an accepted solution that fails on `input`.
-    fn warn_of(
-        &self,
-        worker: &mut Worker,
-        original: &Contestant,
-        name: &str,
-        input: &Input,
-    ) -> Result<()> {
-        if !lock(&self.warned_of).contains(name)
-            && let Some(failure) =
-                failure_in(self.careful_judge.on_data(worker, original, &input.data()))?
-            && lock(&self.warned_of).insert(name.to_owned())
-        {
-            let bytes = input.input.clone().into_bytes()?;
-            let shown = exhibit::valid_input(self.engine, "accepted-fails.in", &bytes);
-            log::warn!("{name} is accepted, but gets {} on {shown}", failure.verdict);
+        if note.known.is_none() {
+            // What exposed one mutant often exposes the next, and that keeps the new cases few.
+            let others = self
+                .standings
+                .iter()
+                .positions(|one| one.is_open(is_large))
+                .filter(|at| !note.survivors.contains(at));
+            self.again.extend(has_exposed.then(|| (Arc::clone(&input), others.collect())));
+            let dice = &mut Dice::new(case_seed(self.harden.seed, "pool", self.kept.len()));
+            self.pools[usize::from(is_large)].add(
+                input.input.clone(),
+                input.answer.sha256()?,
+                dice,
+            );
+            self.kept_bytes += input.bytes + input.answer.size()?;
+            self.kept.push(input);
         }
         Ok(())
     }
 }
 
-/// A run that could not be judged shows no failure.
-fn failure_in(outcome: Result<Outcome>) -> Result<Option<Box<Failure>>> {
-    Ok(judged(outcome)?.and_then(|outcome| outcome.failure))
+impl<'a> Goal<'a> for Hunt<'a> {
+    type Note = Note;
+    /// `None` for an input that is a repeat or invalid.
+    type Finding = Option<(Arc<Input>, Vec<Run>)>;
+
+    fn propose(&mut self, dice: &mut Dice) -> Option<(Proposal<'a>, Note)> {
+        let (problem, proposed) = (self.harden.judge.problem, Instant::now());
+        let pipeline = Pipeline {
+            skips_validators: problem.format.is_some()
+                && self.trials.late_rejections.load(Relaxed) < MAX_LATE_REJECTIONS,
+            reference_time: Some((2 * problem.limits.time).max(Duration::from_secs(1))),
+            ..Pipeline::new(problem, self.harden.seed, Caching::Nothing)
+        };
+        if let Some((input, survivors)) = self.again.pop() {
+            let source = Source::Answered(input.data());
+            return Some((
+                Proposal { source, pipeline },
+                Note { method: Method::Again, survivors, known: Some(input), proposed },
+            ));
+        }
+        let open = METHODS
+            .into_iter()
+            .filter(|one| self.used[one.0 as usize].1 < one.2 && self.kept_bytes < MAX_KEPT_BYTES);
+        let (method, survivors, source) = open
+            .sorted_by_key(|one| self.used[one.0 as usize].0 / one.1)
+            .find_map(|(method, ..)| {
+                let survivors = self.due(method);
+                self.source(method, *survivors.first()?, dice)
+                    .map(|source| (method, survivors, source))
+            })?;
+        // It is charged a little at once, so that the next proposal may be another's.
+        let (time, count) = &mut self.used[method as usize];
+        (*time, *count) = (*time + Duration::from_millis(1), *count + 1);
+        Some((Proposal { source, pipeline }, Note { method, survivors, known: None, proposed }))
+    }
+
+    fn observe(
+        &mut self,
+        note: &Note,
+        result: Evaluated<Self::Finding>,
+    ) -> Result<ControlFlow<()>> {
+        self.used[note.method as usize].0 += note.proposed.elapsed();
+        match result {
+            Evaluated::Ready(Some((input, runs))) => self.record(note, input, runs)?,
+            Evaluated::ReferenceFailed(error) => {
+                let input = error.downcast_ref::<ReferenceFault>().map(|fault| fault.input.clone());
+                if self.trials.is_valid(
+                    &mut self.harden.engine.worker(),
+                    &Data::Bytes(input.unwrap_or_default()),
+                )? {
+                    let faults = &mut self.faults[usize::from(is_cut_off(&error))];
+                    if std::mem::replace(faults, *faults + 1) == 0 {
+                        log::warn!("{}", reference::as_warning(&error));
+                    }
+                }
+            }
+            _ => {}
+        }
+        Ok(ControlFlow::Continue(()))
+    }
 }

@@ -1,12 +1,9 @@
 //! Measures a test set by the mutants that it rejects, and finds the cases that it lacks.
 
-mod boundary;
 mod cover;
 mod hunt;
-mod maker;
-mod parents;
 mod subject;
-mod supply;
+mod trials;
 
 use std::collections::BTreeMap;
 use std::sync::atomic::AtomicUsize;
@@ -15,17 +12,17 @@ use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use anyhow::{Error, Result};
+use itertools::Itertools;
 
 pub use self::cover::Patch;
-use self::hunt::{Hunt, Search, Survivor};
-use self::maker::Maker;
+use self::hunt::Hunt;
 use self::subject::Input;
 pub use self::subject::{Fate, Mutation, Subject};
-use self::supply::Supply;
+use self::trials::{Survivor, Trials};
 use super::counterexample::Counterexample;
-use super::fragile::judged;
 use super::shrink::Shrink;
-use crate::build::{Constants, Source};
+use super::unjudged::judged;
+use crate::build::Source;
 use crate::corpus::{Case, Corpus};
 use crate::deadline::Deadline;
 use crate::engine::{Engine, Worker};
@@ -33,7 +30,7 @@ use crate::interrupt;
 use crate::judge::{Contestant, Judge, Outcome, Outcomes, Prepared, Solution};
 use crate::mutate::{self, Kind, Slip};
 use crate::parallel::lock;
-use crate::problem::{Family, Verdict};
+use crate::problem::{Family, Problem, Verdict};
 use crate::random::{Dice, case_seed};
 use crate::store::Data;
 use crate::text::escape;
@@ -97,16 +94,36 @@ impl<'a> Harden<'a> {
         let plans = Vec::from_iter(self.submissions.iter().map(Plan::Submission).chain(mutants));
         let mut subjects = Vec::from_iter(plans.iter().map(Plan::subject));
         let mut survivors = Vec::new();
-        let supply = &self.supply();
-        let searched = self
-            .screen(&plans, &mut subjects, &mut survivors)
-            .and_then(|()| self.hunt(supply, &mut survivors));
-        survivors.iter().for_each(|survivor| subjects[survivor.index].fate = survivor.fate());
-        let mut patches = cover::choose(&subjects);
-        let stopped_by = searched
-            .and_then(|()| self.vary(supply, &mut patches, &subjects))
-            .and_then(|()| self.shrink(&mut subjects, &survivors))
-            .err();
+        let screened = self.screen(&plans, &mut subjects, &mut survivors);
+        let (seen, warned_of, late_rejections) = Default::default();
+        let (Self { judge, careful_judge, .. }, deadline) = (self, self.deadline(SEARCH_ENDS));
+        let trials = &Trials {
+            judge,
+            careful_judge,
+            survivors: &survivors,
+            deadline,
+            seen,
+            warned_of,
+            late_rejections,
+        };
+        let hints =
+            judge.problem.hints(&self.originals.iter().map(|one| one.source.text()).join("\n"));
+        let mut hunt = Hunt::new(self, trials, &hints);
+        (self.progress)(Stage::Searching { holes: 0, survivors: survivors.len() });
+        let searched = screened.and_then(|()| hunt.run());
+        survivors
+            .iter()
+            .zip(&hunt.standings)
+            .for_each(|(one, its)| subjects[one.index].fate = its.fate());
+        let (mut patches, test_set) =
+            (cover::choose(&subjects), self.corpus.cases.iter().map(Case::data));
+        let is_valid = |input: &Input| {
+            Ok(!self.deadline(VARYING_ENDS).has_passed()
+                && trials.is_valid(&mut self.engine.worker(), &input.input)?)
+        };
+        let varied = searched
+            .and_then(|()| cover::vary(&mut patches, &subjects, test_set, hunt.kept, is_valid));
+        let stopped_by = varied.and_then(|()| self.shrink(&mut subjects, &survivors)).err();
         Findings { patches, subjects, stopped_by }
     }
 
@@ -170,9 +187,10 @@ impl<'a> Harden<'a> {
                 Prepared::Ready(contestant) => {
                     match self.rejection(worker, plan, &contestant, &rejections)? {
                         Some(fate) => (fate, None),
-                        None => {
-                            (Fate::Unrefuted { inputs: 0 }, Some(plan.survivor(index, contestant)))
-                        }
+                        None => (
+                            Fate::Unrefuted { inputs: 0 },
+                            Some(plan.survivor(self.judge.problem, index, contestant)),
+                        ),
                     }
                 }
             };
@@ -254,42 +272,6 @@ impl<'a> Harden<'a> {
             .map(|failure| failure.verdict))
     }
 
-    fn supply(&self) -> Supply<'a> {
-        let texts = Vec::from_iter(self.originals.iter().map(|original| original.source.text()));
-        let maker = Maker::new(
-            self.judge.problem,
-            self.derived,
-            &self.corpus.cases,
-            self.seed,
-            self.deadline(SEARCH_ENDS),
-        );
-        Supply::new(maker, Constants::of(&texts.join("\n")))
-    }
-
-    fn hunt(&self, supply: &Supply, survivors: &mut [Survivor]) -> Result<()> {
-        let count = survivors.len();
-        let progress = &|holes| (self.progress)(Stage::Searching { holes, survivors: count });
-        progress(0);
-        Hunt {
-            engine: self.engine,
-            judge: self.judge,
-            careful_judge: self.careful_judge,
-            supply,
-            deadline: self.deadline(SEARCH_ENDS),
-            warned_of: Mutex::default(),
-            progress,
-        }
-        .run(survivors)
-    }
-
-    fn vary(&self, supply: &Supply, patches: &mut Vec<Patch>, subjects: &[Subject]) -> Result<()> {
-        let worker = &mut self.engine.worker();
-        let test_set = self.corpus.cases.iter().map(Case::data);
-        cover::vary(patches, subjects, test_set, supply.kept(), |input| {
-            Ok(!self.deadline(VARYING_ENDS).has_passed() && supply.maker.is_valid(worker, input)?)
-        })
-    }
-
     /// Shrinks each hole's example, in an equal share of the time that is left.
     fn shrink(&self, subjects: &mut [Subject], survivors: &[Survivor]) -> Result<()> {
         (self.progress)(Stage::Shrinking);
@@ -329,14 +311,7 @@ impl<'a> Harden<'a> {
         })?;
         for (index, Counterexample { input, answer, failure }) in shrunk.into_iter().flatten() {
             if let Fate::Wrong(hole) = &mut subjects[index].fate {
-                let bytes = input.len() as u64;
-                hole.example = Arc::new(Input {
-                    input: Data::Bytes(input),
-                    answer: Data::Bytes(answer),
-                    bytes,
-                    is_valid: true.into(),
-                    too_hard_for: Mutex::default(),
-                });
+                hole.example = Arc::new(Input::new(Data::Bytes(input), Data::Bytes(answer))?);
                 hole.failure = failure;
             }
         }
@@ -365,7 +340,12 @@ impl<'a> Plan<'a> {
             .is_some_and(|own| Some(own) == original.contestant.executable.machine_code())
     }
 
-    fn survivor(self, index: usize, contestant: Box<Contestant>) -> Survivor<'a> {
+    fn survivor(
+        self,
+        problem: &Problem,
+        index: usize,
+        contestant: Box<Contestant>,
+    ) -> Survivor<'a> {
         let (original, text) = match self {
             Self::Submission(solution) => (None, solution.text()),
             Self::Mutant(original, slip) => (
@@ -373,12 +353,6 @@ impl<'a> Plan<'a> {
                 slip.changed_line(&original.source.text()).1.join("\n"),
             ),
         };
-        Survivor {
-            index,
-            contestant,
-            original,
-            constants: Constants::of(&text),
-            search: Search::default(),
-        }
+        Survivor { index, contestant, original, hints: problem.hints(&text) }
     }
 }

@@ -1,7 +1,8 @@
 //! A program that may be wrong, and what has been found out about it.
 
-use std::collections::BTreeSet;
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::Arc;
+
+use anyhow::Result;
 
 use crate::corpus::TestData;
 use crate::judge::Failure;
@@ -56,10 +57,6 @@ pub struct Input {
     pub input: Data,
     pub answer: Data,
     pub bytes: u64,
-    /// What the validators say of it, once they have been asked.
-    pub is_valid: OnceLock<bool>,
-    /// The accepted solutions that fail it or come near the limit, so that it shows nothing of their mutants.
-    pub too_hard_for: Mutex<BTreeSet<String>>,
 }
 
 impl Subject {
@@ -79,6 +76,10 @@ impl Subject {
 }
 
 impl Input {
+    pub fn new(input: Data, answer: Data) -> Result<Self> {
+        Ok(Self { bytes: input.size()?, input, answer })
+    }
+
     pub fn data(&self) -> TestData {
         TestData { input: self.input.clone(), answer: self.answer.clone() }
     }

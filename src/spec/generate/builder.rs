@@ -3,18 +3,21 @@
 //! Styles only propose. Each proposal is moved to the nearest value that leaves the rest of the
 //! input possible, so inputs are valid by construction.
 
-use std::collections::HashSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
+
+use foldhash::HashSet;
 
 use super::hints::Hints;
 use super::recipe::{Recipe, Size, Style};
 use super::styles;
-use crate::interrupt;
+use crate::deadline::Deadline;
 use crate::random::Dice;
 use crate::spec::analysis::Analysis;
 use crate::spec::document::Document;
+use crate::spec::facts::Fact;
+use crate::spec::format::SpecFormat;
 use crate::spec::interval::Interval;
-use crate::spec::model::{AxisId, Claim, Fact, Kind, Spec, VarId};
+use crate::spec::model::{AxisId, Expr, Fold, Spec, VarId};
 use crate::spec::solver::{Domains, Solver};
 
 /// The same spec and seed give the same bytes within one edition. Raise it with any change that
@@ -23,7 +26,7 @@ pub const EDITION: u32 = 3;
 
 const MAX_PROBES: usize = 400;
 /// Without a cap, the last rows of a large input could spend minutes on dead ends.
-const MAX_PATIENCE: usize = 50_000;
+const MAX_DEAD_ENDS: usize = 50_000;
 const RECENT_VALUES: usize = 64;
 
 pub(super) struct Builder<'a> {
@@ -33,8 +36,9 @@ pub(super) struct Builder<'a> {
     pub recipe: Recipe,
     pub dice: &'a mut Dice,
     pub solver: Solver<'a>,
-    /// How many more dead ends are tolerated. Every row that is made earns a few.
-    pub patience: usize,
+    pub deadline: Deadline,
+    /// How many more dead ends are tolerated. Every row that is made allows a few more.
+    pub dead_ends: usize,
     /// For each variable, how many times the recipe's magnitude it may reach.
     pub stretch: Vec<i128>,
     /// Some values that the current test holds.
@@ -45,28 +49,35 @@ pub(super) struct Builder<'a> {
 
 impl<'a> Builder<'a> {
     pub fn new(
-        spec: &'a Spec,
-        analysis: &'a Analysis,
+        format: &'a SpecFormat,
         hints: &'a Hints,
         recipe: Recipe,
         dice: &'a mut Dice,
     ) -> Self {
-        let mut solver = Solver::new(spec, &|_| false);
-        solver.statics.clone_from(&analysis.bounds);
+        let (spec, analysis, solver) = (&format.spec, &format.analysis, format.solver());
         let (recent, seen) = (Vec::new(), vec![Default::default(); spec.facts.len()]);
         // A budget or a deadline matters only if it is a few times as large as what is set against
         // it. Names with the same bounds are of one sort, and stretch together.
         let bounds = &analysis.bounds[..spec.vars.len()];
-        let drawn = Vec::from_iter(bounds.iter().map(|_| *dice.choose(&[1, 1, 1, 3, 6])));
-        let first_like =
-            |range: &Interval| bounds.iter().position(|other| other == range).unwrap_or(0);
+        let factors =
+            if recipe.magnitude.is_some_and(|most| most > 2) { &[1, 1, 1, 3, 6][..] } else { &[1] };
+        let drawn = Vec::from_iter(bounds.iter().map(|_| dice.pick(factors)));
+        let first_like = |range| bounds.iter().position(|other| other == range).unwrap_or(0);
         let stretch = bounds.iter().map(|range| drawn[first_like(range)]).collect();
-        let stretch = if recipe.magnitude.is_some_and(|most| most > 2) {
-            stretch
-        } else {
-            vec![1; bounds.len()]
-        };
-        Self { spec, analysis, hints, recipe, dice, solver, patience: 5000, stretch, recent, seen }
+        let (deadline, dead_ends) = (Deadline::NEVER, 5000);
+        Self {
+            spec,
+            analysis,
+            hints,
+            recipe,
+            dice,
+            solver,
+            deadline,
+            dead_ends,
+            stretch,
+            recent,
+            seen,
+        }
     }
 
     pub fn document(&mut self) -> &mut Document {
@@ -80,25 +91,31 @@ impl<'a> Builder<'a> {
         change: impl FnOnce(&Solver, &mut Domains) -> bool,
     ) -> Option<Domains> {
         let mut trial = domains.clone();
-        if self.patience > 0
-            && !interrupt::requested()
-            && change(&self.solver, &mut trial)
-            && self.solver.propagate(&mut trial)
-        {
+        if self.dead_ends == 0 || self.deadline.check().is_err() {
+            self.dead_ends = 0;
+        } else if change(&self.solver, &mut trial) && self.solver.propagate(&mut trial) {
             return Some(trial);
         }
-        self.patience = self.patience.saturating_sub(1);
+        self.dead_ends = self.dead_ends.saturating_sub(1);
         None
+    }
+
+    /// Makes `change` to `domains`, unless that leaves no values.
+    pub fn prefer(
+        &mut self,
+        domains: &mut Domains,
+        change: impl FnOnce(&Solver, &mut Domains) -> bool,
+    ) {
+        self.trial(domains, change).into_iter().for_each(|changed| *domains = changed);
     }
 
     fn restricted(&mut self, var: VarId, range: Interval, domains: &Domains) -> Option<Domains> {
         let range = range.meet(domains[var]);
         if let Some(value) = range.value() {
             self.solver.document.set(self.spec, var, value);
-            let is_length = self.spec.vars[var].kind == Kind::Length;
-            if (is_length && !self.spec.pattern_of(var - 1)?.has_length(value as usize))
-                || self.is_repeat(|fact| fact.vars == [var])
-            {
+            let pattern = self.spec.word_of(var).and_then(|word| self.spec.pattern_of(word));
+            let is_no_length = pattern.is_some_and(|pattern| !pattern.has_length(value as usize));
+            if is_no_length || self.is_repeat(|fact| fact.vars == [var]) {
                 return None;
             }
         }
@@ -110,11 +127,7 @@ impl<'a> Builder<'a> {
 
     /// Gives `var` exactly this value, if it is possible.
     pub fn try_value(&mut self, var: VarId, value: i128, domains: &mut Domains) -> bool {
-        let Some(narrowed) = self.restricted(var, Interval::point(value), domains) else {
-            return false;
-        };
-        *domains = narrowed;
-        true
+        self.restricted(var, Interval::point(value), domains).map(|left| *domains = left).is_some()
     }
 
     /// Gives `var` a possible value near `wanted`, looking ever further to either side.
@@ -128,15 +141,10 @@ impl<'a> Builder<'a> {
         let mut distance = 1;
         while distance < range.size() {
             let next = distance.saturating_mul(4).min(range.size());
-            let sides = [
-                Interval::new(wanted - next + 1, wanted - distance),
-                Interval::new(wanted + distance, wanted + next - 1),
-            ];
-            let mut pending: Vec<_> = sides
-                .into_iter()
-                .map(|side| side.meet(range))
-                .filter(|side| !side.is_empty())
-                .collect();
+            let below = Interval::new(wanted - next + 1, wanted - distance);
+            let above = Interval::new(wanted + distance, wanted + next - 1);
+            let mut pending = vec![below.meet(range), above.meet(range)];
+            pending.retain(|side| !side.is_empty());
             while let Some(part) = pending.pop() {
                 probes = probes.checked_sub(1)?;
                 let Some(narrowed) = self.restricted(var, part, domains) else { continue };
@@ -167,12 +175,10 @@ impl<'a> Builder<'a> {
 
     /// Whether the current row repeats an earlier one, where a fact that `applies` forbids it.
     pub fn is_repeat(&self, applies: impl Fn(&Fact) -> bool) -> bool {
-        let forbids = |fact: &Fact| matches!(fact.claim, Claim::Distinct) && applies(fact);
-        self.spec
-            .facts
-            .iter()
-            .zip(&self.seen)
-            .any(|(fact, (seen, _))| forbids(fact) && seen.contains(&self.hash_of_row(fact)))
+        let mut facts = self.spec.facts.iter().zip(&self.seen);
+        facts.any(|(fact, (seen, _))| {
+            fact.form.is_distinct && applies(fact) && seen.contains(&self.hash_of_row(fact))
+        })
     }
 
     /// Whether `axis` is `rows`, or the branch of it that the current row takes.
@@ -183,61 +189,51 @@ impl<'a> Builder<'a> {
 
     /// What an order among the rows leaves for `var`, with `remaining` rows after this one.
     pub fn order_allows(&self, var: VarId, range: Interval, remaining: i128) -> Interval {
-        self.spec.facts.iter().zip(&self.seen).filter(|(fact, _)| fact.vars == [var]).fold(
-            range,
-            |allowed, (fact, (_, last))| {
-                let Claim::Ordered { is_strict, is_descending } = fact.claim else {
-                    return allowed;
-                };
-                let gap = i128::from(is_strict);
-                allowed.meet(match is_descending {
-                    true => Interval::new(
-                        range.low + gap * remaining,
-                        last.map_or(range.high, |last| last - gap),
-                    ),
-                    false => Interval::new(
-                        last.map_or(range.low, |last| last + gap),
-                        range.high - gap * remaining,
-                    ),
-                })
-            },
-        )
+        let facts = self.spec.facts.iter().zip(&self.seen).filter(|(fact, _)| fact.vars == [var]);
+        facts.fold(range, |allowed, (fact, (_, last))| {
+            let (gap, Interval { low, high }) = (i128::from(fact.form.is_distinct), range);
+            allowed.meet(match fact.form.direction {
+                -1 => Interval::new(low + gap * remaining, last.map_or(high, |last| last - gap)),
+                1 => Interval::new(last.map_or(low, |last| last + gap), high - gap * remaining),
+                _ => range,
+            })
+        })
     }
 
     /// Counts the current row of `axis` towards its facts and totals.
     pub fn commit(&mut self, axis: AxisId) -> Option<()> {
         let spec = self.spec;
         for (number, fact) in spec.facts.iter().enumerate() {
-            match fact.claim {
-                _ if !self.is_in_row(fact.axis, axis) => {}
-                Claim::Distinct => {
-                    let hash = self.hash_of_row(fact);
-                    self.seen[number].0.insert(hash);
-                }
-                Claim::Ordered { .. } => {
-                    self.seen[number].1 = self.solver.document.number(spec, fact.vars[0])
-                }
-                _ => {}
+            if self.is_in_row(fact.axis, axis) {
+                let hash = fact.form.is_distinct.then(|| self.hash_of_row(fact));
+                self.seen[number].0.extend(hash);
+                self.seen[number].1 = self.solver.document.number(spec, fact.vars[0]);
             }
         }
-        for (var, fold, operand, over) in
-            spec.totals().filter(|total| spec.rows_of(total.3) == axis)
-        {
-            let value = if self.is_in_row(over, axis) {
-                self.solver.document.evaluate(spec, operand)?
-            } else {
-                fold.empty()
-            };
-            let running = self.solver.running[var].as_mut()?;
-            (running.so_far, running.remaining) =
-                (fold.add(running.so_far, value), running.remaining - 1);
+        for total in spec.totals().filter(|total| spec.rows_of(total.3) == axis) {
+            let so_far = self.total_with_row(total, axis)?;
+            let running = self.solver.running[total.0].as_mut()?;
+            (running.so_far, running.remaining) = (so_far, running.remaining - 1);
         }
-        self.earn_patience(1);
+        self.allow_dead_ends(1);
         Some(())
     }
 
-    pub fn earn_patience(&mut self, rows: usize) {
-        self.patience = MAX_PATIENCE.min(self.patience + 4 * rows);
+    /// A running total, with the current row of `axis` added.
+    pub fn total_with_row(
+        &self,
+        (var, fold, operand, over): (VarId, Fold, &Expr, AxisId),
+        axis: AxisId,
+    ) -> Option<i128> {
+        let so_far = self.solver.running[var]?.so_far;
+        match self.is_in_row(over, axis) {
+            true => Some(fold.add(so_far, self.solver.document.evaluate(self.spec, operand)?)),
+            false => Some(so_far),
+        }
+    }
+
+    pub fn allow_dead_ends(&mut self, rows: usize) {
+        self.dead_ends = MAX_DEAD_ENDS.min(self.dead_ends + 4 * rows);
     }
 
     pub fn remember(&mut self, value: i128) {
@@ -249,17 +245,13 @@ impl<'a> Builder<'a> {
 
     /// The recipe's style, or else one that is drawn.
     pub fn style(&mut self) -> Style {
+        use Style::*;
         match self.recipe.style {
-            Some(Style::Extreme) => *self.dice.choose(&[
-                Style::Least,
-                Style::Greatest,
-                Style::Least,
-                Style::Greatest,
-                Style::NearBottom,
-                Style::NearTop,
-            ]),
+            Some(Extreme) => {
+                self.dice.pick(&[Least, Greatest, Least, Greatest, NearBottom, NearTop])
+            }
             Some(style) => style,
-            None if self.hints.is_explicit && self.dice.one_in(3) => Style::Hinted,
+            None if self.hints.is_explicit && self.dice.one_in(3) => Hinted,
             None => *self.dice.choose(styles::USUAL),
         }
     }
@@ -278,19 +270,10 @@ impl<'a> Builder<'a> {
                 let top = high.min(most.max(low + most / 2));
                 // The tiniest inputs stay tiny, since any brute force is held to answer them.
                 let reach = if most <= 4 { top } else { high.min(3 * top) };
-                let hinted: Vec<_> = self
-                    .hints
-                    .numbers(var, 0)
-                    .into_iter()
-                    .filter(|&one| (low..=reach).contains(&one))
-                    .collect();
-                if !hinted.is_empty()
-                    && self.dice.one_in(if self.recipe.style == Some(Style::Hinted) {
-                        2
-                    } else {
-                        8
-                    })
-                {
+                let mut hinted = self.hints.numbers(var, 0);
+                hinted.retain(|one| (low..=reach).contains(one));
+                let odds = if self.recipe.style == Some(Style::Hinted) { 2 } else { 8 };
+                if !hinted.is_empty() && self.dice.one_in(odds) {
                     return *self.dice.choose(&hinted) + *self.dice.choose(&[0, 0, 0, 1]);
                 }
                 self.dice.between(low, top).max(self.dice.between(low, top))

@@ -3,26 +3,38 @@
 use foldhash::HashSet;
 
 use super::recipe::GraphStyle::{self, *};
-use super::recipe::Labels;
+use super::recipe::{Labels, Style};
+use super::shapes::Shape;
 use crate::random::Dice;
 
+#[rustfmt::skip]
 pub const USUAL: &[GraphStyle] = &[
-    Random,
-    Random,
-    Random,
-    Random,
-    Path,
-    Star,
-    Broom,
-    Caterpillar,
-    Binary,
-    Deep,
-    Spider,
-    Dense,
-    Split,
+    Random, Random, Random, Random, Path, Star, Broom, Caterpillar, Binary, Deep, Spider, Dense, Split,
 ];
 
-#[derive(Clone, Copy)]
+/// The families of the greatest size for any input with edges.
+pub fn shapes(is_tree: bool, is_connected: bool) -> Vec<Shape> {
+    let all = [
+        (true, "path", Path, Labels::InOrder),
+        (true, "path-backwards", Path, Labels::Backwards),
+        (true, "star", Star, Labels::InOrder),
+        (true, "path-shuffled", Path, Labels::Shuffled),
+        (true, "broom", Broom, Labels::InOrder),
+        (true, "caterpillar", Caterpillar, Labels::Shuffled),
+        (true, "binary", Binary, Labels::Shuffled),
+        (!is_tree, "band", Band, Labels::InOrder),
+        (!is_tree, "dense", Dense, Labels::Shuffled),
+        (!is_connected, "split", Split, Labels::Shuffled),
+    ];
+    let shapes = all.into_iter().filter(|one| one.0).map(|(_, name, graph, labels)| {
+        let mut shape = Shape::styled(name, 1, Style::Uniform);
+        (shape.recipe.graph, shape.recipe.labels) = (Some(graph), Some(labels));
+        shape
+    });
+    shapes.collect()
+}
+
+#[derive(Clone, Copy, Default)]
 pub struct Demands {
     pub is_connected: bool,
     /// No edge is a loop or a repeat.
@@ -34,7 +46,7 @@ pub struct Demands {
 /// The parent of `vertex`, from 1, in a tree of `vertices`. It is always a lower vertex.
 pub fn parent(dice: &mut Dice, style: GraphStyle, vertex: usize, vertices: usize) -> usize {
     match style {
-        Path => vertex - 1,
+        Path | Band => vertex - 1,
         Star => 0,
         Broom => (vertex - 1).min(vertices / 2),
         Caterpillar => (vertex - 1) / 2 * 2,
@@ -52,14 +64,12 @@ pub type Edge = (u32, u32);
 /// Vertices are from 0.
 pub fn edges(
     dice: &mut Dice,
-    style: GraphStyle,
-    labels: Labels,
-    vertices: i128,
-    count: usize,
+    (style, labels): (GraphStyle, Labels),
+    (vertices, count): (i128, usize),
     demands: Demands,
 ) -> (Vec<Edge>, impl Fn(u32) -> i128 + use<>) {
     let used = vertices.min(2 * count as i128 + 2);
-    let mut edges = unlabelled(dice, style, used as usize, count, demands);
+    let mut edges = unlabelled(dice, style, (used as usize, count), demands);
     let mut names = Vec::from_iter(0..used as u32);
     match labels {
         Labels::InOrder => {}
@@ -85,8 +95,7 @@ pub fn edges(
 fn unlabelled(
     dice: &mut Dice,
     style: GraphStyle,
-    vertices: usize,
-    count: usize,
+    (vertices, count): (usize, usize),
     demands: Demands,
 ) -> Vec<Edge> {
     if vertices < 2 {
@@ -123,7 +132,7 @@ fn unlabelled(
         }
     };
     // Extra edges between near vertices keep a long graph long, and give it very many routes.
-    let is_long = matches!(style, Path | Deep | Caterpillar | Broom);
+    let is_long = matches!(style, Path | Band | Deep | Caterpillar | Broom);
     let mut draws = if style == Dense || is_long { 0 } else { 4 * count };
     while draws > 0 && edges.len() < count {
         draws -= 1;
@@ -144,4 +153,31 @@ fn unlabelled(
         edges.push(edges[dice.below(edges.len())]);
     }
     edges
+}
+
+/// Disjoint sets of vertices. Each has its parent, or at a root the negated size of its set.
+pub struct Components(Vec<i32>);
+
+impl Components {
+    pub fn new(count: usize) -> Self {
+        Self(vec![-1; count])
+    }
+
+    fn find(&self, mut vertex: usize) -> usize {
+        while let Ok(parent) = usize::try_from(self.0[vertex]) {
+            vertex = parent;
+        }
+        vertex
+    }
+
+    /// Returns whether the two were apart.
+    pub fn join(&mut self, one: u32, other: u32) -> bool {
+        let (one, other) = (self.find(one as usize), self.find(other as usize));
+        let (large, small) = if self.0[one] < self.0[other] { (one, other) } else { (other, one) };
+        if one != other {
+            self.0[large] += self.0[small];
+            self.0[small] = large as i32;
+        }
+        one != other
+    }
 }

@@ -2,7 +2,9 @@
 
 use std::collections::BTreeSet;
 
+use super::recipe::Style;
 use crate::build::Constants;
+use crate::spec::column::Pool;
 use crate::spec::document::Document;
 use crate::spec::model::{Kind, Spec, VarId};
 use crate::spec::scanner::parse_number;
@@ -24,7 +26,7 @@ impl Hints {
     pub(in crate::spec) fn of(spec: &Spec) -> Self {
         let mut hints = Self { is_explicit: !spec.hints.is_empty(), ..Self::default() };
         for (var, text) in spec.hints.iter().flat_map(|hint| [hint; 4]) {
-            let scale = if let Kind::Real { scale, .. } = spec.vars[*var].kind { scale } else { 0 };
+            let scale = spec.scale_of(*var);
             match &spec.vars[*var].kind {
                 Kind::Word { .. } | Kind::Char(_) => {
                     hints.words.push((Some(*var), text.clone().into()))
@@ -72,17 +74,30 @@ impl Hints {
     pub fn add_source(&mut self, text: &str) {
         let Constants { numbers, words } = Constants::of(text);
         // The least numbers are drawn often in any case.
-        self.numbers.extend(
-            numbers
-                .into_iter()
-                .filter(|number| *number > 2)
-                .take(MOST)
-                .flat_map(|number| [(None, number), (None, number), (None, -number)]),
-        );
+        let numbers = numbers.into_iter().filter(|number| *number > 2).take(MOST);
+        self.numbers.extend(numbers.flat_map(|one| [(None, one), (None, one), (None, -one)]));
         self.words.extend(words.into_iter().take(MOST).map(|word| (None, word.into())));
     }
 
-    pub(super) fn numbers(&self, var: VarId, scale: u32) -> Vec<i128> {
+    /// The positions in `pool` that `style` leans towards. The input already holds the `recent` values.
+    pub(in crate::spec) fn liked(
+        &self,
+        (spec, var): (&Spec, VarId),
+        pool: &Pool,
+        style: Style,
+        recent: &[i128],
+    ) -> Vec<i128> {
+        let values = match style {
+            Style::Hinted | Style::Congruent => self.numbers(var, spec.scale_of(var)),
+            // What is most often the open ground of a grid.
+            Style::Snake => vec![b'.'.into(), b'0'.into(), 0],
+            Style::Echo => recent.into(),
+            _ => Vec::new(),
+        };
+        values.into_iter().filter_map(|value| pool.position(value)).collect()
+    }
+
+    pub(in crate::spec) fn numbers(&self, var: VarId, scale: u32) -> Vec<i128> {
         let scaled = |&(owner, value): &(Option<VarId>, i128)| match owner {
             Some(owner) => (owner == var).then_some(value),
             None => value.checked_mul(10_i128.pow(scale)),
@@ -90,16 +105,12 @@ impl Hints {
         self.numbers.iter().filter_map(scaled).collect()
     }
 
-    pub(super) fn words(&self, var: VarId) -> Vec<&[u8]> {
-        self.words
-            .iter()
-            .filter(|(owner, _)| owner.is_none_or(|owner| owner == var))
-            .map(|(_, word)| &word[..])
-            .collect()
+    pub(in crate::spec) fn words(&self, var: VarId) -> Vec<&[u8]> {
+        let suited = self.words.iter().filter(|(owner, _)| owner.is_none_or(|owner| owner == var));
+        suited.map(|(_, word)| &word[..]).collect()
     }
 
-    /// Changes whenever they do.
-    pub(in crate::spec) fn version(&self) -> String {
-        format!("{:?} {:?}", self.numbers, self.words)
+    pub(super) fn has_words(&self) -> bool {
+        !self.words.is_empty()
     }
 }

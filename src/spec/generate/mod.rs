@@ -1,21 +1,20 @@
 //! Makes valid inputs from a spec, by crossing sizes with styles of values.
 
-mod attacks;
+pub mod attacks;
 mod builder;
 mod columns;
-mod graphs;
+pub mod graphs;
 mod hints;
-mod pools;
+mod pairs;
 mod recipe;
 mod rows;
 mod shapes;
 mod spans;
-pub mod structure;
-mod styles;
-mod words;
+pub mod styles;
+pub mod words;
 
 pub use builder::EDITION;
 pub use hints::Hints;
-pub use recipe::{Recipe, Size};
+pub use recipe::{GraphStyle, Labels, Lines, RangeStyle, Recipe, Size, Style};
 pub use rows::generate;
-pub use shapes::{Shape, corpus_shapes, stress_shapes};
+pub use shapes::{Scale, Shape, Tier, corpus_shapes, stress_shapes};

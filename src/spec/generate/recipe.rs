@@ -18,21 +18,15 @@ pub struct Recipe {
 }
 
 impl Recipe {
-    /// A recipe that is easier to satisfy: first free in its styles, then smaller with each step.
-    pub fn relaxed(&self, steps: usize) -> Self {
-        let free = Self { size: self.size, tests: self.tests, pin: self.pin, ..Self::default() };
-        let at_most = |most: i128| Self {
-            size: Size::UpTo(if let Size::UpTo(own) = self.size { own.min(most) } else { most }),
-            ..Self::default()
-        };
-        match steps {
-            0 => *self,
-            1 => Self { magnitude: self.magnitude, ..free },
-            2 => free,
-            3 => at_most(1000),
-            4 => at_most(30),
-            _ => at_most(6),
-        }
+    /// One small test.
+    pub fn tiny(size: Size, magnitude: Option<i128>) -> Self {
+        Self { size, magnitude, tests: Some(Tests::One), ..Self::default() }
+    }
+
+    /// With the same sizes, and any styles.
+    pub fn unstyled(&self) -> Self {
+        let Self { size, tests, magnitude, pin, .. } = *self;
+        Self { size, tests, magnitude, pin, ..Self::default() }
     }
 }
 
@@ -89,6 +83,8 @@ pub enum Style {
     Runs,
     Palindrome,
     Multiples,
+    /// With as few remainders as can be, modulo a hinted number or a power of two.
+    Congruent,
     /// Powers, primes and the like, and their neighbours.
     Landmarks,
     /// What the samples, hints and sources suggest.
@@ -113,9 +109,18 @@ pub enum GraphStyle {
     Binary,
     Deep,
     Spider,
+    /// Each edge joins near vertices, so that routes are long and very many.
+    Band,
     /// The edges crowd into as few vertices as they can.
     Dense,
     Split,
+}
+
+impl GraphStyle {
+    /// Whether any further edge would spoil it.
+    pub fn is_tree(self) -> bool {
+        !matches!(self, Self::Random | Self::Band | Self::Dense | Self::Split)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -1,5 +1,7 @@
 //! Sequences of integers within a range, in each style.
 
+use itertools::Itertools;
+
 use super::attacks;
 use super::recipe::Style::{self, *};
 use crate::random::Dice;
@@ -14,12 +16,11 @@ pub const USUAL: &[Style] = &[
     Multiples, Landmarks, Hinted, Hinted, Echo, Echo, Echo,
 ];
 
-/// Values that a style may lean towards.
+/// What a style may lean on.
 #[derive(Default)]
-pub struct Leanings<'a> {
-    pub hinted: &'a [i128],
-    /// Some that the input already holds.
-    pub recent: &'a [i128],
+pub struct Leanings {
+    /// Hinted values, or for an echo those that the input already holds.
+    pub liked: Vec<i128>,
     /// The length of a row, if the values fill a grid.
     pub columns: Option<usize>,
 }
@@ -50,22 +51,15 @@ fn band(dice: &mut Dice, range: Interval, width: i128) -> Interval {
     Interval::new(low, (low + width).min(range.high))
 }
 
+/// Numbers with more divisors than any below them.
+#[rustfmt::skip]
+const COMPOSITES: [i128; 8] = [
+    12, 360, 5040, 720_720, 735_134_400, 963_761_198_400, 866_421_317_361_600, 897_612_484_786_617_600,
+];
+
 fn landmark(dice: &mut Dice, range: Interval) -> i128 {
-    const COMPOSITES: [i128; 8] = [
-        12,
-        360,
-        5040,
-        720_720,
-        735_134_400,
-        963_761_198_400,
-        866_421_317_361_600,
-        897_612_484_786_617_600,
-    ];
-    let size = if dice.one_in(2) {
-        logarithmic(dice, range)
-    } else {
-        *dice.choose(&[range.low, range.high, range.high])
-    };
+    let end = dice.pick(&[range.low, range.high, range.high]);
+    let size = if dice.one_in(2) { logarithmic(dice, range) } else { end };
     let (sign, size) = (if size < 0 { -1 } else { 1 }, size.abs().max(1));
     let value = match dice.below(9) {
         0 | 1 => 1 << size.ilog2(),
@@ -84,20 +78,9 @@ fn landmark(dice: &mut Dice, range: Interval) -> i128 {
 fn echo(dice: &mut Dice, range: Interval, others: &[i128]) -> Option<i128> {
     (0..if others.is_empty() { 0 } else { 4 }).find_map(|_| {
         let (a, b) = (*dice.choose(others), *dice.choose(others));
-        let value = *dice.choose(&[
-            a,
-            a,
-            a,
-            a,
-            a + 1,
-            a - 1,
-            a + b,
-            a - b,
-            2 * a,
-            a / 2,
-            -a,
-            a.saturating_mul(b),
-        ]);
+        let related =
+            dice.pick(&[a + 1, a - 1, a + b, a - b, 2 * a, a / 2, -a, a.saturating_mul(b)]);
+        let value = if dice.one_in(3) { a } else { related };
         range.contains(value).then_some(value)
     })
 }
@@ -110,7 +93,7 @@ pub fn numbers(
     leanings: &Leanings,
 ) -> Vec<i128> {
     let Interval { low, high } = range;
-    let rows = count as i128;
+    let (rows, liked) = (count as i128, &leanings.liked);
     let mut each = |draw: &mut dyn FnMut(&mut Dice, usize) -> i128| {
         Vec::from_iter((0..count).map(|at| draw(dice, at)))
     };
@@ -142,29 +125,27 @@ pub fn numbers(
             }
             (0..count).map(|_| *dice.choose(&few)).collect()
         }
-        Hinted => {
-            let fitting: Vec<_> = leanings
-                .hinted
-                .iter()
-                .copied()
-                .filter(|&one| Interval::new(low - 1, high + 1).contains(one))
-                .collect();
-            each(&mut |dice, _| match dice.below(8) {
-                _ if fitting.is_empty() => logarithmic(dice, range),
-                0 => logarithmic(dice, range),
-                1 => range.nearest(*dice.choose(&fitting) + *dice.choose(&[-1, 1])),
-                _ => range.nearest(*dice.choose(&fitting)),
+        Hinted => each(&mut |dice, _| match dice.below(8) {
+            way if way == 0 || liked.is_empty() => logarithmic(dice, range),
+            1 => range.nearest(dice.pick(liked) + dice.pick(&[-1, 1])),
+            _ => dice.pick(liked),
+        }),
+        Echo => {
+            let mut known = liked.clone();
+            each(&mut |dice, _| {
+                let related = echo(dice, range, &known).filter(|_| !dice.one_in(5));
+                known.push(related.unwrap_or_else(|| uniform(dice, range)));
+                known[known.len() - 1]
             })
         }
-        Echo => {
-            let mut known = leanings.recent.to_vec();
-            each(&mut |dice, _| {
-                let value = echo(dice, range, &known)
-                    .filter(|_| !dice.one_in(5))
-                    .unwrap_or_else(|| uniform(dice, range));
-                known.push(value);
-                value
-            })
+        Congruent => {
+            let (span, power) = (range.size(), 1 << dice.within(0..=range.size().ilog2() as usize));
+            let hinted = (!liked.is_empty() && !dice.one_in(5)).then(|| dice.pick(liked));
+            let modulus = hinted.filter(|one| (16..=span).contains(one)).unwrap_or(power);
+            let (multiples, first) = (span / modulus, (-low).rem_euclid(modulus));
+            (0..rows)
+                .map(|at| low + (first + at % multiples * modulus + at / multiples) % span)
+                .collect()
         }
         Multiples => {
             let factor = 2 + any_magnitude(dice, high.abs().max(low.abs()).isqrt());
@@ -194,13 +175,8 @@ fn arranged(
         return values;
     }
     let Interval { low, high } = range;
-    let (one, other) = *dice.choose(&[
-        (low, high),
-        (high, low),
-        (values[0], values[1]),
-        (values[0], low),
-        (values[0], high),
-    ]);
+    let (a, b) = (values[0], values[1]);
+    let (one, other) = dice.pick(&[(low, high), (high, low), (a, b), (a, low), (a, high)]);
     let (one, other) = if one == other { (low, high) } else { (one, other) };
     let mut fill = |value: &dyn Fn(usize) -> i128| (0..count).for_each(|at| values[at] = value(at));
     match style {
@@ -260,18 +236,20 @@ fn arranged(
         ThueMorse => fill(&|at| if at.count_ones() % 2 == 0 { low } else { high.min(low + 1) }),
         Snake => {
             let columns = leanings.columns.unwrap_or(count.isqrt()).max(1);
-            let is_open = |at: usize| {
-                (at / columns).is_multiple_of(2)
-                    || at % columns == if at / columns % 4 == 1 { columns - 1 } else { 0 }
-            };
-            let (open, wall) = leanings.hinted.first().map_or((one, other), |&open| {
+            let (open, wall) = leanings.liked.first().map_or((one, other), |&open| {
                 (open, if open == low { high.min(low + 1) } else { low })
             });
-            fill(&|at| if is_open(at) { open } else { wall });
+            fill(&|at| if is_on_snake(at, columns) { open } else { wall });
         }
         _ => {}
     }
     values
+}
+
+/// Whether a cell lies on the corridor that winds through a grid.
+pub fn is_on_snake(cell: usize, columns: usize) -> bool {
+    let row = cell / columns;
+    row.is_multiple_of(2) || cell % columns == if row % 4 == 1 { columns - 1 } else { 0 }
 }
 
 /// Narrow numbers sort the faster, and most ranges allow them.
@@ -311,29 +289,46 @@ pub fn make_distinct(dice: &mut Dice, values: &mut [i128], range: Interval) {
 
 /// Brings the sum of `values` into `total`, by scaling them and then moving single ones.
 pub fn fit_sum(dice: &mut Dice, values: &mut [i128], range: Interval, total: Interval) {
-    let sum = |values: &[i128]| values.iter().fold(0_i128, |sum, &value| sum.saturating_add(value));
-    let (before, rows) = (sum(values), values.len() as i128);
-    let wanted = total.nearest(before);
+    let (before, wanted) = (sum(values), total.nearest(sum(values)));
     let pivot = if before > wanted { range.low } else { range.high };
-    let (had, keeps) = (
-        before.saturating_sub(pivot.saturating_mul(rows)),
-        wanted.saturating_sub(pivot.saturating_mul(rows)),
-    );
-    if before == wanted || had == 0 {
-        return;
+    let floor = pivot.saturating_mul(values.len() as i128);
+    let [had, keeps] = [before, wanted].map(|sum| sum.saturating_sub(floor).saturating_abs());
+    if before != wanted && had > 0 {
+        values.iter_mut().for_each(|value| *value = pivot + share(*value - pivot, keeps, had));
+        [1, range.size()]
+            .into_iter()
+            .for_each(|most| make_up_sum(dice, values, range, (wanted, most)));
     }
-    values
-        .iter_mut()
-        .for_each(|value| *value = pivot + share(*value - pivot, keeps.abs(), had.abs()));
+}
+
+/// Moves as few values as it can, each by at most `most`, until their sum is `wanted`.
+pub fn make_up_sum(
+    dice: &mut Dice,
+    values: &mut [i128],
+    range: Interval,
+    (wanted, most): (i128, i128),
+) {
     let (mut missing, start) = (wanted.saturating_sub(sum(values)), dice.below(values.len()));
-    for limit in [1, i128::MAX] {
-        for at in (start..values.len()).chain(0..start) {
-            let moved = range.nearest(
-                values[at] + missing.clamp(-limit, limit).clamp(-range.size(), range.size()),
-            );
-            missing -= moved - std::mem::replace(&mut values[at], moved);
-        }
+    for at in (start..values.len()).chain(0..start) {
+        let moved = range.nearest(values[at] + missing.clamp(-most, most));
+        missing -= moved - std::mem::replace(&mut values[at], moved);
     }
+}
+
+/// As [`fit_sum`], for values that are distinct and stay so.
+pub fn fit_distinct_sum(dice: &mut Dice, values: &mut [i128], range: Interval, total: Interval) {
+    let order = (0..values.len()).sorted_by_key(|&at| values[at]).collect_vec();
+    // Less their ranks, they need only not fall.
+    let mut rest = order.iter().zip(0..).map(|(&at, rank)| values[at] - rank).collect_vec();
+    let last = values.len() as i128 - 1;
+    let ranks = Interval::point(last * (last + 1) / 2);
+    fit_sum(dice, &mut rest, Interval::new(range.low, range.high - last), total.minus(ranks));
+    rest.sort_unstable();
+    order.into_iter().zip(rest).zip(0..).for_each(|((at, value), rank)| values[at] = value + rank);
+}
+
+fn sum(values: &[i128]) -> i128 {
+    values.iter().fold(0, |sum, &value| sum.saturating_add(value))
 }
 
 /// `value * part / whole`, roughly so where the product would overflow.

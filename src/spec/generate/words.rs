@@ -1,6 +1,8 @@
 //! Texts in each style, and bending one until it matches a pattern.
 
-use super::recipe::Style;
+use foldhash::HashSet;
+
+use super::recipe::Style::{self, *};
 use super::styles::{self, Leanings};
 use crate::random::Dice;
 use crate::spec::interval::Interval;
@@ -9,19 +11,9 @@ use crate::spec::pattern::Pattern;
 /// Some letters of `alphabet`. Few of them make repeats and matches likely.
 pub fn some_letters(dice: &mut Dice, alphabet: &[u8], style: Style, hinted: &[&[u8]]) -> Vec<u8> {
     let wanted = match style {
-        Style::Uniform
-        | Style::Least
-        | Style::Greatest
-        | Style::Ends
-        | Style::Sorted
-        | Style::Reversed
-        | Style::Hinted
-            if !dice.one_in(4) =>
-        {
-            alphabet.len()
-        }
-        Style::Least | Style::Greatest | Style::Ends => alphabet.len(),
-        _ => *dice.choose(&[2, 2, 3, 4, alphabet.len()]),
+        Least | Greatest | Ends => alphabet.len(),
+        Uniform | Sorted | Reversed | Hinted if !dice.one_in(4) => alphabet.len(),
+        _ => dice.pick(&[2, 2, 3, 4, alphabet.len()]),
     };
     if wanted >= alphabet.len() {
         return alphabet.to_vec();
@@ -58,7 +50,7 @@ pub fn text(
     if solid.is_empty() {
         return text;
     }
-    if style == Style::Hinted && !hinted.is_empty() {
+    if style == Hinted && !hinted.is_empty() {
         // Of every 12 pieces, so many are whole: from a rare one to nearly all.
         let (whole, spaces) = (dice.within(1..=9), dice.within(1..=3));
         while text.len() < length {
@@ -78,13 +70,8 @@ pub fn text(
         text.truncate(length);
         return text;
     }
-    let picks = styles::numbers(
-        dice,
-        style,
-        Interval::new(0, solid.len() as i128 - 1),
-        length,
-        &Leanings::default(),
-    );
+    let all = Interval::new(0, solid.len() as i128 - 1);
+    let picks = styles::numbers(dice, style, all, length, &Leanings::default());
     text.extend(picks.into_iter().map(|at| solid[at as usize]));
     if has_spaces && !dice.one_in(6) {
         let odds = *dice.choose(&[1, 2, 4, 8]);
@@ -126,4 +113,29 @@ pub fn nearest_length(pattern: &Pattern, range: Interval, wanted: i128) -> Optio
     near.filter(|&length| range.contains(length))
         .map(|length| length as usize)
         .find(|&length| pattern.has_length(length))
+}
+
+/// `words`, and others like them until there are `count` or no more turn up.
+pub fn with_more(
+    dice: &mut Dice,
+    pattern: &Pattern,
+    lengths: Interval,
+    words: &[Vec<u8>],
+    count: usize,
+) -> Vec<Vec<u8>> {
+    let (mut all, mut misses) = (HashSet::from_iter(words.iter().cloned()), 0);
+    while all.len() < count && misses < 200 && !words.is_empty() {
+        let mut guide = dice.choose(words).clone();
+        // Each miss changes more of the end, and lets the word grow.
+        let longer = guide.len() + dice.within(0..=misses / 2);
+        let Some(length) = nearest_length(pattern, lengths, longer as i128) else { break };
+        guide.truncate(length.saturating_sub(1 + misses));
+        guide.resize_with(length, || dice.pick(&pattern.alphabet));
+        misses = if all.insert(matching(dice, pattern, &guide, length)) {
+            misses * 3 / 4
+        } else {
+            misses + 1
+        };
+    }
+    all.into_iter().collect()
 }

@@ -3,23 +3,12 @@
 use super::expression::{Typed, any_of, rescaled};
 use super::resolver::{Resolved, Resolver};
 use super::types;
+use crate::spec::facts;
 use crate::spec::mistake::{Mistake, Span};
 use crate::spec::model::{AxisId, Expr, Fold, Kind, Measure, Op, Reference, Word};
 use crate::spec::syntax::{Form, Node, unescaped};
 use crate::text::words;
 
-pub const FACTS: [&str; 10] = [
-    "distinct",
-    "sorted",
-    "increasing",
-    "decreasing",
-    "permutation",
-    "symmetric",
-    "tree",
-    "simple",
-    "connected",
-    "acyclic",
-];
 /// Each function, with an example of its use.
 const FUNCTIONS: [(&str, &str); 14] = [
     ("abs", "abs(x - y)"),
@@ -94,7 +83,7 @@ impl Resolver<'_> {
             }
             ("row", [value]) => Typed::Number(Expr::Position(self.axes_round(value, 2)?[1]), 0),
             ("border" | "inner" | "diagonal", [grid]) => self.part(name, grid)?,
-            _ if FACTS.contains(&name) => {
+            _ if facts::is_word(name) => {
                 return Err(Mistake::new(
                     span,
                     format!("`{name}` cannot be part of a condition"),
@@ -102,7 +91,8 @@ impl Resolver<'_> {
                 ));
             }
             _ => {
-                let known = FUNCTIONS.iter().map(|(name, _)| *name).chain(FACTS);
+                let known =
+                    FUNCTIONS.iter().map(|(name, _)| *name).chain(facts::WORDS.map(|word| word.0));
                 return Err(match FUNCTIONS.iter().find(|(known, _)| *known == name) {
                     Some((_, example)) => Mistake::new(
                         span,
@@ -188,10 +178,11 @@ impl Resolver<'_> {
     fn length(&mut self, node: &Node) -> Resolved<Expr> {
         match self.typed(node)? {
             Typed::Word(Word::Var(var, indices)) if self.spec.is_word(var) => {
+                let length = self.spec.length_of(var);
                 Ok(if indices.is_empty() {
-                    Expr::Var(var + 1)
+                    Expr::Var(length)
                 } else {
-                    Expr::Element(var + 1, indices)
+                    Expr::Element(length, indices)
                 })
             }
             Typed::Word(word) => Ok(Expr::OfWord(Measure::Length, word.into())),

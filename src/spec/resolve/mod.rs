@@ -2,15 +2,16 @@
 
 mod calls;
 mod expression;
-mod facts;
 mod layout;
 mod resolver;
+mod statements;
 mod types;
 
 use super::mistake::Mistake;
 use super::model::Spec;
 use super::syntax::Syntax;
-use resolver::Resolver;
+pub use resolver::{Resolved, Resolver};
+pub use statements::Call;
 
 pub fn resolve(text: &str, syntax: &Syntax) -> Result<Spec, Mistake> {
     let mut resolver = Resolver::new(text, syntax)?;

@@ -1,11 +1,11 @@
 //! Lowers the sizes of an input, boldest cuts first, since every try costs a run.
 
 use anyhow::Result;
+use itertools::Itertools;
 
-use super::removal::{self, Cut, Repair};
-use super::search::{Outcome, Search};
-use crate::spec::generate::structure::bounding_size;
-use crate::spec::model::{Kind, VarId};
+use super::shrinker::{Outcome, Shrinker};
+use crate::spec::edit::{Item, Links, Selection};
+use crate::spec::model::VarId;
 
 /// Of more pieces than this, only a spread is tried, unless they are single rows of a short list.
 const ALL_PIECES: usize = 16;
@@ -14,28 +14,27 @@ const SPREAD: usize = 4;
 /// A size that stands in more rows than this is lowered in only some of them.
 const MAX_PLACES: usize = 40;
 
-pub fn reduce(search: &mut Search) -> Result<()> {
-    let (spec, analysis) = (search.spec, search.analysis);
-    let numbers_things = |size: VarId| {
-        (0..spec.vars.len()).any(|var| bounding_size(spec, analysis, var) == Some(size))
-    };
-    let mut sizes: Vec<_> = (0..spec.vars.len())
-        .filter(|&var| analysis.is_size[var] || spec.vars[var].kind == Kind::Length)
-        .collect();
+pub fn reduce(shrinker: &mut Shrinker) -> Result<()> {
+    let (spec, analysis) = (shrinker.spec, shrinker.analysis);
+    let is_size = |&var: &VarId| analysis.is_size[var] || spec.word_of(var).is_some();
+    let mut sizes = spec.var_ids().filter(is_size).collect_vec();
     // Tests go before what is in them, and queries before the rows that they point to.
-    sizes.sort_by_key(|&var| (spec.ancestors(spec.vars[var].axis).count(), numbers_things(var)));
+    let depth = |var: VarId| spec.ancestors(spec.vars[var].axis).count();
+    sizes.sort_by_key(|&var| (depth(var), !shrinker.best.pointers(var).is_empty()));
     let mut pieces = 1;
     loop {
         let (mut has_progressed, mut is_finest) = (false, true);
         for &var in &sizes {
             let mut place = 0;
-            while let Some(&row) = search.rows(var).get(place).filter(|_| place < MAX_PLACES) {
-                has_progressed |= cut_while_it_helps(search, var, row, pieces)?;
-                is_finest &=
-                    search.best.numbers[var].get(row).is_none_or(|&size| size <= pieces as i128);
+            while let Some(&row) = shrinker.best.rows(var).get(place).filter(|_| place < MAX_PLACES)
+            {
+                has_progressed |= cut_while_it_helps(shrinker, var, row, pieces)?;
+                is_finest &= shrinker.best.document.numbers[var]
+                    .get(row)
+                    .is_none_or(|&size| size <= pieces as i128);
                 place += 1;
                 // Many rows of inner sizes wait until their own number can fall no further.
-                if search.rows(var).len() > 3 && pieces < ALL_PIECES {
+                if shrinker.best.rows(var).len() > 3 && pieces < ALL_PIECES {
                     is_finest = false;
                     break;
                 }
@@ -50,15 +49,21 @@ pub fn reduce(search: &mut Search) -> Result<()> {
 }
 
 /// Splits a size into `pieces` and removes each that can go, again and again. Returns whether any did.
-fn cut_while_it_helps(search: &mut Search, var: VarId, row: usize, pieces: usize) -> Result<bool> {
+fn cut_while_it_helps(
+    shrinker: &mut Shrinker,
+    var: VarId,
+    row: usize,
+    pieces: usize,
+) -> Result<bool> {
     let mut has_progressed = false;
     loop {
-        let size = |search: &Search| search.best.numbers[var][row].max(0) as usize;
-        let (before, least) = (size(search), search.analysis.bounds[var].low.max(0) as usize);
+        let size = |shrinker: &Shrinker| shrinker.number((var, row)).max(0) as usize;
+        let (before, least) = (size(shrinker), shrinker.analysis.bounds[var].low.max(0) as usize);
         if before <= least {
             return Ok(has_progressed);
         }
-        if attempt(search, var, row, &Cut::Unused)? {
+        let used = used_items(shrinker, (var, row), least);
+        if used.len() < before && attempt(shrinker, (var, row), used)? {
             has_progressed = true;
             continue;
         }
@@ -73,32 +78,49 @@ fn cut_while_it_helps(search: &mut Search, var: VarId, row: usize, pieces: usize
             } else {
                 piece * (before - length) / (tries - 1)
             };
-            let end = (start + length).min(size(search));
-            let start = start.max(end.saturating_sub(size(search) - least));
+            let end = (start + length).min(size(shrinker));
+            let start = start.max(end.saturating_sub(size(shrinker) - least));
             if start < end {
-                attempt(search, var, row, &Cut::Rows(start..end))?;
+                attempt(shrinker, (var, row), (0..start).chain(end..size(shrinker)).collect())?;
             }
         }
-        if size(search) == before {
+        if size(shrinker) == before {
             return Ok(has_progressed);
         }
         has_progressed = true;
     }
 }
 
-/// Tries a cut with each way to repair what pointed into it, until one gives a valid input. On a
-/// small input it tries them all.
-fn attempt(search: &mut Search, var: VarId, row: usize, cut: &Cut) -> Result<bool> {
-    for repair in [Repair::Merge, Repair::Drop, Repair::Keep] {
-        search.deadline.check()?;
-        let Some(candidate) =
-            removal::without(search.spec, search.analysis, &search.best, (var, row), cut, repair)
-        else {
-            continue;
-        };
-        match search.offer(candidate)? {
+/// The items that something points to, and others until there are `least`.
+fn used_items(shrinker: &mut Shrinker, (size, row): (VarId, usize), least: usize) -> Vec<usize> {
+    let (spec, count) = (shrinker.spec, shrinker.number((size, row)) as usize);
+    let (draft, home) = (&mut shrinker.best, spec.vars[size].axis);
+    let (pointers, mut used) = (draft.pointers(size), Vec::new());
+    for &var in &pointers {
+        draft.document.go_to(spec, home, row);
+        let (rows, base) =
+            (draft.document.rows(spec, home, spec.vars[var].axis), draft.base(var, size));
+        used.extend(rows.into_iter().map(|row| draft.document.numbers[var][row] - base));
+    }
+    let used = used.into_iter().filter_map(|at| usize::try_from(at).ok().filter(|&at| at < count));
+    let wanted = |used: usize| if pointers.is_empty() { count } else { least.max(used) };
+    let used = used.sorted().dedup().collect_vec();
+    used.iter().copied().chain(0..count).unique().take(wanted(used.len())).sorted().collect()
+}
+
+/// Tries to keep only these items, with each way to treat what pointed to the others, until one
+/// gives a valid input. On a small input it tries them all.
+fn attempt(shrinker: &mut Shrinker, place: (VarId, usize), kept: Vec<usize>) -> Result<bool> {
+    let mut selection =
+        Selection::new(place, kept.into_iter().map(|at| Item::new(0, at)).collect(), Links::Keep);
+    let ways = if shrinker.best.pointers(place.0).is_empty() { 1 } else { 3 };
+    for links in [Links::Merge, Links::Drop, Links::Keep].into_iter().take(ways) {
+        shrinker.deadline.check()?;
+        selection.links = links;
+        let Some(candidate) = shrinker.best.select(&selection) else { continue };
+        match shrinker.offer(candidate)? {
             Outcome::Adopted => return Ok(true),
-            Outcome::Passed if search.complexity.0 > ALL_ROWS => return Ok(false),
+            Outcome::Passed if shrinker.complexity.0 > ALL_ROWS => return Ok(false),
             _ => {}
         }
     }

@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 
 use anyhow::Result;
+use itertools::Itertools;
 
-use super::search::{Outcome, Search, letter_rank, plainest_letter, simplest};
+use super::shrinker::{Outcome, Shrinker, letter_rank};
 use crate::spec::model::{Kind, VarId};
 
 /// More values than this are changed only in blocks.
@@ -16,54 +17,36 @@ const POLISH_UNTIL: usize = 340;
 type Cells = Vec<(VarId, usize)>;
 
 /// With `is_exact`, it finds the very least value that fails, and not just a round one near it.
-pub fn reduce(search: &mut Search, is_exact: bool) -> Result<()> {
-    let (spec, analysis) = (search.spec, search.analysis);
-    let is_value = |var: &VarId| {
-        !analysis.is_size[*var]
-            && matches!(
-                spec.vars[*var].kind,
-                Kind::Integer | Kind::Real { .. } | Kind::Char(_) | Kind::Choice(_)
-            )
+pub fn reduce(shrinker: &mut Shrinker, is_exact: bool) -> Result<()> {
+    let (spec, analysis) = (shrinker.spec, shrinker.analysis);
+    let is_value = |&var: &VarId| {
+        let is_letter = matches!(spec.vars[var].kind, Kind::Char(_) | Kind::Choice(_));
+        !analysis.is_size[var] && (spec.is_number(var) || is_letter)
     };
-    let cells_of = |search: &mut Search, var: VarId| -> Cells {
-        search.rows(var).into_iter().map(|row| (var, row)).collect()
-    };
-    let vars: Vec<_> = (0..spec.vars.len()).filter(is_value).collect();
-    let columns: Vec<Cells> = vars.iter().map(|&var| cells_of(search, var)).collect();
-    let integers: Cells = columns
-        .concat()
-        .into_iter()
-        .filter(|cell| spec.vars[cell.0].kind == Kind::Integer)
-        .collect();
+    let cells_of = |var: VarId| shrinker.best.rows(var).into_iter().map(|row| (var, row)).collect();
+    let columns: Vec<Cells> = spec.var_ids().filter(is_value).map(cells_of).collect();
+    let mut integers = columns.concat();
+    integers.retain(|cell| spec.vars[cell.0].kind == Kind::Integer);
 
     if !is_exact {
         for cells in [&integers].into_iter().chain(&columns).filter(|cells| !cells.is_empty()) {
-            whole_column(search, cells)?;
+            whole_column(shrinker, cells)?;
         }
-        (0..spec.vars.len())
-            .filter(|&var| spec.is_word(var))
-            .try_for_each(|var| words(search, var))?;
+        spec.var_ids().try_for_each(|var| words(shrinker, var))?;
     }
     let mut equal: BTreeMap<i128, Cells> = BTreeMap::new();
-    integers
-        .iter()
-        .for_each(|&cell| equal.entry(search.best.numbers[cell.0][cell.1]).or_default().push(cell));
-    if equal.len() <= MAX_SINGLES {
-        equal
-            .values()
-            .filter(|cells| cells.len() > 1)
-            .try_for_each(|cells| lower(search, cells, is_exact))?;
+    integers.iter().for_each(|&cell| equal.entry(shrinker.number(cell)).or_default().push(cell));
+    for cells in equal.values().filter(|cells| cells.len() > 1 && equal.len() <= MAX_SINGLES) {
+        lower(shrinker, cells, is_exact)?;
     }
-    for cells in &columns {
-        let is_plain = |search: &Search, &(var, row): &(VarId, usize)| {
-            search.best.numbers[var][row] == simplest(spec, analysis, var)
-        };
-        let open: Cells = cells.iter().filter(|cell| !is_plain(search, cell)).copied().collect();
+    for mut open in columns {
+        open.retain(|&cell| shrinker.number(cell) != shrinker.simplest(cell.0));
         if open.len() <= MAX_SINGLES {
-            open.iter().try_for_each(|&cell| lower(search, &[cell], is_exact))?;
+            open.iter().try_for_each(|&cell| lower(shrinker, &[cell], is_exact))?;
         } else if !is_exact {
+            let simplest = shrinker.simplest(open[0].0);
             for block in open.chunks(open.len().div_ceil(8)) {
-                change(search, block, &|var, _| simplest(spec, analysis, var))?;
+                change(shrinker, block, &|_| simplest)?;
             }
         }
     }
@@ -71,74 +54,69 @@ pub fn reduce(search: &mut Search, is_exact: bool) -> Result<()> {
 }
 
 fn change(
-    search: &mut Search,
+    shrinker: &mut Shrinker,
     cells: &[(VarId, usize)],
-    new: &dyn Fn(VarId, i128) -> i128,
+    new: &dyn Fn(i128) -> i128,
 ) -> Result<bool> {
-    let mut candidate = search.best.clone();
-    for &(var, row) in cells {
-        candidate.numbers[var][row] = new(var, candidate.numbers[var][row]);
+    if cells.iter().all(|&cell| new(shrinker.number(cell)) == shrinker.number(cell)) {
+        return Ok(false);
     }
-    Ok(candidate != search.best && search.offer(candidate)? == Outcome::Adopted)
+    let mut candidate = shrinker.best.clone();
+    cells
+        .iter()
+        .for_each(|&cell| candidate.document.numbers[cell.0][cell.1] = new(shrinker.number(cell)));
+    Ok(shrinker.offer(candidate)? == Outcome::Adopted)
+}
+
+/// The simplest value that suits all of `cells`.
+fn simplest(shrinker: &Shrinker, cells: &[(VarId, usize)]) -> i128 {
+    cells.iter().map(|cell| cell.0).dedup().map(|var| shrinker.simplest(var)).max().unwrap_or(0)
 }
 
 /// Changes that keep what values have to do with each other: their order, differences or ratios.
-fn whole_column(search: &mut Search, cells: &Cells) -> Result<()> {
-    let (spec, analysis) = (search.spec, search.analysis);
-    if change(search, cells, &|var, _| simplest(spec, analysis, var))? {
+fn whole_column(shrinker: &mut Shrinker, cells: &Cells) -> Result<()> {
+    let (spec, least) = (shrinker.spec, simplest(shrinker, cells));
+    if change(shrinker, cells, &|_| least)? {
         return Ok(());
     }
-    let distinct = |search: &Search| {
-        let mut values: Vec<_> =
-            cells.iter().map(|&(var, row)| search.best.numbers[var][row]).collect();
-        values.sort_unstable();
-        values.dedup();
-        values
-    };
-    let values = distinct(search);
+    let values =
+        cells.iter().map(|&cell| shrinker.number(cell)).sorted_unstable().dedup().collect_vec();
     let rank = |value: i128| values.partition_point(|&one| one < value) as i128;
-    let (first, kind) = (cells[0].0, &spec.vars[cells[0].0].kind);
-    if let Kind::Char(set) = kind {
-        let mut letters = set.clone();
-        letters.sort_by_key(|&letter| letter_rank(letter));
-        return change(search, cells, &|_, value| letters[rank(value) as usize].into()).map(drop);
+    if let Kind::Char(set) = &spec.vars[cells[0].0].kind {
+        let letters =
+            set.iter().copied().sorted_by_key(|&letter| letter_rank(letter)).collect_vec();
+        return change(shrinker, cells, &|value| letters[rank(value) as usize].into()).map(drop);
     }
-    let unit = if let Kind::Real { scale, .. } = kind { 10_i128.pow(*scale) } else { 1 };
-    let least = cells
-        .iter()
-        .map(|cell| simplest(spec, analysis, cell.0))
-        .max()
-        .unwrap_or(simplest(spec, analysis, first));
+    let unit = 10_i128.pow(spec.scale_of(cells[0].0));
     let (negatives, has_zero) = (rank(0), values.contains(&0));
     let keeps_signs = |value: i128| rank(value) - negatives + i128::from(value > 0 && !has_zero);
-    if change(search, cells, &|_, value| least + rank(value) * unit)?
-        || change(search, cells, &|_, value| keeps_signs(value) * unit)?
+    if change(shrinker, cells, &|value| least + rank(value) * unit)?
+        || change(shrinker, cells, &|value| keeps_signs(value) * unit)?
     {
         return Ok(());
     }
-    change(search, cells, &|_, value| value - values[0] + least)?;
+    change(shrinker, cells, &|value| value - values[0] + least)?;
     for divisor in [1_000_000, 1000, 10] {
-        while change(search, cells, &|_, value| value / divisor)? {}
+        while change(shrinker, cells, &|value| value / divisor)? {}
     }
     if unit > 1 {
-        change(search, cells, &|_, value| value / unit * unit)?;
+        change(shrinker, cells, &|value| value / unit * unit)?;
     }
     Ok(())
 }
 
 /// Moves some equal values towards the simplest, by bisection.
-fn lower(search: &mut Search, cells: &[(VarId, usize)], is_exact: bool) -> Result<()> {
+fn lower(shrinker: &mut Shrinker, cells: &[(VarId, usize)], is_exact: bool) -> Result<()> {
     let (var, row) = cells[0];
-    let pivot =
-        cells.iter().map(|cell| simplest(search.spec, search.analysis, cell.0)).max().unwrap_or(0);
-    if change(search, cells, &|_, _| pivot)? || matches!(search.spec.vars[var].kind, Kind::Char(_))
+    let pivot = simplest(shrinker, cells);
+    if change(shrinker, cells, &|_| pivot)? || matches!(shrinker.spec.vars[var].kind, Kind::Char(_))
     {
         return Ok(());
     }
-    if search.best.numbers[var][row] < 0 {
-        change(search, cells, &|_, value| -value)?;
+    if shrinker.number((var, row)) < 0 {
+        change(shrinker, cells, &|value| -value)?;
     }
-    let value = search.best.numbers[var][row];
+    let value = shrinker.number((var, row));
     let (sign, size, least) = (if value < pivot { -1 } else { 1 }, value.abs(), pivot.abs());
     // Below it lie the small numbers and then the round ones: 1 to 9, 10 to 90, 100 to 900 and so on.
     let round = (0..=size.max(1).ilog10())
@@ -147,27 +125,24 @@ fn lower(search: &mut Search, cells: &[(VarId, usize)], is_exact: bool) -> Resul
     let (mut passing, mut failing) = (0, steps.len());
     while passing < failing {
         let middle = if passing < 2 { passing } else { passing.midpoint(failing) };
-        match change(search, cells, &|_, _| sign * steps[middle])? {
+        match change(shrinker, cells, &|_| sign * steps[middle])? {
             true => failing = middle,
             false => passing = middle + 1,
         }
     }
     let (mut passing, mut failing) =
-        (passing.checked_sub(1).map_or(least, |at| steps[at]), search.best.numbers[var][row].abs());
+        (passing.checked_sub(1).map_or(least, |at| steps[at]), shrinker.number((var, row)).abs());
     if !is_exact && failing > 30 {
         return Ok(());
     }
-    while failing - passing > 1 && (!is_exact || search.runs < POLISH_UNTIL) {
+    while failing - passing > 1 && (!is_exact || shrinker.runs < POLISH_UNTIL) {
         let middle = passing.midpoint(failing);
-        *(if change(search, cells, &|_, _| sign * middle)? {
-            &mut failing
-        } else {
-            &mut passing
-        }) = middle;
+        let fails = change(shrinker, cells, &|_| sign * middle)?;
+        *(if fails { &mut failing } else { &mut passing }) = middle;
     }
     // A fault need not be monotonic, so a small value also tries each one below it.
     for smaller in (least + 1..failing).take_while(|_| failing <= 6) {
-        if change(search, cells, &|_, _| sign * smaller)? {
+        if change(shrinker, cells, &|_| sign * smaller)? {
             break;
         }
     }
@@ -175,44 +150,42 @@ fn lower(search: &mut Search, cells: &[(VarId, usize)], is_exact: bool) -> Resul
 }
 
 /// Replaces letters by plainer ones: each letter throughout, then each place by itself.
-fn words(search: &mut Search, var: VarId) -> Result<()> {
-    let Some(pattern) = search.spec.pattern_of(var) else { return Ok(()) };
-    let mut letters = pattern.alphabet.clone();
-    letters.sort_by_key(|&letter| letter_rank(letter));
-    let plainest = plainest_letter(&letters);
-    let is_same_name = |other: VarId| search.spec.is_word(other);
-    let all_words: Vec<_> =
-        (0..search.spec.vars.len()).filter(|&other| is_same_name(other)).collect();
-    let replace = |search: &mut Search, new: &dyn Fn(u8) -> u8| {
-        let mut candidate = search.best.clone();
-        all_words.iter().for_each(|&var| {
-            candidate.words[var].iter_mut().flatten().for_each(|letter| *letter = new(*letter))
-        });
-        search.offer(candidate).map(|outcome| outcome == Outcome::Adopted)
+fn words(shrinker: &mut Shrinker, var: VarId) -> Result<()> {
+    let Some(pattern) = shrinker.spec.pattern_of(var) else { return Ok(()) };
+    let letters =
+        pattern.alphabet.iter().copied().sorted_by_key(|&one| letter_rank(one)).collect_vec();
+    let Some(&plainest) = letters.first() else { return Ok(()) };
+    let replace = |shrinker: &mut Shrinker, new: &dyn Fn(u8) -> u8| {
+        let mut candidate = shrinker.best.clone();
+        let all = candidate.document.words.iter_mut().flatten().flatten();
+        all.for_each(|letter| *letter = new(*letter));
+        shrinker.offer(candidate).map(|outcome| outcome == Outcome::Adopted)
     };
-    replace(search, &|letter| if letter == b' ' { letter } else { plainest })?;
+    replace(shrinker, &|letter| if letter == b' ' { letter } else { plainest })?;
     for &letter in letters.iter().skip(1) {
-        let is_used = |search: &Search, letter: &u8| {
-            search.best.words[var].iter().any(|word| word.contains(letter))
+        let is_used = |shrinker: &Shrinker, letter: &u8| {
+            shrinker.best.document.words[var].iter().any(|word| word.contains(letter))
         };
         let unused =
-            letters.iter().copied().find(|other| !is_used(search, other)).unwrap_or(plainest);
-        if is_used(search, &letter)
-            && !replace(search, &|one| if one == letter { plainest } else { one })?
+            letters.iter().copied().find(|other| !is_used(shrinker, other)).unwrap_or(plainest);
+        if is_used(shrinker, &letter)
+            && !replace(shrinker, &|one| if one == letter { plainest } else { one })?
         {
-            replace(search, &|one| if one == letter { unused } else { one })?;
+            replace(shrinker, &|one| if one == letter { unused } else { one })?;
         }
     }
-    let places = search
-        .rows(var)
-        .into_iter()
-        .flat_map(|row| (0..search.best.words[var][row].len()).map(move |at| (row, at)));
-    let places: Vec<_> =
-        places.filter(|&(row, at)| search.best.words[var][row][at] != plainest).collect();
+    let (rows, words) = (shrinker.best.rows(var), &shrinker.best.document.words[var]);
+    let open =
+        |row: usize| words[row].iter().positions(|&one| one != plainest).map(move |at| (row, at));
+    let places = rows.into_iter().flat_map(open).collect_vec();
     for (row, at) in places.iter().copied().filter(|_| places.len() <= MAX_SINGLES) {
-        let mut candidate = search.best.clone();
-        candidate.words[var][row][at] = plainest;
-        search.offer(candidate)?;
+        let mut candidate = shrinker.best.clone();
+        candidate.document.words[var][row]
+            .iter_mut()
+            .skip(at)
+            .take(1)
+            .for_each(|one| *one = plainest);
+        shrinker.offer(candidate)?;
     }
     Ok(())
 }

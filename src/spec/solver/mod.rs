@@ -6,9 +6,10 @@
 mod narrowing;
 
 use super::document::Document;
+use super::facts::Fact;
 use super::interval::Interval;
 use super::mistake::Span;
-use super::model::{AxisId, Claim, Expr, Fold, Kind, Op, ROOT, Reference, Spec, VarId};
+use super::model::{Axis, AxisId, Expr, Fold, Kind, Op, ROOT, Reference, Spec, VarId};
 
 const MAX_ROUNDS: usize = 12;
 
@@ -37,12 +38,12 @@ pub struct Running {
 
 /// What lies directly on one axis.
 #[derive(Default)]
-struct Scope {
-    rules: Vec<usize>,
+struct Scope<'a> {
+    rules: Vec<&'a Expr>,
     children: Vec<AxisId>,
     /// Each total of which it is the home, with the axes that the total runs over.
     totals: Vec<(VarId, Vec<AxisId>)>,
-    facts: Vec<usize>,
+    facts: Vec<&'a Fact>,
     uses_position: bool,
     /// The positions in a `Domains` of all that lies on it or below.
     owned: Vec<usize>,
@@ -57,27 +58,25 @@ pub struct Solver<'a> {
     pub statics: Domains,
     /// On this axis and those above it, the domains describe some one row, and not every row.
     pub single_row: AxisId,
-    scopes: Vec<Scope>,
+    scopes: Vec<Scope<'a>>,
 }
 
 impl<'a> Solver<'a> {
     /// It leaves out the rules and facts that `ignores`, which is given their place in the spec.
     pub fn new(spec: &'a Spec, ignores: &dyn Fn(&Span) -> bool) -> Self {
         let mut scopes: Vec<Scope> = spec.axes.iter().map(|_| Scope::default()).collect();
-        for (number, rule) in spec.rules.iter().enumerate().filter(|(_, rule)| !ignores(&rule.span))
-        {
-            scopes[rule.axis].rules.push(number);
+        for rule in spec.rules.iter().filter(|rule| !ignores(&rule.span)) {
+            scopes[rule.axis].rules.push(&rule.holds);
             for reference in rule.holds.all_references() {
                 if let Reference::Position(axis) = reference {
                     scopes[axis].uses_position = true;
                 }
             }
         }
-        for (number, fact) in spec.facts.iter().enumerate().filter(|(_, fact)| !ignores(&fact.span))
-        {
-            scopes[if matches!(fact.claim, Claim::Member(_)) { fact.axis } else { fact.home }]
-                .facts
-                .push(number);
+        for fact in spec.facts.iter().filter(|fact| !ignores(&fact.span)) {
+            // A member asks for something only where it has a row.
+            let is_member = fact.form.source.is_some() && !fact.form.is_graph;
+            scopes[if is_member { fact.axis } else { fact.home }].facts.push(fact);
         }
         for (var, _, _, over) in spec.totals() {
             scopes[spec.vars[var].axis].totals.push((var, spec.path(spec.vars[var].axis, over)));
@@ -92,34 +91,25 @@ impl<'a> Solver<'a> {
             Kind::Char(set) => Interval::new(set[0].into(), set[set.len() - 1].into()),
             Kind::Choice(words) => Interval::new(0, words.len() as i128 - 1),
             Kind::Word { .. } => Interval::MAYBE,
-            Kind::Length => match spec.pattern_of(var - 1).map(|pattern| pattern.lengths()) {
-                Some((least, Some(most))) => Interval::new(least as i128, most as i128),
-                other => Interval::from(other.map_or(0, |(least, _)| least as i128)),
-            },
-            Kind::Selector => Interval::new(
-                0,
-                spec.axes.iter().filter(|axis| axis.is_branch && axis.count.vars() == [var]).count()
-                    as i128
-                    - 1,
-            ),
+            Kind::Length => {
+                match spec.word_of(var).and_then(|word| Some(spec.pattern_of(word)?.lengths())) {
+                    Some((least, Some(most))) => Interval::new(least as i128, most as i128),
+                    other => Interval::from(other.map_or(0, |(least, _)| least as i128)),
+                }
+            }
+            Kind::Selector => {
+                let is_branch = |axis: &&Axis| axis.is_branch && axis.count.vars() == [var];
+                Interval::new(0, spec.axes.iter().filter(is_branch).count() as i128 - 1)
+            }
             Kind::Count => Interval::from(0),
             _ => Interval::ALL,
         };
-        let statics = (0..spec.vars.len())
-            .map(own_range)
-            .chain(spec.axes.iter().map(|_| Interval::from(1)))
-            .collect();
+        let positions = spec.axes.iter().map(|_| Interval::from(1));
+        let statics = spec.var_ids().map(own_range).chain(positions).collect();
         let mut status = vec![Status::Unopened; spec.axes.len()];
         status[ROOT] = Status::Open;
-        Self {
-            spec,
-            document: Document::new(spec),
-            status,
-            running: vec![None; spec.vars.len()],
-            statics,
-            single_row: ROOT,
-            scopes,
-        }
+        let (document, running) = (Document::new(spec), vec![None; spec.vars.len()]);
+        Self { spec, document, status, running, statics, single_row: ROOT, scopes }
     }
 
     pub fn position_slot(&self, axis: AxisId) -> usize {
@@ -151,16 +141,18 @@ impl<'a> Solver<'a> {
 
     fn within(&self, axis: AxisId, domains: &mut Domains) -> bool {
         let scope = &self.scopes[axis];
-        scope
-            .rules
-            .iter()
-            .all(|&rule| self.narrow(&self.spec.rules[rule].holds, Interval::TRUE, domains))
+        scope.rules.iter().all(|holds| self.narrow(holds, Interval::TRUE, domains))
             && scope.children.iter().all(|&child| self.child(child, domains))
-            && scope.facts.iter().all(|&fact| self.fact(fact, domains))
+            && scope.facts.iter().all(|fact| fact.claim.narrow(fact, self, domains))
             && scope.totals.iter().all(|(total, path)| self.total(*total, path, domains))
     }
 
-    fn is_single(&self, axis: AxisId) -> bool {
+    /// Whether the domains are those of every row of `axis`, none of which is made yet.
+    pub fn describes_all_of(&self, axis: AxisId) -> bool {
+        self.status[axis] == Status::Unopened && !self.is_single(axis)
+    }
+
+    pub fn is_single(&self, axis: AxisId) -> bool {
         self.single_row != ROOT && axis != ROOT && self.spec.is_within(self.single_row, axis)
     }
 
@@ -199,11 +191,8 @@ impl<'a> Solver<'a> {
         if self.narrow(&definition.count, Interval::from(1), &mut trial)
             && self.within(axis, &mut trial)
         {
-            self.scopes[axis]
-                .owned
-                .iter()
-                .filter(|&&owned| owned != slot)
-                .for_each(|&owned| domains[owned] = trial[owned]);
+            let owned = self.scopes[axis].owned.iter().filter(|&&owned| owned != slot);
+            owned.for_each(|&owned| domains[owned] = trial[owned]);
             return true;
         }
         self.narrow(&definition.count, Interval::up_to(0), domains)
@@ -216,116 +205,40 @@ impl<'a> Solver<'a> {
         })
     }
 
-    fn narrow_rows(&self, path: &[AxisId], wanted: Interval, domains: &mut Domains) -> bool {
-        let is_fixed_outside = |at: usize| {
-            self.spec.axes[path[at]]
-                .count
-                .vars()
-                .iter()
-                .all(|&var| !self.spec.is_within(self.spec.vars[var].axis, path[0]))
-        };
+    pub fn narrow_rows(&self, path: &[AxisId], wanted: Interval, domains: &mut Domains) -> bool {
+        let count = |at: usize| &self.spec.axes[path[at]].count;
+        let is_inside = |var: &VarId| self.spec.is_within(self.spec.vars[*var].axis, path[0]);
         !self.rows(path, domains).meet(wanted).is_empty()
             && (0..path.len()).all(|at| {
                 let others =
                     self.rows(&path[..at], domains).times(self.rows(&path[at + 1..], domains));
-                (at > 0 && !is_fixed_outside(at))
-                    || self.narrow(
-                        &self.spec.axes[path[at]].count,
-                        wanted.without_factor(others),
-                        domains,
-                    )
+                (at > 0 && count(at).vars().iter().any(is_inside))
+                    || self.narrow(count(at), wanted.without_factor(others), domains)
             })
     }
 
     /// The values that `var` can take, which are fewer than its range if they are listed.
     pub fn choices(&self, var: VarId, domains: &Domains) -> i128 {
         let spec = self.spec;
-        let listed = spec.rules.iter().filter_map(|rule| match &rule.holds {
-            Expr::InSet(value, set) if **value == Expr::Var(var) => {
-                Some(set.iter().filter(|&&one| domains[var].contains(one)).count() as i128)
-            }
-            _ => None,
-        });
-        let drawn = spec.facts.iter().filter_map(|fact| match fact.claim {
-            Claim::Member(of) if fact.vars == [var] => {
-                Some(self.rows(&spec.path(fact.home, spec.vars[of].axis), domains).high)
-            }
-            _ => None,
-        });
+        let is_left = |one: &&i128| domains[var].contains(**one);
+        let listed = spec.listed(var).map(|set| set.iter().filter(is_left).count() as i128);
+        let sources = spec.source_of(var).map(|(of, home)| spec.path(home, spec.vars[of].axis));
+        let drawn = sources.map(|path| self.rows(&path, domains).high);
         let own = match spec.pattern_of(var) {
             Some(pattern) => {
-                let lengths = domains[var + 1].meet(Interval::new(0, domains[var + 1].low + 130));
+                let all = domains[spec.length_of(var)];
+                let lengths = all.meet(Interval::new(0, all.low + 130));
                 let words =
                     |length| Op::Pow.apply(pattern.alphabet.len() as i128, length).unwrap_or(1);
                 match pattern.alphabet.len() {
-                    0 | 1 => domains[var + 1].size(),
+                    0 | 1 => all.size(),
                     _ => (lengths.low..=lengths.high)
                         .fold(0, |all, length| Fold::Sum.add(all, words(length))),
                 }
             }
             None => domains[var].size(),
         };
-        listed.chain(drawn).fold(own, i128::min)
-    }
-
-    /// Distinct rows need as many values to choose from, and a member needs something to be.
-    fn fact(&self, fact: usize, domains: &mut Domains) -> bool {
-        let (spec, fact) = (self.spec, &self.spec.facts[fact]);
-        match fact.claim {
-            Claim::Member(of) if self.is_single(spec.vars[of].axis) => true,
-            Claim::Member(of) => {
-                let offset = usize::from(spec.is_word(of));
-                let is_made = self.is_closed(spec.vars[of].axis);
-                let source = if is_made { self.statics[of + offset] } else { domains[of + offset] };
-                self.narrow(&Expr::Var(fact.vars[0] + offset), source, domains)
-                    && self.narrow_rows(
-                        &spec.path(fact.home, spec.vars[of].axis),
-                        Interval::from(1),
-                        domains,
-                    )
-            }
-            Claim::Distinct | Claim::Ordered { is_strict: true, .. } => {
-                let path = spec.path(fact.home, fact.axis);
-                if self.status[path[0]] != Status::Unopened
-                    || self.is_single(path[0])
-                    || self.rows(&path, domains).high < 1
-                {
-                    return true;
-                }
-                let mut room = fact
-                    .vars
-                    .iter()
-                    .fold(Interval::TRUE, |all, &var| {
-                        all.times(Interval::point(self.choices(var, domains)))
-                    })
-                    .high;
-                if let [a, b] = fact.vars[..] {
-                    room = self.pairs(a, b, domains).unwrap_or(room).min(room);
-                }
-                self.narrow_rows(&path, Interval::new(0, room), domains)
-            }
-            _ => true,
-        }
-    }
-
-    /// How many pairs there are, if a rule orders `a` and `b` or keeps them apart.
-    fn pairs(&self, a: VarId, b: VarId, domains: &Domains) -> Option<i128> {
-        let size = domains[a].hull(domains[b]).size().min(1 << 60);
-        let is_pair = |one: &Expr, other: &Expr| matches!((one, other), (Expr::Var(x), Expr::Var(y)) if [(a, b), (b, a)].contains(&(*x, *y)));
-        let counts =
-            self.spec.rules.iter().filter_map(|rule| match (rule.holds.as_order(), &rule.holds) {
-                (Some((low, high, gap)), _) => {
-                    is_pair(low, high).then(|| size * (size + 1 - 2 * gap) / 2)
-                }
-                (_, Expr::If(parts)) => match &**parts {
-                    [Expr::Binary(Op::Equal, one, other), Expr::Const(0), Expr::Const(1)] => {
-                        is_pair(one, other).then(|| size * (size - 1))
-                    }
-                    _ => None,
-                },
-                _ => None,
-            });
-        counts.min()
+        listed.into_iter().chain(drawn).fold(own, i128::min)
     }
 
     fn total(&self, var: VarId, path: &[AxisId], domains: &mut Domains) -> bool {
@@ -333,22 +246,12 @@ impl<'a> Solver<'a> {
         if self.status[path[0]] == Status::Closed || self.is_single(path[0]) {
             return true;
         }
-        let op = match fold {
-            Fold::Sum => Op::Add,
-            Fold::Min => Op::Min,
-            Fold::Max => Op::Max,
-        };
-        let empty = Interval::point(fold.empty());
+        let (op, empty) = (fold.op(), Interval::point(fold.empty()));
         let repeated = |rows: Interval, each: Interval| match fold {
             _ if rows.high < 1 => empty,
             Fold::Sum => rows.times(each),
-            _ => {
-                if rows.low < 1 {
-                    each.hull(empty)
-                } else {
-                    each
-                }
-            }
+            _ if rows.low < 1 => each.hull(empty),
+            _ => each,
         };
         let each = self.range(operand, domains);
         let (before, own, rows) = match self.running[var] {
@@ -356,12 +259,10 @@ impl<'a> Solver<'a> {
                 let is_current =
                     self.status[self.spec.rows_of(*over)] == Status::Open && remaining > 0;
                 let others = repeated(Interval::point(remaining - i128::from(is_current)), usual);
-                let taken = if self.spec.axes[*over].is_branch {
-                    self.rows(&[*over], domains)
-                } else {
-                    Interval::TRUE
+                let rows = match is_current {
+                    true if self.spec.axes[*over].is_branch => self.rows(&[*over], domains),
+                    _ => Interval::point(is_current.into()),
                 };
-                let rows = if is_current { taken } else { Interval::FALSE };
                 (Interval::point(so_far).apply(op, others), repeated(rows, each), rows)
             }
             None => {

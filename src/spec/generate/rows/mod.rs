@@ -2,66 +2,56 @@
 
 mod values;
 
+use itertools::Itertools;
+
 use super::builder::Builder;
-use super::columns::{Column, Extent};
+use super::columns::Extent;
 use super::hints::Hints;
 use super::recipe::{Recipe, Size, Tests};
-use super::structure::{inner_axes, members, tests_axis};
+use crate::deadline::Deadline;
 use crate::random::Dice;
-use crate::spec::analysis::{Analysis, values_in};
+use crate::spec::analysis::values_in;
+use crate::spec::column::Column;
 use crate::spec::document::Document;
+use crate::spec::format::SpecFormat;
 use crate::spec::interval::Interval;
-use crate::spec::model::{AxisId, Fold, Kind, ROOT, Spec, VarId};
+use crate::spec::model::{AxisId, Expr, Fold, Kind, ROOT, VarId};
 use crate::spec::solver::{Domains, Running, Status};
 
 const ROW_TRIES: usize = 25;
 
 /// An input by `recipe`, or `None` at a dead end, which other draws may avoid.
 pub fn generate(
-    spec: &Spec,
-    analysis: &Analysis,
+    format: &SpecFormat,
     hints: &Hints,
-    recipe: Recipe,
+    mut recipe: Recipe,
     dice: &mut Dice,
+    deadline: Deadline,
 ) -> Option<Document> {
-    let mut builder = Builder::new(spec, analysis, hints, recipe, dice);
+    let SpecFormat { spec, analysis, .. } = format;
+    let tests = if let Some(Tests::UpTo(tests)) = recipe.tests { tests } else { 1 };
     let budget = match (recipe.size, recipe.pin) {
-        (Size::UpTo(most), None) => analysis.budget.min(
-            (4 * most * most + 100)
-                * if let Some(Tests::UpTo(tests)) = recipe.tests { tests } else { 1 },
-        ),
+        (Size::UpTo(most), None) => analysis.budget.min((4 * most * most + 100) * tests),
         _ => analysis.budget,
     };
-    let mut tests = recipe.tests.filter(|_| tests_axis(spec, analysis).is_some());
-    if tests.is_none() && recipe.pin.is_none() && recipe.size != Size::Least {
-        tests = Some(*builder.dice.choose(&[
-            Tests::One,
-            Tests::UpTo(3),
-            Tests::UpTo(20),
-            Tests::UpTo(500),
-        ]));
+    if recipe.tests.is_none() && recipe.pin.is_none() && recipe.size != Size::Least {
+        recipe.tests =
+            Some(dice.pick(&[Tests::One, Tests::UpTo(3), Tests::UpTo(20), Tests::UpTo(500)]));
     }
-    builder.recipe.tests = tests.filter(|_| tests_axis(spec, analysis).is_some());
-    builder.row(
-        &Row {
-            axis: ROOT,
-            proposed: &[],
-            number: 0,
-            remaining: 0,
-            size: recipe.size,
-            budget,
-            attempt: 0,
-            is_relative: false,
-        },
-        analysis.bounds.clone(),
-    )?;
+    recipe.tests = recipe.tests.filter(|_| analysis.tests_axis(spec).is_some());
+    let mut builder = Builder { deadline, ..Builder::new(format, hints, recipe, dice) };
+    let row =
+        Row { axis: ROOT, size: recipe.size, budget, outer: &analysis.bounds, ..Row::default() };
+    builder.row(&row, analysis.bounds.clone())?;
     Some(builder.solver.document)
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 struct Row<'a> {
     axis: AxisId,
     proposed: &'a [Column],
+    /// The ranges that hold for all the rows of its span.
+    outer: &'a [Interval],
     number: usize,
     /// How many rows follow it.
     remaining: i128,
@@ -75,10 +65,7 @@ struct Row<'a> {
 impl Builder<'_> {
     fn row(&mut self, row: &Row, base: Domains) -> Option<()> {
         let (spec, axis) = (self.spec, row.axis);
-        let inner = inner_axes(spec, axis);
-        for below in
-            (1..spec.axes.len()).filter(|&below| below != axis && spec.is_within(below, axis))
-        {
+        for below in (1..spec.axes.len()).filter(|&one| one != axis && spec.is_within(one, axis)) {
             self.solver.status[below] = Status::Unopened;
         }
         for (fact, seen) in spec.facts.iter().zip(&mut self.seen) {
@@ -93,17 +80,13 @@ impl Builder<'_> {
         early.iter().try_for_each(|&var| self.value(row, var, &mut domains))?;
         if self.recipe.pin.is_some() {
             // A pin is for one value, not for every row below.
-            let is_own = |var: VarId| {
-                early.contains(&var) || (early.contains(&(var + 1)) && spec.is_word(var))
-            };
+            let own = early.iter().flat_map(|&var| spec.word_of(var).into_iter().chain([var]));
             domains = self.trial(&unpinned, |_, trial| {
-                (0..spec.vars.len())
-                    .filter(|&var| is_own(var))
-                    .for_each(|var| trial[var] = domains[var]);
+                own.for_each(|var| trial[var] = domains[var]);
                 true
             })?;
         }
-        for inner in inner {
+        for inner in spec.inner_axes(axis) {
             if self.is_in_row(spec.axes[inner].parent, axis) {
                 self.span(inner, row, &mut domains)?;
             } else {
@@ -119,7 +102,7 @@ impl Builder<'_> {
     /// that are best left until after, since they depend on what is in them.
     fn in_order(&mut self, row: &Row, domains: &Domains) -> (Vec<VarId>, Vec<VarId>) {
         let spec = self.spec;
-        let mut vars = members(spec, row.axis);
+        let mut vars = spec.members(row.axis);
         if row.proposed.is_empty() || row.attempt > 0 {
             self.dice.shuffle(&mut vars);
         }
@@ -129,78 +112,92 @@ impl Builder<'_> {
         let rank = |var: VarId| {
             if self.analysis.is_size[var] && !(is_big && domains[var].size() > 1) { var } else { 0 }
         };
+        let is_value = |var: VarId| spec.vars[var].kind != Kind::Selector;
         vars.sort_by_key(|&var| {
-            (
-                spec.vars[var].kind != Kind::Selector,
-                Some(var) != pinned,
-                !self.analysis.is_size[var],
-                rank(var),
-            )
+            (is_value(var), Some(var) != pinned, !self.analysis.is_size[var], rank(var))
         });
+        let is_total = |var: VarId| {
+            !spec.is_drawn(var) && !spec.is_word(var) && spec.vars[var].axis == row.axis
+        };
         let is_late = |var: VarId| {
             let rules = || spec.rules.iter().filter(move |rule| rule.holds.vars().contains(&var));
-            let is_total = |other: VarId| {
-                matches!(spec.vars[other].kind, Kind::Total { .. })
-                    && spec.vars[other].axis == row.axis
-            };
-            let own = var - usize::from(spec.vars[var].kind == Kind::Length);
-            let is_member = spec
-                .facts
-                .iter()
-                .any(|fact| fact.vars == [own] && spec.rows_of(fact.home) == row.axis);
-            let is_totalled = spec.totals().any(|(total, _, operand, _)| {
-                spec.is_within(spec.vars[total].axis, row.axis) && operand.vars().contains(&var)
-            });
+            let source = spec.source_of(spec.word_of(var).unwrap_or(var));
+            let mut totals =
+                spec.totals().filter(|total| spec.is_within(spec.vars[total.0].axis, row.axis));
             let is_needed_inside = self.analysis.is_size[var]
-                || is_totalled
+                || totals.any(|total| total.2.vars().contains(&var))
                 || rules().any(|rule| spec.rows_of(rule.axis) != row.axis);
-            is_member
-                || (!is_needed_inside
+            source.is_some_and(|(_, home)| spec.rows_of(home) == row.axis)
+                || !is_needed_inside
                     && Some(var) != pinned
-                    && rules().any(|rule| rule.holds.vars().into_iter().any(is_total)))
+                    && rules().flat_map(|rule| rule.holds.vars()).any(is_total)
         };
         vars.into_iter().partition(|&var| !is_late(var))
     }
 
-    /// Narrows `domains` towards the recipe, where that is possible: a pinned value, this row's
-    /// share of a sum over rows, and sizes that are all large rather than one of them huge.
+    /// Narrows `domains` towards the recipe, where that is possible.
     fn aim(&mut self, row: &Row, vars: &[VarId], domains: &mut Domains) {
         let spec = self.spec;
-        if let Some((var, is_high)) = self.recipe.pin.filter(|pin| {
-            row.number == 0 && row.attempt == 0 && spec.is_within(spec.vars[pin.0].axis, row.axis)
-        }) {
-            let bounds = self.analysis.bounds[var];
-            let pinned = self.trial(domains, |solver, trial| {
-                trial[var] = trial[var].meet(Interval::point(if is_high {
-                    bounds.high
-                } else {
-                    bounds.low
-                }));
-                !trial[var].is_empty() && solver.assume_row(spec.vars[var].axis, trial)
-            });
-            if let Some(pinned) = pinned {
-                *domains = pinned;
-            }
-        }
-        let sizes: Vec<_> =
-            vars.iter().copied().filter(|&var| self.analysis.is_size[var]).collect();
-        let takes_all = row.number == 0 && self.recipe.tests == Some(Tests::HugeThenTiny);
-        for (total, _, operand, _) in
-            spec.totals().filter(|total| total.1 == Fold::Sum && total.3 == row.axis && !takes_all)
+        if let Some((var, is_high)) = self.recipe.pin
+            && (row.number, row.attempt) == (0, 0)
+            && spec.is_within(spec.vars[var].axis, row.axis)
         {
-            let Some(running) = self.solver.running[total].filter(|running| {
-                running.remaining > 1 && operand.vars().iter().any(|var| sizes.contains(var))
-            }) else {
+            let Interval { low, high } = self.analysis.bounds[var];
+            self.prefer(domains, |solver, trial| {
+                solver.narrow(
+                    &Expr::Var(var),
+                    Interval::point(if is_high { high } else { low }),
+                    trial,
+                ) && solver.assume_row(spec.vars[var].axis, trial)
+            });
+        }
+        let sizes = vars.iter().copied().filter(|&var| self.analysis.is_size[var]).collect_vec();
+        if row.number > 0 || self.recipe.tests != Some(Tests::HugeThenTiny) {
+            self.share_sums(row, &sizes, domains);
+        }
+        if self.recipe.graph.is_some_and(|style| style.is_tree()) {
+            self.leave_no_spare_edge(row, domains);
+        }
+        self.level(row, &sizes, domains);
+    }
+
+    /// Keeps a row to its share of each sum of sizes.
+    fn share_sums(&mut self, row: &Row, sizes: &[VarId], domains: &mut Domains) {
+        let sums = self.spec.totals().filter(|total| total.1 == Fold::Sum && total.3 == row.axis);
+        for (total, _, operand, _) in
+            sums.filter(|sum| sum.2.vars().iter().any(|var| sizes.contains(var)))
+        {
+            let Some(running) = self.solver.running[total].filter(|sum| sum.remaining > 1) else {
                 continue;
             };
             let share = Interval::up_to((domains[total].high - running.so_far) / running.remaining);
-            if !share.covers(self.solver.range(operand, domains))
-                && let Some(shared) =
-                    self.trial(domains, |solver, trial| solver.narrow(operand, share, trial))
-            {
-                *domains = shared;
+            if !share.covers(self.solver.range(operand, domains)) {
+                self.prefer(domains, |solver, trial| solver.narrow(operand, share, trial));
             }
         }
+    }
+
+    /// Gives a graph one edge fewer than it has vertices, and as many of both as it may have.
+    fn leave_no_spare_edge(&mut self, row: &Row, domains: &mut Domains) {
+        let (spec, analysis) = (self.spec, self.analysis);
+        for axis in spec.inner_axes(row.axis) {
+            let size = analysis
+                .edge_pair(spec, axis)
+                .and_then(|ends| analysis.bounding_size(spec, ends.0));
+            let Some(size) = size.filter(|&size| spec.vars[size].axis == row.axis) else {
+                continue;
+            };
+            let count = &spec.axes[axis].count;
+            let edges = self.solver.range(count, domains).high.min(domains[size].high - 1);
+            self.prefer(domains, |solver, trial| {
+                solver.narrow(count, Interval::point(edges), trial)
+                    && solver.narrow(&Expr::Var(size), Interval::point(edges + 1), trial)
+            });
+        }
+    }
+
+    /// Makes the greatest sizes all large, rather than one of them huge.
+    fn level(&mut self, row: &Row, sizes: &[VarId], domains: &mut Domains) {
         if sizes.len() < 2 || !matches!(row.size, Size::Greatest) {
             return;
         }
@@ -227,32 +224,23 @@ impl Builder<'_> {
             usize::try_from(self.solver.range(&spec.axes[axis].count, domains).value()?).ok()
         };
         let count = count_of(axis)?;
-        let cells = self
-            .grid_cells(axis)
-            .and_then(|inner| Some(inner).zip(count_of(inner)))
-            .filter(|&(_, columns)| columns > 0);
+        let cells = self.grid_cells(axis).and_then(|inner| Some(inner).zip(count_of(inner)));
         let first_row = self.document().set_span(spec, axis, count).start;
-        let totals: Vec<_> = spec
-            .totals()
-            .filter(|total| spec.path(spec.vars[total.0].axis, total.3)[0] == axis)
-            .collect();
+        let starts_here =
+            |total: VarId, over: AxisId| spec.path(spec.vars[total].axis, over)[0] == axis;
+        let totals = spec.totals().filter(|total| starts_here(total.0, total.3)).collect_vec();
         for &(var, fold, operand, over) in &totals {
-            let path = spec.path(spec.vars[var].axis, spec.rows_of(over));
-            let each = self.solver.range(operand, domains);
-            let each = if spec.axes[over].is_branch {
-                each.hull(Interval::point(fold.empty()))
-            } else {
-                each
-            };
-            self.solver.running[var] = Some(Running {
-                so_far: fold.empty(),
-                remaining: self.solver.rows(&path, domains).high,
-                each,
-            });
+            let (so_far, mut each) = (fold.empty(), self.solver.range(operand, domains));
+            if spec.axes[over].is_branch {
+                each = each.hull(Interval::point(so_far));
+            }
+            let rows =
+                self.solver.rows(&spec.path(spec.vars[var].axis, spec.rows_of(over)), domains);
+            self.solver.running[var] = Some(Running { so_far, remaining: rows.high, each });
         }
         let mut extent =
             Extent { axis, count, columns: None, size: parent.size, budget: parent.budget };
-        if let Some((inner, columns)) = cells {
+        if let Some((inner, columns @ 1..)) = cells {
             for number in 0..count {
                 self.enter(extent, first_row, number);
                 self.document().set_span(spec, inner, columns);
@@ -276,34 +264,26 @@ impl Builder<'_> {
 
     fn rows(&mut self, mut extent: Extent, first_row: usize, domains: &Domains) -> Option<()> {
         let (spec, axis) = (self.spec, extent.axis);
-        let is_tests = tests_axis(spec, self.analysis) == Some(axis);
+        let is_tests = self.analysis.tests_axis(spec) == Some(axis);
         if is_tests && self.recipe.tests == Some(Tests::ManyTiny) {
-            extent.size = Size::UpTo(*self.dice.choose(&[3, 6, 10]));
+            extent.size = Size::UpTo(self.dice.pick(&[3, 6, 10]));
         }
-        let is_nested = !inner_axes(spec, axis).is_empty()
-            || members(spec, axis)
-                .iter()
-                .any(|&var| self.analysis.is_size[var] && spec.vars[var].kind != Kind::Length);
+        let is_nested = !spec.inner_axes(axis).is_empty() || self.has_sizes(axis);
         // Each test is drawn by itself, in styles of its own.
         let mut proposal = if is_tests { None } else { Some(self.propose(extent, domains)?) };
-        if let Some(proposal) = proposal.as_mut().filter(|_| !is_nested) {
-            self.meet_counts(proposal, first_row, domains);
+        if let Some(flat) = proposal.as_mut().filter(|_| !is_nested) {
+            self.meet_counts(flat, first_row, domains);
+            if self.take_whole(flat, first_row, domains) {
+                return Some(());
+            }
         }
-        let opened: Vec<_> =
-            spec.ancestors(axis).take(1 + usize::from(extent.columns.is_some())).collect();
+        let opened =
+            spec.ancestors(axis).take(1 + usize::from(extent.columns.is_some())).collect_vec();
         let is_relative = self.recipe.graph.is_none() && self.dice.below(3) > 0;
-        if proposal
-            .as_mut()
-            .is_some_and(|proposal| !is_nested && self.take_whole(proposal, first_row, domains))
-        {
-            return Some(());
-        }
         for number in 0..extent.count {
             self.enter(extent, first_row, number);
-            if proposal
-                .as_mut()
-                .is_some_and(|proposal| !is_nested && self.quick_row(proposal, number, domains))
-            {
+            let flat = proposal.as_mut().filter(|_| !is_nested);
+            if flat.is_some_and(|flat| self.quick_row(flat, number, domains)) {
                 continue;
             }
             let mut base = domains.clone();
@@ -320,11 +300,8 @@ impl Builder<'_> {
                 number,
                 remaining: (extent.count - number - 1) as i128,
                 size: if is_huge && number > 0 { Size::UpTo(5) } else { extent.size },
-                budget: if is_first_of_few {
-                    extent.budget
-                } else {
-                    extent.budget / extent.count as i128
-                },
+                budget: extent.budget / if is_first_of_few { 1 } else { extent.count as i128 },
+                outer: domains,
                 attempt: 0,
                 is_relative,
             };
@@ -336,7 +313,7 @@ impl Builder<'_> {
                 row.attempt += 1;
                 // A large row is too costly to make many times.
                 let tries = if is_nested && row.budget > 10_000 { 3 } else { ROW_TRIES };
-                (row.attempt < tries && self.patience > 0).then_some(())?;
+                (row.attempt < tries && self.dead_ends > 0).then_some(())?;
                 self.solver.running.clone_from(&running);
             }
         }

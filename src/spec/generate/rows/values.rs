@@ -2,6 +2,7 @@
 
 use super::Row;
 use crate::spec::analysis::values_in;
+use crate::spec::column::Pool;
 use crate::spec::generate::builder::Builder;
 use crate::spec::generate::columns::Extent;
 use crate::spec::generate::recipe::{Size, Style, Tests};
@@ -18,103 +19,68 @@ impl Builder<'_> {
         if !self.is_in_row(spec.vars[var].axis, row.axis) {
             return Some(());
         }
-        if spec.vars[var].kind == Kind::Length {
-            return self.word(row, var, domains);
+        if let Some(word) = spec.word_of(var) {
+            return self.word(row, word, domains);
         }
-        let range = self.order_allows(var, domains[var], row.remaining).meet(domains[var]);
-        domains[var] = if range.is_empty() { return None } else { range };
-        let column = row.proposed.iter().find(|column| column.var == var);
-        let (pool, wanted) = match column {
-            _ if self.analysis.is_size[var] => {
-                let wanted = self.size(row, var, domains);
-                return self.choose(var, wanted, domains).map(|()| self.remember(domains[var].low));
+        let range = self.order_allows(var, row.outer[var], row.remaining).meet(domains[var]);
+        domains[var] = Some(range).filter(|range| !range.is_empty())?;
+        if self.analysis.is_size[var] {
+            let wanted = self.size(row, var, domains);
+            return self.choose(var, wanted, domains).map(|()| self.remember(domains[var].low));
+        }
+        let Some(column) = row.proposed.iter().find(|column| column.var == var) else {
+            let (whole, style) = (self.whole_pool(var, range), self.scalar_style(row));
+            let pool = self.narrowed_pool(var, whole, style, 1);
+            let wanted = self.draw(var, &pool, style, (1, None))[0];
+            self.choose_in(&pool, var, wanted, domains)?;
+            if spec.vars[var].kind == Kind::Integer {
+                self.remember(domains[var].low);
             }
-            Some(column) if row.attempt == 0 => {
-                let (value, from) = (column.numbers[row.number], column.drawn_from);
-                let narrowed = if from.meet(range).is_empty() { range } else { from.meet(range) };
-                let is_moved = row.is_relative && column.pool.list.is_none() && from.size() > 1;
-                (
-                    None,
-                    if is_moved {
-                        narrowed.low
-                            + styles::share(
-                                narrowed.high - narrowed.low,
-                                value - from.low,
-                                from.high - from.low,
-                            )
-                    } else {
-                        value
-                    },
-                )
-            }
-            Some(column) if column.pool.list.is_some() => {
-                (None, column.pool.value(styles::uniform(self.dice, column.pool.range)))
-            }
-            Some(_) => (None, styles::uniform(self.dice, range)),
-            None => {
-                let (whole, style) = (self.whole_pool(var, range), self.scalar_style(row));
-                let pool = self.narrowed_pool(var, whole, style, 1);
-                let at = self.draw(var, &pool, style, 1, None)[0];
-                let wanted = pool.value(at);
-                (Some(pool), wanted)
-            }
+            return Some(());
         };
-        // A listed value is tried as it is, since its neighbours need not be in the list.
-        match pool
-            .as_ref()
-            .or(column.map(|column| &column.pool))
-            .and_then(|pool| pool.list.as_ref())
-        {
-            Some(list) => {
-                let start = self.dice.below(list.len());
-                let others = list[start..].iter().chain(&list[..start]).take(300);
-                [&wanted]
-                    .into_iter()
-                    .chain(others)
-                    .find(|&&value| range.contains(value) && self.try_value(var, value, domains))?;
+        let (value, from, pool) = (column.numbers[row.number], column.drawn_from, &column.pool);
+        let wanted = match (row.attempt, &pool.list) {
+            (0, None) if row.is_relative && from.size() > 1 => {
+                let to = if from.meet(range).is_empty() { range } else { from.meet(range) };
+                to.low + styles::share(to.high - to.low, value - from.low, from.high - from.low)
             }
-            None => self.choose(var, wanted, domains)?,
-        }
-        if column.is_none() && spec.vars[var].kind == Kind::Integer {
-            self.remember(domains[var].low);
-        }
-        Some(())
+            (0, _) => value,
+            (_, Some(_)) => pool.value(styles::uniform(self.dice, pool.range)),
+            (_, None) => styles::uniform(self.dice, range),
+        };
+        self.choose_in(pool, var, wanted, domains)
+    }
+
+    /// A listed value is tried as it is, since its neighbours need not be in the list.
+    fn choose_in(
+        &mut self,
+        pool: &Pool,
+        var: VarId,
+        wanted: i128,
+        domains: &mut Domains,
+    ) -> Option<()> {
+        let Some(list) = &pool.list else { return self.choose(var, wanted, domains) };
+        let (range, (before, after)) = (domains[var], list.split_at(self.dice.below(list.len())));
+        let mut values = [&wanted].into_iter().chain(after).chain(before).take(300);
+        values
+            .any(|&value| range.contains(value) && self.try_value(var, value, domains))
+            .then_some(())
     }
 
     fn scalar_style(&mut self, row: &Row) -> Style {
         use Style::*;
+        const LARGE: [Style; 6] = [Greatest, Greatest, NearTop, Logarithmic, Landmarks, Echo];
+        const SMALL: [Style; 9] =
+            [Logarithmic, Logarithmic, Landmarks, Echo, Echo, Hinted, Ends, NearBottom, NearTop];
         match (self.recipe.style, row.size) {
             _ if row.attempt > 0 => Uniform,
             (Some(Extreme), _) => self.style(),
             (Some(style @ (Least | Greatest | Ends | Hinted | NearTop)), _) => style,
             (Some(style), _) if self.spec.axes.len() == 1 => style,
-            (_, Size::Greatest | Size::NearGreatest) => *self.dice.choose(&[
-                Greatest,
-                Greatest,
-                NearTop,
-                Uniform,
-                Uniform,
-                Uniform,
-                Logarithmic,
-                Landmarks,
-                Echo,
-            ]),
-            _ if self.hints.is_explicit && self.dice.one_in(3) => Hinted,
-            _ => *self.dice.choose(&[
-                Uniform,
-                Uniform,
-                Uniform,
-                Uniform,
-                Logarithmic,
-                Logarithmic,
-                Landmarks,
-                Echo,
-                Echo,
-                Hinted,
-                Ends,
-                NearBottom,
-                NearTop,
-            ]),
+            _ if self.dice.one_in(3) => Uniform,
+            (_, Size::Greatest | Size::NearGreatest) => self.dice.pick(&LARGE),
+            _ if self.hints.is_explicit && self.dice.one_in(2) => Hinted,
+            _ => self.dice.pick(&SMALL),
         }
     }
 
@@ -144,24 +110,16 @@ impl Builder<'_> {
         affordable
     }
 
-    /// Chooses a word's length, which `var` is, and then its text.
-    fn word(&mut self, row: &Row, var: VarId, domains: &mut Domains) -> Option<()> {
-        let (spec, word) = (self.spec, var - 1);
+    /// Chooses a word's length, and then its text.
+    fn word(&mut self, row: &Row, word: VarId, domains: &mut Domains) -> Option<()> {
+        let (spec, var) = (self.spec, self.spec.length_of(word));
         let (pattern, sources) = (spec.pattern_of(word)?, self.sources(word));
-        let mut guide = match row.proposed.iter().find(|column| column.var == var) {
-            Some(column) => column.words[row.number].clone(),
+        let mut guide = match row.proposed.iter().find(|column| column.var == word) {
+            Some(column) => column.word(row.number)?.clone(),
             None => {
-                let (style, extent) = (
-                    self.style(),
-                    Extent {
-                        axis: row.axis,
-                        count: 1,
-                        columns: None,
-                        size: row.size,
-                        budget: row.budget,
-                    },
-                );
-                self.word_column(var, style, extent, domains)?.words.pop()?
+                let (&Row { axis, size, budget, .. }, style) = (row, self.style());
+                let extent = Extent { axis, count: 1, columns: None, size, budget };
+                self.word_column(word, style, extent, domains)?.word(0)?.clone()
             }
         };
         for attempt in 0..WORD_TRIES {
@@ -174,10 +132,8 @@ impl Builder<'_> {
                 Some(_) => guide.clone(),
                 None => {
                     self.choose(var, (guide.len() + attempt / 12) as i128, &mut trial)?;
-                    guide.resize(
-                        guide.len().max(trial[var].low as usize),
-                        guide.last().copied().unwrap_or(0),
-                    );
+                    let last = guide.last().copied().unwrap_or(0);
+                    guide.resize(guide.len().max(trial[var].low as usize), last);
                     if attempt + row.attempt > 0 {
                         self.vary(&mut guide, &pattern.alphabet, attempt);
                     }
@@ -200,21 +156,13 @@ impl Builder<'_> {
     /// Changes a word that was refused: first its end, which keeps its style, then more and more.
     fn vary(&mut self, guide: &mut Vec<u8>, alphabet: &[u8], attempt: usize) {
         if attempt % 4 == 3 {
-            let style = *self.dice.choose(&[
-                Style::Uniform,
-                Style::Spike,
-                Style::Two,
-                Style::Sparse,
-                Style::Periodic,
-            ]);
+            use Style::*;
+            let style = self.dice.pick(&[Uniform, Spike, Two, Sparse, Periodic]);
             *guide = words::text(self.dice, style, alphabet, guide.len(), &[]);
         } else if !alphabet.is_empty() {
             let start = if attempt % 4 == 2 { 0 } else { guide.len().saturating_sub(4 + attempt) };
-            guide
-                .iter_mut()
-                .skip(start)
-                .take(4 + attempt)
-                .for_each(|letter| *letter = *self.dice.choose(alphabet));
+            let letters = guide.iter_mut().skip(start).take(4 + attempt);
+            letters.for_each(|letter| *letter = self.dice.pick(alphabet));
         }
     }
 }

@@ -1,11 +1,13 @@
 //! What can be done with an input by knowing its structure.
 
+mod picture;
+
 use std::fmt;
 use std::io::{BufRead, Write};
 
 use anyhow::Result;
 
-use super::picture::Picture;
+pub use self::picture::{Ink, Picture};
 use crate::deadline::Deadline;
 use crate::text::decode;
 
@@ -26,16 +28,6 @@ pub trait InputFormat: Send + Sync {
     /// Whether some valid input is known to reach each of those bounds.
     fn are_bounds_reachable(&self) -> bool {
         true
-    }
-
-    /// The name of each size, its greatest value in `input`, and the greatest that it may have.
-    fn sizes(&self, _input: &mut dyn BufRead) -> Vec<(String, i128, i128)> {
-        Vec::new()
-    }
-
-    /// How many tests `input` holds, if the format has several in one.
-    fn test_count(&self, _input: &mut dyn BufRead) -> Option<usize> {
-        None
     }
 
     /// Draws an input in at most `rows` by `columns` cells. It may fail with [`Invalid`].

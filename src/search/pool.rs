@@ -9,7 +9,7 @@ const MAX_FOUND: usize = 2000;
 
 /// Every answer is as likely as any other to be drawn. Most random inputs of a problem may share
 /// one answer, such as "impossible", and the faults lie near the others.
-pub struct Parents {
+pub struct Pool {
     /// The test set's own, which have structure that chance seldom makes.
     given: Vec<Data>,
     /// The rest, by the hash of their answer.
@@ -17,7 +17,7 @@ pub struct Parents {
     found_count: usize,
 }
 
-impl Parents {
+impl Pool {
     pub fn new(given: Vec<Data>) -> Self {
         Self { given, found: BTreeMap::new(), found_count: 0 }
     }
@@ -51,14 +51,14 @@ mod tests {
 
     #[test]
     fn a_rare_answer_is_kept_and_drawn_as_often_as_a_common_one() {
-        let (dice, mut parents) = (&mut Dice::new([1; 32]), Parents::new(Vec::new()));
-        assert!(parents.draw(dice).is_none());
-        parents.add(Data::Bytes(b"rare".into()), "yes".into(), dice);
+        let (dice, mut pool) = (&mut Dice::new([1; 32]), Pool::new(Vec::new()));
+        assert!(pool.draw(dice).is_none());
+        pool.add(Data::Bytes(b"rare".into()), "yes".into(), dice);
         for _ in 0..5 * MAX_FOUND {
-            parents.add(Data::Bytes(b"common".into()), "no".into(), dice);
+            pool.add(Data::Bytes(b"common".into()), "no".into(), dice);
         }
-        assert_eq!(parents.found.values().flatten().count(), MAX_FOUND);
-        let draws = (0..1000).map(|_| parents.draw(dice).unwrap().into_bytes().unwrap());
+        assert_eq!(pool.found.values().flatten().count(), MAX_FOUND);
+        let draws = (0..1000).map(|_| pool.draw(dice).unwrap().into_bytes().unwrap());
         let rare = draws.filter(|input| input == b"rare").count();
         assert!((400..600).contains(&rare), "{rare}");
     }

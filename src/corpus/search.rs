@@ -1,0 +1,218 @@
+//! The one search loop. A goal proposes inputs and observes what came of them; the loop makes,
+//! validates and answers each on the workers, and keeps to the deadline.
+//!
+//! Results are observed in the order of their proposals, and each proposal is made a fixed number
+//! of steps ahead. So what a goal sees does not depend on the number of workers.
+
+use std::collections::{BTreeMap, VecDeque};
+use std::ops::ControlFlow;
+use std::sync::{Arc, Condvar, Mutex};
+
+use anyhow::Result;
+
+use super::pipeline::{Caching, Evaluated, Pipeline, TestData};
+use crate::deadline::Deadline;
+use crate::engine::Worker;
+use crate::interrupt;
+use crate::parallel::{self, lock};
+use crate::problem::{CasePlan, Family, Problem};
+use crate::random::{Dice, case_seed};
+use crate::spec::{Hints, Loose, Reach, SpecFormat};
+use crate::store::Data;
+use crate::text::decode;
+
+/// The most examples that a loose spec is held to, and the largest.
+const EXAMPLES: (usize, u64) = (4, 4096);
+
+pub trait Goal<'a>: Send {
+    /// What it wants to know again when a proposal is examined and observed.
+    type Note: Send;
+    /// What examining a valid input gives.
+    type Finding: Send;
+
+    /// `None` if it has nothing to try until it has observed more.
+    fn propose(&mut self, dice: &mut Dice) -> Option<(Proposal<'a>, Self::Note)>;
+
+    /// Whether a proposal that has waited its turn is still worth making.
+    fn is_wanted(&self, _note: &Self::Note) -> bool {
+        true
+    }
+
+    fn observe(
+        &mut self,
+        note: &Self::Note,
+        result: Evaluated<Self::Finding>,
+    ) -> Result<ControlFlow<()>>;
+}
+
+pub struct Proposal<'a> {
+    pub source: Source<'a>,
+    /// How the input is validated and answered.
+    pub pipeline: Pipeline<'a>,
+}
+
+pub enum Source<'a> {
+    Input(Vec<u8>),
+    Answered(TestData),
+    Case(&'a CasePlan),
+    /// The input of a family with this number.
+    Draw(&'a Family, usize),
+    Edit {
+        parent: Data,
+        donor: Option<Data>,
+        reach: Reach,
+        hints: &'a Hints,
+    },
+    /// The inputs on either side of a place near this one at which the answer changes.
+    Boundary(Data),
+}
+
+pub struct Search<'a> {
+    pub problem: &'a Problem,
+    pub seed: u64,
+    pub deadline: Deadline,
+    /// How many proposals are made ahead of the last result.
+    pub ahead: usize,
+}
+
+struct State<'a, 'g, G: Goal<'a>> {
+    goal: &'g mut G,
+    waiting: VecDeque<(usize, Proposal<'a>, G::Note, Dice)>,
+    done: BTreeMap<usize, (G::Note, Result<Vec<Evaluated<G::Finding>>>)>,
+    proposed: usize,
+    observed: usize,
+    ended: Option<Result<()>>,
+}
+
+impl<'a> Search<'a> {
+    /// Runs until the goal has had enough or the time is up. `examine` runs on the workers, and a
+    /// run that it has begun is finished.
+    pub fn run<G: Goal<'a>>(
+        &self,
+        workers: &mut [Worker],
+        goal: &mut G,
+        examine: impl Fn(&mut Worker, &G::Note, TestData) -> Result<G::Finding> + Sync,
+    ) -> Result<()> {
+        let (waiting, done) = (VecDeque::new(), BTreeMap::new());
+        let mut state = State { goal, waiting, done, proposed: 0, observed: 0, ended: None };
+        self.propose(&mut state);
+        let (shared, changed, loose) =
+            (Mutex::new(state), Condvar::new(), loose_spec(self.problem));
+        parallel::on_each(workers, |worker| {
+            let is_blocked =
+                |state: &mut State<'a, '_, G>| state.waiting.is_empty() && state.ended.is_none();
+            loop {
+                let mut state =
+                    changed.wait_while(lock(&shared), is_blocked).expect("no worker panics");
+                let Some((number, proposal, note, dice)) = state.waiting.pop_front() else {
+                    return;
+                };
+                let is_wanted = state.goal.is_wanted(&note);
+                drop(state);
+                let outer = std::mem::replace(&mut worker.deadline, self.deadline);
+                let made =
+                    if is_wanted { make(worker, proposal, &loose, dice) } else { Ok(Vec::new()) };
+                worker.deadline = outer;
+                let examined = |one: Evaluated| one.then(|data| examine(worker, &note, data));
+                let results = made.and_then(|made| made.into_iter().map(examined).collect());
+                let state = &mut *lock(&shared);
+                state.done.insert(number, (note, results));
+                self.observe(state);
+                changed.notify_all();
+            }
+        });
+        shared.into_inner().expect("no worker panics").ended.unwrap_or(Ok(()))
+    }
+
+    fn propose<G: Goal<'a>>(&self, state: &mut State<'a, '_, G>) {
+        while state.proposed < state.observed + self.ahead && !self.deadline.has_passed() {
+            let mut dice = Dice::new(case_seed(self.seed, "search", state.proposed));
+            let Some((proposal, note)) = state.goal.propose(&mut dice) else { break };
+            state.waiting.push_back((state.proposed, proposal, note, dice));
+            state.proposed += 1;
+        }
+        if state.proposed == state.observed {
+            state.ended = Some(Ok(()));
+        }
+    }
+
+    fn observe<G: Goal<'a>>(&self, state: &mut State<'a, '_, G>) {
+        while state.ended.is_none()
+            && let Some((note, results)) = state.done.remove(&state.observed)
+        {
+            state.observed += 1;
+            let flow = results.and_then(|results| {
+                let mut flows = results.into_iter().map(|result| state.goal.observe(&note, result));
+                flows.find(|flow| !matches!(flow, Ok(ControlFlow::Continue(())))).transpose()
+            });
+            match flow.and_then(|flow| interrupt::check().map(|()| flow)) {
+                Ok(None) => self.propose(state),
+                ending => state.ended = Some(ending.map(drop)),
+            }
+        }
+        if state.ended.is_some() {
+            state.waiting.clear();
+        }
+    }
+}
+
+/// What stands in for the spec of a problem that has none.
+pub fn loose_spec(problem: &Problem) -> Loose {
+    let saved =
+        problem.cases.iter().filter(|_| problem.spec.is_none()).filter_map(CasePlan::saved_files);
+    let small = saved
+        .map(|files| files.0)
+        .filter(|input| input.size().is_ok_and(|size| size <= EXAMPLES.1));
+    let inputs =
+        small.filter_map(|input| input.into_bytes().ok()).map(|bytes| decode::data(&bytes));
+    Loose::new(inputs.take(EXAMPLES.0).collect())
+}
+
+fn make(
+    worker: &mut Worker,
+    Proposal { source, pipeline }: Proposal,
+    loose: &Loose,
+    mut dice: Dice,
+) -> Result<Vec<Evaluated>> {
+    if worker.deadline.has_passed() {
+        return Ok(Vec::new());
+    }
+    let spec_of = |input: &Data, dice: &mut Dice| -> Result<Option<Arc<SpecFormat>>> {
+        let inferred = || Ok(loose.for_editing(&input.clone().into_bytes()?, dice));
+        pipeline.problem.spec.clone().map_or_else(inferred, |spec| Ok(Some(spec)))
+    };
+    let inputs = match source {
+        Source::Answered(data) => return Ok(vec![Evaluated::Ready(data)]),
+        Source::Case(plan) => return Ok(vec![Evaluated::of(pipeline.make(worker, plan))?]),
+        Source::Draw(family, number) => {
+            return Ok(vec![Evaluated::of(pipeline.draw(worker, family, number))?]);
+        }
+        Source::Input(input) => vec![input],
+        Source::Edit { parent, donor, reach, hints } => {
+            let Some(spec) = spec_of(&parent, &mut dice)? else { return Ok(Vec::new()) };
+            let open = |input: &Data| spec.open(input.open().ok()?).ok();
+            let edited = || {
+                let donor = donor.as_ref().and_then(open);
+                open(&parent)?.mutated(reach, hints, donor.as_ref(), &mut dice)?.finish(&mut dice)
+            };
+            Vec::from_iter(worker.runner.busy(edited))
+        }
+        Source::Boundary(parent) => {
+            let Some(spec) = spec_of(&parent, &mut dice)? else { return Ok(Vec::new()) };
+            let Ok(draft) = spec.open(parent.open()?) else { return Ok(Vec::new()) };
+            draft.straddle(&mut dice, |input| match pipeline.evaluate(worker, input)? {
+                Evaluated::Ready(data) => data.answer.sha256().map(Some),
+                _ => Ok(None),
+            })?
+        }
+    };
+    // An answer lies in the worker's files only until its next run.
+    let (count, pipeline) = (inputs.len(), Pipeline { caching: Caching::Nothing, ..pipeline });
+    let held = |TestData { input, answer }| {
+        Ok(TestData {
+            input,
+            answer: if count > 1 { Data::Bytes(answer.into_bytes()?) } else { answer },
+        })
+    };
+    inputs.into_iter().map(|input| pipeline.evaluate(worker, input)?.then(held)).collect()
+}

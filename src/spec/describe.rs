@@ -1,0 +1,338 @@
+//! Says what an input holds, and whether that is what its family's name promises.
+
+use std::hash::BuildHasher;
+
+use foldhash::fast::FixedState;
+use foldhash::{HashMap, HashSet};
+use itertools::Itertools;
+
+use super::edit::Draft;
+use super::generate::graphs::Components;
+use super::generate::{GraphStyle, Lines, RangeStyle, Recipe, Style, attacks, styles};
+use super::interval::Interval;
+use super::model::{Kind, ROOT, VarId};
+
+/// The most names whose values are listed.
+const MAX_NAMES: usize = 8;
+
+/// What is true of some values, and how many of them are exceptions.
+type Finding = (&'static str, usize);
+
+impl Draft<'_> {
+    /// The range of each number, as in "n = 5, a from 1 to 9". With `only_sizes`, each size is
+    /// set against its bound instead.
+    pub fn summary(&self, only_sizes: bool) -> String {
+        let (spec, analysis) = (self.spec(), &self.format.analysis);
+        let is_shown = |&var: &VarId| {
+            analysis.is_size[var]
+                || !only_sizes && (spec.is_number(var) || spec.word_of(var).is_some())
+        };
+        let ranges = spec
+            .var_ids()
+            .filter(is_shown)
+            .sorted_by_key(|&var| !analysis.is_size[var])
+            .filter_map(|var| {
+                let (name, (low, high)) = (
+                    &spec.vars[var].name,
+                    self.values(var).iter().copied().minmax().into_option()?,
+                );
+                Some(match [low, high].map(|end| spec.show(var, end)) {
+                    [_, high] if only_sizes => {
+                        format!("{name} = {high} of {}", analysis.bounds[var].high)
+                    }
+                    [low, high] if low == high => format!("{name} = {low}"),
+                    [low, high] => format!("{name} from {low} to {high}"),
+                })
+            });
+        ranges.take(MAX_NAMES).join(", ")
+    }
+
+    /// Whether it holds a tenth of the values that the greatest input does.
+    pub fn is_large(&self) -> bool {
+        10 * self.volume() >= self.format.analysis.volume
+    }
+
+    /// How it shows the style that `recipe` asks for, or `None` if it does not. The text is empty
+    /// if nothing is asked.
+    pub fn trait_of(&mut self, recipe: &Recipe) -> Option<String> {
+        let (spec, analysis) = (self.spec(), &self.format.analysis);
+        let name = |var: VarId| &spec.vars[var].name;
+        if let Some((var, is_high)) = recipe.pin {
+            let Interval { low, high } = analysis.bounds[var];
+            let (end, word) = if is_high { (high, "greatest") } else { (low, "least") };
+            return self.values(var).contains(&end).then(|| format!("{} at its {word}", name(var)));
+        }
+        if let Some(Lines::Mostly(kind)) = recipe.lines {
+            let mut selectors = spec.var_ids().filter(|&var| spec.vars[var].kind == Kind::Selector);
+            let is_mostly = |kinds: &[i128]| {
+                3 * kinds.iter().filter(|&&one| one == kind).count() >= 2 * kinds.len()
+            };
+            return selectors
+                .any(|var| is_mostly(&self.values(var)))
+                .then(|| format!("Most lines are of kind {}", kind + 1));
+        }
+        match (recipe.style, recipe.graph, recipe.ranges) {
+            (Some(Style::Uniform), Some(style), _) => self.graph_trait(style),
+            (Some(Style::Uniform), _, Some(style)) => self.range_trait(style),
+            (None | Some(Style::Hinted | Style::Landmarks), ..) => Some(String::new()),
+            (Some(style), ..) => self.value_trait(style),
+        }
+    }
+
+    /// An array must show the style if there is one, and single values only where it means something for them.
+    fn value_trait(&mut self, style: Style) -> Option<String> {
+        use Style::*;
+        let (spec, analysis) = (self.spec(), &self.format.analysis);
+        let (mut found, mut has_array, mut is_in_array) = (Vec::new(), false, false);
+        for var in spec.var_ids().filter(|&var| !analysis.is_size[var]) {
+            let (axis, pattern) = (spec.vars[var].axis, spec.pattern_of(var));
+            let is_value = spec.is_number(var)
+                || matches!(spec.vars[var].kind, Kind::Char(_) | Kind::Choice(_));
+            let Some(first) = self.first_row(var).filter(|_| is_value || pattern.is_some()) else {
+                continue;
+            };
+            let range = match pattern {
+                Some(pattern) => Interval::new(
+                    (*pattern.alphabet.first()?).into(),
+                    (*pattern.alphabet.last()?).into(),
+                ),
+                None => self.ranges(axis, first)[var],
+            };
+            let letters = self.document.words[var]
+                .get(first)
+                .map(|word| word.iter().map(|&one| one.into()).collect());
+            let values = letters.unwrap_or_else(|| self.values(var));
+            let is_array =
+                axis != ROOT && Some(axis) != analysis.tests_axis(spec) || pattern.is_some();
+            let width = self.document.spans[axis].first().map_or(1, |span| span.len().max(1));
+            let is_apt = is_array || matches!(style, Least | Greatest | Ends | Extreme | NearTop);
+            let finding = (is_apt && !values.is_empty())
+                .then(|| shown(style, &values, range, (spec.is_distinct(var), width)))
+                .flatten();
+            has_array |= is_array;
+            if let Some((what, exceptions)) =
+                finding.filter(|finding| finding.1 <= values.len() / 50)
+            {
+                let but =
+                    if exceptions > 0 { format!(" but for {exceptions}") } else { String::new() };
+                found.push((format!("{what}{but}"), &spec.vars[var].name));
+                is_in_array |= is_array;
+            }
+        }
+        let is_shown = if has_array {
+            is_in_array
+        } else {
+            !found.is_empty() || matches!(style, Uniform | Logarithmic)
+        };
+        let groups = found.iter().map(|one| &one.0).unique().map(|what| {
+            format!(
+                "{} {what}",
+                found
+                    .iter()
+                    .filter(|one| one.0 == *what)
+                    .map(|one| one.1)
+                    .take(MAX_NAMES)
+                    .join(", ")
+            )
+        });
+        let text = groups.collect_vec().join("; ");
+        let has_values = spec
+            .var_ids()
+            .any(|var| !analysis.is_size[var] && (spec.is_word(var) || spec.is_drawn(var)));
+        (is_shown || !has_values).then_some(text)
+    }
+
+    fn first_row(&mut self, var: VarId) -> Option<usize> {
+        let spec = self.spec();
+        let is_plain = spec.ancestors(spec.vars[var].axis).all(|axis| !spec.axes[axis].is_branch);
+        if is_plain && !spec.is_word(var) {
+            (!self.values(var).is_empty()).then_some(0)
+        } else {
+            self.rows(var).first().copied()
+        }
+    }
+
+    fn range_trait(&mut self, style: RangeStyle) -> Option<String> {
+        let spec = self.spec();
+        (1..spec.axes.len()).flat_map(|axis| spec.ordered_pairs(axis)).find_map(
+            |(first, last, gap)| {
+                let row = self.first_row(last)?;
+                let ranges = self.ranges(spec.vars[last].axis, row);
+                let (whole, ends) = (
+                    ranges[first].hull(ranges[last]).size() - 1,
+                    [first, last].map(|var| self.values(var)),
+                );
+                let (shortest, longest) =
+                    ends[0].iter().zip(&*ends[1]).map(|(a, b)| b - a).minmax().into_option()?;
+                let (holds, what) = match style {
+                    RangeStyle::Full => (shortest == whole, "spans everything"),
+                    RangeStyle::Shortest => (longest == gap, "is as short as it can be"),
+                    _ => (shortest >= whole - 2 * whole.isqrt(), "spans nearly everything"),
+                };
+                holds.then(|| {
+                    format!(
+                        "Every range from {} to {} {what}",
+                        spec.vars[first].name, spec.vars[last].name
+                    )
+                })
+            },
+        )
+    }
+
+    fn graph_trait(&self, style: GraphStyle) -> Option<String> {
+        let (spec, analysis) = (self.spec(), &self.format.analysis);
+        let parents = spec.var_ids().filter(|&var| spec.is_parent_array(var));
+        let trees = parents.map(|var| {
+            (analysis.bounds[var].low + 1..).zip(self.values(var).iter().copied()).collect_vec()
+        });
+        let pairs = (1..spec.axes.len()).filter_map(|axis| analysis.edge_pair(spec, axis));
+        let named = |var: VarId| match spec.is_word(var) {
+            true => self.document.words[var]
+                .iter()
+                .map(|word| FixedState::default().hash_one(word).into())
+                .collect(),
+            false => self.values(var),
+        };
+        let graphs = pairs.map(|(from, to)| {
+            named(from).iter().copied().zip(named(to).iter().copied()).collect_vec()
+        });
+        trees.chain(graphs).find_map(|edges| graph_shown(style, &edges)).map(String::from)
+    }
+}
+
+fn graph_shown(style: GraphStyle, edges: &[(i128, i128)]) -> Option<&'static str> {
+    let mut numbers = HashMap::default();
+    let (mut degrees, mut components) =
+        (vec![0; 2 * edges.len()], Components::new(2 * edges.len()));
+    let mut joins = 0;
+    for &(a, b) in edges {
+        let [a, b] = [a, b].map(|vertex| {
+            let next = numbers.len() as u32;
+            *numbers.entry(vertex).or_insert(next)
+        });
+        [a, b].iter().for_each(|&end| degrees[end as usize] += 1);
+        joins += usize::from(components.join(a, b));
+    }
+    let (touched, most) = (numbers.len(), *degrees.iter().max()?);
+    let (is_tree, forks) = (
+        joins == edges.len() && joins + 1 == touched,
+        degrees.iter().filter(|&&one| one > 2).count(),
+    );
+    let (holds, what) = match style {
+        GraphStyle::Path => (is_tree && most <= 2, "A path"),
+        GraphStyle::Star => (is_tree && most == edges.len(), "A star"),
+        GraphStyle::Broom => (is_tree && forks <= 1, "A path that ends in a star"),
+        GraphStyle::Caterpillar => (is_tree && most <= 3, "A path with a leaf on each vertex"),
+        GraphStyle::Binary => (is_tree && most <= 3, "A balanced binary tree"),
+        GraphStyle::Band => (
+            edges.iter().all(|(a, b)| a.abs_diff(*b) <= (2 * edges.len() / touched + 1) as u128),
+            "Each edge joins near vertices",
+        ),
+        GraphStyle::Dense => {
+            (8 * edges.len() >= touched * touched, "The edges crowd into a few vertices")
+        }
+        _ => (joins + 1 < touched, "The graph is in several parts"),
+    };
+    holds.then_some(what)
+}
+
+/// How `values` show `style`, if they may. `width` is the length of a row of them.
+fn shown(
+    style: Style,
+    values: &[i128],
+    range: Interval,
+    (is_distinct, width): (bool, usize),
+) -> Option<Finding> {
+    use Style::*;
+    let (Interval { low, high }, count) = (range, values.len());
+    let except =
+        |fits: &dyn Fn(usize, i128) -> bool| (0..count).filter(|&at| !fits(at, values[at])).count();
+    let steps = |fits: &dyn Fn(i128, i128) -> bool| {
+        except(&|at, value| at == 0 || fits(values[at - 1], value))
+    };
+    let beside_commonest =
+        |kept: usize| count - values.iter().counts().into_values().k_largest(kept).sum::<usize>();
+    let (least, most) = values.iter().copied().minmax().into_option()?;
+    let (room, near) = (
+        if is_distinct { count as i128 - 1 } else { 0 },
+        (range.size() / 10 + 1).max(count.isqrt() as i128 + 10),
+    );
+    let is_varied = least < most;
+    let (holds, what, exceptions) = match style {
+        Least if room > 0 => {
+            (true, "as small as distinct values can be", except(&|_, one| one <= low + room))
+        }
+        Greatest if room > 0 => {
+            (true, "as great as distinct values can be", except(&|_, one| one >= high - room))
+        }
+        Least => (true, "at the least", except(&|_, one| one == low)),
+        Greatest => (true, "at the greatest", except(&|_, one| one == high)),
+        Ends => {
+            (true, "only at the ends of the range", except(&|_, one| one == low || one == high))
+        }
+        NearTop => (true, "near the greatest", except(&|_, one| one >= high - near - room)),
+        Extreme if most <= low + near + room => (true, "at or near the least", 0),
+        Extreme => (true, "at or near the greatest", except(&|_, one| one >= high - near - room)),
+        Uniform => (count < 20 || 2 * (most - least + 1) >= range.size(), "drawn uniformly", 0),
+        Sorted => (is_varied, "in rising order", steps(&|a, b| a <= b)),
+        Reversed => (is_varied, "in falling order", steps(&|a, b| a >= b)),
+        Progression => (count > 1, "in equal steps", steps(&|a, b| b - a == values[1] - values[0])),
+        Zigzag => (
+            is_varied,
+            "low and high in turn",
+            except(&|at, one| {
+                at < 2
+                    || (values[at - 1] - one).signum() * (values[at - 1] - values[at - 2]).signum()
+                        >= 0
+            }),
+        ),
+        Mountain => (
+            is_varied,
+            "rising and then falling",
+            except(&|at, one| {
+                at == 0 || one == values[at - 1] || (one > values[at - 1]) == (2 * at <= count)
+            }),
+        ),
+        Walk => (
+            true,
+            "each near the one before",
+            steps(&|a, b| (a - b).abs() <= range.size() / 50 + 3),
+        ),
+        Two => (is_varied, "with only two values", beside_commonest(2)),
+        Spike => (is_varied, "all equal but one", beside_commonest(1).saturating_sub(1)),
+        Sparse => (5 * beside_commonest(1) <= 3 * count, "with one value in many places", 0),
+        Narrow => (most - least <= count as i128 + 2, "from a narrow band", 0),
+        Runs => (3 * steps(&|a, b| a == b) <= 2 * count, "in runs of one value", 0),
+        Logarithmic => {
+            let magnitudes = HashSet::from_iter(
+                values.iter().map(|one| (one - range.nearest(0)).abs().checked_ilog2()),
+            );
+            (
+                2 * magnitudes.len() >= count.min(range.size().ilog2() as usize) / 2,
+                "of many magnitudes",
+                0,
+            )
+        }
+        Periodic => (
+            true,
+            "with a short period",
+            (2..8).map(|period| except(&|at, one| one == values[at % period])).min()?,
+        ),
+        ThueMorse => (
+            is_varied,
+            "in the Thue-Morse sequence, on which hashes modulo 2^64 collide",
+            except(&|at, one| (one == values[0]) == (at.count_ones() % 2 == 0)),
+        ),
+        Snake => (
+            is_varied,
+            "with one corridor that winds through the grid",
+            except(&|at, one| (one == values[1.min(count - 1)]) == styles::is_on_snake(at, width)),
+        ),
+        CppHash | PythonDict | PythonSet => {
+            let keys = attacks::colliding(style, range, count)?;
+            (true, "colliding in that hash table", except(&|at, one| one == keys[at]))
+        }
+        _ => return None,
+    };
+    holds.then_some((what, exceptions))
+}

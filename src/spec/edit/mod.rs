@@ -1,0 +1,92 @@
+//! Edits an input by its structure. Growing, climbing, hardening and shrinking share these moves:
+//! [`select`](Draft::select) for what a size counts, the styles for values, and
+//! [`finish`](Draft::finish), which repairs what either has broken.
+
+mod copier;
+mod growth;
+mod mutation;
+mod repair;
+mod selection;
+mod ways;
+
+use std::borrow::Cow;
+
+pub use self::growth::Growth;
+pub use self::mutation::Reach;
+pub use self::selection::{Item, Links, Selection};
+use super::document::Document;
+use super::format::SpecFormat;
+use super::model::{AxisId, Kind, ROOT, Spec, VarId};
+use super::printer;
+use super::solver::Domains;
+use crate::format::InputFormat;
+use crate::random::Dice;
+
+/// An input that is being edited, and so may break a rule.
+#[derive(Clone)]
+pub struct Draft<'a> {
+    pub(super) format: &'a SpecFormat,
+    pub(super) document: Document,
+}
+
+impl<'a> Draft<'a> {
+    pub(super) fn spec(&self) -> &'a Spec {
+        &self.format.spec
+    }
+
+    pub fn text(&mut self) -> Vec<u8> {
+        printer::print(self.spec(), &mut self.document)
+    }
+
+    /// Its text, if it is valid or can be repaired.
+    pub fn finish(&mut self, dice: &mut Dice) -> Option<Vec<u8>> {
+        self.valid_text().or_else(|| self.repair(dice).then(|| self.valid_text())?)
+    }
+
+    fn valid_text(&mut self) -> Option<Vec<u8>> {
+        Some(self.text()).filter(|text| self.format.validate(&mut &text[..]).is_ok())
+    }
+
+    /// The rows in which `var` has a value.
+    pub(super) fn rows(&mut self, var: VarId) -> Vec<usize> {
+        self.document.rows(&self.format.spec, ROOT, self.format.spec.vars[var].axis)
+    }
+
+    /// All the values of a number.
+    pub(super) fn values(&self, var: VarId) -> Cow<'_, [i128]> {
+        let (spec, Document { numbers, spans, .. }) = (self.spec(), &self.document);
+        let path = spec.path(ROOT, spec.vars[var].axis);
+        if path.iter().any(|&axis| spec.axes[axis].is_branch) {
+            let rows = self.clone().rows(var);
+            return rows.into_iter().map(|row| numbers[var][row]).collect();
+        }
+        let end = |rows: usize, axis: AxisId| Some(spans[axis].get(rows.checked_sub(1)?)?.end);
+        Cow::Borrowed(&numbers[var][..path.into_iter().try_fold(1, end).unwrap_or(0)])
+    }
+
+    /// How many values and letters it holds.
+    pub fn volume(&self) -> i128 {
+        let count = |var: VarId| match self.spec().vars[var].kind {
+            Kind::Total { .. } | Kind::Word { .. } => 0,
+            Kind::Length => self.values(var).iter().sum(),
+            _ => self.values(var).len() as i128,
+        };
+        self.spec().var_ids().map(count).sum()
+    }
+
+    /// The ranges that the values outside a row of `axis`, and its sizes, leave for the rest.
+    pub(super) fn ranges(&mut self, axis: AxisId, row: usize) -> Domains {
+        let (SpecFormat { spec, analysis, .. }, mut solver) = (self.format, self.format.solver());
+        let (mut ranges, home) = (analysis.bounds.clone(), spec.outside(axis, 1));
+        self.document.go_to(spec, axis, row);
+        solver.single_row = home.unwrap_or(ROOT);
+        for var in spec.var_ids().filter(|&var| spec.is_drawn(var)) {
+            let own = spec.vars[var].axis;
+            if home.map_or(own == ROOT && analysis.is_size[var], |home| spec.is_within(home, own)) {
+                let value = self.document.number(spec, var).unwrap_or(ranges[var].low);
+                (ranges[var].low, ranges[var].high) = (value, value);
+            }
+        }
+        if solver.propagate(&mut ranges) { ranges } else { analysis.bounds.clone() }
+    }
+}

@@ -1,0 +1,255 @@
+//! The expressions of rules and counts, with their names resolved.
+
+use super::model::{AxisId, VarId};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Fold {
+    Sum,
+    Min,
+    Max,
+}
+
+/// All values are integers; a real one is scaled, and a condition is 0 or 1.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Expr {
+    Const(i128),
+    Var(VarId),
+    /// From 1.
+    Position(AxisId),
+    Element(VarId, Vec<Expr>),
+    Binary(Op, Box<Expr>, Box<Expr>),
+    If(Box<[Expr; 3]>),
+    /// The list is sorted.
+    InSet(Box<Expr>, Vec<i128>),
+    /// A number that is taken from a word.
+    OfWord(Measure, Box<Word>),
+    /// A total down the current column of a grid that lies on `axis`: of its cells, or of whether
+    /// each is in `set`.
+    Column {
+        fold: Fold,
+        grid: VarId,
+        axis: AxisId,
+        set: Option<Vec<i128>>,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Op {
+    Add,
+    Sub,
+    Mul,
+    Div,
+    Mod,
+    Pow,
+    Min,
+    Max,
+    Gcd,
+    Less,
+    Equal,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Measure {
+    Length,
+    CharAt(Box<Expr>),
+    Count(Vec<u8>),
+    Matches(usize),
+    /// -1, 0 or 1, as the word sorts before, with or after this one.
+    Compare(Box<Word>),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Word {
+    Literal(String),
+    /// With indices, one element of it.
+    Var(VarId, Vec<Expr>),
+}
+
+impl Expr {
+    pub fn with(self, op: Op, other: Self) -> Self {
+        match (&self, &other, op) {
+            (Self::Const(a), Self::Const(b), _) if op.apply(*a, *b).is_some() => {
+                Self::Const(op.apply(*a, *b).unwrap_or(0))
+            }
+            (_, Self::Const(0), Op::Add | Op::Sub) | (_, Self::Const(1), Op::Mul) => self,
+            _ => Self::Binary(op, self.into(), other.into()),
+        }
+    }
+
+    pub fn choose(self, then: Self, otherwise: Self) -> Self {
+        Self::If([self, then, otherwise].into())
+    }
+
+    pub fn negated(self) -> Self {
+        self.choose(Self::Const(0), Self::Const(1))
+    }
+
+    pub fn and(self, other: Self) -> Self {
+        self.choose(other, Self::Const(0))
+    }
+
+    pub fn or(self, other: Self) -> Self {
+        self.choose(Self::Const(1), other)
+    }
+
+    pub fn implies(self, other: Self) -> Self {
+        self.choose(other, Self::Const(1))
+    }
+
+    pub fn at_most(self, other: Self) -> Self {
+        other.with(Op::Less, self).negated()
+    }
+
+    /// `(a, b, gap)` if this says that `a + gap <= b`.
+    pub fn as_order(&self) -> Option<(&Self, &Self, i128)> {
+        match self {
+            Self::Binary(Op::Less, a, b) => Some((a, b, 1)),
+            Self::If(parts) => match &**parts {
+                [Self::Binary(Op::Less, b, a), Self::Const(0), Self::Const(1)] => Some((a, b, 0)),
+                _ => None,
+            },
+            _ => None,
+        }
+    }
+
+    /// As [`as_order`](Self::as_order), where an equality is an order each way.
+    pub fn as_orders(&self) -> Vec<(&Self, &Self, i128)> {
+        match self {
+            Self::Binary(Op::Equal, a, b) => vec![(a, b, 0), (b, a, 0)],
+            other => Vec::from_iter(other.as_order()),
+        }
+    }
+
+    /// `(a, b)` if this says that `a != b`.
+    pub fn as_inequality(&self) -> Option<(&Self, &Self)> {
+        let Self::If(parts) = self else { return None };
+        match &**parts {
+            [Self::Binary(Op::Equal, a, b), Self::Const(0), Self::Const(1)] => Some((a, b)),
+            _ => None,
+        }
+    }
+
+    /// Calls `visit` for each variable that it reads, with the number of indices it is given, and
+    /// for each position.
+    pub fn references(&self, visit: &mut dyn FnMut(Reference)) {
+        match self {
+            Self::Const(_) => {}
+            Self::Var(var) => visit(Reference::Var(*var, 0)),
+            Self::Position(axis) => visit(Reference::Position(*axis)),
+            Self::Column { grid, axis, .. } => {
+                [Reference::Var(*grid, 2), Reference::Position(*axis)].into_iter().for_each(visit)
+            }
+            Self::Element(var, indices) => {
+                visit(Reference::Var(*var, indices.len()));
+                indices.iter().for_each(|index| index.references(visit));
+            }
+            Self::Binary(_, a, b) => [a, b].iter().for_each(|part| part.references(visit)),
+            Self::If(parts) => parts.iter().for_each(|part| part.references(visit)),
+            Self::InSet(value, _) => value.references(visit),
+            Self::OfWord(measure, word) => {
+                word.references(visit);
+                match measure {
+                    Measure::CharAt(index) => index.references(visit),
+                    Measure::Compare(other) => other.references(visit),
+                    _ => {}
+                }
+            }
+        }
+    }
+
+    /// Calls `visit` for each element that it reads, apart from those of words.
+    pub fn elements(&self, visit: &mut dyn FnMut(VarId, &[Self])) {
+        match self {
+            Self::Element(var, indices) => {
+                visit(*var, indices);
+                indices.iter().for_each(|index| index.elements(visit));
+            }
+            Self::Binary(_, a, b) => [a, b].iter().for_each(|part| part.elements(visit)),
+            Self::If(parts) => parts.iter().for_each(|part| part.elements(visit)),
+            Self::InSet(value, _) => value.elements(visit),
+            _ => {}
+        }
+    }
+
+    pub fn all_references(&self) -> Vec<Reference> {
+        let mut all = Vec::new();
+        self.references(&mut |reference| all.push(reference));
+        all
+    }
+
+    pub fn vars(&self) -> Vec<VarId> {
+        let var = |reference| if let Reference::Var(var, _) = reference { Some(var) } else { None };
+        self.all_references().into_iter().filter_map(var).collect()
+    }
+}
+
+impl Word {
+    fn references(&self, visit: &mut dyn FnMut(Reference)) {
+        if let Self::Var(var, indices) = self {
+            visit(Reference::Var(*var, indices.len()));
+            indices.iter().for_each(|index| index.references(visit));
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Reference {
+    Var(VarId, usize),
+    Position(AxisId),
+}
+
+/// Arithmetic saturates here, far beyond any value that an input may hold.
+pub const INFINITY: i128 = 10_i128.pow(37);
+
+impl Op {
+    /// `None` for a division by zero or a negative exponent. Division rounds down.
+    pub fn apply(self, a: i128, b: i128) -> Option<i128> {
+        let value = match self {
+            Self::Add => a + b,
+            Self::Sub => a - b,
+            Self::Mul => a.saturating_mul(b),
+            Self::Div => a.checked_div(b)? - i128::from(a % b != 0 && (a < 0) != (b < 0)),
+            Self::Mod => a - Self::Div.apply(a, b)? * b,
+            Self::Pow if b < 0 => return None,
+            Self::Pow => a.saturating_pow(b.min(128 + b % 2) as u32),
+            Self::Min => a.min(b),
+            Self::Max => a.max(b),
+            Self::Gcd => {
+                let (mut a, mut b) = (a.abs(), b.abs());
+                while b != 0 {
+                    (a, b) = (b, a % b);
+                }
+                a
+            }
+            Self::Less => i128::from(a < b),
+            Self::Equal => i128::from(a == b),
+        };
+        Some(value.clamp(-INFINITY, INFINITY))
+    }
+}
+
+impl Fold {
+    pub fn op(self) -> Op {
+        match self {
+            Self::Sum => Op::Add,
+            Self::Min => Op::Min,
+            Self::Max => Op::Max,
+        }
+    }
+
+    pub fn empty(self) -> i128 {
+        match self {
+            Self::Sum => 0,
+            Self::Min => INFINITY,
+            Self::Max => -INFINITY,
+        }
+    }
+
+    pub fn add(self, total: i128, value: i128) -> i128 {
+        match self {
+            Self::Sum => (total + value).clamp(-INFINITY, INFINITY),
+            Self::Min => total.min(value),
+            Self::Max => total.max(value),
+        }
+    }
+}

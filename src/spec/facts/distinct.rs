@@ -1,0 +1,149 @@
+//! `distinct(a)`, `distinct(x, y)` and `permutation(p)`: no row repeats.
+
+use foldhash::HashSet;
+use itertools::Itertools;
+
+use super::{Breach, Claim, Fact, Form, Table};
+use crate::random::Dice;
+use crate::spec::column::Column;
+use crate::spec::generate::{Recipe, Shape, styles, words};
+use crate::spec::interval::Interval;
+use crate::spec::mistake::Mistake;
+use crate::spec::model::{Expr, Op, ROOT, Spec, VarId};
+use crate::spec::resolve::{Call, Resolved, Resolver};
+use crate::spec::solver::{Domains, Solver};
+
+/// How often a repeated row is drawn again.
+const TRIES: usize = 12;
+
+pub struct Distinct;
+
+pub fn declare(resolver: &mut Resolver, call: &Call) -> Resolved<()> {
+    let Call { vars, span, .. } = call;
+    if vars.len() == 1 || vars.iter().any(|&var| resolver.spec.vars[var].axis != ROOT) {
+        return resolver.add_fact(Distinct, call);
+    }
+    // Single values have no rows, so it is they that must differ.
+    for [&one, &other] in vars.iter().array_combinations() {
+        let [one, other] = [one, other].map(|var| resolver.value(var, Vec::new()));
+        let differ = resolver.compare("!=", other, one, span)?;
+        resolver.add_rule(differ, span, false)?;
+    }
+    Ok(())
+}
+
+/// A permutation is of 1 to n, or starts at the lower bound that its values are given.
+pub fn declare_permutation(resolver: &mut Resolver, call: &Call) -> Resolved<()> {
+    call.expect(1, "(a), with one name")?;
+    let ((axis, home), span) = (resolver.axes_of(call)?, call.span);
+    let value = resolver.integer(&call.arguments[0])?;
+    let first = resolver.spec.bound(call.vars[0], home, false).unwrap_or(Expr::Const(1));
+    let unknown = || Mistake::new(span, "a permutation needs a known length", "lay it out as p[n]");
+    let count = resolver.spec.row_count(home, axis).ok_or_else(unknown)?;
+    resolver.add_rule(first.clone().at_most(value.clone()), span, false)?;
+    let last = count.with(Op::Add, first.with(Op::Sub, Expr::Const(1)));
+    resolver.add_rule(value.at_most(last), span, false)?;
+    resolver.add_fact(Distinct, call)
+}
+
+impl Claim for Distinct {
+    fn form(&self) -> Form {
+        Form { is_distinct: true, ..Form::default() }
+    }
+
+    fn check(&self, table: &Table) -> Result<(), Breach> {
+        let sorted = (0..table.len()).sorted_by(|&a, &b| table.compare(a, b));
+        let repeats = sorted.tuple_windows().filter(|&(a, b)| table.compare(a, b).is_eq());
+        Breach::at(repeats.map(|(_, later)| later).min(), "is a repeat")
+    }
+
+    fn cpp(&self) -> String {
+        "std::sort(rows.begin(), rows.end());
+    require(std::adjacent_find(rows.begin(), rows.end()) == rows.end());"
+            .into()
+    }
+
+    /// Distinct values add up to at least what the least that are allowed do.
+    fn implied(&self, fact: &Fact, spec: &Spec) -> Vec<Expr> {
+        let least_sum = || {
+            let [var] = fact.vars[..] else { return None };
+            let total = spec.sum_of(var).filter(|&total| spec.vars[total].axis == fact.home)?;
+            let rows =
+                spec.row_count(fact.home, fact.axis).filter(|_| !spec.axes[fact.axis].is_branch)?;
+            let steps = rows.clone().with(Op::Mul, rows.clone().with(Op::Sub, Expr::Const(1)));
+            let floor = rows.with(Op::Mul, spec.bound(var, fact.home, false)?);
+            Some(floor.with(Op::Add, steps.with(Op::Div, Expr::Const(2))).at_most(Expr::Var(total)))
+        };
+        Vec::from_iter(least_sum())
+    }
+
+    /// There can be no more rows than there are values to choose from.
+    fn narrow(&self, fact: &Fact, solver: &Solver, domains: &mut Domains) -> bool {
+        let path = solver.spec.path(fact.home, fact.axis);
+        if !solver.describes_all_of(path[0]) || solver.rows(&path, domains).high < 1 {
+            return true;
+        }
+        let choices = fact.vars.iter().map(|&var| Interval::point(solver.choices(var, domains)));
+        let mut room = choices.fold(Interval::TRUE, Interval::times).high;
+        if let [a, b] = fact.vars[..] {
+            room = pairs(solver.spec, (a, b), domains).fold(room, i128::min);
+        }
+        solver.narrow_rows(&path, Interval::new(0, room), domains)
+    }
+
+    fn draw(&self, table: &mut Table, _: &Recipe, dice: &mut Dice) {
+        self.repair(table, dice);
+    }
+
+    fn repair(&self, table: &mut Table, dice: &mut Dice) {
+        let spec = table.spec;
+        if table.keys.len() == 1 {
+            return separate(spec, table.key_mut(0), dice);
+        }
+        let mut seen = HashSet::default();
+        for row in 0..table.len() {
+            for _ in 0..TRIES {
+                if seen.insert(table.row(row).collect_vec()) {
+                    break;
+                }
+                let column = table.key_mut(dice.below(table.keys.len()));
+                let at = styles::uniform(dice, column.room_for(2));
+                column.numbers[row] = column.pool.value(at);
+            }
+        }
+    }
+
+    fn shapes(&self) -> Vec<Shape> {
+        Vec::new()
+    }
+}
+
+/// How many pairs there are, for each rule that orders the two or keeps them apart.
+fn pairs(spec: &Spec, (a, b): (VarId, VarId), domains: &Domains) -> impl Iterator<Item = i128> {
+    let size = domains[a].hull(domains[b]).size().min(1 << 60);
+    let is_pair = move |x: &Expr, y: &Expr| {
+        [(a, b), (b, a)].iter().any(|&(a, b)| (x, y) == (&Expr::Var(a), &Expr::Var(b)))
+    };
+    spec.rules.iter().filter_map(move |rule| match rule.holds.as_order() {
+        Some((low, high, gap)) => is_pair(low, high).then(|| size * (size + 1 - 2 * gap) / 2),
+        None => {
+            rule.holds.as_inequality().filter(|(x, y)| is_pair(x, y)).map(|_| size * (size - 1))
+        }
+    })
+}
+
+/// Moves the values of a column apart as little as it can, keeping their order.
+fn separate(spec: &Spec, column: &mut Column, dice: &mut Dice) {
+    let (var, count) = (column.var, column.numbers.len());
+    if let Some(pattern) = spec.pattern_of(var).filter(|_| spec.source_of(var).is_none()) {
+        let words = words::with_more(dice, pattern, column.drawn_from, &column.words, count);
+        let texts = (0..count).filter_map(|row| column.word(row));
+        *column = Column::of_words(var, texts, words, column.drawn_from);
+    }
+    let (room, Column { numbers, pool, .. }) = (column.room_for(count), column);
+    if let Some(list) = &pool.list {
+        numbers.iter_mut().for_each(|one| *one = list.partition_point(|x| x < one) as i128);
+    }
+    styles::make_distinct(dice, numbers, room);
+    pool.to_values(numbers);
+}

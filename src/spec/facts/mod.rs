@@ -1,0 +1,197 @@
+//! Facts about many values, one file for each. The rest of the language knows a fact only by its
+//! [`Claim`] and its [`Form`].
+
+mod distinct;
+mod graph;
+mod member;
+mod order;
+mod symmetric;
+
+use std::any::Any;
+use std::cmp::Ordering;
+
+pub use self::graph::Graph;
+pub use self::member::declare as declare_member;
+use super::column::Column;
+use super::document::Document;
+use super::generate::{Recipe, Shape};
+use super::interval::Interval;
+use super::mistake::Span;
+use super::model::{AxisId, Expr, Spec, VarId};
+use super::resolve::{Call, Resolved, Resolver};
+use super::solver::{Domains, Solver};
+use crate::random::Dice;
+
+type Declare = fn(&mut Resolver, &Call) -> Resolved<()>;
+
+/// The words that state a fact, in the order in which they are resolved and drawn: a permutation
+/// gives bounds that a graph may need, and an order is imposed last.
+pub const WORDS: [(&str, Declare); 10] = [
+    ("permutation", distinct::declare_permutation),
+    ("distinct", distinct::declare),
+    ("tree", graph::declare),
+    ("simple", graph::declare),
+    ("connected", graph::declare),
+    ("acyclic", graph::declare),
+    ("symmetric", symmetric::declare),
+    ("sorted", order::declare),
+    ("increasing", order::declare),
+    ("decreasing", order::declare),
+];
+
+pub fn is_word(name: &str) -> bool {
+    WORDS.iter().any(|word| word.0 == name)
+}
+
+/// All that is particular to one kind of fact. No method has a default, so none can be forgotten.
+pub trait Claim: Any + Send + Sync {
+    fn form(&self) -> Form;
+
+    fn check(&self, table: &Table) -> Result<(), Breach>;
+
+    /// The same check in C++, on `rows`, `known` and `given`, with the helpers of validator.cpp.
+    fn cpp(&self) -> String;
+
+    /// Rules that follow from it and that users leave out. They only guide the generator.
+    fn implied(&self, fact: &Fact, spec: &Spec) -> Vec<Expr>;
+
+    /// Narrows ranges in ways that no rule can say. Returns whether any values may be left.
+    fn narrow(&self, fact: &Fact, solver: &Solver, domains: &mut Domains) -> bool;
+
+    /// Makes it hold in columns that were each drawn in a style, as far as it can.
+    fn draw(&self, table: &mut Table, recipe: &Recipe, dice: &mut Dice);
+
+    /// Makes it hold again after an edit, changing as little as it can.
+    fn repair(&self, table: &mut Table, dice: &mut Dice);
+
+    /// The families of the greatest size that it adds to a corpus.
+    fn shapes(&self) -> Vec<Shape>;
+}
+
+/// What general code may rely on in a fact, such as when it makes rows one by one.
+#[derive(Default)]
+pub struct Form {
+    /// No row repeats.
+    pub is_distinct: bool,
+    /// The rows rise if this is 1, and fall if it is -1.
+    pub direction: i128,
+    /// The rows are edges.
+    pub is_graph: bool,
+    /// Its values are among those that this name has in a row of this axis.
+    pub source: Option<(VarId, AxisId)>,
+    /// The numbers that it is given besides, such as a graph's first and last vertex.
+    pub given: Vec<Expr>,
+}
+
+/// Something true of the rows of `axis` that lie within each row of `home`.
+pub struct Fact {
+    pub claim: Box<dyn Claim>,
+    pub form: Form,
+    pub vars: Vec<VarId>,
+    pub axis: AxisId,
+    pub home: AxisId,
+    pub span: Span,
+}
+
+/// How a fact is broken, and the row to blame if one is.
+pub struct Breach {
+    pub row: Option<usize>,
+    pub how: String,
+}
+
+/// The rows that a fact is about, in one row of its home.
+pub struct Table<'a> {
+    pub spec: &'a Spec,
+    /// Beside the fact's own, any others of the same rows.
+    pub columns: &'a mut [Column],
+    /// The positions of the fact's own among them.
+    keys: Vec<usize>,
+    pub given: Vec<i128>,
+}
+
+impl Fact {
+    pub fn new(
+        claim: impl Claim,
+        vars: &[VarId],
+        (axis, home): (AxisId, AxisId),
+        span: &Span,
+    ) -> Self {
+        let (form, claim) = (claim.form(), Box::new(claim));
+        Self { claim, form, vars: vars.into(), axis, home, span: span.clone() }
+    }
+
+    /// Its rows within the current row of its home, and the columns of `vars` there.
+    pub fn read(
+        &self,
+        (spec, document): (&Spec, &mut Document),
+        vars: &[VarId],
+        range: impl Fn(VarId) -> Interval,
+    ) -> (Vec<usize>, Vec<Column>) {
+        let source = self.form.source;
+        let known =
+            source.map(|(of, within)| (of, document.rows(spec, within, spec.vars[of].axis)));
+        let rows = document.rows(spec, self.home, self.axis);
+        let column = |&var: &VarId| {
+            let known = known.as_ref().filter(|_| self.vars.contains(&var));
+            let known = known.map(|(of, rows)| (*of, &rows[..]));
+            Column::read((spec, document), (var, &rows), range(var), known)
+        };
+        let columns = vars.iter().map(column).collect();
+        (rows, columns)
+    }
+
+    /// Checks it within the current row of its home. A breach names a row of the document.
+    pub fn check(&self, spec: &Spec, document: &mut Document) -> Result<(), Breach> {
+        let (rows, mut columns) = self.read((spec, document), &self.vars, |_| Interval::ALL);
+        let given = document.evaluate_all(spec, &self.form.given);
+        let table = given.and_then(|given| Table::new(spec, &self.vars, &mut columns, given));
+        let table = table.ok_or_else(|| Breach::of_all("a bound is undefined"))?;
+        let in_document = |Breach { row, how }| Breach { row: row.map(|at: usize| rows[at]), how };
+        self.claim.check(&table).map_err(in_document)
+    }
+}
+
+impl Breach {
+    /// Blames `row`, if there is one.
+    fn at(row: Option<usize>, how: &str) -> Result<(), Self> {
+        row.map_or(Ok(()), |_| Err(Self { row, how: how.into() }))
+    }
+
+    fn of_all(how: impl Into<String>) -> Self {
+        Self { row: None, how: how.into() }
+    }
+}
+
+impl<'a> Table<'a> {
+    /// `None` unless each of `vars` has a column.
+    pub fn new(
+        spec: &'a Spec,
+        vars: &[VarId],
+        columns: &'a mut [Column],
+        given: Vec<i128>,
+    ) -> Option<Self> {
+        let keys = vars.iter().map(|&var| columns.iter().position(|column| column.var == var));
+        Some(Self { keys: keys.collect::<Option<_>>()?, spec, columns, given })
+    }
+
+    fn len(&self) -> usize {
+        self.key(0).numbers.len()
+    }
+
+    fn key(&self, at: usize) -> &Column {
+        &self.columns[self.keys[at]]
+    }
+
+    fn key_mut(&mut self, at: usize) -> &mut Column {
+        &mut self.columns[self.keys[at]]
+    }
+
+    /// The fact's own values in one row.
+    fn row(&self, row: usize) -> impl Iterator<Item = i128> {
+        self.keys.iter().map(move |&key| self.columns[key].numbers[row])
+    }
+
+    fn compare(&self, one: usize, other: usize) -> Ordering {
+        self.row(one).cmp(self.row(other))
+    }
+}

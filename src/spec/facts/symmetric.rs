@@ -1,0 +1,72 @@
+//! `symmetric(g)`: a square grid equals its mirror image in the diagonal.
+
+use super::{Breach, Claim, Fact, Form, Table};
+use crate::random::Dice;
+use crate::spec::generate::{Recipe, Shape};
+use crate::spec::model::{Expr, Op, Spec};
+use crate::spec::resolve::{Call, Resolved, Resolver};
+use crate::spec::solver::{Domains, Solver};
+
+struct Symmetric;
+
+pub fn declare(resolver: &mut Resolver, call: &Call) -> Resolved<()> {
+    call.expect(1, "(a), with one name")?;
+    let axes = resolver.axes_round(&call.arguments[0], 2)?;
+    let [columns, rows] = [0, 1].map(|at| resolver.spec.axes[axes[at]].count.clone());
+    if columns != rows {
+        resolver.add_rule(columns.with(Op::Equal, rows), call.span, false)?;
+    }
+    let place = (resolver.axes_of(call)?.0, resolver.spec.axes[axes[1]].parent);
+    resolver.spec.facts.push(Fact::new(Symmetric, &call.vars, place, call.span));
+    Ok(())
+}
+
+/// Each cell below the diagonal, with its mirror image.
+fn mirrored(cells: usize) -> impl Iterator<Item = (usize, usize)> {
+    let side = cells.isqrt();
+    (0..side).flat_map(move |row| (0..row).map(move |at| (row * side + at, at * side + row)))
+}
+
+impl Claim for Symmetric {
+    fn form(&self) -> Form {
+        Form::default()
+    }
+
+    fn check(&self, table: &Table) -> Result<(), Breach> {
+        if table.len().isqrt().pow(2) != table.len() {
+            return Err(Breach::of_all("the grid is not square"));
+        }
+        let unlike =
+            mirrored(table.len()).find(|&(cell, image)| table.compare(cell, image).is_ne());
+        Breach::at(unlike.map(|pair| pair.0), "differs from its mirror image")
+    }
+
+    fn cpp(&self) -> String {
+        "size_t side = 0;
+    while (side * side < rows.size()) side++;
+    require(side * side == rows.size());
+    for (size_t i = 0; i < rows.size(); i++) require(rows[i] == rows[i % side * side + i / side]);"
+            .into()
+    }
+
+    fn implied(&self, _: &Fact, _: &Spec) -> Vec<Expr> {
+        Vec::new()
+    }
+
+    fn narrow(&self, _: &Fact, _: &Solver, _: &mut Domains) -> bool {
+        true
+    }
+
+    fn draw(&self, table: &mut Table, _: &Recipe, dice: &mut Dice) {
+        self.repair(table, dice);
+    }
+
+    fn repair(&self, table: &mut Table, _: &mut Dice) {
+        let cells = &mut table.key_mut(0).numbers;
+        mirrored(cells.len()).for_each(|(cell, image)| cells[cell] = cells[image]);
+    }
+
+    fn shapes(&self) -> Vec<Shape> {
+        Vec::new()
+    }
+}

@@ -1,0 +1,281 @@
+//! Proposes the values of every row of one array or repeat, a column for each name.
+
+use itertools::Itertools;
+
+use super::builder::Builder;
+use super::recipe::{Lines, Size, Style};
+use super::styles::{self, Leanings};
+use super::{graphs, words};
+use crate::spec::column::{Column, Pool};
+use crate::spec::interval::Interval;
+use crate::spec::model::{AxisId, Expr, Kind, Op, VarId};
+use crate::spec::solver::Domains;
+
+/// The rows to be filled.
+#[derive(Clone, Copy)]
+pub struct Extent {
+    pub axis: AxisId,
+    pub count: usize,
+    /// The length of a row, if they are the cells of a grid.
+    pub columns: Option<usize>,
+    pub size: Size,
+    /// The most values and letters that they may hold together.
+    pub budget: i128,
+}
+
+impl Builder<'_> {
+    pub fn columns(&mut self, extent: Extent, domains: &Domains) -> Option<Vec<Column>> {
+        let (spec, mut columns) = (self.spec, Vec::new());
+        for var in spec.members(extent.axis) {
+            // The recipe's style is for the main values. Others take it only now and then.
+            let is_main =
+                spec.vars[var].dimensions > 0 || self.analysis.bounding_size(spec, var).is_none();
+            let style = match self.style() {
+                style @ (Style::Least | Style::Greatest | Style::Ends | Style::Uniform) => style,
+                style if is_main || self.dice.one_in(3) => style,
+                _ => Style::Uniform,
+            };
+            let column = match spec.word_of(var) {
+                Some(word) => self.word_column(word, style, extent, domains)?,
+                None if self.analysis.is_size[var] => continue,
+                None => self.number_column(var, style, extent, domains),
+            };
+            if spec.vars[var].kind == Kind::Integer {
+                column.numbers.iter().take(8).for_each(|&value| self.remember(value));
+            }
+            columns.push(column);
+        }
+        self.relate(extent, domains, &mut columns);
+        Some(columns)
+    }
+
+    /// The rows that `var` must take its value from, if it is a member of another name.
+    pub fn sources(&mut self, var: VarId) -> Option<(VarId, Vec<usize>)> {
+        let (spec, (of, home)) = (self.spec, self.spec.source_of(var)?);
+        Some((of, self.solver.document.rows(spec, home, spec.vars[of].axis)))
+    }
+
+    /// Every value of `range` that `var` may hold.
+    pub fn whole_pool(&mut self, var: VarId, range: Interval) -> Pool {
+        let (of, rows) = self.sources(var).unwrap_or_default();
+        let known = rows.into_iter().map(|row| self.solver.document.numbers[of][row]);
+        let known = known.filter(|&value| range.contains(value)).collect_vec();
+        if known.is_empty() { Pool::whole(self.spec, var, range) } else { Pool::of(known) }
+    }
+
+    /// The part of `pool` that suits the recipe, with at least `room` values if it has so many.
+    pub fn narrowed_pool(&mut self, var: VarId, mut pool: Pool, style: Style, room: i128) -> Pool {
+        use Style::*;
+        // Few decimals make ties likely, which is where rounding goes wrong.
+        let scale = self.spec.scale_of(var);
+        let step = 10_i128.pow(scale.saturating_sub(self.dice.pick(&[scale, 0, 0, 1, 2])));
+        let coarse = pool.range.without_factor(Interval::point(step));
+        let is_fine = matches!(style, Least | Greatest | Ends | NearTop)
+            || style == Uniform && self.recipe.magnitude.is_none();
+        if pool.list.is_none() && coarse.size() > room.max(3) && !is_fine {
+            (pool.range, pool.step) = (coarse, step);
+        }
+        let is_hinted = style == Hinted && !self.hints.numbers(var, 0).is_empty();
+        let is_letter = matches!(self.spec.vars[var].kind, Kind::Char(_)) && pool.range.size() > 6;
+        let reach = match self.recipe.magnitude.filter(|_| !is_hinted) {
+            Some(magnitude) if is_letter => magnitude / 2,
+            Some(magnitude) if pool.list.is_none() => {
+                magnitude * self.stretch[var] * 10_i128.pow(scale) / pool.step
+            }
+            _ => return pool,
+        };
+        let (pivot, reach) = (pool.range.nearest(0), reach.max(room));
+        Pool { range: pool.range.meet(Interval::new(pivot - reach, pivot + reach)), ..pool }
+    }
+
+    /// Values of `pool`, in `style`.
+    pub fn draw(
+        &mut self,
+        var: VarId,
+        pool: &Pool,
+        style: Style,
+        extent: (usize, Option<usize>),
+    ) -> Vec<i128> {
+        let (mut liked, (count, columns)) =
+            (self.hints.liked((self.spec, var), pool, style, &self.recent), extent);
+        if style == Style::Snake && self.dice.one_in(4) {
+            liked.clear();
+        }
+        let mut values =
+            styles::numbers(self.dice, style, pool.range, count, &Leanings { liked, columns });
+        pool.to_values(&mut values);
+        values
+    }
+
+    fn number_column(
+        &mut self,
+        var: VarId,
+        style: Style,
+        extent: Extent,
+        domains: &Domains,
+    ) -> Column {
+        let (spec, count, recipe) = (self.spec, extent.count, self.recipe);
+        let whole = self.whole_pool(var, domains[var]);
+        let in_tuple =
+            spec.facts.iter().any(|fact| fact.form.is_distinct && fact.vars.contains(&var));
+        let room = if spec.is_distinct(var) {
+            count + count / 4
+        } else {
+            usize::from(in_tuple) * 2 * count.isqrt()
+        };
+        let common = self.without_scarce(var, &whole, count, domains);
+        let pool = match self.analysis.bounding_size(spec, var) {
+            Some(size) if self.analysis.is_size[size] => common,
+            _ => self.narrowed_pool(var, common, style, room as i128),
+        };
+        let is_shaped = recipe.graph.is_some() || recipe.style.is_none() && self.dice.one_in(2);
+        let mut numbers = if spec.vars[var].kind == Kind::Selector {
+            self.selectors(pool.range, count)
+        } else if is_shaped && spec.is_parent_array(var) {
+            let graph = recipe.graph.unwrap_or_else(|| self.dice.pick(graphs::USUAL));
+            let parents =
+                (1..=count).map(|vertex| graphs::parent(self.dice, graph, vertex, count + 1));
+            parents.map(|parent| whole.value(whole.range.low + parent as i128)).collect()
+        } else {
+            self.draw(var, &pool, style, (count, extent.columns))
+        };
+        let hinted = self.hints.words(var);
+        if let (Kind::Char(_), Some(list), Style::Hinted, [_, ..]) =
+            (&spec.vars[var].kind, &pool.list, style, &hinted[..])
+        {
+            let letters = list.iter().map(|&byte| byte as u8).collect_vec();
+            let text = words::text(self.dice, style, &letters, count, &hinted);
+            let places = numbers.iter_mut().zip(text).filter(|(_, byte)| letters.contains(byte));
+            places.for_each(|(value, byte)| *value = byte.into());
+        }
+        // Under a bound on the sum, one value reaches its own only if the others give way.
+        let is_over = |total: VarId| numbers.iter().sum::<i128>() > domains[total].high;
+        if (style, extent.size) == (Style::Greatest, Size::Least)
+            && spec.sum_of(var).is_some_and(is_over)
+        {
+            numbers[..count - 1].fill(domains[var].low);
+        }
+        Column::new(
+            var,
+            numbers,
+            whole,
+            Interval::new(pool.value(pool.range.low), pool.value(pool.range.high)),
+        )
+    }
+
+    /// `pool` without the values that a count keeps rare, such as a maze's start.
+    fn without_scarce(&self, var: VarId, pool: &Pool, count: usize, domains: &Domains) -> Pool {
+        fn is_counted(expr: &Expr, var: &Expr, value: i128) -> bool {
+            match expr {
+                Expr::InSet(own, set) => **own == *var && set.contains(&value),
+                Expr::Binary(Op::Equal, own, other) => {
+                    **own == *var && **other == Expr::Const(value)
+                }
+                Expr::If(parts) => is_counted(&parts[1], var, value),
+                _ => false,
+            }
+        }
+        let rare =
+            self.spec.totals().filter(|total| domains[total.0].high <= (count as i128 / 4).max(1));
+        let rare = rare.filter(|total| total.2.vars().contains(&var)).collect_vec();
+        if rare.is_empty() || pool.range.size() > 256 {
+            return pool.clone();
+        }
+        let mut common = (pool.range.low..=pool.range.high).map(|at| pool.value(at)).collect_vec();
+        common
+            .retain(|&value| !rare.iter().any(|total| is_counted(total.2, &Expr::Var(var), value)));
+        if common.is_empty() { pool.clone() } else { Pool::of(common) }
+    }
+
+    fn selectors(&mut self, range: Interval, count: usize) -> Vec<i128> {
+        use Lines::*;
+        let any = Mostly(styles::uniform(self.dice, range));
+        let usual = if self.recipe.style.is_some() {
+            Mixed
+        } else {
+            self.dice.pick(&[Mixed, Mixed, Mixed, InTurn, any])
+        };
+        let mut kinds = (0..count).map(|_| styles::uniform(self.dice, range)).collect_vec();
+        match self.recipe.lines.unwrap_or(usual) {
+            Mixed => {}
+            Mostly(kind) => {
+                kinds[..count - count.isqrt().min(count.div_ceil(3))].fill(range.nearest(kind))
+            }
+            InTurn => kinds.sort_unstable(),
+        }
+        kinds
+    }
+
+    pub fn word_column(
+        &mut self,
+        word: VarId,
+        style: Style,
+        extent: Extent,
+        domains: &Domains,
+    ) -> Option<Column> {
+        use Style::*;
+        let (pattern, range) = (self.spec.pattern_of(word)?, domains[self.spec.length_of(word)]);
+        if let Some((of, rows)) = self.sources(word).filter(|(_, rows)| !rows.is_empty()) {
+            let mut column = Column::read(
+                (self.spec, &self.solver.document),
+                (word, &[]),
+                range,
+                Some((of, &rows)),
+            );
+            column.numbers = self.draw(word, &column.pool, style, (extent.count, None));
+            return Some(column);
+        }
+        let (lengths, hinted) =
+            (self.lengths(word, style, extent, domains), self.hints.words(word));
+        let letters = words::some_letters(self.dice, &pattern.alphabet, style, &hinted);
+        let reuse = if matches!(style, Few | Two | Echo | Runs | Narrow) { 2 } else { 12 };
+        let takes_hints =
+            style == Hinted && !hinted.is_empty() && matches!(extent.size, Size::UpTo(_));
+        let mut texts: Vec<Vec<u8>> = Vec::with_capacity(extent.count);
+        for length in lengths {
+            let mut guide = words::text(self.dice, style, &letters, length as usize, &hinted);
+            if takes_hints && self.dice.one_in(3) {
+                guide = self.dice.choose(&hinted).to_vec();
+            } else if !texts.is_empty()
+                && self.recipe.style != Some(Uniform)
+                && self.dice.one_in(reuse)
+            {
+                // An earlier word again, or one that starts like it.
+                let earlier = self.dice.choose(&texts);
+                let kept = self.dice.within(0..=2 * earlier.len());
+                let rest = guide.iter().skip(kept).filter(|_| kept < earlier.len());
+                guide = earlier.iter().take(kept).chain(rest).copied().collect();
+            }
+            let length = words::nearest_length(pattern, range, guide.len() as i128)?;
+            texts.push(words::matching(self.dice, pattern, &guide, length));
+        }
+        Some(Column::of_words(word, texts.iter(), texts.clone(), range))
+    }
+
+    fn lengths(
+        &mut self,
+        word: VarId,
+        style: Style,
+        extent: Extent,
+        domains: &Domains,
+    ) -> Vec<i128> {
+        let (var, rows) = (self.spec.length_of(word), extent.count);
+        let (range, is_pinned) = (domains[var], self.recipe.pin == Some((var, true)));
+        let size = if is_pinned { Size::Greatest } else { extent.size };
+        let is_even = matches!(style, Style::Least | Style::Greatest | Style::Constant)
+            || rows == 1
+            || is_pinned;
+        let is_even = is_even || self.dice.one_in(2);
+        let mut lengths = match self.analysis.is_size[var] {
+            true => Vec::from_iter((0..rows).map(|_| {
+                let most = self.size_within(var, size, range);
+                if is_even { most } else { self.dice.between(range.low, most) }
+            })),
+            false => styles::numbers(self.dice, style, range, rows, &Leanings::default()),
+        };
+        let total = self.spec.sum_of(var).map_or(Interval::ALL, |total| domains[total]);
+        let affordable = total.meet(Interval::up_to(extent.budget.max(total.low)));
+        styles::fit_sum(self.dice, &mut lengths, range, affordable);
+        lengths
+    }
+}

@@ -1,0 +1,334 @@
+//! The families of a spec's corpus, and those that `stress` draws from.
+
+use itertools::Itertools;
+
+use super::graphs;
+use super::hints::Hints;
+use super::recipe::{GraphStyle, Lines, RangeStyle, Recipe, Size, Style, Tests};
+use crate::spec::analysis::Analysis;
+use crate::spec::model::{Kind, ROOT, Spec, Var, VarId};
+
+/// Small cases cost little to judge, and expose the most.
+const SMALL_CASES: usize = 72;
+/// The greatest cases are fewer where together they would pass this.
+const MAX_CORPUS_BYTES: i128 = 150 << 20;
+const TINY_BYTES: i128 = 2000;
+
+#[derive(Clone)]
+pub struct Shape {
+    pub tier: Tier,
+    pub name: String,
+    pub count: usize,
+    pub recipe: Recipe,
+    pub scale: Scale,
+}
+
+/// The group that a family's cases are in.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Tier {
+    Edge,
+    Small,
+    Max,
+}
+
+/// How large the inputs of a family are, as ranks from 0.
+#[derive(Clone, Copy, Default)]
+pub struct Scale {
+    sizes: u8,
+    values: u8,
+    /// Of the number of tests in one input.
+    tests: u8,
+}
+
+impl Tier {
+    pub fn name(self) -> &'static str {
+        ["edge", "small", "max"][self as usize]
+    }
+}
+
+impl Scale {
+    /// Whether any brute force must manage it.
+    pub fn is_tiny(self) -> bool {
+        self.sizes <= 2 && self.values <= 1 && self.tests == 0
+    }
+
+    pub fn covers(self, other: Self) -> bool {
+        self.sizes >= other.sizes && self.values >= other.values && self.tests >= other.tests
+    }
+}
+
+impl Shape {
+    fn new(tier: Tier, name: &str, count: usize, recipe: Recipe) -> Self {
+        Self { tier, name: name.into(), count, recipe, scale: Scale::default() }
+    }
+
+    /// One test of the greatest size.
+    pub(in crate::spec) fn styled(name: &str, count: usize, style: Style) -> Self {
+        Self::new(Tier::Max, name, count, one_test(Size::Greatest, Some(style)))
+    }
+}
+
+fn one_test(size: Size, style: Option<Style>) -> Recipe {
+    Recipe { size, style, tests: Some(Tests::One), ..Recipe::default() }
+}
+
+fn slug(spec: &Spec, var: VarId) -> String {
+    let parts = spec.vars[var].name.split(|c: char| !c.is_alphanumeric() && c != '_');
+    parts.filter(|part| !part.is_empty()).join("-")
+}
+
+pub fn corpus_shapes(spec: &Spec, analysis: &Analysis, hints: &Hints) -> Vec<Shape> {
+    let is_open_size = |&var: &VarId| analysis.is_size[var] && analysis.bounds[var].size() > 1;
+    let sizes = &spec.var_ids().filter(is_open_size).collect_vec();
+    let mut max = max_shapes(spec, analysis, sizes, hints);
+    let affordable = (MAX_CORPUS_BYTES / analysis.greatest_bytes.max(1)).clamp(12, 44) as usize;
+    while max.iter().map(|shape| shape.count).sum::<usize>() > affordable {
+        match max.iter_mut().rfind(|shape| shape.count > 1) {
+            Some(shape) => shape.count -= 1,
+            None => drop(max.pop()),
+        }
+    }
+    let mut small = small_shapes(!sizes.is_empty(), if spec.hints.is_empty() { 2 } else { 8 });
+    // Where even the greatest input is tiny, as with a pack of cards, the sizes between matter too.
+    if !sizes.is_empty() && analysis.greatest_bytes <= TINY_BYTES {
+        small.push(Shape::new(
+            Tier::Small,
+            "middle",
+            12,
+            Recipe { size: Size::Middle, ..Recipe::default() },
+        ));
+    }
+    let mut shapes: Vec<Shape> = Vec::new();
+    for mut shape in [edge_shapes(spec, analysis, !sizes.is_empty()), small, max].concat() {
+        // Names that differ only in case would be one file on some systems.
+        let is_taken = |name: &str| {
+            shapes
+                .iter()
+                .any(|one| one.tier == shape.tier && one.name.to_lowercase() == name.to_lowercase())
+        };
+        while is_taken(&shape.name) {
+            shape.name.push('_');
+        }
+        shapes.extend((shape.count > 0).then_some(shape));
+    }
+    shapes
+}
+
+fn edge_shapes(spec: &Spec, analysis: &Analysis, has_sizes: bool) -> Vec<Shape> {
+    let shape =
+        |name: &str, count, size, style| Shape::new(Tier::Edge, name, count, one_test(size, style));
+    let sized = usize::from(has_sizes);
+    let mut shapes = vec![
+        shape("least", 1, Size::Least, Some(Style::Least)),
+        shape("least-size", sized, Size::Least, Some(Style::Greatest)),
+        shape("least-size-mixed", 2 * sized, Size::Least, None),
+        shape("least-values", sized, Size::UpTo(5), Some(Style::Least)),
+        shape("greatest-values", sized, Size::UpTo(8), Some(Style::Greatest)),
+        shape("ends", if has_sizes { 3 } else { 8 }, Size::UpTo(4), Some(Style::Ends)),
+    ];
+    // The bounds of a value that a rule ties to another are not reached together with the rest.
+    let is_tied = |&var: &VarId| {
+        let tied = spec.rules.iter().map(|rule| rule.holds.vars()).filter(|all| all.contains(&var));
+        spec.is_number(var)
+            && !analysis.is_size[var]
+            && tied.flatten().any(|other| other != var && !analysis.is_size[other])
+            && [Some(ROOT), analysis.tests_axis(spec)].contains(&Some(spec.vars[var].axis))
+    };
+    for var in spec.var_ids().filter(is_tied).take(12) {
+        for (is_high, end) in [(false, "least"), (true, "greatest")] {
+            let recipe = Recipe { pin: Some((var, is_high)), ..one_test(Size::UpTo(4), None) };
+            shapes.push(Shape::new(Tier::Edge, &format!("{end}-{}", slug(spec, var)), 1, recipe));
+        }
+    }
+    shapes
+}
+
+/// `suggested` is the weight of the shape that follows the samples and hints.
+fn small_shapes(has_sizes: bool, suggested: usize) -> Vec<Shape> {
+    // Name, weight, sizes, magnitude and tests. Each test is another chance to fail, at almost no cost.
+    let sized = [
+        ("tiny", 4, 4, Some(4), 200),
+        ("tiny-wide", 2, 5, None, 200),
+        ("small", 4, 12, Some(12), 200),
+        ("small-wide", 2, 25, None, 100),
+        ("suggested", suggested, 40, None, 100),
+        ("medium", 3, 100, Some(100), 20),
+        ("long-narrow", 1, 300, Some(1), 5),
+        ("medium-wide", 3, 1000, None, 5),
+    ];
+    let fixed = [
+        ("tiny", 5, 4, Some(4), 1),
+        ("small", 5, 4, Some(20), 1),
+        ("medium", 3, 4, Some(1000), 1),
+        ("suggested", suggested, 4, None, 1),
+        ("mixed", 5, 4, None, 1),
+    ];
+    let classes = if has_sizes { &sized[..] } else { &fixed };
+    let weights: usize = classes.iter().map(|class| class.1).sum();
+    let shapes = classes.iter().map(|&(name, weight, size, magnitude, tests)| {
+        let (style, tests) =
+            ((name == "suggested").then_some(Style::Hinted), Some(Tests::UpTo(tests)));
+        let recipe = Recipe { magnitude, tests, ..one_test(Size::UpTo(size), style) };
+        Shape::new(Tier::Small, name, (SMALL_CASES * weight + weights / 2) / weights, recipe)
+    });
+    shapes.collect()
+}
+
+/// In order of worth, since the last are dropped where inputs are very large. One that does not
+/// suit the spec has no cases.
+fn max_shapes(spec: &Spec, analysis: &Analysis, sizes: &[VarId], hints: &Hints) -> Vec<Shape> {
+    use Style::*;
+    let axes = || 1..spec.axes.len();
+    let values =
+        spec.var_ids().filter(|&var| spec.is_drawn(var) && !analysis.is_size[var]).collect_vec();
+    // A graph decides the ends of its edges, so no style shows in them.
+    let is_end =
+        |var: &VarId| spec.facts.iter().any(|fact| fact.form.is_graph && fact.vars.contains(var));
+    let is_column =
+        |var: &&VarId| spec.vars[**var].axis != ROOT && spec.is_number(**var) && !is_end(var);
+    let numbers = || values.iter().filter(is_column).copied();
+    let is_main =
+        |&var: &VarId| spec.vars[var].dimensions > 0 || analysis.bounding_size(spec, var).is_none();
+    let has_order = |var: VarId| spec.facts_of(var).any(|fact| fact.form.direction != 0);
+    let is_text = |var: &Var| matches!(var.kind, Kind::Char(_) | Kind::Word { .. });
+    let is_grid = |var: &Var| {
+        var.dimensions == 2
+            || var.dimensions == 1 && is_text(var) && spec.path(ROOT, var.axis).len() > 1
+    };
+    let has_letters = spec.vars.iter().any(is_text);
+    let has_many = sizes.iter().any(|&var| analysis.bounds[var].high >= 20_000);
+    let has_keys = numbers().filter(is_main).any(|var| {
+        spec.vars[var].kind == Kind::Integer
+            && analysis.bounds[var].high >= 500_000
+            && !spec.is_distinct(var)
+    });
+    let [rows, letters, grids, tests, ranges, keys] = [
+        spec.axes.len() > 1 || has_letters,
+        has_letters,
+        spec.vars.iter().any(is_grid),
+        analysis.tests_axis(spec).is_some(),
+        axes().any(|axis| !spec.ordered_pairs(axis).is_empty()),
+        has_many && has_keys,
+    ]
+    .map(usize::from);
+    let any = letters.max(numbers().next().is_some().into());
+    let unordered = usize::from(numbers().filter(is_main).any(|var| !has_order(var)));
+    let repeating = usize::from(numbers().filter(is_main).any(|var| !spec.is_distinct(var)));
+
+    let full = |style| one_test(Size::Greatest, style);
+    let (shape, styled) =
+        (|name: &str, count, recipe| Shape::new(Tier::Max, name, count, recipe), Shape::styled);
+    let in_tests = |tests| Recipe { tests, ..full(None) };
+    let in_ranges = |ranges| Recipe { ranges: Some(ranges), ..full(Some(Uniform)) };
+    let overflowing = Recipe {
+        graph: Some(GraphStyle::Path),
+        style: Some(Greatest),
+        ..in_ranges(RangeStyle::Full)
+    };
+    let mut shapes = vec![
+        styled("uniform", 2, Uniform),
+        shape("greatest", 1, overflowing),
+        styled("least-values", any, Least),
+        styled("ends", repeating.max(letters), Ends),
+        styled("extremes", if values.len() > 1 && any >= rows { 4 } else { 0 }, Extreme),
+    ];
+    for &var in sizes.iter().filter(|_| sizes.len() > 1).take(6) {
+        let (name, all_but) =
+            (slug(spec, var), Recipe { pin: Some((var, false)), ..in_tests(None) });
+        let only = Recipe { size: Size::Least, pin: Some((var, true)), ..all_but };
+        shapes.push(shape(&format!("only-{name}"), 1, only));
+        shapes.push(shape(
+            &format!("least-{name}"),
+            (sizes.len() > 2 && tests == 0).into(),
+            all_but,
+        ));
+    }
+    shapes.push(shape("many-tests", 2 * tests, in_tests(Some(Tests::ManyTiny))));
+    shapes.push(shape("even-tests", tests, in_tests(Some(Tests::ManyEven))));
+    shapes.push(shape("huge-then-tiny", tests, in_tests(Some(Tests::HugeThenTiny))));
+    let mut particular = spec.facts.iter().flat_map(|fact| fact.claim.shapes()).collect_vec();
+    let has_edges = axes().any(|axis| analysis.edge_pair(spec, axis).is_some());
+    let has_parents = spec.var_ids().any(|var| spec.is_parent_array(var));
+    if (has_edges || has_parents) && !spec.facts.iter().any(|fact| fact.form.is_graph) {
+        particular.extend(graphs::shapes(has_parents, has_parents));
+    }
+    shapes.extend(particular.into_iter().unique_by(|shape| shape.name.clone()));
+    shapes.push(shape("long-ranges", ranges, in_ranges(RangeStyle::Long)));
+    let selectors = spec.var_ids().filter(|&var| spec.vars[var].kind == Kind::Selector);
+    for kind in (0..selectors.map(|var| analysis.bounds[var].size()).max().unwrap_or(0)).take(5) {
+        let recipe = Recipe { lines: Some(Lines::Mostly(kind)), ..in_ranges(RangeStyle::Long) };
+        shapes.push(shape(&format!("mostly-kind-{}-lines", kind + 1), 1, recipe));
+    }
+    shapes.extend([
+        styled("sorted", unordered.max(letters), Sorted),
+        styled("reversed", unordered.max(letters), Reversed),
+        shape(
+            "near-greatest",
+            if rows > 0 { any } else { 6 },
+            one_test(Size::NearGreatest, Some(NearTop)),
+        ),
+        styled("two-values", repeating.max(letters), Two),
+        styled("snake", 2 * grids, Snake),
+        styled("scattered", 2 * grids, Sparse),
+        styled("cpp-hash", keys * unordered, CppHash),
+        styled("python-dict", keys * unordered, PythonDict),
+        styled("python-set", keys * unordered, PythonSet),
+        styled("periodic", letters, Periodic),
+        styled("spike", repeating.max(letters), Spike),
+        styled("runs", letters, Runs),
+        styled("thue-morse", letters, ThueMorse),
+        styled("suggested", letters * usize::from(hints.has_words()), Hinted),
+        shape("full-ranges", ranges, in_ranges(RangeStyle::Full)),
+        shape("shortest-ranges", ranges, in_ranges(RangeStyle::Shortest)),
+        styled("zigzag", unordered, Zigzag),
+        styled("mountain", unordered, Mountain),
+        styled("walk", unordered * repeating, Walk),
+        styled("narrow", repeating, Narrow),
+        styled("magnitudes", if rows > 0 { repeating } else { 4 }, Logarithmic),
+        styled("landmarks", 8 * (1 - rows), Landmarks),
+        shape("mixed", 8, in_tests(None)),
+    ]);
+    shapes.retain(|shape| shape.count > 0);
+    shapes
+}
+
+/// One round of `stress`: tiny inputs, with ever larger ones among them.
+pub fn stress_shapes(spec: &Spec, analysis: &Analysis) -> Vec<Shape> {
+    const SIZES: [i128; 13] = [2, 3, 4, 6, 8, 12, 18, 30, 100, 400, 2000, 10_000, 50_000];
+    const MAGNITUDES: [i128; 6] = [2, 5, 20, 1000, 100_000, 10_000_000];
+    const WIDE: u8 = MAGNITUDES.len() as u8;
+    /// The ranks of size and magnitude in the first inputs, and in those that then come round.
+    const OPENING: [(u8, u8); 8] =
+        [(0, 0), (0, 0), (1, 0), (1, 1), (1, 3), (1, 4), (1, 5), (1, WIDE)];
+    const TINY: [(u8, u8); 8] =
+        [(1, 1), (3, WIDE), (3, 0), (2, 2), (2, WIDE), (4, 1), (1, 2), (4, WIDE)];
+    let has_tests = analysis.tests_axis(spec).is_some();
+    let larger = (5..=SIZES.len() as u8)
+        .flat_map(|size| [(size, 2 + u8::from(size > 7)), (size, WIDE), (size, WIDE)]);
+    let mut larger = larger.chain(std::iter::repeat((5, 2)));
+    let mut tiny = OPENING.into_iter().flat_map(|ranks| [ranks; 2]).chain(TINY.into_iter().cycle());
+    let shape = |turn: usize| {
+        let (sizes, values) =
+            if turn >= 16 && turn % 4 == 3 { larger.next() } else { tiny.next() }?;
+        // Starting a program costs more than a tiny test does, so most inputs hold many.
+        let is_packed = has_tests && sizes < 7 && turn >= 4 && !turn.is_multiple_of(8);
+        let tests = u8::from(is_packed) * (1 + u8::from(turn >= 8 && sizes < 5));
+        let recipe = Recipe {
+            size: SIZES.get(usize::from(sizes)).map_or(Size::Greatest, |&most| Size::UpTo(most)),
+            magnitude: MAGNITUDES.get(usize::from(values)).copied(),
+            tests: (sizes < 8)
+                .then(|| Tests::UpTo([2 + 3 * i128::from(sizes), 100, 1000][usize::from(tests)])),
+            style: (turn >= 16 && values == WIDE && sizes == 3).then_some(Style::Hinted),
+            ..Recipe::default()
+        };
+        let (tier, name) = match sizes {
+            0..5 => (Tier::Small, "tiny"),
+            5..8 => (Tier::Small, "small"),
+            8..11 => (Tier::Small, "medium"),
+            11..13 => (Tier::Max, "large"),
+            _ => (Tier::Max, "greatest"),
+        };
+        Some(Shape { scale: Scale { sizes, values, tests }, ..Shape::new(tier, name, 0, recipe) })
+    };
+    (0..160).filter_map(shape).collect()
+}

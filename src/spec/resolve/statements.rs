@@ -1,0 +1,195 @@
+//! Resolves the statements: rules, hints, and facts with the rules that they imply.
+
+use itertools::Itertools;
+
+use super::calls::line_of;
+use super::expression::Typed;
+use super::resolver::{Resolved, Resolver};
+use super::types;
+use crate::spec::facts::{self, Claim, Fact};
+use crate::spec::mistake::{Mistake, Span};
+use crate::spec::model::{AxisId, Expr, Op, Reference, VarId};
+use crate::spec::syntax::{Form, Node, Statement, unescaped};
+
+/// A fact as it is written.
+pub struct Call<'n> {
+    pub name: &'n str,
+    pub arguments: &'n [Node],
+    pub vars: Vec<VarId>,
+    /// It is about each row of a grid.
+    is_by_row: bool,
+    pub span: &'n Span,
+}
+
+impl Call<'_> {
+    /// Fails unless it has `count` different names. `example` shows them.
+    pub fn expect(&self, count: usize, example: &str) -> Resolved<()> {
+        let Self { name, vars, span, .. } = self;
+        let (flaw, fix) =
+            (format!("`{name}` is not used like this"), format!("write {name}{example}"));
+        if vars.len() == count && vars.iter().all_unique() {
+            Ok(())
+        } else {
+            Err(Mistake::new(span, flaw, fix))
+        }
+    }
+}
+
+impl Resolver<'_> {
+    pub fn statements(&mut self, statements: &[Statement]) -> Resolved<()> {
+        let mut calls = Vec::new();
+        for statement in statements {
+            match statement {
+                Statement::Rule(rule) => {
+                    for node in rule.conjuncts() {
+                        match &node.form {
+                            Form::Call(name, arguments) if facts::is_word(name) => {
+                                calls.push((name, arguments, &node.span))
+                            }
+                            _ => self.rule(node, &rule.span)?,
+                        }
+                    }
+                }
+                Statement::Hint(hint) => {
+                    hint.conjuncts().into_iter().try_for_each(|node| self.hint(node))?
+                }
+                // A list or a text has a meaning only where it is used.
+                Statement::Let(.., Node { form: Form::List(_), .. }) => {}
+                Statement::Let(.., value) => self.typed(value).map(|_| self.guards.clear())?,
+            }
+        }
+        for (word, declare) in facts::WORDS {
+            for (name, arguments, span) in calls.iter().filter(|call| call.0 == word) {
+                declare(self, &self.call_of(name, arguments, span)?)?;
+            }
+        }
+        for at in 0..self.spec.facts.len() {
+            let fact = &self.spec.facts[at];
+            let (rules, span) = (fact.claim.implied(fact, &self.spec), fact.span.clone());
+            rules.into_iter().try_for_each(|rule| self.add_rule(rule, &span, true))?;
+        }
+        Ok(())
+    }
+
+    fn rule(&mut self, node: &Node, span: &Span) -> Resolved<()> {
+        if let Some((name, ..)) = types::decimals_rule(node) {
+            return self
+                .var(&Node { form: Form::Name(name.to_owned()), span: node.span.clone() })
+                .map(drop);
+        }
+        match &node.form {
+            Form::Binary("in", value, set)
+                if set.name().is_some_and(|name| !self.lets.contains_key(name)) =>
+            {
+                return facts::declare_member(self, value, set, span);
+            }
+            // The reader holds a word to the pattern that gave it its kind.
+            Form::Matches(word, text)
+                if word.name().is_some()
+                    && self
+                        .spec
+                        .pattern_of(self.var(word)?)
+                        .is_some_and(|own| own.text == *text) =>
+            {
+                return Ok(());
+            }
+            _ => {}
+        }
+        let holds = self.condition(node)?;
+        // A rule on whole columns is the same in every row, so the first will do.
+        let references = holds.all_references();
+        if let Some(&Reference::Var(grid, _)) =
+            references.iter().find(|one| matches!(one, Reference::Var(_, 2)))
+        {
+            let (columns, rows) =
+                (self.spec.vars[grid].axis, self.spec.axes[self.spec.vars[grid].axis].parent);
+            let (by_column, others): (Vec<&Reference>, Vec<_>) =
+                references.iter().partition(|one| **one == Reference::Position(columns));
+            if !by_column.is_empty()
+                && !others.iter().any(|&&one| self.spec.is_within(self.spec.home(one), rows))
+            {
+                self.guards.push(Expr::Position(rows).with(Op::Equal, Expr::Const(1)));
+            }
+        }
+        let holds = std::mem::take(&mut self.guards)
+            .into_iter()
+            .fold(holds, |holds, guard| guard.implies(holds));
+        self.add_rule(holds, span, false)
+    }
+
+    fn hint(&mut self, node: &Node) -> Resolved<()> {
+        let misuse = || {
+            Mistake::new(
+                &node.span,
+                "a hint is a name and a list of values",
+                "write hint x in [1000000007] or hint s in [\"fizz\"]",
+            )
+        };
+        let Form::Binary("in", name, values) = &node.form else { return Err(misuse()) };
+        let var = self.var(name)?;
+        let items = if let Form::List(items) = &values.form {
+            &items[..]
+        } else {
+            std::slice::from_ref(&**values)
+        };
+        for item in items {
+            let is_number = matches!(self.value(var, Vec::new()), Typed::Number(..));
+            let text = match (&item.form, self.typed(item)?) {
+                (Form::Text(text), _) if !is_number => unescaped(text),
+                (_, Typed::Number(Expr::Const(value), 0)) => value.to_string(),
+                (_, Typed::Number(Expr::Const(_), _)) => {
+                    self.spec.text[item.span.clone()].replace([' ', '_'], "")
+                }
+                _ => return Err(misuse()),
+            };
+            self.spec.hints.push((var, text));
+        }
+        Ok(())
+    }
+
+    /// The axis outside the array or repeat that holds `var`.
+    pub fn home_of(&self, var: VarId, span: &Span) -> Resolved<AxisId> {
+        let own = &self.spec.vars[var];
+        self.spec.outside(own.axis, own.dimensions.max(1)).ok_or_else(|| {
+            let fix = "this is about the values of an array or a repeat; for a string's letters, lay it out as s[n]";
+            Mistake::new(span, format!("`{}` has only one value", own.name), fix)
+        })
+    }
+
+    /// Resolves the names in a fact, where `row(g)` stands for the grid.
+    fn call_of<'n>(
+        &self,
+        name: &'n str,
+        arguments: &'n [Node],
+        span: &'n Span,
+    ) -> Resolved<Call<'n>> {
+        let line = arguments.first().and_then(line_of).filter(|_| arguments.len() == 1);
+        if line.is_some_and(|(kind, _)| kind == "column") {
+            let flaw = format!("`{name}` is not supported on columns");
+            return Err(Mistake::new(span, flaw, "check it with a `validator`"));
+        }
+        let arguments = line.map_or(arguments, |(_, grid)| std::slice::from_ref(grid));
+        let vars = arguments.iter().map(|node| self.var(node)).collect::<Resolved<_>>()?;
+        Ok(Call { name, arguments, vars, is_by_row: line.is_some(), span })
+    }
+
+    /// The axis of the rows that a fact is about, and the one in each row of which it holds.
+    pub fn axes_of(&mut self, call: &Call) -> Resolved<(AxisId, AxisId)> {
+        let all = call.vars.iter().map(|&var| Expr::Var(var)).reduce(Expr::and);
+        let axis = self.axis_of(&mut all.expect("a call has an argument"), call.span)?;
+        if call.vars.iter().any(|&var| self.spec.vars[var].axis != axis) {
+            let fix = "name values of one repeat, or arrays of one length";
+            return Err(Mistake::new(call.span, "these values do not come in rows together", fix));
+        }
+        match call.is_by_row {
+            true => Ok((axis, self.axes_round(&call.arguments[0], 2)?[1])),
+            false => Ok((axis, self.home_of(call.vars[0], call.span)?)),
+        }
+    }
+
+    pub fn add_fact(&mut self, claim: impl Claim, call: &Call) -> Resolved<()> {
+        let place = self.axes_of(call)?;
+        self.spec.facts.push(Fact::new(claim, &call.vars, place, call.span));
+        Ok(())
+    }
+}

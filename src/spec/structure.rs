@@ -1,0 +1,156 @@
+//! Recognises what a spec's values stand for: tests, edges, ranges, parents and pointers.
+
+use itertools::Itertools;
+
+use super::analysis::Analysis;
+use super::facts::Fact;
+use super::interval::Interval;
+use super::model::{AxisId, Expr, Fold, Kind, Op, ROOT, Reference, Spec, VarId};
+
+impl Spec {
+    /// The arrays and repeats in one row of `axis`, those of its branches too.
+    pub fn inner_axes(&self, axis: AxisId) -> Vec<AxisId> {
+        let is_inner = |&inner: &AxisId| {
+            !self.axes[inner].is_branch && self.rows_of(self.axes[inner].parent) == axis
+        };
+        (1..self.axes.len()).filter(is_inner).collect()
+    }
+
+    /// The variables of each row of `axis`, those of its branches too.
+    pub fn vars_on(&self, axis: AxisId) -> impl Iterator<Item = VarId> {
+        self.var_ids().filter(move |&var| self.rows_of(self.vars[var].axis) == axis)
+    }
+
+    /// Those of them that are drawn. A word stands there as its length.
+    pub fn members(&self, axis: AxisId) -> Vec<VarId> {
+        self.vars_on(axis).filter(|&var| self.is_drawn(var)).collect()
+    }
+
+    /// The facts about `var` alone.
+    pub fn facts_of(&self, var: VarId) -> impl Iterator<Item = &Fact> {
+        self.facts.iter().filter(move |fact| fact.vars == [var])
+    }
+
+    pub fn is_distinct(&self, var: VarId) -> bool {
+        self.facts_of(var).any(|fact| fact.form.is_distinct)
+    }
+
+    /// The name among whose values those of `var` are, and the axis in each row of which they are.
+    pub fn source_of(&self, var: VarId) -> Option<(VarId, AxisId)> {
+        self.facts_of(var).find_map(|fact| fact.form.source)
+    }
+
+    /// The values that a rule lists for `var`, in order.
+    pub fn listed(&self, var: VarId) -> Option<&[i128]> {
+        self.rules.iter().find_map(|rule| match &rule.holds {
+            Expr::InSet(value, set) if **value == Expr::Var(var) => Some(&set[..]),
+            _ => None,
+        })
+    }
+
+    /// The total that adds up `var`.
+    pub fn sum_of(&self, var: VarId) -> Option<VarId> {
+        let mut sums = self.totals().filter(|total| total.1 == Fold::Sum);
+        sums.find(|total| *total.2 == Expr::Var(var)).map(|total| total.0)
+    }
+
+    /// Each `(a, b, gap)` for which a rule says that `a + gap <= b`.
+    fn orders(&self) -> impl Iterator<Item = (&Expr, &Expr, i128)> {
+        self.rules.iter().filter_map(|rule| rule.holds.as_order())
+    }
+
+    /// The pairs of a row's values that a rule puts in order, each with the least gap between them.
+    pub fn ordered_pairs(&self, axis: AxisId) -> Vec<(VarId, VarId, i128)> {
+        let own = |expr: &Expr| self.members(axis).into_iter().find(|&var| *expr == Expr::Var(var));
+        let pairs = self.orders().filter(|order| matches!(order, (Expr::Var(_), Expr::Var(_), _)));
+        pairs.filter_map(|(low, high, gap)| Some((own(low)?, own(high)?, gap))).collect()
+    }
+
+    /// What bounds `var` from above, directly or through one other value.
+    pub fn upper_bounds(&self, var: VarId) -> impl Iterator<Item = &Expr> {
+        let direct = move |var: VarId| {
+            self.orders().filter(move |order| *order.0 == Expr::Var(var)).map(|order| order.1)
+        };
+        direct(var).chain(direct(var).flat_map(Expr::vars).flat_map(direct))
+    }
+
+    /// Whether each value is bounded by its own position, as in a list of a tree's parents.
+    pub fn is_parent_array(&self, var: VarId) -> bool {
+        let position = Reference::Position(self.vars[var].axis);
+        self.orders().any(|(a, b, _)| *a == Expr::Var(var) && b.all_references() == [position])
+    }
+
+    /// Whether `expr` has one value throughout a row of `home`.
+    pub fn is_fixed_in(&self, home: AxisId, expr: &Expr) -> bool {
+        expr.all_references().into_iter().all(|one| self.is_within(home, self.home(one)))
+    }
+
+    /// The tightest bound on one side of `var` that is fixed throughout a row of `home`.
+    pub fn bound(&self, var: VarId, home: AxisId, is_upper: bool) -> Option<Expr> {
+        let (inwards, tightest) = if is_upper { (Op::Sub, Op::Min) } else { (Op::Add, Op::Max) };
+        let bounds = self.orders().filter_map(|(low, high, gap)| {
+            let (own, other) = if is_upper { (low, high) } else { (high, low) };
+            let is_bound = *own == Expr::Var(var) && self.is_fixed_in(home, other);
+            is_bound.then(|| other.clone().with(inwards, Expr::Const(gap)))
+        });
+        bounds.reduce(|all, one| all.with(tightest, one))
+    }
+
+    /// The number of rows of `axis` in one row of `home`, or the most that there can be.
+    pub fn row_count(&self, home: AxisId, axis: AxisId) -> Option<Expr> {
+        let counts = self.path(home, axis).into_iter().map(|axis| &self.axes[axis].count);
+        let counts = counts.map(|count| self.is_fixed_in(home, count).then(|| count.clone()));
+        counts.reduce(|all, one| Some(all?.with(Op::Mul, one?)))?
+    }
+}
+
+impl Analysis {
+    /// The repeat of a multi-test input: all that the input holds, with sizes of its own in each row.
+    pub fn tests_axis(&self, spec: &Spec) -> Option<AxisId> {
+        let ([count], [axis]) = (&spec.members(ROOT)[..], &spec.inner_axes(ROOT)[..]) else {
+            return None;
+        };
+        let has_sizes = spec.members(*axis).iter().any(|&var| self.is_size[var]);
+        (spec.axes[*axis].count == Expr::Var(*count) && has_sizes).then_some(*axis)
+    }
+
+    /// The numbers in arrays and repeats that neither count things nor point to them.
+    pub fn free_columns(&self, spec: &Spec) -> Vec<VarId> {
+        let columns =
+            spec.var_ids().filter(|&var| spec.is_number(var) && spec.vars[var].axis != ROOT);
+        let points = |var| self.bounding_size(spec, var).is_some_and(|size| self.is_size[size]);
+        columns.filter(|&var| !self.is_size[var] && !points(var)).collect()
+    }
+
+    /// Groups the names that have the same bounds, which are probably of one sort.
+    pub fn by_bounds(&self, vars: &[VarId]) -> Vec<(Interval, Vec<VarId>)> {
+        let ranges = vars.iter().map(|&var| self.bounds[var]).unique_by(|one| (one.low, one.high));
+        let like = |range| vars.iter().copied().filter(|&var| self.bounds[var] == range).collect();
+        ranges.map(|range| (range, like(range))).collect()
+    }
+
+    /// The size that bounds `var` from above, so that it probably points to a row or a vertex.
+    pub fn bounding_size(&self, spec: &Spec, var: VarId) -> Option<VarId> {
+        spec.upper_bounds(var).flat_map(Expr::vars).find(|&size| {
+            let axis = spec.vars[size].axis;
+            axis != spec.vars[var].axis && (self.is_size[size] || axis == ROOT)
+        })
+    }
+
+    /// The ends of the edges that the rows of `axis` are, by a fact or by their looks.
+    pub fn edge_pair(&self, spec: &Spec, axis: AxisId) -> Option<(VarId, VarId)> {
+        let mut graphs = spec.facts.iter().filter(|fact| fact.form.is_graph);
+        if let Some(fact) = graphs.find(|fact| spec.rows_of(fact.axis) == axis) {
+            return Some((fact.vars[0], fact.vars[1]));
+        }
+        let size_of = |var: VarId| {
+            let is_index = spec.vars[var].kind == Kind::Integer && !self.is_size[var];
+            self.bounding_size(spec, var).filter(|_| is_index)
+        };
+        spec.members(axis).into_iter().tuple_windows().find(|&(from, to)| {
+            spec.vars[from].axis == spec.vars[to].axis
+                && size_of(from).is_some_and(|size| Some(size) == size_of(to))
+                && !spec.ordered_pairs(axis).contains(&(from, to, 0))
+        })
+    }
+}
