@@ -250,7 +250,9 @@ fn statements(spec: &Spec) -> Vec<Span> {
 
 /// Those of them that say more than one value's bounds, and so may stand in a draw's way.
 pub fn ties(spec: &Spec) -> Vec<Span> {
-    let is_bound = |holds: &Expr| holds.as_order().is_some() && holds.vars().len() == 1;
+    let is_bound = |holds: &Expr| {
+        holds.as_order().is_some() && matches!(holds.vars()[..], [var] if spec.is_drawn(var))
+    };
     let rules = spec.rules.iter().filter(|rule| !is_bound(&rule.holds)).map(|rule| &rule.span);
     let tied = rules.chain(spec.facts.iter().map(|fact| &fact.span)).collect_vec();
     statements(spec).into_iter().filter(|span| tied.contains(&span)).collect()

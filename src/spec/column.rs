@@ -1,8 +1,11 @@
 //! One name's values in the rows of a span. They are drawn, checked and repaired in this form.
 
+use itertools::Itertools;
+
 use super::document::{Document, put};
 use super::interval::Interval;
-use super::model::{Kind, Spec, VarId};
+use super::model::{Expr, Kind, Op, Spec, VarId};
+use super::solver::Domains;
 
 /// The values that a name may hold. Styles work on `range`, whose numbers are positions in `list`,
 /// or else multiples of `step`.
@@ -33,6 +36,30 @@ impl Pool {
         };
         list.retain(|&value| range.contains(value));
         if list.is_empty() { Self::within(range) } else { Self::of(list) }
+    }
+
+    /// Without the values that a count keeps rare, such as a maze's start.
+    pub fn without_scarce(&self, spec: &Spec, var: VarId, count: usize, domains: &Domains) -> Self {
+        fn is_counted(expr: &Expr, var: &Expr, value: i128) -> bool {
+            match expr {
+                Expr::InSet(own, set) => **own == *var && set.contains(&value),
+                Expr::Binary(Op::Equal, own, other) => {
+                    **own == *var && **other == Expr::Const(value)
+                }
+                Expr::If(parts) => is_counted(&parts[1], var, value),
+                _ => false,
+            }
+        }
+        let rare =
+            spec.totals().filter(|total| domains[total.0].high <= (count as i128 / 4).max(1));
+        let rare = rare.filter(|total| total.2.vars().contains(&var)).collect_vec();
+        if rare.is_empty() || self.range.size() > 256 {
+            return self.clone();
+        }
+        let mut common = (self.range.low..=self.range.high).map(|at| self.value(at)).collect_vec();
+        common
+            .retain(|&value| !rare.iter().any(|total| is_counted(total.2, &Expr::Var(var), value)));
+        if common.is_empty() { self.clone() } else { Pool::of(common) }
     }
 
     /// A position outside the range stands for the nearest inside.

@@ -6,6 +6,7 @@ use foldhash::fast::FixedState;
 use foldhash::{HashMap, HashSet};
 use itertools::Itertools;
 
+use super::column::Pool;
 use super::edit::Draft;
 use super::generate::graphs::Components;
 use super::generate::{GraphStyle, Lines, RangeStyle, Recipe, Style, attacks, styles};
@@ -75,71 +76,80 @@ impl Draft<'_> {
             (Some(Style::Uniform), Some(style), _) => self.graph_trait(style),
             (Some(Style::Uniform), _, Some(style)) => self.range_trait(style),
             (None | Some(Style::Hinted | Style::Landmarks), ..) => Some(String::new()),
-            (Some(style), ..) => self.value_trait(style),
+            (Some(style), graph, _) => self.value_trait(style, graph.is_some()),
         }
     }
 
-    /// An array must show the style if there is one, and single values only where it means something for them.
-    fn value_trait(&mut self, style: Style) -> Option<String> {
+    /// An array must show the style if there is one. Single values count only where it means something for them.
+    fn value_trait(&mut self, style: Style, is_graph: bool) -> Option<String> {
         use Style::*;
         let (spec, analysis) = (self.spec(), &self.format.analysis);
-        let (mut found, mut has_array, mut is_in_array) = (Vec::new(), false, false);
-        for var in spec.var_ids().filter(|&var| !analysis.is_size[var]) {
-            let (axis, pattern) = (spec.vars[var].axis, spec.pattern_of(var));
-            let is_value = spec.is_number(var)
-                || matches!(spec.vars[var].kind, Kind::Char(_) | Kind::Choice(_));
-            let Some(first) = self.first_row(var).filter(|_| is_value || pattern.is_some()) else {
-                continue;
-            };
-            let range = match pattern {
-                Some(pattern) => Interval::new(
-                    (*pattern.alphabet.first()?).into(),
-                    (*pattern.alphabet.last()?).into(),
-                ),
-                None => self.ranges(axis, first)[var],
-            };
-            let letters = self.document.words[var]
-                .get(first)
-                .map(|word| word.iter().map(|&one| one.into()).collect());
-            let values = letters.unwrap_or_else(|| self.values(var));
-            let is_array =
-                axis != ROOT && Some(axis) != analysis.tests_axis(spec) || pattern.is_some();
-            let width = self.document.spans[axis].first().map_or(1, |span| span.len().max(1));
-            let is_apt = is_array || matches!(style, Least | Greatest | Ends | Extreme | NearTop);
-            let finding = (is_apt && !values.is_empty())
-                .then(|| shown(style, &values, range, (spec.is_distinct(var), width)))
-                .flatten();
-            has_array |= is_array;
-            if let Some((what, exceptions)) =
-                finding.filter(|finding| finding.1 <= values.len() / 50)
-            {
-                let but =
-                    if exceptions > 0 { format!(" but for {exceptions}") } else { String::new() };
-                found.push((format!("{what}{but}"), &spec.vars[var].name));
-                is_in_array |= is_array;
-            }
-        }
-        let is_shown = if has_array {
-            is_in_array
-        } else {
-            !found.is_empty() || matches!(style, Uniform | Logarithmic)
+        // A graph decides the ends of its edges.
+        let is_end = |var: VarId| {
+            let pair = analysis.edge_pair(spec, spec.rows_of(spec.vars[var].axis));
+            let is_laid = is_graph || spec.facts.iter().any(|fact| fact.form.is_graph);
+            is_graph && spec.is_parent_array(var)
+                || is_laid && pair.is_some_and(|(a, b)| var == a || var == b)
         };
-        let groups = found.iter().map(|one| &one.0).unique().map(|what| {
-            format!(
-                "{} {what}",
-                found
-                    .iter()
-                    .filter(|one| one.0 == *what)
-                    .map(|one| one.1)
-                    .take(MAX_NAMES)
-                    .join(", ")
-            )
-        });
-        let text = groups.collect_vec().join("; ");
-        let has_values = spec
+        let is_value = |&var: &VarId| spec.is_value(var) && !analysis.is_size[var] && !is_end(var);
+        let is_array = |var: VarId| {
+            spec.is_word(var)
+                || ![Some(ROOT), analysis.tests_axis(spec)].contains(&Some(spec.vars[var].axis))
+        };
+        let vars = spec
             .var_ids()
-            .any(|var| !analysis.is_size[var] && (spec.is_word(var) || spec.is_drawn(var)));
-        (is_shown || !has_values).then_some(text)
+            .filter(is_value)
+            .filter(|&var| self.first_row(var).is_some())
+            .collect_vec();
+        let suits_singles = matches!(style, Least | Greatest | Ends | Extreme | NearTop);
+        let apt = vars.iter().copied().filter(|&var| is_array(var) || suits_singles).collect_vec();
+        let found =
+            apt.iter().filter_map(|&var| Some((self.style_of(var, style)?, var))).collect_vec();
+        let is_shown = match apt.iter().any(|&var| is_array(var)) {
+            true => found.iter().any(|one| is_array(one.1)),
+            false => apt.is_empty() || !found.is_empty(),
+        };
+        let with = |what: &String| {
+            found
+                .iter()
+                .filter(|one| one.0 == *what)
+                .map(|one| &spec.vars[one.1].name)
+                .take(MAX_NAMES)
+                .join(", ")
+        };
+        is_shown.then(|| {
+            found
+                .iter()
+                .map(|one| &one.0)
+                .unique()
+                .map(|what| format!("{} {what}", with(what)))
+                .join("; ")
+        })
+    }
+
+    /// How the values of `var` show `style`. A fiftieth of them may be exceptions, and those that a count keeps rare.
+    fn style_of(&mut self, var: VarId, style: Style) -> Option<String> {
+        let (spec, axis, first) = (self.spec(), self.spec().vars[var].axis, self.first_row(var)?);
+        let ranges = self.ranges(axis, first);
+        let (values, pool) = match spec.pattern_of(var) {
+            Some(pattern) => {
+                let [word, alphabet] = [&self.document.words[var][first], &pattern.alphabet];
+                let [word, alphabet] =
+                    [word, alphabet].map(|text| text.iter().map(|&one| one.into()).collect_vec());
+                (word.into(), Pool::of(alphabet))
+            }
+            None => (self.values(var), Pool::whole(spec, var, ranges[var])),
+        };
+        let common = Some(pool.without_scarce(spec, var, values.len(), &ranges))
+            .filter(|one| !one.range.is_empty())?;
+        let is_scarce =
+            |one: &&i128| common.range != pool.range && common.position(**one).is_none();
+        let range = Interval::new(common.value(common.range.low), common.value(common.range.high));
+        let width = self.document.spans[axis].first().map_or(1, |span| span.len().max(1));
+        let (what, exceptions) = shown(style, &values, range, (spec.is_distinct(var), width))?;
+        let but = if exceptions > 0 { format!(" but for {exceptions}") } else { String::new() };
+        (exceptions <= values.len() / 50 + values.iter().filter(is_scarce).count())
+            .then(|| format!("{what}{but}"))
     }
 
     fn first_row(&mut self, var: VarId) -> Option<usize> {

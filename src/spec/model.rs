@@ -173,6 +173,14 @@ impl Spec {
         matches!(self.vars[var].kind, Kind::Integer | Kind::Real { .. })
     }
 
+    /// Whether the input spells it out, as opposed to a length, a count or a total.
+    pub fn is_value(&self, var: VarId) -> bool {
+        !matches!(
+            self.vars[var].kind,
+            Kind::Length | Kind::Selector | Kind::Count | Kind::Total { .. }
+        )
+    }
+
     /// How many decimals its stored values hold.
     pub fn scale_of(&self, var: VarId) -> u32 {
         if let Kind::Real { scale, .. } = self.vars[var].kind { scale } else { 0 }

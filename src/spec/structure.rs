@@ -144,7 +144,9 @@ impl Analysis {
             return Some((fact.vars[0], fact.vars[1]));
         }
         let size_of = |var: VarId| {
-            let is_index = spec.vars[var].kind == Kind::Integer && !self.is_size[var];
+            let is_index = spec.vars[var].kind == Kind::Integer
+                && spec.vars[var].dimensions == 0
+                && !self.is_size[var];
             self.bounding_size(spec, var).filter(|_| is_index)
         };
         spec.members(axis).into_iter().tuple_windows().find(|&(from, to)| {

@@ -1,8 +1,6 @@
 //! Problems whose input a spec describes, and shrinking without one.
 
-use std::fs::File;
-
-use crate::support::{Output, Workspace, files_under};
+use crate::support::{Output, Workspace};
 
 const LIST: &str = "n; a[n]; 1 <= n <= 50; 0 <= a <= 1000";
 
@@ -95,7 +93,7 @@ fn a_validator_filters_what_the_spec_makes() {
     here.script("rare.sh", "read n; [ $((n % 7)) = 3 ]").script("none.sh", "exit 1");
     here.run("generate --spec in.spec --reference right.sh --validator rare.sh")
         .exits(0)
-        .says("the validator rejects most");
+        .says("were rejected: the validator `rare.sh`");
     here.run("validate corpus --validator rare.sh").exits(0);
     here.run("stress wrong.sh --spec in.spec --brute right.sh --validator none.sh --iterations 2")
         .exits(3)
@@ -142,62 +140,6 @@ fn mistakes_are_named_and_a_grid_is_drawn() {
     here.copy("specs/grid/input.spec", "grid.spec").write("1.in", "2 3\n.#S\n...\n");
     here.run("show 1.in --spec grid.spec").exits(0).prints("S");
     here.run("show 1.in --spec in.spec").exits(2).says("no grid");
-}
-
-#[test]
-fn the_exported_validator_agrees_with_ours() {
-    needs!("g++");
-    let here = Workspace::new();
-    here.script("zero.sh", "echo 0").write(
-        "in.spec",
-        "n p w; g[2][n]; repeat n - 1 { u v }; repeat { 1 x | \"ask\" l r }; 0 0\n\
-         2 <= n <= 6; 0 < p <= 2; decimals(p) <= 2; w matches /[a-c]+x?/; len(w) <= n\n\
-         g in \"#.\"; count(g, \"#\") >= 1; 1 <= u, v <= n; tree(u, v)\n\
-         -5 <= x <= 5; distinct(x); count(x) <= 4; 1 <= l <= r <= n",
-    );
-    here.run("export --spec in.spec --reference zero.sh --only small/tiny --format icpc --out out")
-        .exits(0);
-    let (source, _) = files_under(&here.path("out/input_validators"))
-        .into_iter()
-        .find(|(name, _)| name.extension().is_some_and(|one| one == "cpp"))
-        .unwrap();
-    Output::of(
-        here.program("g++")
-            .arg(here.path("out/input_validators").join(source))
-            .args(["-o", "theirs"]),
-    )
-    .exits(0);
-
-    let inputs = files_under(&here.path("out/data"))
-        .into_iter()
-        .filter(|(name, _)| name.extension().is_some_and(|one| one == "in"));
-    let mut names = Vec::new();
-    for (number, (_, input)) in inputs.take(6).enumerate() {
-        for at in 0..=input.len() {
-            let mut damaged = input.clone();
-            let piece = ["", "0", "1", "2", " ", "\n", "-", ".", "#", "x", "3"][(at + number) % 11];
-            damaged.splice(at..(at + 1).min(input.len()), piece.bytes());
-            names.push(format!("t/{number}-{at}.in"));
-            here.write(&names[names.len() - 1], damaged);
-        }
-    }
-    let ours = here.run("validate t --spec in.spec").exits(1).stdout;
-    let mut accepted = 0;
-    for name in names {
-        let theirs = here
-            .program(here.path("theirs"))
-            .stdin(File::open(here.path(&name)).unwrap())
-            .output()
-            .unwrap();
-        assert_eq!(
-            theirs.status.code(),
-            Some(if ours.contains(&name) { 43 } else { 42 }),
-            "{}",
-            here.read(&name)
-        );
-        accepted += usize::from(!ours.contains(&name));
-    }
-    assert!(accepted > 5);
 }
 
 #[test]

@@ -13,7 +13,7 @@ use crate::spec::column::Pool;
 use crate::spec::generate::styles::{self, Leanings};
 use crate::spec::generate::{Hints, Recipe, Style, words};
 use crate::spec::interval::Interval;
-use crate::spec::model::{INFINITY, Kind, VarId};
+use crate::spec::model::{INFINITY, VarId};
 
 /// A local edit lets no size grow past this, and no edit an input past about so many values.
 const MAX_LOCAL_SIZE: usize = 2000;
@@ -39,9 +39,7 @@ impl Draft<'_> {
         let (spec, is_size) = (self.spec(), &self.format.analysis.is_size);
         let is_resizable = |&var: &VarId| is_size[var] || spec.word_of(var).is_some();
         let (sizes, mut values): (Vec<_>, Vec<_>) = spec.var_ids().partition(is_resizable);
-        values.retain(|&var| {
-            spec.is_word(var) || spec.is_drawn(var) && spec.vars[var].kind != Kind::Selector
-        });
+        values.retain(|&var| spec.is_value(var));
         let mut changes = dice.pick(&[1, 1, 1, 2, 2, 3]);
         if !sizes.is_empty()
             && (values.is_empty() || dice.one_in(if reach == Reach::Local { 3 } else { 5 }))

@@ -97,9 +97,8 @@ impl Draft<'_> {
         dice: &mut Dice,
     ) -> Option<()> {
         let (spec, analysis, document) = (self.spec(), &self.format.analysis, &mut self.document);
-        let is_free = |&var: &VarId| {
-            spec.is_drawn(var) && !analysis.is_size[var] && spec.word_of(var).is_none()
-        };
+        let is_free =
+            |&var: &VarId| spec.is_value(var) && !spec.is_word(var) && !analysis.is_size[var];
         let var = operand.vars().into_iter().filter(is_free).max()?;
         let (range, axis) = (analysis.bounds[var], spec.vars[var].axis);
         let mut rows = Some(spec.vars[total].axis)
@@ -155,13 +154,7 @@ impl Draft<'_> {
         let (spec, is_size) = (self.spec(), &self.format.analysis.is_size);
         let first = *self.document.rows(spec, fact.home, fact.axis).first()?;
         let ranges = self.ranges(fact.axis, first);
-        let is_movable = |&var: &VarId| {
-            spec.is_word(var)
-                || !is_size[var]
-                    && spec.word_of(var).is_none()
-                    && spec.is_drawn(var)
-                    && spec.vars[var].kind != Kind::Selector
-        };
+        let is_movable = |&var: &VarId| spec.is_value(var) && !is_size[var];
         let vars = spec
             .var_ids()
             .filter(|&var| spec.vars[var].axis == fact.axis)

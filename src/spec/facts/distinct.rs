@@ -52,8 +52,10 @@ impl Claim for Distinct {
     }
 
     fn check(&self, table: &Table) -> Result<(), Breach> {
-        let sorted = (0..table.len()).sorted_by(|&a, &b| table.compare(a, b));
-        let repeats = sorted.tuple_windows().filter(|&(a, b)| table.compare(a, b).is_eq());
+        let first = &table.key(0).numbers;
+        let is_repeat =
+            |&(a, b): &(usize, usize)| first[a] == first[b] && table.compare(a, b).is_eq();
+        let repeats = table.sorted_rows().tuple_windows().filter(is_repeat);
         Breach::at(repeats.map(|(_, later)| later).min(), "is a repeat")
     }
 

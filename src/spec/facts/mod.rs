@@ -191,6 +191,17 @@ impl<'a> Table<'a> {
         self.keys.iter().map(move |&key| self.columns[key].numbers[row])
     }
 
+    /// The rows by their values, where equal ones keep their order.
+    fn sorted_rows(&self) -> impl DoubleEndedIterator<Item = usize> + use<> {
+        let mut rows = Vec::from_iter(self.key(0).numbers.iter().copied().zip(0..));
+        rows.sort_unstable();
+        if self.keys.len() > 1 {
+            let ties = rows.chunk_by_mut(|a, b| a.0 == b.0);
+            ties.for_each(|ties| ties.sort_by(|a, b| self.compare(a.1, b.1)));
+        }
+        rows.into_iter().map(|(_, row)| row)
+    }
+
     fn compare(&self, one: usize, other: usize) -> Ordering {
         self.row(one).cmp(self.row(other))
     }

@@ -76,7 +76,7 @@ impl Claim for Order {
         if self.is_strict {
             Distinct.repair(table, dice);
         }
-        let mut order = (0..table.len()).sorted_by(|&a, &b| table.compare(a, b)).collect_vec();
+        let mut order = table.sorted_rows().collect_vec();
         if self.is_descending {
             order.reverse();
         }

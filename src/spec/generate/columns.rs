@@ -8,7 +8,7 @@ use super::styles::{self, Leanings};
 use super::{graphs, words};
 use crate::spec::column::{Column, Pool};
 use crate::spec::interval::Interval;
-use crate::spec::model::{AxisId, Expr, Kind, Op, VarId};
+use crate::spec::model::{AxisId, Kind, VarId};
 use crate::spec::solver::Domains;
 
 /// The rows to be filled.
@@ -43,7 +43,7 @@ impl Builder<'_> {
             if spec.vars[var].kind == Kind::Integer {
                 column.numbers.iter().take(8).for_each(|&value| self.remember(value));
             }
-            columns.push(column);
+            columns.push(self.deadline.check().ok().map(|()| column)?);
         }
         self.relate(extent, domains, &mut columns);
         Some(columns)
@@ -123,7 +123,7 @@ impl Builder<'_> {
         } else {
             usize::from(in_tuple) * 2 * count.isqrt()
         };
-        let common = self.without_scarce(var, &whole, count, domains);
+        let common = whole.without_scarce(spec, var, count, domains);
         let pool = match self.analysis.bounding_size(spec, var) {
             Some(size) if self.analysis.is_size[size] => common,
             _ => self.narrowed_pool(var, common, style, room as i128),
@@ -161,30 +161,6 @@ impl Builder<'_> {
             whole,
             Interval::new(pool.value(pool.range.low), pool.value(pool.range.high)),
         )
-    }
-
-    /// `pool` without the values that a count keeps rare, such as a maze's start.
-    fn without_scarce(&self, var: VarId, pool: &Pool, count: usize, domains: &Domains) -> Pool {
-        fn is_counted(expr: &Expr, var: &Expr, value: i128) -> bool {
-            match expr {
-                Expr::InSet(own, set) => **own == *var && set.contains(&value),
-                Expr::Binary(Op::Equal, own, other) => {
-                    **own == *var && **other == Expr::Const(value)
-                }
-                Expr::If(parts) => is_counted(&parts[1], var, value),
-                _ => false,
-            }
-        }
-        let rare =
-            self.spec.totals().filter(|total| domains[total.0].high <= (count as i128 / 4).max(1));
-        let rare = rare.filter(|total| total.2.vars().contains(&var)).collect_vec();
-        if rare.is_empty() || pool.range.size() > 256 {
-            return pool.clone();
-        }
-        let mut common = (pool.range.low..=pool.range.high).map(|at| pool.value(at)).collect_vec();
-        common
-            .retain(|&value| !rare.iter().any(|total| is_counted(total.2, &Expr::Var(var), value)));
-        if common.is_empty() { pool.clone() } else { Pool::of(common) }
     }
 
     fn selectors(&mut self, range: Interval, count: usize) -> Vec<i128> {

@@ -13,14 +13,14 @@ use crate::spec::solver::Domains;
 
 impl Builder<'_> {
     pub(super) fn relate(&mut self, extent: Extent, domains: &Domains, columns: &mut [Column]) {
-        let (spec, axis) = (self.spec, extent.axis);
+        let (spec, axis, deadline) = (self.spec, extent.axis, self.deadline);
         if !self.lay_edges(axis, domains, columns) {
             self.lay_ranges(axis, domains, columns);
         }
         let pairs = spec.ordered_pairs(axis);
         order_pairs(&pairs, domains, columns);
         let facts = || spec.facts.iter().filter(|fact| spec.rows_of(fact.axis) == axis);
-        for fact in facts() {
+        for fact in facts().take_while(|_| !deadline.has_passed()) {
             if let Some(mut table) =
                 Table::new(spec, &fact.vars, columns, self.given(fact, domains))
             {

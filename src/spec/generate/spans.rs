@@ -29,7 +29,7 @@ pub struct Proposal<'a> {
 impl<'a> Builder<'a> {
     pub fn propose(&mut self, extent: Extent, domains: &Domains) -> Option<Proposal<'a>> {
         let (spec, axis) = (self.spec, extent.axis);
-        let columns = self.columns(extent, domains)?;
+        let columns = self.columns(extent, domains).filter(|_| self.deadline.check().is_ok())?;
         let top = if extent.columns.is_some() { spec.axes[axis].parent } else { axis };
         let is_live = |rule: &&Rule| {
             let is_listed = |column: &Column| match (&rule.holds, &column.pool.list) {

@@ -274,16 +274,15 @@ pub fn make_distinct(dice: &mut Dice, values: &mut [i128], range: Interval) {
     } else if !values.is_sorted() {
         dice.shuffle(&mut order);
     }
-    order.sort_by_key(|&at| values[at]);
+    let mut keyed = order.into_iter().map(|at| (values[at], at)).collect_vec();
+    keyed.sort_by_key(|pair| pair.0);
     let mut least = range.low;
-    for &at in &order {
-        values[at] = values[at].max(least);
-        least = values[at] + 1;
+    for (value, _) in &mut keyed {
+        (*value, least) = (least.max(*value), least.max(*value) + 1);
     }
     let mut most = range.high;
-    for &at in order.iter().rev() {
-        values[at] = values[at].min(most).max(range.low);
-        most = values[at] - 1;
+    for (value, at) in keyed.into_iter().rev() {
+        (values[at], most) = (value.min(most).max(range.low), value.min(most) - 1);
     }
 }
 

@@ -4,6 +4,7 @@ use anyhow::Result;
 use itertools::Itertools;
 
 use super::shrinker::{Outcome, Shrinker};
+use super::values;
 use crate::spec::edit::{Item, Links, Selection};
 use crate::spec::model::VarId;
 
@@ -39,6 +40,10 @@ pub fn reduce(shrinker: &mut Shrinker) -> Result<()> {
                     break;
                 }
             }
+        }
+        // Among equal values, most fine cuts give the same input and so cost no run.
+        if pieces == 8 && !has_progressed {
+            values::flatten(shrinker)?;
         }
         pieces = match (has_progressed, is_finest) {
             (false, true) => return Ok(()),

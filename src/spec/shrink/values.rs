@@ -16,15 +16,24 @@ const POLISH_UNTIL: usize = 340;
 /// Some values of one variable, by their rows.
 type Cells = Vec<(VarId, usize)>;
 
+fn columns(shrinker: &mut Shrinker) -> Vec<Cells> {
+    let (spec, is_size) = (shrinker.spec, &shrinker.analysis.is_size);
+    let vars =
+        spec.var_ids().filter(|&var| spec.is_value(var) && !spec.is_word(var) && !is_size[var]);
+    vars.map(|var| shrinker.best.rows(var).into_iter().map(|row| (var, row)).collect()).collect()
+}
+
+/// Tries each column with only its simplest value.
+pub fn flatten(shrinker: &mut Shrinker) -> Result<()> {
+    columns(shrinker).iter().try_for_each(|cells| {
+        let least = simplest(shrinker, cells);
+        change(shrinker, cells, &|_| least).map(drop)
+    })
+}
+
 /// With `is_exact`, it finds the very least value that fails, and not just a round one near it.
 pub fn reduce(shrinker: &mut Shrinker, is_exact: bool) -> Result<()> {
-    let (spec, analysis) = (shrinker.spec, shrinker.analysis);
-    let is_value = |&var: &VarId| {
-        let is_letter = matches!(spec.vars[var].kind, Kind::Char(_) | Kind::Choice(_));
-        !analysis.is_size[var] && (spec.is_number(var) || is_letter)
-    };
-    let cells_of = |var: VarId| shrinker.best.rows(var).into_iter().map(|row| (var, row)).collect();
-    let columns: Vec<Cells> = spec.var_ids().filter(is_value).map(cells_of).collect();
+    let (spec, columns) = (shrinker.spec, columns(shrinker));
     let mut integers = columns.concat();
     integers.retain(|cell| spec.vars[cell.0].kind == Kind::Integer);
 

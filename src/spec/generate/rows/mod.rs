@@ -281,6 +281,7 @@ impl Builder<'_> {
             spec.ancestors(axis).take(1 + usize::from(extent.columns.is_some())).collect_vec();
         let is_relative = self.recipe.graph.is_none() && self.dice.below(3) > 0;
         for number in 0..extent.count {
+            (number % 4096 > 0 || self.deadline.check().is_ok()).then_some(())?;
             self.enter(extent, first_row, number);
             let flat = proposal.as_mut().filter(|_| !is_nested);
             if flat.is_some_and(|flat| self.quick_row(flat, number, domains)) {
