@@ -198,9 +198,13 @@ impl Context {
             );
         }
         let count = all.cases.len();
-        let mut cases = filter.apply(all.cases, |case| &case.name)?;
+        // Such a corpus may have no case in `max`, which may be skipped all the same.
+        let mut known = filter.clone();
+        known.skip.retain(|name| all.shortfall.is_none() || name != "max");
+        let mut cases = known.apply(all.cases, |case| &case.name)?;
+        cases.retain(|case| !filter.skips(&case.name));
         corpus::recognise(&self.problem, &mut cases);
-        let shortfall = all.shortfall.filter(|_| cases.len() == count);
+        let shortfall = all.shortfall.filter(|_| filter.only.is_empty() && !filter.skips("max/"));
         Ok(Corpus { left_out: count - cases.len(), cases, shortfall, ..all })
     }
 

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Error, Result, ensure};
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
@@ -29,16 +29,15 @@ const MAX_DRAWS: usize = 10;
 const SHORT_ANSWER_BYTES: u64 = 48;
 
 /// What is known of a derived case. It is cached, so that a failure is not repeated either.
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Default, PartialEq, Serialize, Deserialize)]
 pub struct Record {
     /// `None` if no valid input came of it.
     pub filing: Option<Filing>,
     pub purpose: String,
     /// Each size, against its bound.
     pub sizes: String,
-    /// How many values it holds, and whether that is a tenth of the most.
+    /// How many values it holds.
     pub volume: i128,
-    pub is_large: bool,
     /// The rule or the validator that kept it from being as planned.
     pub obstacle: Option<String>,
 }
@@ -103,15 +102,22 @@ impl Pipeline<'_> {
         if record.filing.is_none() {
             return Ok(Made { case: None, record: Some(record) });
         }
+        let key = || Ok(key()?.with(&record.purpose));
         let input =
             self.cached(worker, Step::input(draw.file_name, validators), key, |worker| {
-                fresh
-                    .map_or_else(|| Ok(self.derive(worker, derived, seed, draw)?.1), Ok)
-                    .map(Data::Bytes)
+                let Some(input) = fresh else {
+                    let (again, input) = self.derive(worker, derived, seed, draw)?;
+                    ensure!(
+                        again == record,
+                        "the validator's verdicts do not repeat; correct it, and delete the cache"
+                    );
+                    return Ok(Data::Bytes(input));
+                };
+                Ok(Data::Bytes(input))
             })?;
         match self.answered(worker, input) {
             Err(error) if self.is_beyond_the_package(&error) => {
-                Ok(Made { case: None, record: None })
+                Ok(Made { case: None, record: Some(Record::missing(Some(first_line(&error)))) })
             }
             data => Ok(Made { case: Some(data?), record: Some(record) }),
         }
@@ -142,8 +148,12 @@ impl Pipeline<'_> {
             } else {
                 Some(String::new())
             };
-            let filing = if shown.is_some() { Filing::AsPlanned } else { Filing::Other };
-            let obstacle = obstacle.or_else(|| shown.is_none().then(|| spec.ties()));
+            let filing = match shown {
+                _ if is_max && !draft.nears_a_bound() => Filing::Partial,
+                Some(_) => Filing::AsPlanned,
+                None => Filing::Other,
+            };
+            let obstacle = obstacle.or_else(|| (filing != Filing::AsPlanned).then(|| spec.ties()));
             return Ok((Record::of(&draft, filing, &shown.unwrap_or_default(), obstacle), input));
         }
         // Without a draw to aim for, only the bounds tell how far to go.
@@ -153,11 +163,7 @@ impl Pipeline<'_> {
         let seeds = seeds.iter().filter_map(|seed| spec.open(seed.as_bytes()).ok()).collect_vec();
         let Some(growth) = Growth::new(&seeds, model, hints, (dice, derived.before.1 + draw.index))
         else {
-            let (purpose, sizes) = Default::default();
-            return Ok((
-                Record { filing: None, purpose, sizes, volume: 0, is_large: false, obstacle },
-                Vec::new(),
-            ));
+            return Ok((Record::missing(obstacle), Vec::new()));
         };
         // The goal asks the validators itself, since it is the rules of this case that they must apply.
         let pipeline =
@@ -193,7 +199,7 @@ impl Pipeline<'_> {
             return Err(error);
         }
         log::debug!("rejected: {error:#}");
-        Ok(error.root_cause().to_string().lines().next().map(Into::into))
+        Ok(Some(first_line(&error)))
     }
 
     /// The samples and the tiny draws that the validators accept.
@@ -208,7 +214,9 @@ impl Pipeline<'_> {
             return Ok(Arc::clone(seeds));
         }
         let step = Step::new("seeds", self.problem.validators_for(rules));
-        let stored = Pipeline { caching: Caching::Programs, ..*self }.cached(
+        // They are shared with later runs, so no caller may spare them the validators.
+        let strict = Pipeline { caching: Caching::Programs, skips_validators: false, ..*self };
+        let stored = strict.cached(
             worker,
             step,
             || Ok(origin.key()),
@@ -226,7 +234,7 @@ impl Pipeline<'_> {
                 });
                 let mut seeds = Vec::new();
                 for input in samples.chain(draws).unique() {
-                    if self.objection(worker, rules, &input)?.is_none() {
+                    if strict.objection(worker, rules, &input)?.is_none() {
                         seeds.push(String::from_utf8(input)?);
                     }
                     if seeds.len() == SEEDS.0 {
@@ -240,7 +248,15 @@ impl Pipeline<'_> {
     }
 }
 
+fn first_line(error: &Error) -> String {
+    error.root_cause().to_string().lines().next().unwrap_or_default().into()
+}
+
 impl Record {
+    fn missing(obstacle: Option<String>) -> Self {
+        Self { obstacle, ..Self::default() }
+    }
+
     fn of(draft: &Draft, filing: Filing, shown: &str, obstacle: Option<String>) -> Self {
         let purpose =
             [shown, &draft.summary(false)].iter().filter(|part| !part.is_empty()).join("; ");
@@ -249,7 +265,7 @@ impl Record {
             purpose,
             sizes: draft.summary(true),
             volume: draft.volume(),
-            is_large: draft.is_large(),
+
             obstacle,
         }
     }

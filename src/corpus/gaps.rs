@@ -3,15 +3,16 @@
 use itertools::Itertools;
 
 use super::derived::Record;
-use crate::problem::{CasePlan, CaseSource, Filing, Problem};
+use crate::problem::{CasePlan, CaseSource, Filing};
 use crate::remarks::{self, PassedOver, list_any};
 use crate::spec::Tier;
 use crate::text::words::count;
 
 type Entry<'a> = (&'a CasePlan, &'a Record);
 
-/// Logs the gaps. Returns why the corpus is not complete, if it has no large case.
-pub fn report(problem: &Problem, made: &[Entry]) -> Option<String> {
+/// Logs the gaps. Returns why the corpus is not complete, if it has no large case. `own` are
+/// the other cases, each with the number of its values.
+pub fn report(made: &[Entry], own: &[(&CasePlan, i128)]) -> Option<String> {
     let families = made.iter().chunk_by(|entry| family(entry));
     let empty = families
         .into_iter()
@@ -20,22 +21,18 @@ pub fn report(problem: &Problem, made: &[Entry]) -> Option<String> {
         empty.map(|name| PassedOver::new(name, "no valid input was found for this family")),
     );
     let by_group = made.iter().copied().chunk_by(|(plan, _)| plan.rules.group.as_ref());
-    let shortfalls = by_group
-        .into_iter()
-        .filter_map(|(group, all)| report_group(group, &all.collect_vec()))
-        .collect_vec();
-    // The setter's own cases may be the large ones.
-    let has_own = problem.cases.iter().any(|plan| {
-        plan.generator().is_some() || plan.is_official() && !problem.is_sample(&plan.name)
+    let shortfalls = by_group.into_iter().filter_map(|(group, all)| {
+        let own = own.iter().filter(|(plan, _)| plan.rules.group.as_ref() == group);
+        report_group(group, &all.collect_vec(), own.map(|one| one.1).max().unwrap_or(0))
     });
-    shortfalls.into_iter().next().filter(|_| !has_own)
+    shortfalls.collect_vec().into_iter().next()
 }
 
 fn family<'a>((plan, _): &Entry<'a>) -> &'a str {
     if let CaseSource::Generated { family, .. } = &plan.source { &family.name } else { &plan.name }
 }
 
-fn report_group(group: Option<&String>, made: &[Entry]) -> Option<String> {
+fn report_group(group: Option<&String>, made: &[Entry], own_volume: i128) -> Option<String> {
     let is_max =
         |entry: &&Entry| entry.0.derived().is_some_and(|(one, _)| one.shape.tier == Tier::Max);
     let with = |filings: &'static [Option<Filing>]| {
@@ -67,12 +64,13 @@ fn report_group(group: Option<&String>, made: &[Entry]) -> Option<String> {
             },
         );
         log::warn!(
-            "draws for {names} were rejected: {why}\nin their place it grew {}{reached}",
+            "draws for {names} were rejected or too small: {why}\n{} took their place{reached}",
             count(grown, "case")
         );
     }
     let whose = group.map_or("the corpus".to_owned(), |name| format!("the group `{name}`"));
-    (rejected().any(|entry| is_max(&entry)) && !made.iter().any(|entry| entry.1.is_large)).then(|| {
+    let volume = made.iter().map(|entry| entry.1.volume).fold(own_volume, i128::max);
+    (rejected().any(|entry| is_max(&entry)) && !made[0].0.derived()?.0.origin.spec.is_large(volume)).then(|| {
         format!(
             "{whose} is not complete, since it has no large case: it reaches {reached}, and past that {why}\n\
              put the rule or the true bounds in the spec, or add a generator for large cases"

@@ -1,6 +1,7 @@
 //! Makes the cases that a problem plans.
 
 use std::collections::HashSet;
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
 use anyhow::{Error, Result, bail, ensure};
@@ -14,6 +15,7 @@ use super::select::Filter;
 use crate::engine::Engine;
 use crate::error::usage;
 use crate::interrupt;
+use crate::parallel::lock;
 use crate::problem::{CasePlan, DEFAULT_SEED, Problem};
 use crate::remarks::{self, PassedOver, list_any};
 use crate::text::words;
@@ -114,6 +116,7 @@ pub(super) fn make_all<T: Send>(
         let programs = generators.chain(others).dedup_by(|a, b| a.path == b.path).collect_vec();
         tools::build_all(engine, problem, &programs)?;
     }
+    let (has_derived, own) = (plans.iter().any(|plan| plan.is_derived()), Mutex::new(Vec::new()));
     let (has_answer, faults) = (AtomicBool::new(false), AtomicUsize::new(0));
     let made = engine.map(plans, |worker, plan| {
         let Made { case, record } = match pipeline.make(worker, plan) {
@@ -127,6 +130,11 @@ pub(super) fn make_all<T: Send>(
         let case = case.map(|data| {
             has_answer.fetch_or(!data.answer.is_blank()?, Relaxed);
             let listed = ListedCase::new(plan, record.as_ref(), &data)?;
+            // The setter's own cases may be the large ones.
+            if let Some(spec) = problem.spec.as_ref().filter(|_| has_derived && record.is_none()) {
+                let volume = spec.open(data.input.open()?).map_or(0, |input| input.volume());
+                lock(&own).push((*plan, volume));
+            }
             keep(plan, &listed, data).map(|kept| (listed, kept))
         });
         progress(plans.len());
@@ -155,12 +163,10 @@ pub(super) fn make_all<T: Send>(
     if let Some(names) = list_any(changed.map(|(plan, _)| &plan.name), 5) {
         log::warn!("these cases came out otherwise than their package's hashes say: {names}");
     }
-    let shortfall = gaps::report(
-        problem,
-        &made.iter().filter_map(|(plan, made)| Some((*plan, made.record.as_ref()?))).collect_vec(),
-    );
-    let mut derived = made.iter().filter(|(plan, _)| plan.is_derived()).peekable();
-    if derived.peek().is_some() && derived.all(|(_, made)| made.case.is_none()) {
+    let records =
+        made.iter().filter_map(|(plan, made)| Some((*plan, made.record.as_ref()?))).collect_vec();
+    let shortfall = gaps::report(&records, &lock(&own));
+    if !records.is_empty() && records.iter().all(|(_, record)| record.filing.is_none()) {
         bail!(
             "no valid input came of the spec; does the validator ask for something else? --verbose shows what it says"
         );

@@ -6,9 +6,10 @@
 
 use std::collections::{BTreeMap, VecDeque};
 use std::ops::ControlFlow;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, Condvar, Mutex};
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 
 use super::pipeline::{Caching, Evaluated, Pipeline, TestData};
 use crate::deadline::Deadline;
@@ -109,12 +110,16 @@ impl<'a> Search<'a> {
                 };
                 let is_wanted = state.goal.is_wanted(&note);
                 drop(state);
-                let outer = std::mem::replace(&mut worker.deadline, self.deadline);
-                let made =
-                    if is_wanted { make(worker, proposal, &loose, dice) } else { Ok(Vec::new()) };
-                worker.deadline = outer;
-                let examined = |one: Evaluated| one.then(|data| examine(worker, &note, data));
-                let results = made.and_then(|made| made.into_iter().map(examined).collect());
+                let work = AssertUnwindSafe(|| {
+                    let outer = std::mem::replace(&mut worker.deadline, self.deadline);
+                    let made = is_wanted.then(|| make(worker, proposal, &loose, dice));
+                    worker.deadline = outer;
+                    let examined = |one: Evaluated| one.then(|data| examine(worker, &note, data));
+                    made.transpose()?.into_iter().flatten().map(examined).collect()
+                });
+                // The others would wait for ever for a result that a panic had lost.
+                let results =
+                    catch_unwind(work).unwrap_or_else(|_| Err(anyhow!("a worker panicked")));
                 let state = &mut *lock(&shared);
                 state.done.insert(number, (note, results));
                 self.observe(state);
@@ -141,6 +146,8 @@ impl<'a> Search<'a> {
             && let Some((note, results)) = state.done.remove(&state.observed)
         {
             state.observed += 1;
+            // A faster worker may have begun what a slower one would have passed over.
+            let results = if state.goal.is_wanted(&note) { results } else { Ok(Vec::new()) };
             let flow = results.and_then(|results| {
                 let mut flows = results.into_iter().map(|result| state.goal.observe(&note, result));
                 flows.find(|flow| !matches!(flow, Ok(ControlFlow::Continue(())))).transpose()

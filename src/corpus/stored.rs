@@ -37,8 +37,7 @@ impl Corpus {
             all.cases.extend(cases);
             all.seed = all.seed.or(seed);
             all.made_for.extend(made_for);
-            // Other folders may hold the large cases.
-            all.shortfall = shortfall.filter(|_| folders.len() == 1);
+            all.shortfall = all.shortfall.take().or(shortfall);
         }
         Ok(all)
     }

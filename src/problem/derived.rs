@@ -39,7 +39,7 @@ pub enum Filing {
     Other,
     /// Its draws were rejected, so it was grown to their size.
     Grown,
-    /// It was grown, and fell short of the greatest size.
+    /// It fell short of the greatest size.
     Partial,
 }
 
@@ -110,7 +110,7 @@ impl Derived {
         let (tier, family) = match filing {
             Filing::Other => (tier, "other"),
             Filing::Grown => (tier, "grown"),
-            Filing::Partial if is_large => ("partial", "grown"),
+            Filing::Partial if is_large => ("partial", "short"),
             _ => return None,
         };
         Some(format!("{}-{:03}", self.origin.name(tier, family), self.before.0 + index + 1))

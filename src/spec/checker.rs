@@ -141,9 +141,7 @@ impl<'a> Checker<'a> {
                 values.push((var, row, label.unwrap_or_else(|| self.label(document, var))));
             }
         });
-        values.sort_by_key(|(var, ..)| {
-            std::cmp::Reverse((spec.ancestors(spec.vars[*var].axis).count(), *var))
-        });
+        values.sort_by_key(|&(var, ..)| std::cmp::Reverse((spec.depth(var), var)));
         let shown: Vec<_> = values
             .iter()
             .map(|(var, row, label)| {

@@ -1,14 +1,15 @@
 //! Says what an input holds, and whether that is what its family's name promises.
 
+use std::cmp::Reverse;
 use std::hash::BuildHasher;
 
 use foldhash::fast::FixedState;
-use foldhash::{HashMap, HashSet};
 use itertools::Itertools;
 
+use super::analysis::Analysis;
 use super::column::Pool;
 use super::edit::Draft;
-use super::generate::graphs::Components;
+use super::generate::graphs::{self, Components};
 use super::generate::{GraphStyle, Lines, RangeStyle, Recipe, Style, attacks, styles};
 use super::interval::Interval;
 use super::model::{Kind, ROOT, VarId};
@@ -48,9 +49,13 @@ impl Draft<'_> {
         ranges.take(MAX_NAMES).join(", ")
     }
 
-    /// Whether it holds a tenth of the values that the greatest input does.
-    pub fn is_large(&self) -> bool {
-        10 * self.volume() >= self.format.analysis.volume
+    /// Whether it is large, or some size has nine tenths of its bound.
+    pub fn nears_a_bound(&self) -> bool {
+        let Analysis { is_size, bounds, .. } = &self.format.analysis;
+        let is_near =
+            |var: VarId| self.values(var).iter().any(|size| 10 * size >= 9 * bounds[var].high);
+        self.format.is_large(self.volume())
+            || self.spec().var_ids().any(|var| is_size[var] && is_near(var))
     }
 
     /// How it shows the style that `recipe` asks for, or `None` if it does not. The text is empty
@@ -148,7 +153,9 @@ impl Draft<'_> {
         let width = self.document.spans[axis].first().map_or(1, |span| span.len().max(1));
         let (what, exceptions) = shown(style, &values, range, (spec.is_distinct(var), width))?;
         let but = if exceptions > 0 { format!(" but for {exceptions}") } else { String::new() };
-        (exceptions <= values.len() / 50 + values.iter().filter(is_scarce).count())
+        let slack =
+            if matches!(style, Style::Sorted | Style::Reversed) { 0 } else { values.len() / 50 };
+        (exceptions <= slack || exceptions <= slack + values.iter().filter(is_scarce).count())
             .then(|| format!("{what}{but}"))
     }
 
@@ -191,53 +198,52 @@ impl Draft<'_> {
 
     fn graph_trait(&self, style: GraphStyle) -> Option<String> {
         let (spec, analysis) = (self.spec(), &self.format.analysis);
-        let parents = spec.var_ids().filter(|&var| spec.is_parent_array(var));
-        let trees = parents.map(|var| {
-            (analysis.bounds[var].low + 1..).zip(self.values(var).iter().copied()).collect_vec()
+        let trees = spec.var_ids().filter(|&var| spec.is_parent_array(var)).filter_map(|var| {
+            let parents = self.values(var);
+            let children = Vec::from_iter((analysis.bounds[var].low + 1..).take(parents.len()));
+            graph_shown(style, [&children, &parents])
         });
-        let pairs = (1..spec.axes.len()).filter_map(|axis| analysis.edge_pair(spec, axis));
         let named = |var: VarId| match spec.is_word(var) {
             true => self.document.words[var]
                 .iter()
-                .map(|word| FixedState::default().hash_one(word).into())
+                .map(|word| i128::from(FixedState::default().hash_one(word)))
                 .collect(),
             false => self.values(var),
         };
-        let graphs = pairs.map(|(from, to)| {
-            named(from).iter().copied().zip(named(to).iter().copied()).collect_vec()
-        });
-        trees.chain(graphs).find_map(|edges| graph_shown(style, &edges)).map(String::from)
+        let pairs = (1..spec.axes.len()).filter_map(|axis| analysis.edge_pair(spec, axis));
+        let graphs = pairs.filter_map(|(from, to)| graph_shown(style, [&named(from), &named(to)]));
+        trees.chain(graphs).next().map(String::from)
     }
 }
 
-fn graph_shown(style: GraphStyle, edges: &[(i128, i128)]) -> Option<&'static str> {
-    let mut numbers = HashMap::default();
-    let (mut degrees, mut components) =
-        (vec![0; 2 * edges.len()], Components::new(2 * edges.len()));
-    let mut joins = 0;
-    for &(a, b) in edges {
-        let [a, b] = [a, b].map(|vertex| {
-            let next = numbers.len() as u32;
-            *numbers.entry(vertex).or_insert(next)
-        });
-        [a, b].iter().for_each(|&end| degrees[end as usize] += 1);
-        joins += usize::from(components.join(a, b));
-    }
-    let (touched, most) = (numbers.len(), *degrees.iter().max()?);
-    let (is_tree, forks) = (
-        joins == edges.len() && joins + 1 == touched,
-        degrees.iter().filter(|&&one| one > 2).count(),
-    );
+fn graph_shown(style: GraphStyle, ends: [&[i128]; 2]) -> Option<&'static str> {
+    let (edges, numbers) = graphs::numbered(ends, Interval::new(0, 4 * ends[0].len() as i128));
+    let (mut degrees, mut components) = (vec![0_u32; numbers], Components::new(numbers));
+    let each_way =
+        || edges.iter().flat_map(|&(a, b)| [(a as usize, b as usize), (b as usize, a as usize)]);
+    each_way().for_each(|(end, _)| degrees[end] += 1);
+    let joins = edges.iter().filter(|edge| components.join(edge.0, edge.1)).count();
+    let [touched, forks] =
+        [0, 2].map(|least| degrees.iter().filter(|&&degree| degree > least).count());
+    let (most, is_tree) =
+        (*degrees.iter().max()? as usize, joins == edges.len() && joins + 1 == touched);
+    let has_spine = || {
+        let mut inner = vec![0; numbers];
+        each_way().for_each(|(end, other)| inner[end] += u32::from(degrees[other] > 1));
+        inner.into_iter().all(|neighbours| neighbours <= 2)
+    };
+    let reach = (2 * edges.len() / touched.max(1) + 1) as u32;
     let (holds, what) = match style {
         GraphStyle::Path => (is_tree && most <= 2, "A path"),
         GraphStyle::Star => (is_tree && most == edges.len(), "A star"),
-        GraphStyle::Broom => (is_tree && forks <= 1, "A path that ends in a star"),
-        GraphStyle::Caterpillar => (is_tree && most <= 3, "A path with a leaf on each vertex"),
-        GraphStyle::Binary => (is_tree && most <= 3, "A balanced binary tree"),
-        GraphStyle::Band => (
-            edges.iter().all(|(a, b)| a.abs_diff(*b) <= (2 * edges.len() / touched + 1) as u128),
-            "Each edge joins near vertices",
-        ),
+        GraphStyle::Broom => (is_tree && forks == 1 && has_spine(), "A path that ends in a star"),
+        GraphStyle::Caterpillar => {
+            (is_tree && 3 * forks >= touched && has_spine(), "A path with leaves along it")
+        }
+        GraphStyle::Binary => (is_tree && most == 3 && !has_spine(), "A binary tree"),
+        GraphStyle::Band => {
+            (edges.iter().all(|(a, b)| a.abs_diff(*b) <= reach), "Each edge joins near vertices")
+        }
         GraphStyle::Dense => {
             (8 * edges.len() >= touched * touched, "The edges crowd into a few vertices")
         }
@@ -255,13 +261,21 @@ fn shown(
 ) -> Option<Finding> {
     use Style::*;
     let (Interval { low, high }, count) = (range, values.len());
-    let except =
-        |fits: &dyn Fn(usize, i128) -> bool| (0..count).filter(|&at| !fits(at, values[at])).count();
+    let except = |fits: &dyn Fn(usize, i128) -> bool| {
+        (0..).zip(values).filter(|&(at, &one)| !fits(at, one)).count()
+    };
     let steps = |fits: &dyn Fn(i128, i128) -> bool| {
         except(&|at, value| at == 0 || fits(values[at - 1], value))
     };
-    let beside_commonest =
-        |kept: usize| count - values.iter().counts().into_values().k_largest(kept).sum::<usize>();
+    let beside_commonest = |kept: usize| {
+        // Any that is common is among a spread of them.
+        let spread = values.iter().step_by(count / 64 + 1).counts().into_iter();
+        let common = spread
+            .sorted_by_key(|&(value, times)| (Reverse(times), value))
+            .take(kept)
+            .collect_vec();
+        values.iter().filter(|value| common.iter().all(|one| one.0 != *value)).count()
+    };
     let (least, most) = values.iter().copied().minmax().into_option()?;
     let (room, near) = (
         if is_distinct { count as i128 - 1 } else { 0 },
@@ -314,14 +328,11 @@ fn shown(
         Narrow => (most - least <= count as i128 + 2, "from a narrow band", 0),
         Runs => (3 * steps(&|a, b| a == b) <= 2 * count, "in runs of one value", 0),
         Logarithmic => {
-            let magnitudes = HashSet::from_iter(
-                values.iter().map(|one| (one - range.nearest(0)).abs().checked_ilog2()),
-            );
-            (
-                2 * magnitudes.len() >= count.min(range.size().ilog2() as usize) / 2,
-                "of many magnitudes",
-                0,
-            )
+            let magnitudes =
+                values.iter().map(|one| (one - range.nearest(0)).abs().leading_zeros());
+            let magnitudes =
+                magnitudes.fold(0_u128, |all, zeros| all | 1 << (zeros - 1)).count_ones() as usize;
+            (3 * magnitudes > count.min(2 * range.size().ilog2() as usize), "of many magnitudes", 0)
         }
         Periodic => (
             true,

@@ -116,6 +116,11 @@ impl SpecFormat {
         Err(obstacle.unwrap_or_else(|| self.ties()))
     }
 
+    /// Whether so many values are a tenth of what the greatest input holds.
+    pub fn is_large(&self, volume: i128) -> bool {
+        10 * volume >= self.analysis.volume
+    }
+
     /// Names the rules that may stand in a draw's way.
     pub fn ties(&self) -> String {
         let quote =

@@ -110,6 +110,11 @@ impl Spec {
         std::iter::successors(Some(axis), |&axis| (axis != ROOT).then(|| self.axes[axis].parent))
     }
 
+    /// How many axes hold `var`.
+    pub fn depth(&self, var: VarId) -> usize {
+        self.ancestors(self.vars[var].axis).count()
+    }
+
     pub fn is_within(&self, axis: AxisId, outer: AxisId) -> bool {
         self.ancestors(axis).any(|above| above == outer)
     }

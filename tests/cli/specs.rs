@@ -93,7 +93,7 @@ fn a_validator_filters_what_the_spec_makes() {
     here.script("rare.sh", "read n; [ $((n % 7)) = 3 ]").script("none.sh", "exit 1");
     here.run("generate --spec in.spec --reference right.sh --validator rare.sh")
         .exits(0)
-        .says("were rejected: the validator `rare.sh`");
+        .says("too small: the validator `rare.sh`");
     here.run("validate corpus --validator rare.sh").exits(0);
     here.run("stress wrong.sh --spec in.spec --brute right.sh --validator none.sh --iterations 2")
         .exits(3)

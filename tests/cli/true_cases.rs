@@ -49,7 +49,7 @@ fn assert_true(Case { name, purpose, input }: &Case, most: i64, (low, high): (i6
     let holds = match name.rsplit_once('-').unwrap().0 {
         "max/greatest" | "edge/greatest-values" => least == high || !is_exact,
         "max/least-values" | "edge/least-values" => greatest == low || !is_exact,
-        "max/sorted" => a.is_sorted() || !is_exact,
+        "max/sorted" => a.is_sorted() || !is_exact && purpose.contains("but for 1"),
         "max/reversed" => a.iter().rev().is_sorted() || !is_exact,
         "max/two-values" => HashSet::<_>::from_iter(a).len() == 2 || !is_exact,
         "max/ends" => a.iter().all(|one| [low, high].contains(one)) || !is_exact,
@@ -95,7 +95,11 @@ fn a_corpus_with_no_large_case_is_not_complete_and_its_failures_are_cached() {
     here.run(&format!("check one.sh {flags} --fail-fast --verbose")).exits(1).omits("rejected: it");
     here.run(&format!("check zero.sh {flags} --skip max")).exits(0);
     here.run(&format!("generate {flags}")).exits(3).prints("Wrote").says("no large case");
-    here.run("check zero.sh --tests corpus").exits(3).says("no large case");
+    for (skipped, code) in [("", 3), ("--skip edge", 3), ("--skip max", 0)] {
+        here.run(&format!("check zero.sh --tests corpus {skipped}")).exits(code);
+    }
+    here.script("gen.sh", "echo 1; echo $(($1 % 10))");
+    here.run(&format!("generate {flags} --generator gen.sh")).exits(3).says("no large case");
     here.run(&format!("verify {flags}")).exits(1).prints("no large case");
 }
 
@@ -217,4 +221,45 @@ fn with_no_spec_tests_and_their_rows_shrink_by_a_loose_one() {
     );
     here.run("shrink wrong.sh big.in --reference zero.sh --validator valid.sh").exits(1);
     assert_eq!(here.read("counterexamples/counterexample-01.in"), "1\n7 1\n7 7\n");
+}
+
+#[test]
+fn a_draw_that_the_rules_keep_small_is_not_filed_in_max() {
+    let here = with_spec(
+        "t; repeat t { n; a[n] }; 1 <= t <= 100; 1 <= n <= 2000; 1 <= a <= 1000; sum(n) <= 2000\n\
+         if t > 1 then sum(n) <= 10",
+    );
+    here.run(GENERATE).exits(0).says("if t > 1");
+    let cases = cases(&here);
+    let large = cases.iter().filter(|case| case.name.starts_with("max/"));
+    assert!(
+        large.clone().count() > 10 && large.clone().all(|case| numbers(&case.input).len() > 200)
+    );
+}
+
+#[test]
+fn inference_ends_where_a_count_is_zero() {
+    let here = Workspace::new();
+    here.script("valid.sh", "exit 0").script("zero.sh", "echo 0").script("one.sh", "echo 1");
+    here.write("samples/1.in", "2\n1 2\n3 4\n").write("big.in", "0\n5 5\n");
+    here.write("hardcase.toml", "name = 'A'\nreference = 'zero.sh'\nvalidator = 'valid.sh'");
+    here.run("shrink one.sh big.in").exits(1);
+}
+
+#[test]
+fn stress_judges_the_same_inputs_for_any_number_of_jobs_though_the_reference_has_a_ceiling() {
+    let here = with_spec("n; a[n]; 1 <= n <= 2000; 1 <= a <= 1000");
+    here.script("frail.sh", "read n; [ $n -le 8 ] || [ $((n % 2)) = 0 ] || exit 4; echo 0");
+    let tallies = [1, 4].map(|jobs| {
+        let flags =
+            format!("--spec in.spec --brute frail.sh --iterations 150 --seed 1 --jobs {jobs}");
+        here.run(&format!("stress zero.sh {flags}"))
+            .exits(0)
+            .stdout
+            .split_once("s: ")
+            .unwrap()
+            .1
+            .to_owned()
+    });
+    assert_eq!(tallies[0], tallies[1]);
 }

@@ -53,8 +53,8 @@ const FOLLOW_UPS: [usize; 2] = [1000, 10];
 const MAX_KEPT_BYTES: u64 = 1024 * MIB;
 /// After the reference has been too slow this often, it gets no more large inputs.
 const MAX_TIMEOUTS: usize = 3;
-/// After this many, the validator sees every input.
-const MAX_LATE_REJECTIONS: usize = 5;
+/// A validator that has accepted so many inputs, and rejected none, sees only those that matter.
+const TRUSTED_AFTER: usize = 50;
 
 pub struct Hunt<'a> {
     harden: &'a Harden<'a>,
@@ -270,7 +270,8 @@ impl<'a> Goal<'a> for Hunt<'a> {
         let (problem, proposed) = (self.harden.judge.problem, Instant::now());
         let pipeline = Pipeline {
             skips_validators: problem.format.is_some()
-                && self.trials.late_rejections.load(Relaxed) < MAX_LATE_REJECTIONS,
+                && self.kept.len() >= TRUSTED_AFTER
+                && !self.trials.has_rejected.load(Relaxed),
             reference_time: Some((2 * problem.limits.time).max(Duration::from_secs(1))),
             ..Pipeline::new(problem, self.harden.seed, Caching::Nothing)
         };
@@ -305,17 +306,20 @@ impl<'a> Goal<'a> for Hunt<'a> {
         self.used[note.method as usize].0 += note.proposed.elapsed();
         match result {
             Evaluated::Ready(Some((input, runs))) => self.record(note, input, runs)?,
+            Evaluated::Invalid => self.trials.has_rejected.store(true, Relaxed),
             Evaluated::ReferenceFailed(error) => {
-                let input = error.downcast_ref::<ReferenceFault>().map(|fault| fault.input.clone());
-                if self.trials.is_valid(
-                    &mut self.harden.engine.worker(),
-                    &Data::Bytes(input.unwrap_or_default()),
-                )? {
-                    let faults = &mut self.faults[usize::from(is_cut_off(&error))];
-                    if std::mem::replace(faults, *faults + 1) == 0 {
-                        log::warn!("{}", reference::as_warning(&error));
+                let faults = &mut self.faults[usize::from(is_cut_off(&error))];
+                // Only the first of each kind is shown, so only that one must be known to be valid.
+                if let (0, Some(ReferenceFault { input, .. })) = (*faults, error.downcast_ref()) {
+                    if !self
+                        .trials
+                        .is_valid(&mut self.harden.engine.worker(), &Data::Bytes(input.clone()))?
+                    {
+                        return Ok(ControlFlow::Continue(()));
                     }
+                    log::warn!("{}", reference::as_warning(&error));
                 }
+                *faults += 1;
             }
             _ => {}
         }

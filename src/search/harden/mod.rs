@@ -95,7 +95,7 @@ impl<'a> Harden<'a> {
         let mut subjects = Vec::from_iter(plans.iter().map(Plan::subject));
         let mut survivors = Vec::new();
         let screened = self.screen(&plans, &mut subjects, &mut survivors);
-        let (seen, warned_of, late_rejections) = Default::default();
+        let (seen, warned_of, has_rejected) = Default::default();
         let (Self { judge, careful_judge, .. }, deadline) = (self, self.deadline(SEARCH_ENDS));
         let trials = &Trials {
             judge,
@@ -104,7 +104,7 @@ impl<'a> Harden<'a> {
             deadline,
             seen,
             warned_of,
-            late_rejections,
+            has_rejected,
         };
         let hints =
             judge.problem.hints(&self.originals.iter().map(|one| one.source.text()).join("\n"));

@@ -1,7 +1,7 @@
 //! Runs survivors on one input, and decides whose failure its slip is to blame for.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
-use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
@@ -45,8 +45,8 @@ pub struct Trials<'a> {
     pub seen: Mutex<HashSet<String>>,
     /// The accepted solutions that have been seen to fail.
     pub warned_of: Mutex<BTreeSet<String>>,
-    /// How many inputs a validator has rejected that the format took.
-    pub late_rejections: AtomicUsize,
+    /// Whether a validator has rejected an input that the format took.
+    pub has_rejected: AtomicBool,
 }
 
 /// One survivor's run on one input.
@@ -78,7 +78,7 @@ impl Trials<'_> {
     pub fn is_valid(&self, worker: &mut Worker, input: &Data) -> Result<bool> {
         let is_invalid =
             Invalid::caught(tools::validate(worker, self.judge.problem, input))?.is_some();
-        self.late_rejections.fetch_add(is_invalid.into(), Relaxed);
+        self.has_rejected.fetch_or(is_invalid, Relaxed);
         Ok(!is_invalid)
     }
 

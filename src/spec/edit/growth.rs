@@ -56,6 +56,12 @@ struct Target {
     failures: usize,
 }
 
+impl Target {
+    fn is_near(&self, size: usize) -> bool {
+        10 * size >= 9 * self.wanted
+    }
+}
+
 /// An edit that adds variety.
 #[derive(Clone, Copy)]
 enum Touch {
@@ -105,8 +111,8 @@ impl<'a> Growth<'a> {
         let (spec, analysis) = (self.current.spec(), &self.current.format.analysis);
         let mut sizes = Vec::from_iter(spec.var_ids().filter(|&var| analysis.is_size[var]));
         // Copies of a row inherit what has grown in it, and rows can be copied with what they point to.
-        let depth = |var: VarId| spec.ancestors(spec.vars[var].axis).count();
-        sizes.sort_by_key(|&var| (Reverse(depth(var)), self.current.pointers(var).is_empty()));
+
+        sizes.sort_by_key(|&var| (Reverse(spec.depth(var)), self.current.pointers(var).is_empty()));
         let target = |size: VarId| {
             let drawn = self.model.as_ref().map(|model| greatest(model, size));
             let wanted = drawn.unwrap_or(analysis.bounds[size].high.min(analysis.budget) as usize);
@@ -201,13 +207,13 @@ impl<'a> Growth<'a> {
     }
 
     fn is_full(&self, draft: &Draft) -> bool {
-        self.targets.iter().all(|target| 10 * greatest(draft, target.size) >= 9 * target.wanted)
+        self.targets.iter().all(|target| target.is_near(greatest(draft, target.size)))
     }
 
     fn is_open(&self, target: &Target) -> bool {
         let have = greatest(&self.current, target.size);
-        // The last tenth is worth only a few tries, which are at their dearest.
-        let rounds = if 10 * have >= 9 * target.wanted { 1 } else { 3 * REJECTION };
+        // The last tenth is worth only a few tries, since each is of the full size.
+        let rounds = if target.is_near(have) { 1 } else { 3 * REJECTION };
         have < target.wanted && target.failures < rounds * WAYS.len()
     }
 
@@ -241,7 +247,7 @@ impl<'a> Growth<'a> {
         let (have, target) =
             (greatest(&self.current, self.targets[at].size), &mut self.targets[at]);
         let rounds = target.failures / (REJECTION * WAYS.len());
-        target.failures += if 10 * have >= 9 * target.wanted { weight * weight } else { weight };
+        target.failures += if target.is_near(have) { weight * weight } else { weight };
         let is_round_over = target.failures / (REJECTION * WAYS.len()) > rounds;
         let is_too_far =
             std::mem::take(&mut target.is_proven) && weight == REJECTION && target.goal > 3 * have;

@@ -52,6 +52,12 @@ impl<'a> Draft<'a> {
         self.document.rows(&self.format.spec, ROOT, self.format.spec.vars[var].axis)
     }
 
+    /// The sizes, and the lengths of the words that are too short to be sizes.
+    pub(super) fn resizable(&self) -> Vec<VarId> {
+        let (spec, is_size) = (self.spec(), &self.format.analysis.is_size);
+        spec.var_ids().filter(|&var| is_size[var] || spec.word_of(var).is_some()).collect()
+    }
+
     /// All the values of a number.
     pub(super) fn values(&self, var: VarId) -> Cow<'_, [i128]> {
         let (spec, Document { numbers, spans, .. }) = (self.spec(), &self.document);

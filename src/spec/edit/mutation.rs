@@ -36,10 +36,9 @@ impl Draft<'_> {
         donor: Option<&Self>,
         dice: &mut Dice,
     ) -> Option<Self> {
-        let (spec, is_size) = (self.spec(), &self.format.analysis.is_size);
-        let is_resizable = |&var: &VarId| is_size[var] || spec.word_of(var).is_some();
-        let (sizes, mut values): (Vec<_>, Vec<_>) = spec.var_ids().partition(is_resizable);
-        values.retain(|&var| spec.is_value(var));
+        let (spec, sizes) = (self.spec(), self.resizable());
+        let values =
+            spec.var_ids().filter(|&var| spec.is_value(var) && !sizes.contains(&var)).collect_vec();
         let mut changes = dice.pick(&[1, 1, 1, 2, 2, 3]);
         if !sizes.is_empty()
             && (values.is_empty() || dice.one_in(if reach == Reach::Local { 3 } else { 5 }))

@@ -2,12 +2,14 @@
 
 use std::any::Any;
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashSet;
 
 use super::{Breach, Claim, Fact, Form, Table};
 use crate::random::Dice;
+use crate::spec::column::Column;
 use crate::spec::generate::graphs::{self, Components, Demands, Edge};
 use crate::spec::generate::{GraphStyle, Labels, Recipe, Shape, Style};
+use crate::spec::interval::Interval;
 use crate::spec::mistake::Mistake;
 use crate::spec::model::{AxisId, Expr, Kind, Op, Spec, VarId};
 use crate::spec::resolve::{Call, Resolved, Resolver};
@@ -93,31 +95,20 @@ impl Table<'_> {
             .unwrap_or(-1)
     }
 
+    #[inline]
     fn set_edge(&mut self, row: usize, ends: [i128; 2]) {
-        for (end, vertex) in ends.into_iter().enumerate() {
-            let first = self.given.first().map(|first| first + vertex);
-            self.key_mut(end).numbers[row] =
-                first.unwrap_or_else(|| self.key(end).pool.value(vertex));
+        for (&key, vertex) in self.keys.iter().zip(ends) {
+            let Column { numbers, pool, .. } = &mut self.columns[key];
+            numbers[row] =
+                self.given.first().map_or_else(|| pool.value(vertex), |first| first + vertex);
         }
     }
 
     /// The edges with their ends numbered densely, and how many numbers that takes.
     fn edges(&self) -> (Vec<Edge>, usize) {
-        // Vertices that are about as many as the edges are their own numbers.
-        let own =
-            Some(self.vertex_count()).filter(|&all| all <= 4 * self.len() as i128).unwrap_or(0);
-        let mut numbers = HashMap::default();
-        let mut number = |vertex: i128| {
-            let next = own as u32 + numbers.len() as u32;
-            if (0..own).contains(&vertex) {
-                vertex as u32
-            } else {
-                *numbers.entry(vertex).or_insert(next)
-            }
-        };
-        let edges =
-            (0..self.len()).map(|row| [0, 1].map(|end| number(self.vertex(end, row))).into());
-        (edges.collect(), own as usize + numbers.len())
+        let first = self.given.first().copied().unwrap_or(0);
+        let direct = Interval::new(first, first + self.vertex_count() - 1);
+        graphs::numbered([&self.key(0).numbers, &self.key(1).numbers], direct)
     }
 }
 
@@ -212,7 +203,8 @@ impl Claim for Graph {
             dice.shuffle(&mut edges);
         }
         for (row, (a, b)) in edges.into_iter().enumerate() {
-            table.set_edge(row, if child == Some(from) { [b, a] } else { [a, b] }.map(&vertex_at));
+            let (a, b) = if child == Some(from) { (b, a) } else { (a, b) };
+            table.set_edge(row, [vertex_at(a), vertex_at(b)]);
         }
     }
 

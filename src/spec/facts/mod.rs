@@ -9,10 +9,13 @@ mod symmetric;
 
 use std::any::Any;
 use std::cmp::Ordering;
+use std::mem::take;
 
 pub use self::graph::Graph;
 pub use self::member::declare as declare_member;
-use super::column::Column;
+use itertools::Itertools;
+
+use super::column::{Column, Pool};
 use super::document::Document;
 use super::generate::{Recipe, Shape};
 use super::interval::Interval;
@@ -142,12 +145,36 @@ impl Fact {
 
     /// Checks it within the current row of its home. A breach names a row of the document.
     pub fn check(&self, spec: &Spec, document: &mut Document) -> Result<(), Breach> {
-        let (rows, mut columns) = self.read((spec, document), &self.vars, |_| Interval::ALL);
+        let span = document.span(spec, self.axis);
+        let is_whole =
+            |&var: &VarId| !spec.is_word(var) && span == (0..document.numbers[var].len());
+        // Columns that hold nothing else are lent, since a copy would cost more than most checks.
+        let are_lent = spec.path(self.home, self.axis).len() == 1
+            && self.form.source.is_none()
+            && self.vars.iter().all(is_whole);
         let given = document.evaluate_all(spec, &self.form.given);
-        let table = given.and_then(|given| Table::new(spec, &self.vars, &mut columns, given));
-        let table = table.ok_or_else(|| Breach::of_all("a bound is undefined"))?;
-        let in_document = |Breach { row, how }| Breach { row: row.map(|at: usize| rows[at]), how };
-        self.claim.check(&table).map_err(in_document)
+        let given = given.ok_or_else(|| Breach::of_all("a bound is undefined"))?;
+        let mut lend = |&var: &VarId| {
+            Column::new(
+                var,
+                take(&mut document.numbers[var]),
+                Pool::within(Interval::ALL),
+                Interval::ALL,
+            )
+        };
+        let (rows, mut columns) = match are_lent && self.vars.iter().all_unique() {
+            true => (Vec::new(), self.vars.iter().map(&mut lend).collect()),
+            false => self.read((spec, document), &self.vars, |_| Interval::ALL),
+        };
+        let outcome = Table::new(spec, &self.vars, &mut columns, given)
+            .map_or(Ok(()), |table| self.claim.check(&table));
+        for column in columns.into_iter().filter(|_| are_lent && rows.is_empty()) {
+            document.numbers[column.var] = column.numbers;
+        }
+        outcome.map_err(|Breach { row, how }| Breach {
+            row: row.map(|at| *rows.get(at).unwrap_or(&at)),
+            how,
+        })
     }
 }
 

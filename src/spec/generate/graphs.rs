@@ -1,11 +1,12 @@
 //! The edges of trees and graphs, in each style.
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 
 use super::recipe::GraphStyle::{self, *};
 use super::recipe::{Labels, Style};
 use super::shapes::Shape;
 use crate::random::Dice;
+use crate::spec::interval::Interval;
 
 #[rustfmt::skip]
 pub const USUAL: &[GraphStyle] = &[
@@ -180,4 +181,21 @@ impl Components {
         }
         one != other
     }
+}
+
+/// The edges between `ends` with their vertices numbered densely, and how many numbers that takes.
+/// Those in `direct` need no hashing, unless it is far larger than the graph.
+pub fn numbered(ends: [&[i128]; 2], direct: Interval) -> (Vec<Edge>, usize) {
+    let own =
+        Some(direct.size()).filter(|&size| size <= 4 * ends[0].len() as i128 + 1).unwrap_or(0);
+    let mut others = HashMap::default();
+    let mut number = |&vertex: &i128| match vertex - direct.low {
+        offset if (0..own).contains(&offset) => offset as u32,
+        _ => {
+            let next = own as u32 + others.len() as u32;
+            *others.entry(vertex).or_insert(next)
+        }
+    };
+    let edges = ends[0].iter().zip(ends[1]).map(|(from, to)| (number(from), number(to))).collect();
+    (edges, own as usize + others.len())
 }

@@ -78,12 +78,13 @@ impl<'a> Cursor<'a> {
     pub fn pass(&mut self, items: &[Item], visit: &mut Visit) -> Option<()> {
         items.iter().try_for_each(|item| match item {
             Item::Line(choices) => choices.iter().find_map(|fields| self.line(fields, visit)),
-            Item::Repeat(Some(count), body) => {
-                (0..self.count(*count)?).try_for_each(|_| self.pass(body, visit))
-            }
-            Item::Repeat(None, body) => {
-                while self.at < self.lines.len() {
-                    self.pass(body, visit)?;
+            Item::Repeat(count, body) => {
+                let mut left = count.map_or(Some(usize::MAX), |count| self.count(count))?;
+                while left > 0 && (count.is_some() || self.at < self.lines.len()) {
+                    let before = self.at;
+                    // A body that reads no line would never end.
+                    self.pass(body, visit).filter(|()| self.at > before)?;
+                    left -= 1;
                 }
                 Some(())
             }

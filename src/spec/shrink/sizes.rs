@@ -16,12 +16,10 @@ const SPREAD: usize = 4;
 const MAX_PLACES: usize = 40;
 
 pub fn reduce(shrinker: &mut Shrinker) -> Result<()> {
-    let (spec, analysis) = (shrinker.spec, shrinker.analysis);
-    let is_size = |&var: &VarId| analysis.is_size[var] || spec.word_of(var).is_some();
-    let mut sizes = spec.var_ids().filter(is_size).collect_vec();
+    let (spec, mut sizes) = (shrinker.spec, shrinker.best.resizable());
     // Tests go before what is in them, and queries before the rows that they point to.
-    let depth = |var: VarId| spec.ancestors(spec.vars[var].axis).count();
-    sizes.sort_by_key(|&var| (depth(var), !shrinker.best.pointers(var).is_empty()));
+
+    sizes.sort_by_key(|&var| (spec.depth(var), !shrinker.best.pointers(var).is_empty()));
     let mut pieces = 1;
     loop {
         let (mut has_progressed, mut is_finest) = (false, true);
