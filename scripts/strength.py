@@ -40,7 +40,8 @@ def failures(hardcase: str, problem: Path, corpus: Path) -> set[str]:
     # Each solution has a run of its own, so that --fail-fast ends only its own cases.
     failed = set()
     for path in sorted(problem.glob("solutions/*/*")):
-        run = subprocess.run([hardcase, "check", str(path), *flags], capture_output=True)
+        command = [hardcase, "check", str(path), *flags]
+        run = subprocess.run(command, check=False, capture_output=True)
         verdict = json.loads(run.stdout)["solutions"][0]["verdict"]
         if verdict in (None, "CE") or (verdict != "AC" and path.parent.name == "accepted"):
             sys.exit(f"{path} gets {verdict}\n{run.stderr.decode()}")

@@ -41,7 +41,9 @@ def solving(hardcase: str) -> Iterator[str]:
         return run([hardcase, "generate", BUILT_IN, "--out", "fresh"]).cpu
 
     work = f"`solve` on the {len(full)} cases of 1000×1000, CPU"
-    yield paired(work, total([hardcase, "solve", BUILT_IN], full), "plain C++", total(["./plain"], full))
+    yield paired(
+        work, total([hardcase, "solve", BUILT_IN], full), "plain C++", total(["./plain"], full)
+    )
     yield peak("`solve`, peak memory", [[hardcase, "solve", BUILT_IN, path] for path in full])
     work = "`generate`, whole corpus, CPU"
     yield paired(work, generate, "plain C++ only solving it", total(["./plain"], every))

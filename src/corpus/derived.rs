@@ -149,7 +149,7 @@ impl Pipeline<'_> {
                 Some(String::new())
             };
             let filing = match shown {
-                _ if is_max && !draft.nears_a_bound() => Filing::Partial,
+                _ if is_max && !draft.is_full(recipe) => Filing::Partial,
                 Some(_) => Filing::AsPlanned,
                 None => Filing::Other,
             };

@@ -76,10 +76,13 @@ pub struct Search<'a> {
     pub ahead: usize,
 }
 
+/// A proposal gives any number of inputs.
+type Results<T> = Result<Vec<Evaluated<T>>>;
+
 struct State<'a, 'g, G: Goal<'a>> {
     goal: &'g mut G,
     waiting: VecDeque<(usize, Proposal<'a>, G::Note, Dice)>,
-    done: BTreeMap<usize, (G::Note, Result<Vec<Evaluated<G::Finding>>>)>,
+    done: BTreeMap<usize, (G::Note, Results<G::Finding>)>,
     proposed: usize,
     observed: usize,
     ended: Option<Result<()>>,

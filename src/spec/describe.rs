@@ -10,7 +10,7 @@ use super::analysis::Analysis;
 use super::column::Pool;
 use super::edit::Draft;
 use super::generate::graphs::{self, Components};
-use super::generate::{GraphStyle, Lines, RangeStyle, Recipe, Style, attacks, styles};
+use super::generate::{GraphStyle, Lines, RangeStyle, Recipe, Style, Tests, attacks, styles};
 use super::interval::Interval;
 use super::model::{Kind, ROOT, VarId};
 
@@ -34,10 +34,7 @@ impl Draft<'_> {
             .filter(is_shown)
             .sorted_by_key(|&var| !analysis.is_size[var])
             .filter_map(|var| {
-                let (name, (low, high)) = (
-                    &spec.vars[var].name,
-                    self.values(var).iter().copied().minmax().into_option()?,
-                );
+                let (name, (low, high)) = (&spec.vars[var].name, extremes(&self.values(var))?);
                 Some(match [low, high].map(|end| spec.show(var, end)) {
                     [_, high] if only_sizes => {
                         format!("{name} = {high} of {}", analysis.bounds[var].high)
@@ -49,13 +46,14 @@ impl Draft<'_> {
         ranges.take(MAX_NAMES).join(", ")
     }
 
-    /// Whether it is large, or some size has nine tenths of its bound.
-    pub fn nears_a_bound(&self) -> bool {
+    /// Whether it is large, or else has nine tenths of some size's bound where its recipe asks for no more.
+    pub fn is_full(&self, recipe: &Recipe) -> bool {
+        let shares_size = matches!(recipe.tests, Some(Tests::ManyEven | Tests::HugeThenTiny));
         let Analysis { is_size, bounds, .. } = &self.format.analysis;
         let is_near =
             |var: VarId| self.values(var).iter().any(|size| 10 * size >= 9 * bounds[var].high);
         self.format.is_large(self.volume())
-            || self.spec().var_ids().any(|var| is_size[var] && is_near(var))
+            || !shares_size && self.spec().var_ids().any(|var| is_size[var] && is_near(var))
     }
 
     /// How it shows the style that `recipe` asks for, or `None` if it does not. The text is empty
@@ -216,6 +214,17 @@ impl Draft<'_> {
     }
 }
 
+fn extremes(values: &[i128]) -> Option<(i128, i128)> {
+    let (mut least, mut most) = values.first().map(|&first| (first, first))?;
+    // Nearly every value lies between those so far, which one test shows.
+    for &value in values {
+        if (value - least) as u128 > (most - least) as u128 {
+            (least, most) = (least.min(value), most.max(value));
+        }
+    }
+    Some((least, most))
+}
+
 fn graph_shown(style: GraphStyle, ends: [&[i128]; 2]) -> Option<&'static str> {
     let (edges, numbers) = graphs::numbered(ends, Interval::new(0, 4 * ends[0].len() as i128));
     let (mut degrees, mut components) = (vec![0_u32; numbers], Components::new(numbers));
@@ -276,12 +285,13 @@ fn shown(
             .collect_vec();
         values.iter().filter(|value| common.iter().all(|one| one.0 != *value)).count()
     };
-    let (least, most) = values.iter().copied().minmax().into_option()?;
+    let (first, spread) =
+        (*values.first()?, || extremes(values).map_or(0, |(least, most)| most - least));
     let (room, near) = (
         if is_distinct { count as i128 - 1 } else { 0 },
         (range.size() / 10 + 1).max(count.isqrt() as i128 + 10),
     );
-    let is_varied = least < most;
+    let is_varied = values.iter().any(|&one| one != first);
     let (holds, what, exceptions) = match style {
         Least if room > 0 => {
             (true, "as small as distinct values can be", except(&|_, one| one <= low + room))
@@ -295,9 +305,11 @@ fn shown(
             (true, "only at the ends of the range", except(&|_, one| one == low || one == high))
         }
         NearTop => (true, "near the greatest", except(&|_, one| one >= high - near - room)),
-        Extreme if most <= low + near + room => (true, "at or near the least", 0),
+        Extreme if values.iter().all(|&one| one <= low + near + room) => {
+            (true, "at or near the least", 0)
+        }
         Extreme => (true, "at or near the greatest", except(&|_, one| one >= high - near - room)),
-        Uniform => (count < 20 || 2 * (most - least + 1) >= range.size(), "drawn uniformly", 0),
+        Uniform => (count < 20 || 2 * (spread() + 1) >= range.size(), "drawn uniformly", 0),
         Sorted => (is_varied, "in rising order", steps(&|a, b| a <= b)),
         Reversed => (is_varied, "in falling order", steps(&|a, b| a >= b)),
         Progression => (count > 1, "in equal steps", steps(&|a, b| b - a == values[1] - values[0])),
@@ -325,7 +337,7 @@ fn shown(
         Two => (is_varied, "with only two values", beside_commonest(2)),
         Spike => (is_varied, "all equal but one", beside_commonest(1).saturating_sub(1)),
         Sparse => (5 * beside_commonest(1) <= 3 * count, "with one value in many places", 0),
-        Narrow => (most - least <= count as i128 + 2, "from a narrow band", 0),
+        Narrow => (spread() <= count as i128 + 2, "from a narrow band", 0),
         Runs => (3 * steps(&|a, b| a == b) <= 2 * count, "in runs of one value", 0),
         Logarithmic => {
             let magnitudes =

@@ -27,7 +27,7 @@ fn the_corpus_of_each_example_exposes_its_wrong_solutions() {
         ("string", "suggested"),
         ("grid", "greatest"),
         ("tree", "path-backwards"),
-        ("graph", "least-values"),
+        ("graph", "dense"),
         ("queries", "uniform"),
         ("multi-test", "many-tests"),
     ] {

@@ -232,9 +232,8 @@ fn a_draw_that_the_rules_keep_small_is_not_filed_in_max() {
     here.run(GENERATE).exits(0).says("if t > 1");
     let cases = cases(&here);
     let large = cases.iter().filter(|case| case.name.starts_with("max/"));
-    assert!(
-        large.clone().count() > 10 && large.clone().all(|case| numbers(&case.input).len() > 200)
-    );
+    assert!(large.clone().count() > 10 && large.clone().all(|case| !case.name.contains("huge")));
+    assert!(cases.iter().any(|case| case.name.starts_with("partial/")));
 }
 
 #[test]

@@ -9,7 +9,7 @@ use anyhow::Result;
 use itertools::Itertools;
 
 use super::subject::{Fate, Hole, Input};
-use super::trials::{Run, SMALL_BYTES, Trials};
+use super::trials::{Round, Run, SMALL_BYTES, Trials};
 use super::{Harden, Stage};
 use crate::corpus::search::{Goal, Proposal, Search, Source};
 use crate::corpus::{Caching, Evaluated, Pipeline};
@@ -66,7 +66,7 @@ pub struct Hunt<'a> {
     pools: [Pool; 2],
     /// For each method, the time that it has had and the inputs that it has proposed.
     used: [(Duration, usize); 6],
-    /// Inputs that exposed a survivor, each with the others that have yet to meet it.
+    /// Inputs that exposed a survivor, each with those that are to meet it too.
     again: Vec<(Arc<Input>, Vec<usize>)>,
     /// How often the reference has crashed, and been too slow.
     faults: [usize; 2],
@@ -89,7 +89,6 @@ pub struct Standing {
 pub struct Note {
     method: Method,
     survivors: Vec<usize>,
-    known: Option<Arc<Input>>,
     proposed: Instant,
 }
 
@@ -158,12 +157,7 @@ impl<'a> Hunt<'a> {
             ahead: 2 * engine.jobs,
         };
         search.run(&mut engine.workers(), self, |worker, note: &Note, data| {
-            let input = note
-                .known
-                .clone()
-                .map_or_else(|| trials.admit(worker, data), |known| Ok(Some(known)))?;
-            let Some(input) = input else { return Ok(None) };
-            Ok(trials.run(worker, &input, &note.survivors)?.map(|runs| (input, runs)))
+            trials.round(worker, data, &note.survivors)
         })
     }
 
@@ -218,7 +212,7 @@ impl<'a> Hunt<'a> {
         Some(Source::Edit { parent, donor: small.draw(dice), reach, hints })
     }
 
-    fn record(&mut self, note: &Note, input: Arc<Input>, runs: Vec<Run>) -> Result<()> {
+    fn record(&mut self, note: &Note, Round { input, is_new, runs }: Round) -> Result<()> {
         let (is_large, mut has_exposed) = (input.bytes > SMALL_BYTES, false);
         for Run { survivor, time, failure } in runs {
             let (standing, is_mutant) =
@@ -239,15 +233,11 @@ impl<'a> Hunt<'a> {
                 self.standings.len(),
             );
             (self.harden.progress)(Stage::Searching { holes, survivors });
-        }
-        if note.known.is_none() {
             // What exposed one mutant often exposes the next, and that keeps the new cases few.
-            let others = self
-                .standings
-                .iter()
-                .positions(|one| one.is_open(is_large))
-                .filter(|at| !note.survivors.contains(at));
-            self.again.extend(has_exposed.then(|| (Arc::clone(&input), others.collect())));
+            let open = self.standings.iter().positions(|one| one.is_open(is_large));
+            self.again.push((Arc::clone(&input), open.collect()));
+        }
+        if is_new {
             let dice = &mut Dice::new(case_seed(self.harden.seed, "pool", self.kept.len()));
             self.pools[usize::from(is_large)].add(
                 input.input.clone(),
@@ -263,8 +253,7 @@ impl<'a> Hunt<'a> {
 
 impl<'a> Goal<'a> for Hunt<'a> {
     type Note = Note;
-    /// `None` for an input that is a repeat or invalid.
-    type Finding = Option<(Arc<Input>, Vec<Run>)>;
+    type Finding = Option<Round>;
 
     fn propose(&mut self, dice: &mut Dice) -> Option<(Proposal<'a>, Note)> {
         let (problem, proposed) = (self.harden.judge.problem, Instant::now());
@@ -279,7 +268,7 @@ impl<'a> Goal<'a> for Hunt<'a> {
             let source = Source::Answered(input.data());
             return Some((
                 Proposal { source, pipeline },
-                Note { method: Method::Again, survivors, known: Some(input), proposed },
+                Note { method: Method::Again, survivors, proposed },
             ));
         }
         let open = METHODS
@@ -295,7 +284,7 @@ impl<'a> Goal<'a> for Hunt<'a> {
         // It is charged a little at once, so that the next proposal may be another's.
         let (time, count) = &mut self.used[method as usize];
         (*time, *count) = (*time + Duration::from_millis(1), *count + 1);
-        Some((Proposal { source, pipeline }, Note { method, survivors, known: None, proposed }))
+        Some((Proposal { source, pipeline }, Note { method, survivors, proposed }))
     }
 
     fn observe(
@@ -305,7 +294,7 @@ impl<'a> Goal<'a> for Hunt<'a> {
     ) -> Result<ControlFlow<()>> {
         self.used[note.method as usize].0 += note.proposed.elapsed();
         match result {
-            Evaluated::Ready(Some((input, runs))) => self.record(note, input, runs)?,
+            Evaluated::Ready(Some(round)) => self.record(note, round)?,
             Evaluated::Invalid => self.trials.has_rejected.store(true, Relaxed),
             Evaluated::ReferenceFailed(error) => {
                 let faults = &mut self.faults[usize::from(is_cut_off(&error))];

@@ -1,6 +1,7 @@
 //! Runs survivors on one input, and decides whose failure its slip is to blame for.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::hash_map::Entry;
+use std::collections::{BTreeSet, HashMap};
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex};
@@ -35,6 +36,8 @@ pub struct Survivor<'a> {
     pub hints: Hints,
 }
 
+type Met = (Arc<Input>, Vec<bool>);
+
 /// What the workers share while they run survivors.
 pub struct Trials<'a> {
     pub judge: &'a Judge<'a>,
@@ -42,11 +45,20 @@ pub struct Trials<'a> {
     pub careful_judge: &'a Judge<'a>,
     pub survivors: &'a [Survivor<'a>],
     pub deadline: Deadline,
-    pub seen: Mutex<HashSet<String>>,
+    /// Each input by its hash, with whether each survivor has met it.
+    pub seen: Mutex<HashMap<String, Met>>,
     /// The accepted solutions that have been seen to fail.
     pub warned_of: Mutex<BTreeSet<String>>,
     /// Whether a validator has rejected an input that the format took.
     pub has_rejected: AtomicBool,
+}
+
+/// The runs on one valid input.
+pub struct Round {
+    pub input: Arc<Input>,
+    /// No survivor had met it before.
+    pub is_new: bool,
+    pub runs: Vec<Run>,
 }
 
 /// One survivor's run on one input.
@@ -57,12 +69,13 @@ pub struct Run {
 }
 
 impl Trials<'_> {
-    /// The input as one that lasts, unless it has been seen.
-    pub fn admit(
+    /// Runs those of the `chosen` survivors that have not met this input. `None` if it turns out to be invalid.
+    pub fn round(
         &self,
         worker: &mut Worker,
         TestData { input, answer }: TestData,
-    ) -> Result<Option<Arc<Input>>> {
+        chosen: &[usize],
+    ) -> Result<Option<Round>> {
         let lasting = |data: Data| {
             if data.size()? <= SMALL_BYTES {
                 return data.into_bytes().map(Data::Bytes);
@@ -70,8 +83,21 @@ impl Trials<'_> {
             let path = worker.engine.temporary_path()?;
             data.write_to(&path).and_then(|()| Ok(Data::File(path, Some(data.sha256()?))))
         };
-        let is_new = lock(&self.seen).insert(input.sha256()?);
-        is_new.then(|| Input::new(lasting(input)?, lasting(answer)?).map(Arc::new)).transpose()
+        let (sha256, mut chosen) = (input.sha256()?, chosen.to_vec());
+        let (input, is_new) = {
+            let mut seen = lock(&self.seen);
+            let is_new = !seen.contains_key(&sha256);
+            let (input, met) = match seen.entry(sha256) {
+                Entry::Occupied(known) => known.into_mut(),
+                Entry::Vacant(new) => new.insert((
+                    Arc::new(Input::new(lasting(input)?, lasting(answer)?)?),
+                    vec![false; self.survivors.len()],
+                )),
+            };
+            chosen.retain(|&at| !std::mem::replace(&mut met[at], true));
+            (Arc::clone(input), is_new)
+        };
+        Ok(self.run(worker, &input, &chosen)?.map(|runs| Round { input, is_new, runs }))
     }
 
     /// A validator often costs more than all else, so it may see only the inputs that matter.
@@ -82,8 +108,7 @@ impl Trials<'_> {
         Ok(!is_invalid)
     }
 
-    /// Runs some of the survivors on `input`. `None` if it turns out to be invalid.
-    pub fn run(
+    fn run(
         &self,
         worker: &mut Worker,
         input: &Input,

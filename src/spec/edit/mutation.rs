@@ -53,7 +53,10 @@ impl Draft<'_> {
             match graph.filter(|_| reach == Reach::Sweeping || dice.one_in(4)) {
                 Some(fact) => self
                     .change_table(fact, |table| fact.claim.draw(table, &Recipe::default(), dice)),
-                None if dice.one_in(16) => Some(self.relabel(dice)),
+                None if dice.one_in(16) => {
+                    self.relabel(dice);
+                    continue;
+                }
                 None => self.restyle(var, reach, hints, dice),
             };
         }

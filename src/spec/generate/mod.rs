@@ -15,6 +15,6 @@ pub mod words;
 
 pub use builder::EDITION;
 pub use hints::Hints;
-pub use recipe::{GraphStyle, Labels, Lines, RangeStyle, Recipe, Size, Style};
+pub use recipe::{GraphStyle, Labels, Lines, RangeStyle, Recipe, Size, Style, Tests};
 pub use rows::generate;
 pub use shapes::{Scale, Shape, Tier, corpus_shapes, stress_shapes};

@@ -12,6 +12,8 @@ use crate::spec::model::{Kind, ROOT, Spec, Var, VarId};
 const SMALL_CASES: usize = 72;
 /// The greatest cases are fewer where together they would pass this.
 const MAX_CORPUS_BYTES: i128 = 150 << 20;
+/// Where few styles suit a spec, mixed cases make up this number.
+const LEAST_MAX_CASES: usize = 32;
 const TINY_BYTES: i128 = 2000;
 
 #[derive(Clone)]
@@ -288,8 +290,9 @@ fn max_shapes(spec: &Spec, analysis: &Analysis, sizes: &[VarId], hints: &Hints) 
         styled("narrow", repeating, Narrow),
         styled("magnitudes", if rows > 0 { repeating } else { 4 }, Logarithmic),
         styled("landmarks", 8 * (1 - rows), Landmarks),
-        shape("mixed", 8, in_tests(None)),
     ]);
+    let named: usize = shapes.iter().map(|shape| shape.count).sum();
+    shapes.push(shape("mixed", LEAST_MAX_CASES.saturating_sub(named).max(8), in_tests(None)));
     shapes.retain(|shape| shape.count > 0);
     shapes
 }

@@ -1,14 +1,16 @@
 //! Finds the layouts that fit some inputs, by trying what each number might count.
 
-use std::cmp::Reverse;
+use std::collections::{BTreeMap, HashMap};
 
 use itertools::Itertools;
 
 /// A line with more words than this is an array or a text.
 const MAX_FIELDS: usize = 10;
+/// At each depth of repeats: the most items in a row, and how many partial layouts are followed up.
 const MAX_ITEMS: [usize; 3] = [40, 5, 1];
-/// How many layouts, or bodies of a repeat, are collected.
-const ENOUGH: usize = 12;
+const MAX_STEPS: [usize; 3] = [60, 24, 5];
+/// How many ways to reach one place are followed up.
+const MAX_WAYS: usize = 4;
 
 /// A value of the layout: a number for its line, and its place there.
 pub type Name = (usize, usize);
@@ -80,12 +82,14 @@ impl<'a> Cursor<'a> {
             Item::Line(choices) => choices.iter().find_map(|fields| self.line(fields, visit)),
             Item::Repeat(count, body) => {
                 let mut left = count.map_or(Some(usize::MAX), |count| self.count(count))?;
+                let outer = self.read.len();
                 while left > 0 && (count.is_some() || self.at < self.lines.len()) {
                     let before = self.at;
                     // A body that reads no line would never end.
                     self.pass(body, visit).filter(|()| self.at > before)?;
                     left -= 1;
                 }
+                self.read.truncate(outer);
                 Some(())
             }
         })
@@ -123,76 +127,70 @@ impl<'a> Cursor<'a> {
 /// The layouts that fit all the inputs, the simplest first.
 pub fn layouts(inputs: &[Vec<Line>]) -> Vec<Vec<Item>> {
     let cursors = inputs.iter().map(|lines| Cursor::new(lines)).collect_vec();
-    let mut budget = 20_000 + 20 * inputs.iter().map(Vec::len).sum::<usize>();
-    let mut found = Vec::new();
-    extend(&mut Vec::new(), &cursors, 0, &mut budget, &mut found);
+    let mut budget = 100_000 + 40 * inputs.iter().map(Vec::len).sum::<usize>();
+    let mut found = sequences(&cursors, 0, &mut budget);
     found.push(vec![Item::Repeat(None, vec![Item::Line(vec![vec![Field::Text((0, 0))]])])]);
-    found.sort_by_cached_key(|layout| cost(layout));
     found
 }
 
-/// How much a layout leaves unexplained.
+/// How much a layout leaves unexplained, or owes to chance.
 fn cost(items: &[Item]) -> usize {
+    let offset = |count: &Count| 3 * usize::from(count.1 != 0);
     let field = |field: &Field| match field {
         Field::Text(_) => 30,
-        Field::Array(_, (_, offset)) | Field::Letters(_, (_, offset)) => {
-            2 + usize::from(*offset != 0)
-        }
-        _ => 3,
+        Field::Array(_, count) => 4 + offset(count),
+        Field::Letters(_, count) => 2 + offset(count),
+        Field::Value(_) => 3,
+        Field::Literal(_) => 1,
     };
     let item = |item: &Item| match item {
         Item::Line(choices) => choices.iter().flatten().map(field).sum(),
         Item::Repeat(count, body) => {
-            count.map_or(8, |count| 1 + usize::from(count.1 != 0)) + cost(body)
+            count.as_ref().map_or(12, |count| 1 + offset(count)) + cost(body)
         }
     };
     items.iter().map(item).sum()
 }
 
-/// Collects the ways in which `items` go on: to the end at depth 0, and otherwise any distance.
-fn extend(
-    items: &mut Vec<Item>,
-    cursors: &[Cursor],
-    depth: usize,
-    budget: &mut usize,
-    found: &mut Vec<Vec<Item>>,
-) {
-    let has_ended = |cursor: &Cursor| cursor.at == cursor.lines.len();
-    if if depth == 0 { cursors.iter().all(has_ended) } else { !items.is_empty() } {
-        found.push(items.clone());
-    }
-    if items.len() == MAX_ITEMS[depth] || found.len() >= ENOUGH || cursors.iter().all(has_ended) {
-        return;
-    }
-    let mut steps = Vec::new();
-    for item in candidates(cursors, depth, budget) {
-        let mut after = cursors.to_vec();
-        let fits = *budget > 0
-            && after
-                .iter_mut()
-                .all(|one| one.pass(std::slice::from_ref(&item), &mut None).is_some());
-        let passed: usize =
-            after.iter().zip(cursors).map(|(after, before)| after.at - before.at).sum();
-        *budget = budget.saturating_sub(1 + passed);
-        steps.extend(
-            fits.then(|| ((Reverse(passed), cost(std::slice::from_ref(&item))), item, after)),
+/// The rows of items that fit from here on, the cheapest first: to the end at depth 0, and otherwise any distance.
+fn sequences(start: &[Cursor], depth: usize, budget: &mut usize) -> Vec<Vec<Item>> {
+    let mut open = BTreeMap::from([((0, 0), (Vec::new(), start.to_vec()))]);
+    let (mut found, mut ways, mut steps, mut serial) = (Vec::new(), HashMap::new(), 0, 0);
+    while let Some(((own, _), (items, cursors))) = open.pop_first() {
+        let times = ways.entry(cursors.iter().map(|one| one.at).collect_vec()).or_insert(0);
+        if *times == MAX_WAYS {
+            continue;
+        }
+        (*times, steps) = (*times + 1, steps + 1);
+        let has_ended = cursors.iter().all(|one| one.at == one.lines.len());
+        found.extend(
+            (if depth == 0 { has_ended } else { !items.is_empty() }).then(|| items.clone()),
         );
+        if steps == MAX_STEPS[depth]
+            || depth == 0 && found.first().is_some_and(|best| own > cost(best) + 6)
+        {
+            break;
+        }
+        let next = (items.len() < MAX_ITEMS[depth]).then(|| candidates(&cursors, depth, budget));
+        for item in next.into_iter().flatten().map(|item| [item]) {
+            let mut after = cursors.clone();
+            let fits =
+                *budget > 0 && after.iter_mut().all(|one| one.pass(&item, &mut None).is_some());
+            let passed: usize =
+                after.iter().zip(&cursors).map(|(after, before)| after.at - before.at).sum();
+            (*budget, serial) = (budget.saturating_sub(1 + passed), serial + 1);
+            open.extend(
+                fits.then(|| ((own + cost(&item), serial), ([&items[..], &item].concat(), after))),
+            );
+        }
     }
-    // What explains most is tried first, and a text only where nothing else fits.
-    steps.sort_by_key(|step| step.0);
-    for (_, item, after) in steps.into_iter().take(if depth == 0 { 4 } else { 3 }) {
-        items.push(item);
-        extend(items, &after, depth, budget, found);
-        items.pop();
-    }
+    found
 }
 
-/// What the next lines may be, going by the input that has the most of them left.
+/// What the next lines may be, going by the longest input.
 fn candidates(cursors: &[Cursor], depth: usize, budget: &mut usize) -> Vec<Item> {
-    let Some(cursor) = cursors.iter().max_by_key(|one| (one.at < one.lines.len(), one.lines.len()))
-    else {
-        return Vec::new();
-    };
+    let going_on = cursors.iter().filter(|one| one.at < one.lines.len()).cloned().collect_vec();
+    let Some(cursor) = going_on.iter().max_by_key(|one| one.lines.len()) else { return Vec::new() };
     let (line, first) =
         (&cursor.lines[cursor.at], 8 * cursors.iter().map(|one| one.at).sum::<usize>() + depth);
     let name = |place: usize| (first, place);
@@ -207,7 +205,7 @@ fn candidates(cursors: &[Cursor], depth: usize, budget: &mut usize) -> Vec<Item>
         lines.extend((value == line.length).then(|| vec![Field::Array(name(0), count)]));
         let is_text = line.length == 1
             && value == line.text.len()
-            && (value > 1 || !line.text[0].is_ascii_digit());
+            && (!line.text[0].is_ascii_digit() || line.text[0] == b'0' && value > 1 || value > 18);
         lines.extend(is_text.then(|| vec![Field::Letters(name(0), count)]));
     }
     lines.extend(
@@ -223,9 +221,7 @@ fn candidates(cursors: &[Cursor], depth: usize, budget: &mut usize) -> Vec<Item>
     let repeats =
         repeats.map(|count| Some(count.0)).chain((depth == 0).then_some(None)).collect_vec();
     if depth < 2 && !repeats.is_empty() {
-        let mut bodies = Vec::new();
-        let going_on = cursors.iter().filter(|one| one.at < one.lines.len()).cloned().collect_vec();
-        extend(&mut Vec::new(), &going_on, depth + 1, budget, &mut bodies);
+        let bodies = sequences(&going_on, depth + 1, budget);
         for count in repeats {
             let kinds = kinds_of_line(cursors, count, first).map(|kinds| vec![kinds]);
             items.extend(bodies.iter().cloned().chain(kinds).map(|body| Item::Repeat(count, body)));

@@ -57,7 +57,7 @@ impl Loose {
             (dice.pick(&[0, 1, 1]), dice.pick(&[1, 1, 10, 10, 1000, 1_000_000_000]));
         let (slack, turn) =
             (Slack { floor, factor, has_pointers: !dice.one_in(3) }, dice.skewed(LAYOUTS) - 1);
-        self.spec(input, turn, slack).or_else(|| self.spec(input, 0, Slack { factor: 1, ..slack }))
+        self.spec(input, turn, slack).or_else(|| self.spec(input, 0, slack))
     }
 
     /// The specs to shrink by, in turn, until there are no more.
@@ -78,13 +78,17 @@ impl Loose {
             inputs.truncate(1);
             layouts = layout::layouts(&inputs);
         }
-        let text = Writer::new(layouts.get(turn)?, &inputs)?.spec(&layouts[turn], slack);
-        let known = lock(&self.parsed).get(&text).cloned();
-        known.unwrap_or_else(|| {
-            let spec = SpecFormat::parse("the inferred spec", &text).map(Arc::new);
-            let spec = spec.inspect_err(|error| log::debug!("{error}")).ok();
-            lock(&self.parsed).entry(text).or_insert(spec).clone()
-        })
+        let texts = layouts
+            .iter()
+            .filter_map(|layout| Some(Writer::new(layout, &inputs)?.spec(layout, slack)));
+        let parse = |text: String| {
+            let known = lock(&self.parsed).get(&text).cloned();
+            known.unwrap_or_else(|| {
+                let spec = SpecFormat::parse("the inferred spec", &text).ok().map(Arc::new);
+                lock(&self.parsed).entry(text).or_insert(spec).clone()
+            })
+        };
+        texts.filter_map(parse).nth(turn)
     }
 }
 
@@ -96,6 +100,8 @@ struct Writer {
     rules: Vec<String>,
     /// The most rows of a repeat that runs to the end.
     lines: usize,
+    /// How much a size may grow, while a grid stays within what a spec allows.
+    growth: i128,
 }
 
 impl Writer {
@@ -109,7 +115,15 @@ impl Writer {
             .iter()
             .try_for_each(|lines| Cursor::new(lines).pass(layout, &mut Some(&mut visit)))?;
         let lines = inputs.iter().map(Vec::len).max()?;
-        Some(Self { seen, names: Vec::new(), counts: BTreeSet::new(), rules: Vec::new(), lines })
+        let growth = if lines <= 200 { 10 } else { 2 };
+        Some(Self {
+            seen,
+            names: Vec::new(),
+            counts: BTreeSet::new(),
+            rules: Vec::new(),
+            lines,
+            growth,
+        })
     }
 
     fn spec(mut self, layout: &[Item], slack: Slack) -> String {
@@ -185,7 +199,8 @@ impl Writer {
         };
         let (letters, is_count) =
             (seen.letters.iter().map(escaped).join(""), self.counts.contains(&id));
-        let factor = if is_count || seen.is_text { slack.factor.min(10) } else { slack.factor };
+        let factor =
+            if is_count || seen.is_text { slack.factor.min(self.growth) } else { slack.factor };
         let rule = match field {
             Field::Letters(..) => format!("{name} in \"{letters}\""),
             _ if seen.is_text || matches!(field, Field::Text(_)) => {
@@ -264,4 +279,37 @@ fn round_up(value: i128) -> i128 {
         .map(|digit| digit * unit)
         .find(|&round| round >= value)
         .unwrap_or(value)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The layout of the first spec to shrink by, on one line.
+    fn layout_of(input: &str) -> String {
+        let spec = Loose::new(Vec::new()).for_shrinking(input.as_bytes(), 0).expect(input);
+        let lines = spec.spec.text.lines();
+        lines.take_while(|line| !line.contains("<=") && !line.contains(" in ")).join("; ")
+    }
+
+    #[test]
+    fn the_usual_layouts_are_found() {
+        let inputs = [
+            "4 9\n5 6 7 8\n",
+            "3 4\n#..#\n....\n.##.\n",
+            "4\n1 2\n2 3\n2 4\n",
+            "2\n3\n5 6 7\n4\n1 1 1 9\n",
+            "3\n9 4\n1 2\n2 9\n3 4\n8 1\n8 5\n1 2\n5 8\n7 7\n3 1\n2 2\n4 2\n1 4\n2 3\n",
+            "3\npush 5\npop\npush 7\n",
+        ];
+        let expected = [
+            "x0 x1; x2[x0]",
+            "x0 x1; repeat x0 {; x2[x1]; }",
+            "x0; repeat x0-1 {; x1 x2; }",
+            "x0; repeat x0 {; x1; x2[x1]; }",
+            "x0; repeat x0 {; x1 x2; repeat x2 {; x3 x4; }; }",
+            "x0; repeat x0 {; \"pop\" | \"push\" x1; }",
+        ];
+        assert_eq!(inputs.map(layout_of), expected);
+    }
 }
