@@ -1,5 +1,6 @@
 //! Ctrl-C as a flag that long work polls, so that it can report what it has.
 
+use std::cell::Cell;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, LazyLock};
 use std::time::{Duration, Instant};
@@ -17,6 +18,7 @@ const SIGNALS: [i32; 3] = [SIGINT, SIGTERM, SIGHUP];
 const ECHO: Duration = Duration::from_secs(1);
 
 static REQUESTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
+thread_local!(static IS_POSTPONED: Cell<bool> = const { Cell::new(false) });
 
 /// Sets the flag on Ctrl-C or a termination, and on a hang-up unless that `is_hangup_ignored`.
 /// A second signal ends the process, in case the work is blocked on a pipe.
@@ -39,7 +41,15 @@ pub fn catch(is_hangup_ignored: bool) -> Result<()> {
 }
 
 pub fn requested() -> bool {
-    REQUESTED.load(Ordering::Relaxed)
+    REQUESTED.load(Ordering::Relaxed) && !IS_POSTPONED.get()
+}
+
+/// Does a short piece of `work` even if Ctrl-C has been pressed.
+pub fn postponed<T>(work: impl FnOnce() -> T) -> T {
+    IS_POSTPONED.set(true);
+    let result = work();
+    IS_POSTPONED.set(false);
+    result
 }
 
 pub fn check() -> Result<()> {

@@ -38,6 +38,8 @@ pub struct Builder {
     pub sandbox: Sandbox,
     /// Called with the label of a source as its compiler starts. The result is dropped as that ends.
     pub on_compile: fn(&str) -> Box<dyn Any>,
+    /// Whether programs get drivers, which a search keeps them warm by.
+    pub adds_drivers: bool,
     time_scale: f64,
     installations: Mutex<HashMap<String, Arc<Installation>>>,
 }
@@ -79,7 +81,15 @@ impl Plan {
 impl Builder {
     pub fn new(cache: Cache, languages: Languages, sandbox: Sandbox, time_scale: f64) -> Self {
         let (on_compile, installations) = (|_: &str| Box::new(()) as _, Mutex::default());
-        Self { cache, languages, sandbox, on_compile, time_scale, installations }
+        Self {
+            cache,
+            languages,
+            sandbox,
+            on_compile,
+            adds_drivers: false,
+            time_scale,
+            installations,
+        }
     }
 
     pub fn scale(&self, time: Duration) -> Duration {
@@ -87,6 +97,14 @@ impl Builder {
     }
 
     pub fn build(&self, runner: &mut Runner, source: &Source) -> Result<Built> {
+        let mut built = self.build_plain(runner, source)?;
+        if let (Built::Ready(program), true) = (&mut built, self.adds_drivers) {
+            program.driver = self.driver(runner, program);
+        }
+        Ok(built)
+    }
+
+    pub(super) fn build_plain(&self, runner: &mut Runner, source: &Source) -> Result<Built> {
         let built = self.build_in_any_standard(runner, source)?;
         if matches!(built, Built::Ready(_)) || source.guessed_units.is_empty() {
             return Ok(built);
@@ -316,6 +334,7 @@ impl Builder {
             confinement,
             data: source.data.iter().map(|name| (name.into(), folder.join(name))).collect(),
             folder: Some(folder),
+            driver: None,
         })))
     }
 }

@@ -1,55 +1,105 @@
-//! The integers and short quoted texts in a program, which are often the inputs that matter to it.
+//! The numbers and short quoted texts in a program, which are often the inputs that matter to it.
 
 use std::collections::BTreeSet;
 
 use super::tokens;
 
 const QUOTES: [char; 2] = ['"', '\''];
+const MAX_NUMBER: i128 = 10_i128.pow(30);
 
-#[derive(Default)]
+#[derive(Debug, Default, PartialEq)]
 pub struct Constants {
-    pub numbers: BTreeSet<i128>,
+    pub integers: BTreeSet<i128>,
+    /// Each as its digits, and how many of those are decimals.
+    pub reals: BTreeSet<(i128, u32)>,
     pub words: BTreeSet<String>,
 }
 
 impl Constants {
+    /// Numbers have no sign here, since a minus may as well subtract.
     pub fn of(text: &str) -> Self {
-        let (mut numbers, mut words) = (BTreeSet::new(), BTreeSet::new());
+        let mut found = Self::default();
         // Python's `//` is a division, not a comment.
         let text = text.replace("//", " / ").replace("**", "^");
-        let tokens = tokens::split(&text);
+        let tokens = joined(&text, tokens::split(&text));
         let is_word = |body: &&str| (1..=40).contains(&body.len()) && !body.contains(['%', '\\']);
+        let integer =
+            |at: usize| literal(tokens.get(at)?).filter(|one| one.1 == 0).map(|one| one.0);
         for (at, token) in tokens.iter().enumerate() {
             let body = token.strip_prefix(QUOTES).and_then(|rest| rest.strip_suffix(QUOTES));
-            words.extend(body.filter(is_word));
-            let Some(number) = literal(token) else { continue };
-            numbers.insert(number);
-            // As in 1e9 + 7, 10**9 + 7 and 1 << 30.
-            let operand = |offset: usize| tokens.get(at + offset).copied().and_then(literal);
-            let raised = |power| number.checked_pow(u32::try_from(power).ok()?);
-            let shifted = |shift: i128| number.checked_mul(1_i128 << shift);
-            let (value, length) = match tokens[at + 1..] {
-                ["^", ..] => (operand(2).and_then(raised), 3),
-                ["<", "<", ..] => (operand(3).filter(|shift| *shift < 100).and_then(shifted), 4),
-                _ => (Some(number), 1),
-            };
-            let value = value.filter(|value| *value < 10_i128.pow(30));
-            numbers.extend(value);
-            let added = operand(length + 1).filter(|_| tokens[at + length] == "+");
-            numbers.extend(value.zip(added).map(|(value, more)| value + more));
+            found.words.extend(body.filter(is_word).map(String::from));
+            found.reals.extend(literal(token).filter(|one| one.1 > 0));
+            // Each step of 2 * 10**5 + 3, or of 1 << 30.
+            let (mut value, mut last, mut next) = (integer(at), integer(at), at + 1);
+            while let Some(so_far) = value.filter(|value| *value < MAX_NUMBER) {
+                found.integers.insert(so_far);
+                let is_shift = tokens[next..].starts_with(&["<", "<"]);
+                let Some(operand) = integer(next + 1 + usize::from(is_shift)) else { break };
+                let power =
+                    |base: i128, less| base.checked_pow(u32::try_from(operand - less).ok()?);
+                value = match tokens[next] {
+                    "^" => last.and_then(|base| so_far.checked_mul(power(base, 1)?)),
+                    "<" if is_shift => power(2, 0).and_then(|factor| so_far.checked_mul(factor)),
+                    "*" => so_far.checked_mul(operand),
+                    "+" => Some(so_far + operand),
+                    _ => None,
+                };
+                (last, next) = (Some(operand), next + 2 + usize::from(is_shift));
+            }
         }
-        Self { numbers, words: words.into_iter().map(String::from).collect() }
+        found
     }
 }
 
-fn literal(token: &str) -> Option<i128> {
-    let digits = token.trim_end_matches(['l', 'L', 'u', 'U', 'n']).replace('_', "");
-    let value = match (digits.strip_prefix("0x"), digits.split_once(['e', 'E'])) {
-        (Some(hexadecimal), _) => i128::from_str_radix(hexadecimal, 16).ok(),
-        (None, Some((mantissa, exponent))) => {
-            mantissa.parse::<i128>().ok()?.checked_mul(10_i128.checked_pow(exponent.parse().ok()?)?)
+/// The `tokens` of `text`, with the parts of each number such as `2.5e-3` made one.
+fn joined<'t>(text: &'t str, tokens: Vec<&'t str>) -> Vec<&'t str> {
+    let mut all: Vec<&str> = Vec::new();
+    for token in tokens {
+        let start = |part: &str| part.as_ptr().addr() - text.as_ptr().addr();
+        let goes_on = |last: &&mut &str| {
+            let is_sign =
+                matches!(token, "-" | "+") && last.ends_with(['e', 'E']) && !last.starts_with("0x");
+            let is_rest = last.ends_with(['.', '-', '+']) && tokens::is_word(token);
+            last.starts_with(|first: char| first.is_ascii_digit())
+                && start(last) + last.len() == start(token)
+                && (token == "." || is_sign || is_rest)
+        };
+        match all.last_mut().filter(goes_on) {
+            Some(last) => *last = &text[start(last)..start(token) + token.len()],
+            None => all.push(token),
         }
-        (None, None) => digits.parse().ok(),
-    };
-    value.filter(|value| *value < 10_i128.pow(30))
+    }
+    all
+}
+
+/// A number's digits, and how many of those are decimals.
+fn literal(token: &str) -> Option<(i128, u32)> {
+    let text = token.trim_end_matches(['l', 'L', 'u', 'U', 'n']).replace('_', "");
+    if let Some(hexadecimal) = text.strip_prefix("0x") {
+        return Some((i128::from_str_radix(hexadecimal, 16).ok()?, 0));
+    }
+    let text = text.trim_end_matches(['f', 'd']);
+    let (mantissa, exponent) = text.split_once(['e', 'E']).unwrap_or((text, "0"));
+    let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
+    let fraction = fraction.trim_end_matches('0');
+    let digits: i128 = format!("{whole}{fraction}").parse().ok().filter(|&all| all < MAX_NUMBER)?;
+    let exponent = i32::from(exponent.parse::<i8>().ok()?) - fraction.len() as i32;
+    let value = digits.checked_mul(10_i128.checked_pow(exponent.max(0) as u32)?)?;
+    Some((value, (-exponent).max(0) as u32))
+        .filter(|&(value, decimals)| value < MAX_NUMBER && decimals <= 30)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn numbers_are_read_as_programs_write_them() {
+        let found =
+            Constants::of("if x < -37.50 or y > 2.5e-3: z = 2*10**5 + 3; w = 1<<10; v = 1e3, 'ab'");
+        assert_eq!(found.reals, [(375, 1), (25, 4)].into());
+        assert!([200_000, 200_003, 1024, 1000].iter().all(|one| found.integers.contains(one)));
+        assert!(!found.integers.contains(&37));
+        assert_eq!(found.words, ["ab".to_owned()].into());
+    }
 }

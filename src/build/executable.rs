@@ -10,6 +10,7 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 
 use super::language::Language;
+use super::warm::Driver;
 use crate::error::usage;
 use crate::run::{
     Allowance, Confinement, Conversation, Course, Cutoff, Cutoffs, Exchange, Exit, Forking, Limits,
@@ -38,6 +39,7 @@ pub struct Executable {
     pub(super) data: Vec<(PathBuf, PathBuf)>,
     /// Where it was built; `None` for the user's own command line.
     pub(super) folder: Option<PathBuf>,
+    pub(super) driver: Option<Driver>,
 }
 
 /// Files to copy into a program's working folder, each after its name there.
@@ -57,6 +59,8 @@ pub struct Call<'a> {
     pub output_files: &'a [String],
     /// Standard output counts if it writes none of them.
     pub may_print: bool,
+    /// What it leaves in its working folder is read afterwards.
+    pub leaves_files: bool,
     pub limits: Limits,
     /// How long past its time limit the program may run, so that its time can be known.
     pub overrun: Duration,
@@ -139,6 +143,10 @@ impl Executable {
     }
 
     pub fn run(&self, runner: &mut Runner, call: &Call) -> Result<Run> {
+        self.run_warm(runner, call)?.map_or_else(|| self.run_cold(runner, call), Ok)
+    }
+
+    pub(super) fn run_cold(&self, runner: &mut Runner, call: &Call) -> Result<Run> {
         self.run_with(self.terms(call), runner, call)
     }
 
@@ -150,7 +158,9 @@ impl Executable {
 
     /// Runs a contestant's program, and again where the first run would blame it unfairly.
     pub fn run_as_solution(&self, runner: &mut Runner, call: &Call) -> Result<Run> {
-        let first = self.run(runner, call)?;
+        // Only an ordinary run shows that it passes a limit.
+        let warm = self.run_warm(runner, call)?.filter(|run| run.exceeded.is_none());
+        let first = warm.map_or_else(|| self.run_cold(runner, call), Ok)?;
         if first.tried_to_fork {
             // `system("pause")` and several library calls carry on if the attempt merely fails.
             let terms = Terms { forking: Forking::Fails, ..self.terms(call) };
@@ -189,7 +199,12 @@ impl Executable {
         let label = format!("ran {}", self.label);
         let Some(partner) = call.partner else {
             let measured = runner.run(&label, &request)?;
-            return self.conclude(request, call, measured);
+            return self.conclude(
+                request.scratch,
+                request.stdout.unwrap_or_default(),
+                call,
+                measured,
+            );
         };
         let Partner { executable: other, call: ref its_call, is_content, is_recorded } = *partner;
         let mut its_request =
@@ -206,9 +221,9 @@ impl Executable {
         };
         let Exchange { solution, interactor, course, transcript } =
             runner.converse([&label, &format!("ran {}", other.label)], &conversation)?;
-        let partner = other.conclude(its_request, its_call, interactor)?;
+        let partner = other.conclude(its_request.scratch, PathBuf::new(), its_call, interactor)?;
         let dialogue = Some(Box::new(Dialogue { partner, course, transcript }));
-        Ok(Run { dialogue, ..self.conclude(request, call, solution)? })
+        Ok(Run { dialogue, ..self.conclude(request.scratch, PathBuf::new(), call, solution)? })
     }
 
     /// Also makes its working folder ready.
@@ -236,30 +251,53 @@ impl Executable {
                 "a command line cannot be given this problem's named files; name a source file"
             ));
         }
-        let mut confinement = self.confinement.clone();
-        if let Some(allowed) = &mut confinement {
+        let cutoffs = Cutoffs::new(call.limits, call.overrun);
+        let mut request = self.base_request(&self.command, forking, memory, cutoffs);
+        request.command.extend_from_slice(call.arguments);
+        request.environment.extend(scratch.iter().flat_map(|scratch| home_variables(scratch)));
+        if let Some(allowed) = &mut request.confinement {
             allowed.readable.extend(call.readable.iter().map(PathBuf::from));
-            allowed.forking = forking;
         }
-        let command = self.command.iter().map(|word| match word.to_str() {
-            Some(text) if self.language.is_some() => with_memory(text, memory).into(),
-            _ => word.clone(),
-        });
-        let homes = scratch.iter().flat_map(|scratch| home_variables(scratch));
         Ok(Request {
-            command: command.chain(call.arguments.iter().cloned()).collect(),
-            inherit_environment: self.inherit_environment,
-            environment: self.environment.iter().cloned().chain(homes).collect(),
-            scratch: scratch.clone(),
+            scratch,
             stdin: call.stdin.map(PathBuf::from),
             stdout: Some(stdout),
-            cutoffs: Cutoffs::new(call.limits, call.overrun),
-            confinement,
+            ..request
         })
     }
 
-    fn conclude(&self, request: Request, call: &Call, mut measured: Measurement) -> Result<Run> {
-        let (scratch, stdout) = (request.scratch, request.stdout.unwrap_or_default());
+    /// With no folder and no streams yet. The runtime is told of `memory` as its limit.
+    pub(super) fn base_request(
+        &self,
+        command: &[OsString],
+        forking: Forking,
+        memory: u64,
+        cutoffs: Cutoffs,
+    ) -> Request {
+        let command = command.iter().map(|word| match word.to_str() {
+            Some(text) if self.language.is_some() => with_memory(text, memory).into(),
+            _ => word.clone(),
+        });
+        Request {
+            command: command.collect(),
+            inherit_environment: self.inherit_environment,
+            environment: self.environment.clone(),
+            scratch: None,
+            stdin: None,
+            stdout: None,
+            cutoffs,
+            confinement: self.confinement.clone().map(|rest| Confinement { forking, ..rest }),
+            is_server: false,
+        }
+    }
+
+    pub(super) fn conclude(
+        &self,
+        scratch: Option<PathBuf>,
+        stdout: PathBuf,
+        call: &Call,
+        mut measured: Measurement,
+    ) -> Result<Run> {
         if let Some(folder) = &self.folder {
             measured.hide_folder(folder);
         }

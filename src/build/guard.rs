@@ -9,6 +9,7 @@ use super::source::Source;
 pub const PARTIAL_CREDIT_BASE: i32 = 50;
 
 /// Each of these ends the program with 3, testlib's code for a checker's own failure.
+/// Python's failed `assert` is a rejection instead, with its message or else its line.
 const PYTHON: &str = "\
 import os
 import sys
@@ -16,9 +17,16 @@ import threading
 
 
 def fail(kind, error, trace):
-    sys.__excepthook__(kind, error, trace)
+    is_rejection = issubclass(kind, AssertionError)
+    if is_rejection:
+        import traceback
+
+        line = traceback.extract_tb(trace)[-1]
+        print(str(error) or f'line {line.lineno}: {line.line}', file=sys.stderr)
+    else:
+        sys.__excepthook__(kind, error, trace)
     sys.stderr.flush()
-    os._exit(3)
+    os._exit(1 if is_rejection else 3)
 
 
 sys.excepthook = fail

@@ -78,6 +78,7 @@ impl Job<'_> {
             scratch: Some(self.folder.to_owned()),
             stdin: None,
             stdout: None,
+            is_server: false,
             cutoffs: Cutoffs::new(limits, Duration::ZERO),
             confinement: confinement.map(|rest| Confinement {
                 writable,

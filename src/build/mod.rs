@@ -22,6 +22,7 @@ mod source;
 mod stamps;
 pub mod tokens;
 mod toolchain;
+mod warm;
 
 pub use builder::{Builder, Built};
 pub use compiler::NEWEST_CPP;
@@ -35,3 +36,4 @@ pub use library::{Author, Dialect, Includes, Library, VARIANTS};
 pub use reading::UnknownLanguage;
 pub use source::{Source, is_native_executable};
 pub use toolchain::MissingTool;
+pub use warm::WARM_INPUT_BYTES;

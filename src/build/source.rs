@@ -126,7 +126,9 @@ impl Source {
     pub fn sanitized(&self) -> Self {
         let mut source = self.with_flags(compiler::SANITIZERS);
         // Leaks harm no contest solution. An abort gets a trace, so a failed assertion has a line.
-        let options = "detect_leaks=0:handle_abort=1:allocator_may_return_null=1";
+        // A warm run loads its driver before the sanitizer.
+        let options =
+            "detect_leaks=0:handle_abort=1:allocator_may_return_null=1:verify_asan_link_order=0";
         source.environment.push(("ASAN_OPTIONS", options));
         source.environment.push(("UBSAN_OPTIONS", "print_stacktrace=1"));
         source

@@ -50,6 +50,8 @@ pub struct Task<'a> {
     /// Where a search saves what it finds.
     pub out: Option<&'a PathBuf>,
     pub is_stress: bool,
+    /// It is a search that keeps no program warm.
+    pub is_cold: bool,
 }
 
 impl<'a> Task<'a> {
@@ -66,11 +68,20 @@ pub fn engine(
     jobs: usize,
     private: &[PathBuf],
 ) -> Result<Arc<Engine>> {
+    Ok(Arc::new(new_engine(arguments, cache, jobs, private)?))
+}
+
+fn new_engine(
+    arguments: &MachineArgs,
+    cache: Cache,
+    jobs: usize,
+    private: &[PathBuf],
+) -> Result<Engine> {
     let languages = Languages::load(arguments.config.as_deref())?;
     let sandbox = Sandbox::new(arguments.sandbox, private);
     let mut builder = Builder::new(cache, languages, sandbox, arguments.time_scale);
     builder.on_compile = progress::show_build;
-    Ok(Arc::new(Engine::new(builder, Machine::new(Helpers::start), jobs)))
+    Ok(Engine::new(builder, Machine::new(Helpers::start), jobs))
 }
 
 impl Context {
@@ -88,7 +99,11 @@ impl Context {
             let private = task.tests.iter().chain(task.out).chain(&choice.problem.folder);
             let private = Vec::from_iter(private.chain([&choice.counterexamples.0]).cloned());
             choice.found_at = path.or(choice.found_at);
-            Ok(Self::new(choice, arguments, engine(&arguments.machine, cache, jobs, &private)?))
+            let mut engine = new_engine(&arguments.machine, cache, jobs, &private)?;
+            engine.builder.adds_drivers = cfg!(target_os = "linux")
+                && (task.is_stress || task.job == Job::Searching)
+                && !task.is_cold;
+            Ok(Self::new(choice, arguments, Arc::new(engine)))
         })
     }
 

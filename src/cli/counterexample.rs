@@ -23,6 +23,7 @@ use crate::store::{Data, output};
 use crate::text::escape;
 use crate::text::units::{self, parse_duration};
 use crate::text::words::count;
+use crate::tools;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Shrinking and saving")]
@@ -39,6 +40,9 @@ pub struct SearchArgs {
     /// Shrink a TLE too, though each try may take the whole time limit
     #[arg(long)]
     shrink_timeouts: bool,
+    /// Start every program afresh for each input, though that is slower
+    #[arg(long)]
+    cold: bool,
     #[command(flatten)]
     judging: JudgingArgs,
     #[command(flatten)]
@@ -61,7 +65,13 @@ impl SearchArgs {
     pub fn open(&self, jobs: usize, solution: Option<&PathBuf>, task: Task) -> Result<Context> {
         exit::catch_signals()?;
         let solutions = solution.map(std::slice::from_ref).unwrap_or_default();
-        let task = Task { job: Job::Searching, solutions, out: self.out.as_ref(), ..task };
+        let task = Task {
+            job: Job::Searching,
+            solutions,
+            out: self.out.as_ref(),
+            is_cold: self.cold || task.is_cold,
+            ..task
+        };
         let mut context = Context::open(&self.target, jobs, task)?;
         if let Some(out) = &self.out {
             context.counterexamples.0.clone_from(out);
@@ -99,7 +109,7 @@ impl SearchArgs {
         built: &BuiltSolution,
         found: Counterexample,
     ) -> Result<Exit> {
-        if found.answer.trim_ascii().is_empty() {
+        if found.answer.as_ref().is_some_and(|answer| answer.trim_ascii().is_empty()) {
             corpus::check_answers(&context.engine, &context.problem)?;
         }
         let size_before = found.input.len();
@@ -126,22 +136,41 @@ impl SearchArgs {
         }
         let (Counterexample { input, answer, failure }, (out, prefix)) =
             (&shrunk.best, &context.counterexamples);
+        let Context { problem, engine, .. } = context;
+        // It may have shrunk to within the reference's reach.
+        let solve = || {
+            tools::solve_within(
+                &mut engine.worker(),
+                problem,
+                &Data::Bytes(input.clone()),
+                Some(problem.limits.time),
+            )?
+            .into_bytes()
+        };
+        let has_shrunk = input.len() < size_before && !problem.lacks_answers();
+        let answer = answer.clone().or_else(|| has_shrunk.then(solve)?.ok());
         // What was found is shown even where it cannot be saved.
-        let saved = save_case(out, &format!("{prefix}counterexample"), input, Some(answer));
+        let saved = save_case(out, &format!("{prefix}counterexample"), input, answer.as_deref());
         let case = saved.as_ref().ok();
         let commands = self.judging.commands(&context.flags, vec!["--tests".into(), out.into()]);
+        let repeat = |case: &Case| match &answer {
+            Some(_) => commands.repeat(&built.solution, case),
+            None if problem.can_validate() => commands.shrink(&built.solution, &case.input),
+            None => String::new(),
+        };
         let detail = Detail {
             case: case.unwrap_or(&Case::new("the input".into(), PathBuf::new(), PathBuf::new())),
             preview: &Preview::of(&context.problem, &Data::Bytes(input.clone()), false),
             failure,
-            repeat: case.map(|case| commands.repeat(&built.solution, case)).unwrap_or_default(),
+            repeat: case.map(repeat).unwrap_or_default(),
         }
         .styled(console::columns());
         console::print_line(&format!("\n{detail}"))?;
         let saved = saved.map_err(|error| {
             anyhow!("{error:#}\nthe input is not saved{}", exhibit::quoted(input))
         })?;
-        console::print_line(&format!("Saved {} and its .out", escape::path(&saved.input)))?;
+        let rest = if answer.is_some() { " and its .out" } else { ", which has no answer" };
+        console::print_line(&format!("Saved {}{rest}", escape::path(&saved.input)))?;
         interrupt::check().map(|()| Exit::Failed)
     }
 }

@@ -43,7 +43,11 @@ pub fn show_first(context: &Context, judge: &Judge, results: &Results) -> Result
     let worker = &mut engine.worker();
     let Prepared::Ready(contestant) = &judge.prepare(worker, solution)? else { return Ok(()) };
     let data = case.data();
-    let Some(found) = Counterexample::find(judge, worker, contestant, data)? else { return Ok(()) };
+    let Some(found) =
+        Counterexample::find(judge, worker, contestant, data.input, Some(data.answer))?
+    else {
+        return Ok(());
+    };
     let progress = Progress::start("shrinking");
     let shrink = Shrink {
         judge,
@@ -56,9 +60,10 @@ pub fn show_first(context: &Context, judge: &Judge, results: &Results) -> Result
     let best = shrink.run(worker, found).best;
     drop(progress);
 
-    let name = format!("dispute-{}", Key::default().with(&best.input).with(&best.answer).name());
+    let name =
+        format!("dispute-{}", Key::default().with(&best.input).with_all(&best.answer).name());
     let kept = engine.builder.cache.find_or_make(&name, |folder| {
-        save_case(folder, "counterexample", &best.input, Some(&best.answer)).map(drop)
+        save_case(folder, "counterexample", &best.input, best.answer.as_deref()).map(drop)
     })?;
     let shrunk = &Corpus::open(&kept.folder)?.cases[0];
     let commands = Commands {

@@ -221,7 +221,7 @@ impl Args {
 
 fn check_can_search(problem: &Problem) -> Result<()> {
     problem.warn_of_idle_validators();
-    if problem.reference.is_none() && problem.judges_outputs() {
+    if problem.lacks_answers() {
         return Err(usage!("new cases need answers; name a right solution with --reference"));
     }
     if problem.stress_schedule.is_empty() && !problem.can_validate() {

@@ -15,8 +15,17 @@ use crate::store::cache;
 use crate::text::units::{self, parse_duration, parse_size};
 
 /// The flags that make no sense for many problems at once.
-pub const ONE_PROBLEM_FLAGS: [&str; 8] =
-    ["problem", "tests", "spec", "reference", "generator", "validator", "checker", "interactor"];
+pub const ONE_PROBLEM_FLAGS: [&str; 9] = [
+    "problem",
+    "tests",
+    "spec",
+    "narrowing",
+    "reference",
+    "generator",
+    "validator",
+    "checker",
+    "interactor",
+];
 
 #[derive(clap::Args)]
 pub struct ProblemArgs {
@@ -60,6 +69,7 @@ impl ProblemArgs {
             ("--time-scale", (*time_scale != 1.0).then(|| time_scale.to_string().into())),
             ("--config", path(config)),
         ]);
+        flags.extend(parts.narrowing.iter().map(|rule| format!("--where={rule}").into()));
         flags.extend(parts.ignore_case.then(|| "--ignore-case".into()));
         flags.extend(parts.include.iter().flat_map(|folder| ["--include".into(), folder.into()]));
         flags

@@ -10,7 +10,7 @@ use super::exit::Exit;
 use super::input::InputFile;
 use crate::corpus::{self, Caching, Pipeline};
 use crate::error::usage;
-use crate::search::Counterexample;
+use crate::search::{Counterexample, is_cut_off};
 use crate::store::{Data, files};
 use crate::tools;
 
@@ -61,17 +61,32 @@ impl Args {
         let (problem, mut worker) = (&context.problem, context.engine.worker());
         let mut file = InputFile::open(file)?;
         let saved = file.data(&mut worker)?;
-        let pipeline = Pipeline::new(problem, 0, Caching::Nothing);
+        let pipeline =
+            Pipeline { skips_answers: true, ..Pipeline::new(problem, 0, Caching::Nothing) };
         let data = tools::normalise(&mut worker, problem, &saved)
             .and_then(|input| pipeline.complete(&mut worker, Data::Bytes(input.into_bytes()?)))
             .map_err(|error| file.blame(error))?;
         let Some(built) = self.search.build(context, solution, &self.command)? else {
             return Ok(Exit::Failed);
         };
-        let found = Counterexample::find(&built.judge, &mut worker, &built.contestant, data)?;
+        let pipeline = Pipeline { skips_answers: false, ..pipeline };
+        let answer = match (!problem.lacks_answers())
+            .then(|| pipeline.answered(&mut worker, data.input.clone()))
+        {
+            Some(Err(error)) if is_cut_off(&error) && problem.judges_outputs() => Err(error),
+            answered => Ok(answered.transpose()?.map(|data| data.answer)),
+        };
+        let known = answer.as_ref().ok().cloned().flatten();
+        let found =
+            Counterexample::find(&built.judge, &mut worker, &built.contestant, data.input, known)?;
         drop(worker);
         if let Some(found) = found {
             return self.search.conclude(context, &built, found);
+        }
+        if answer?.is_none() {
+            return Err(usage!(
+                "it does not fail by itself, and nothing tells the right answer; give --brute"
+            ));
         }
         corpus::check_answers(&context.engine, problem)?;
         let name = built.solution.name();

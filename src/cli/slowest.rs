@@ -14,7 +14,7 @@ use crate::corpus::Filter;
 use crate::error::usage;
 use crate::judge::Outcome;
 use crate::search::save_case;
-use crate::search::slowest::{Candidate, Climb};
+use crate::search::slowest::{Candidate, Climb, Measure};
 use crate::store::{Data, output};
 use crate::text::words::count;
 use crate::text::{escape, units};
@@ -26,7 +26,7 @@ pub fn run(
     context: &Context,
     built: &BuiltSolution,
     filter: &Filter,
-    seed: u64,
+    (measure, seed): (Measure, u64),
     duration: Option<Duration>,
     out: &Path,
 ) -> Result<Exit> {
@@ -40,6 +40,7 @@ pub fn run(
     let cases = &filter.apply(problem.cases.iter().collect(), |case| &case.name)?;
     let progress = Progress::start("climbing");
     let climb = Climb {
+        measure,
         engine: &context.engine,
         judge: &built.judge,
         contestant: &built.contestant,
@@ -48,17 +49,20 @@ pub fn run(
         seed,
         duration: duration.unwrap_or(DEFAULT_DURATION),
         progress: &|tried, slowest| {
-            progress.say(format!("{}, {}", count(tried, "input"), units::duration(slowest)))
+            progress.say(format!("{}, {}", count(tried, "input"), measure.show(slowest)))
         },
     };
     let found = climb.run();
     drop(progress);
-    let (found, limit) = (found?, built.contestant.limits.time);
+    let (found, limit) = (found?, measure.limit(built.contestant.limits));
+    let (most, stem) =
+        if measure == Measure::Time { ("slowest", "slowest") } else { ("hungriest", "memory") };
+    let cost = |outcome: &Outcome| measure.of(outcome) as f64;
     let time = |outcome: &Outcome| {
         format!(
             "{}{}",
             if outcome.is_cut_off { "more than " } else { "" },
-            units::duration(outcome.cpu)
+            measure.show(measure.of(outcome))
         )
     };
     if let Some(best) = found.best.first() {
@@ -68,24 +72,24 @@ pub fn run(
             String::new()
         };
         console::print_line(&format!(
-            "The slowest of {} takes {}, {:.0}% of the limit of {} ({}, from {}{edits})",
+            "The {most} of {} takes {}, {:.0}% of the limit of {} ({}, from {}{edits})",
             count(found.tried, "input"),
             time(&best.outcome),
-            100.0 * best.outcome.cpu.div_duration_f64(limit),
-            units::duration(limit),
+            100.0 * cost(&best.outcome) / limit as f64,
+            measure.show(limit),
             units::size(best.input.len() as u64),
             escape::inert(&best.origin),
         ))?;
         if let Some((case, outcome)) = &found.slowest_case {
             console::print_line(&format!(
-                "That is {:.1} times the slowest existing case of the {} that were run: {}, which takes {}",
-                best.outcome.cpu.div_duration_f64(outcome.cpu),
+                "That is {:.1} times the {most} existing case of the {} that were run: {}, which takes {}",
+                cost(&best.outcome) / cost(outcome),
                 found.cases_run,
                 escape::inert(case),
                 time(outcome),
             ))?;
         }
-        save(context, best, out, "slowest")?;
+        save(context, best, out, stem)?;
     }
     if let Some((failed, failure)) =
         found.failure.as_ref().and_then(|one| Some((one, one.outcome.failure.as_ref()?)))

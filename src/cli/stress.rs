@@ -3,6 +3,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Result, bail};
+use itertools::chain;
 
 use super::context::{Context, Task};
 use super::counterexample::SearchArgs;
@@ -13,11 +14,12 @@ use super::{console, slowest};
 use crate::corpus::{self, Filter};
 use crate::error::usage;
 use crate::interrupt;
-use crate::search::is_cut_off;
-use crate::search::saved;
-use crate::search::stress::{Found, Stress, Tally};
+use crate::report;
+use crate::search::saved::{self, Saved};
+use crate::search::slowest::Measure;
+use crate::search::stress::{self, EDITED, ENUMERATED, Found, Stress, Tally};
 use crate::text::escape;
-use crate::text::units::{self, parse_duration};
+use crate::text::units::parse_duration;
 use crate::text::words::count;
 
 const DEFAULT_DURATION: Duration = Duration::from_secs(10);
@@ -27,6 +29,8 @@ const DEFAULT_DURATION: Duration = Duration::from_secs(10);
 #[command(after_help = "\
 Examples:
   hardcase stress Main.java
+  hardcase stress a.cpp --where 'n <= 8'
+  hardcase stress a.cpp --brute slow.py --gen 'gen.py 5'
   hardcase stress fast.cpp --brute slow.py --spec 'n; a[n]; 1 <= n <= 2e5; 1 <= a <= 1e9'
   hardcase stress a.cpp --slowest
   hardcase stress a.cpp --duration 5m --skip max
@@ -41,6 +45,9 @@ pub struct Args {
     /// Search for the valid input that takes it longest, and save that
     #[arg(long, conflicts_with_all = ["iterations", "sanitize"])]
     slowest: bool,
+    /// What --slowest seeks the most of
+    #[arg(long, value_name = "WHAT", default_value = "time", requires = "slowest")]
+    measure: Measure,
     /// The same seed gives the same inputs [default: a new one, which is printed]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
@@ -66,10 +73,13 @@ impl Args {
             .as_deref()
             .map_or_else(|| escape::shell_line(&self.command), escape::path);
         let action = &match self.slowest {
+            true if self.measure == Measure::Memory => {
+                format!("Looking for what takes {name} most memory, with seed {seed}, on")
+            }
             true => format!("Looking for what slows {name} most, with seed {seed}, on"),
             false => format!("Stressing {name} with seed {seed}, on"),
         };
-        let task = Task { action, is_stress: true, ..Task::default() };
+        let task = Task { action, is_stress: true, is_cold: self.slowest, ..Task::default() };
         let context = &self.search.open(self.jobs.count(), self.solution.as_ref(), task)?;
         if self.slowest {
             let Some(built) = self.search.build(context, self.solution.as_ref(), &self.command)?
@@ -80,20 +90,23 @@ impl Args {
                 context,
                 &built,
                 &self.filter,
-                seed,
+                (self.measure, seed),
                 self.duration,
                 self.search.out("slowest"),
             );
         }
-        let families = context.problem.stress_schedule.clone();
-        if families.is_empty() {
+        let (problem, saved) = (&context.problem, saved::cases(&context.problem));
+        let (families, own) = (&problem.stress_schedule, stress::own_sources(problem));
+        if families.is_empty() && (own.is_empty() || saved.is_empty()) {
             return Err(usage!(
                 "there are no fresh inputs; give --spec or --generator, or a family with {{seed}} in its `args`"
             ));
         }
-        let saved = saved::cases(&context.problem);
-        let names =
-            families.iter().map(|family| &*family.name).chain(saved.iter().map(|case| &*case.name));
+        let names = chain!(
+            families.iter().map(|one| &*one.name),
+            own,
+            saved.iter().map(|case| &*case.name)
+        );
         let chosen = self.filter.apply(names.collect(), |name| name)?;
         let families =
             &Vec::from_iter(families.iter().filter(|one| chosen.contains(&&*one.name)).cloned());
@@ -101,7 +114,6 @@ impl Args {
         let Some(built) = self.search.build(context, self.solution.as_ref(), &self.command)? else {
             return Ok(Exit::Failed);
         };
-        let problem = &context.problem;
         if problem
             .reference_program()
             .zip(built.solution.path())
@@ -109,9 +121,9 @@ impl Args {
         {
             log::warn!("{name} is the reference, so it is only compared with itself");
         }
-        if let Some((case, found)) =
-            saved::first_failure(&context.engine, &built.judge, &built.contestant, saved)?
-        {
+        let Saved { failure, passed } =
+            saved::run(&context.engine, &built.judge, &built.contestant, saved)?;
+        if let Some((case, found)) = failure {
             console::print_line(&format!(
                 "The saved case {} gives {}.",
                 escape::inert(&case.name),
@@ -119,7 +131,8 @@ impl Args {
             ))?;
             return self.search.conclude(context, &built, found);
         }
-        if families.is_empty() {
+        let [enumerates, edits] = [ENUMERATED, EDITED].map(|name| chosen.contains(&name));
+        if families.is_empty() && !enumerates && (!edits || passed.is_empty()) {
             return Err(usage!("--only and --skip leave no family to draw inputs from"));
         }
         let progress = Progress::start("stressing");
@@ -128,6 +141,10 @@ impl Args {
             judge: &built.judge,
             contestant: &built.contestant,
             families,
+            enumerates,
+            edits,
+            passed: &passed,
+            hints: &problem.stress_hints(&built.solution.text()),
             seed,
             iterations: self.iterations.map(|most| most as usize),
             duration: self.duration.or(self.iterations.is_none().then_some(DEFAULT_DURATION)),
@@ -150,58 +167,29 @@ impl Args {
             }
             return self.search.conclude(context, &built, counterexample);
         }
-        if search.tried == 0 {
+        if search.tried == 0 && !search.is_whole() {
             interrupt::check().and(fault.map_or(Ok(()), Err))?;
             bail!("no valid input was drawn; --verbose shows why each was rejected");
         }
         if !interrupt::requested() {
             corpus::check_answers(&context.engine, problem)?;
         }
-        report_no_failure(context, search)?;
+        console::print(&report::stress::no_failure(problem, &search, passed.len()))?;
+        warn_of_weaknesses(context, search);
         interrupt::check().and(fault.map_or(Ok(Exit::Passed), Err))
     }
 }
 
-/// Says how far the search went, since that is all that its success shows.
-fn report_no_failure(context: &Context, search: Tally) -> Result<()> {
-    let tried = Vec::from_iter(
-        search.by_family.iter().map(|(family, number)| format!("{number} {family}")),
-    );
-    let (all, time) = (count(search.tried, "input"), units::duration(search.elapsed));
-    let (distinct, largest) = (search.distinct.len(), units::size(search.largest_bytes));
-    console::print_line(&format!(
-        "No failure on {all} in {time}: {}\n{distinct} distinct, the largest of {largest}{}",
-        tried.join(", "),
-        if context.problem.can_validate() { "" } else { ", none checked by a validator" },
-    ))?;
-    if search.tests > 0 {
-        console::print_line(&format!("They held {}", count(search.tests, "test")))?;
-    }
-    if !search.sizes.is_empty() {
-        let reached =
-            search.sizes.iter().map(|(name, most, bound)| format!("{name} = {most} of {bound}"));
-        console::print_line(&format!("It reached {}", Vec::from_iter(reached).join(", ")))?;
-    }
-    let (slow, crashes): (Vec<_>, Vec<_>) =
-        search.ceilings.into_iter().map(|one| one.1).partition(is_cut_off);
-    if !slow.is_empty() {
-        console::print_line(
-            "Larger inputs were left out, since the reference is too slow on them",
-        )?;
-    }
-    if let Some(crash) = crashes.into_iter().next() {
-        log::warn!("larger inputs were left out: {:#}", context.explain(crash));
+fn warn_of_weaknesses(context: &Context, search: Tally) {
+    if let Some(crash) = search.crash {
+        log::warn!("some inputs got no answer: {:#}", context.explain(crash));
     }
     if search.rejected > search.tried {
         log::warn!(
             "the validator rejected most inputs; with its rules in the spec, they would be built to fit"
         );
     }
-    if search.tried >= 10
-        && 4 * distinct < search.tried
-        && context.problem.generator_edition.is_none()
-    {
+    if search.repeats >= 10.max(3 * search.tried) && context.problem.generator_edition.is_none() {
         log::warn!("most inputs were repeats; does each generator use its seed?");
     }
-    Ok(())
 }

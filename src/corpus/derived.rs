@@ -169,7 +169,13 @@ impl Pipeline<'_> {
         let pipeline =
             Pipeline { skips_answers: true, skips_validators: true, is_fitted: true, ..*self };
         let mut goal = Grow { growth, pipeline, steps: STEPS[usize::from(is_max)] };
-        let search = Search { problem: self.problem, seed: 0, deadline: worker.deadline, ahead: 1 };
+        let search = Search {
+            problem: self.problem,
+            seed: 0,
+            deadline: worker.deadline,
+            ahead: 1,
+            is_warm: worker.runner.is_warm,
+        };
         search.run(std::slice::from_mut(worker), &mut goal, |worker, (), data| {
             Ok(self.objection(worker, draw.rules, &data.input.into_bytes()?)?.is_none())
         })?;

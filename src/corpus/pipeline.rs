@@ -167,7 +167,7 @@ impl<'a> Pipeline<'a> {
 
     /// Whether `error` shows only that a package's programs cannot take a new input, which is then
     /// left out. They were written for its own data, and often trust a promise that nothing checks.
-    pub(super) fn is_beyond_the_package(&self, error: &Error) -> bool {
+    pub fn is_beyond_the_package(&self, error: &Error) -> bool {
         let is_beyond =
             self.problem.is_package && (error.is::<Fault>() || error.is::<SelfRejection>());
         if is_beyond {
@@ -206,7 +206,7 @@ impl<'a> Pipeline<'a> {
         }
     }
 
-    pub(super) fn answered(&self, worker: &mut Worker, input: Data) -> Result<TestData> {
+    pub fn answered(&self, worker: &mut Worker, input: Data) -> Result<TestData> {
         let problem = self.problem;
         if self.skips_answers {
             return Ok(TestData { input, answer: Data::EMPTY });
@@ -319,7 +319,9 @@ impl<'a> Pipeline<'a> {
             key = key.with(Tool::new(self.problem, program).identity(worker)?);
         }
         let (cache, name) = (&worker.engine.builder.cache, format!("{}-{}", step.kind, key.name()));
-        let fill = |folder: &Path| make(worker)?.write_to(&folder.join(step.file_name));
+        // Nothing that is kept rests on a warm run.
+        let fill =
+            |folder: &Path| worker.with_warmth(false, make)?.write_to(&folder.join(step.file_name));
         Ok(cache.find_or_make(&name, fill)?.file(step.file_name))
     }
 }

@@ -18,6 +18,7 @@ use crate::interrupt;
 use crate::parallel::{self, lock};
 use crate::problem::{CasePlan, Family, Problem};
 use crate::random::{Dice, case_seed};
+use crate::run::Wanted;
 use crate::spec::{Hints, Loose, Reach, SpecFormat};
 use crate::store::Data;
 use crate::text::decode;
@@ -34,9 +35,10 @@ pub trait Goal<'a>: Send {
     /// `None` if it has nothing to try until it has observed more.
     fn propose(&mut self, dice: &mut Dice) -> Option<(Proposal<'a>, Self::Note)>;
 
-    /// Whether a proposal that has waited its turn is still worth making.
-    fn is_wanted(&self, _note: &Self::Note) -> bool {
-        true
+    /// A costly proposal, which a free worker takes at once. It is observed as soon as it is done,
+    /// so that it holds no other up; what is proposed must not depend on it.
+    fn propose_aside(&mut self) -> Option<(Proposal<'a>, Self::Note)> {
+        None
     }
 
     fn observe(
@@ -74,6 +76,8 @@ pub struct Search<'a> {
     pub deadline: Deadline,
     /// How many proposals are made ahead of the last result.
     pub ahead: usize,
+    /// Whether programs are kept warm. The goal must then confirm what it finds.
+    pub is_warm: bool,
 }
 
 /// A proposal gives any number of inputs.
@@ -81,87 +85,105 @@ type Results<T> = Result<Vec<Evaluated<T>>>;
 
 struct State<'a, 'g, G: Goal<'a>> {
     goal: &'g mut G,
-    waiting: VecDeque<(usize, Proposal<'a>, G::Note, Dice)>,
+    waiting: VecDeque<(Option<usize>, Proposal<'a>, G::Note, Dice)>,
     done: BTreeMap<usize, (G::Note, Results<G::Finding>)>,
     proposed: usize,
     observed: usize,
     ended: Option<Result<()>>,
+    wanted: Wanted,
 }
 
 impl<'a> Search<'a> {
-    /// Runs until the goal has had enough or the time is up. `examine` runs on the workers, and a
-    /// run that it has begun is finished.
+    /// Runs until the goal has had enough, or the time is up and what `examine` has begun on the
+    /// workers is finished.
     pub fn run<G: Goal<'a>>(
         &self,
         workers: &mut [Worker],
         goal: &mut G,
         examine: impl Fn(&mut Worker, &G::Note, TestData) -> Result<G::Finding> + Sync,
     ) -> Result<()> {
-        let (waiting, done) = (VecDeque::new(), BTreeMap::new());
-        let mut state = State { goal, waiting, done, proposed: 0, observed: 0, ended: None };
+        let (waiting, done, wanted) = Default::default();
+        let mut state =
+            State { goal, waiting, done, proposed: 0, observed: 0, ended: None, wanted };
         self.propose(&mut state);
         let (shared, changed, loose) =
             (Mutex::new(state), Condvar::new(), loose_spec(self.problem));
-        parallel::on_each(workers, |worker| {
-            let is_blocked =
-                |state: &mut State<'a, '_, G>| state.waiting.is_empty() && state.ended.is_none();
+        let is_blocked = |state: &mut State<'a, '_, G>| {
+            state.waiting.is_empty() && state.ended.is_none() && state.observed < state.proposed
+        };
+        let work = |worker: &mut Worker| {
             loop {
                 let mut state =
                     changed.wait_while(lock(&shared), is_blocked).expect("no worker panics");
-                let Some((number, proposal, note, dice)) = state.waiting.pop_front() else {
+                let is_open = state.ended.is_none() && !self.deadline.has_passed();
+                let aside = is_open.then(|| state.goal.propose_aside()).flatten();
+                let aside =
+                    aside.map(|(proposal, note)| (None, proposal, note, Dice::new([0; 32])));
+                let Some((number, proposal, note, dice)) =
+                    aside.or_else(|| state.waiting.pop_front())
+                else {
                     return;
                 };
-                let is_wanted = state.goal.is_wanted(&note);
                 drop(state);
                 let work = AssertUnwindSafe(|| {
                     let outer = std::mem::replace(&mut worker.deadline, self.deadline);
-                    let made = is_wanted.then(|| make(worker, proposal, &loose, dice));
+                    let made = make(worker, proposal, &loose, dice);
                     worker.deadline = outer;
                     let examined = |one: Evaluated| one.then(|data| examine(worker, &note, data));
-                    made.transpose()?.into_iter().flatten().map(examined).collect()
+                    made?.into_iter().map(examined).collect()
                 });
                 // The others would wait for ever for a result that a panic had lost.
                 let results =
                     catch_unwind(work).unwrap_or_else(|_| Err(anyhow!("a worker panicked")));
                 let state = &mut *lock(&shared);
-                state.done.insert(number, (note, results));
-                self.observe(state);
+                match number {
+                    Some(number) => drop(state.done.insert(number, (note, results))),
+                    None => state.observe(&note, results),
+                }
+                while let Some((note, results)) = state.done.remove(&state.observed) {
+                    state.observed += 1;
+                    state.observe(&note, results);
+                    self.propose(state);
+                }
                 changed.notify_all();
             }
+        };
+        // A run is abandoned only where another worker can end the search meanwhile.
+        let wanted = (workers.len() > 1).then(|| lock(&shared).wanted.clone());
+        parallel::on_each(workers, |worker| {
+            let outer = wanted.clone().map(|own| std::mem::replace(&mut worker.runner.wanted, own));
+            worker.with_warmth(self.is_warm, work);
+            outer.into_iter().for_each(|outer| worker.runner.wanted = outer);
         });
         shared.into_inner().expect("no worker panics").ended.unwrap_or(Ok(()))
     }
 
     fn propose<G: Goal<'a>>(&self, state: &mut State<'a, '_, G>) {
-        while state.proposed < state.observed + self.ahead && !self.deadline.has_passed() {
+        while state.proposed < state.observed + self.ahead
+            && state.ended.is_none()
+            && !self.deadline.has_passed()
+        {
             let mut dice = Dice::new(case_seed(self.seed, "search", state.proposed));
             let Some((proposal, note)) = state.goal.propose(&mut dice) else { break };
-            state.waiting.push_back((state.proposed, proposal, note, dice));
+            state.waiting.push_back((Some(state.proposed), proposal, note, dice));
             state.proposed += 1;
         }
-        if state.proposed == state.observed {
-            state.ended = Some(Ok(()));
-        }
     }
+}
 
-    fn observe<G: Goal<'a>>(&self, state: &mut State<'a, '_, G>) {
-        while state.ended.is_none()
-            && let Some((note, results)) = state.done.remove(&state.observed)
-        {
-            state.observed += 1;
-            // A faster worker may have begun what a slower one would have passed over.
-            let results = if state.goal.is_wanted(&note) { results } else { Ok(Vec::new()) };
-            let flow = results.and_then(|results| {
-                let mut flows = results.into_iter().map(|result| state.goal.observe(&note, result));
-                flows.find(|flow| !matches!(flow, Ok(ControlFlow::Continue(())))).transpose()
-            });
-            match flow.and_then(|flow| interrupt::check().map(|()| flow)) {
-                Ok(None) => self.propose(state),
-                ending => state.ended = Some(ending.map(drop)),
-            }
+impl<'a, G: Goal<'a>> State<'a, '_, G> {
+    fn observe(&mut self, note: &G::Note, results: Results<G::Finding>) {
+        if self.ended.is_some() {
+            return;
         }
-        if state.ended.is_some() {
-            state.waiting.clear();
+        let flow = results.and_then(|results| {
+            let mut flows = results.into_iter().map(|result| self.goal.observe(note, result));
+            flows.find(|flow| !matches!(flow, Ok(ControlFlow::Continue(())))).transpose()
+        });
+        self.ended = flow.and_then(|flow| interrupt::check().map(|()| flow.map(drop))).transpose();
+        if self.ended.is_some() {
+            self.waiting.clear();
+            self.wanted.no_more();
         }
     }
 }

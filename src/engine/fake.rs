@@ -11,6 +11,7 @@ use tempfile::TempDir;
 
 use super::pool::Engine;
 use crate::build::{Builder, Languages};
+use crate::run::Wanted;
 use crate::run::{
     Conversation, Exchange, Exit, Launcher, Machine, Measurement, Request, Sandbox, SandboxMode,
 };
@@ -96,7 +97,7 @@ impl Launcher for FakeLauncher {
         anyhow::bail!("closures hold no conversations")
     }
 
-    fn launch(&mut self, request: &Request) -> Result<Result<Measurement, String>> {
+    fn launch(&mut self, request: &Request, _: &Wanted) -> Result<Result<Measurement, String>> {
         let name = fs::read_to_string(&request.command[0])?[2..].trim_end().to_owned();
         let given = Given {
             input: request.stdin.as_ref().map(fs::read_to_string).transpose()?.unwrap_or_default(),

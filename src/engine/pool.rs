@@ -102,6 +102,31 @@ impl Engine {
     }
 }
 
+impl Worker<'_> {
+    /// Does `work` with programs kept warm, or with each started afresh.
+    pub fn with_warmth<T>(&mut self, is_warm: bool, work: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.runner.is_warm, is_warm);
+        let result = work(self);
+        self.runner.is_warm = outer;
+        result
+    }
+
+    /// A warm run only nominates. If one had a part in an error, or in a result that `is_finding`,
+    /// `work` is done again with ordinary runs.
+    pub fn confirmed<T>(
+        &mut self,
+        is_finding: impl Fn(&T) -> bool,
+        mut work: impl FnMut(&mut Self) -> Result<T>,
+    ) -> Result<T> {
+        let (before, result) = (self.runner.warm_runs, work(self));
+        if self.runner.warm_runs == before || result.as_ref().is_ok_and(|one| !is_finding(one)) {
+            return result;
+        }
+        self.runner.wanted.check()?;
+        self.with_warmth(false, work)
+    }
+}
+
 impl Drop for Worker<'_> {
     fn drop(&mut self) {
         let runner = std::mem::replace(&mut self.runner, Runner::new(&self.engine.machine));

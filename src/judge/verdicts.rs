@@ -58,7 +58,8 @@ pub struct Judge<'a> {
 /// One input to judge on.
 #[derive(Clone, Copy)]
 struct Trial<'a> {
-    data: &'a TestData,
+    input: &'a Data,
+    answer: Option<&'a Data>,
     rules: &'a CaseRules,
     /// Its place in the judging order.
     position: usize,
@@ -163,6 +164,7 @@ impl<'a> Judge<'a> {
         let has_failed = run.exceeded.is_some() || run.measured.exit != Exit::Code(0);
         Ok(Outcome {
             cpu: run.measured.cpu,
+            memory: run.measured.peak_memory,
             is_cut_off: run.measured.stopped_by.is_some(),
             failure: has_failed.then(|| Box::new(own_failure(contestant, &run, limits))),
             ..Outcome::default()
@@ -202,7 +204,7 @@ impl<'a> Judge<'a> {
         let mut outcome = self.on_trial(
             worker,
             contestant,
-            &Trial { data: &data, rules: &case.rules, position },
+            &Trial { input: &data.input, answer: Some(&data.answer), rules: &case.rules, position },
         )?;
         if let Some(failure) = &mut outcome.failure
             && failure.verdict == Verdict::WrongAnswer
@@ -237,9 +239,21 @@ impl<'a> Judge<'a> {
         contestant: &Contestant,
         data: &TestData,
     ) -> Result<Outcome> {
-        let trial = Trial { data, rules: &CaseRules::default(), position: 0 };
+        let (input, answer) = (&data.input, Some(&data.answer));
+        let trial = Trial { input, answer, rules: &CaseRules::default(), position: 0 };
         let outcome = self.on_trial(worker, contestant, &trial)?;
         self.without_partial_credit(worker, outcome, data)
+    }
+
+    /// With no answer, it fails only by a crash or a limit, or by a checker if there is no reference at all.
+    pub fn on_input(
+        &self,
+        worker: &mut Worker,
+        contestant: &Contestant,
+        input: &Data,
+    ) -> Result<Outcome> {
+        let trial = Trial { input, answer: None, rules: &CaseRules::default(), position: 0 };
+        self.on_trial(worker, contestant, &trial)
     }
 
     /// Makes a failure of a score below the whole, or below that of the answer.
@@ -282,17 +296,17 @@ impl<'a> Judge<'a> {
         &self,
         worker: &mut Worker,
         contestant: &Contestant,
-        &Trial { data, rules, position }: &Trial,
+        &Trial { input, answer, rules, position }: &Trial,
     ) -> Result<Outcome> {
         let (executable, mut limits) = (&contestant.executable, contestant.limits);
         if self.overrides.output.is_none() {
-            limits.output = limits.output.max(2 * data.answer.size()?);
+            limits.output = limits.output.max(2 * answer.map_or(Ok(0), Data::size)?);
         }
         let game = Game {
             problem: self.problem,
             rules,
-            input: &data.input,
-            answer: Some(&data.answer),
+            input,
+            answer,
             call: Call::new("output", limits),
             is_recorded: false,
         };

@@ -227,7 +227,13 @@ fn finish(loaded: Loaded, request: Request) -> Result<Problem> {
         return Err(usage!("{why}; give --interactor"));
     }
     let given = parts.spec.as_ref().map(|value| SpecText::find(Path::new(""), value, "--spec"));
-    let spec = given.transpose()?.or(spec);
+    let mut spec = given.transpose()?.or(spec);
+    if !parts.narrowing.is_empty() {
+        let whole = spec.ok_or_else(|| {
+            usage!("--where adds rules to a spec, and there is none; give --spec")
+        })?;
+        (spec, problem.is_narrowed) = (Some(whole.narrowed(&parts.narrowing)?), true);
+    }
     if let Some(spec) = &spec {
         spec.add_to(&mut problem, subtasks.is_empty(), request)?;
     }
@@ -237,7 +243,7 @@ fn finish(loaded: Loaded, request: Request) -> Result<Problem> {
     if parts.spec.is_some() || parts.generator.is_some() {
         problem.released_manifest = None;
     }
-    if loaded.may_lack_answers && problem.reference.is_none() && problem.judges_outputs() {
+    if loaded.may_lack_answers && problem.lacks_answers() && !request.is_stress {
         loose::drop_unanswered(&mut problem);
     }
     let mut names = HashSet::new();

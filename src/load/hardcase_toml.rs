@@ -163,7 +163,7 @@ pub fn load(folder: &Path) -> Result<Loaded> {
         }
     }
     if let Some(generator) = program(Role::Generator, &written.generator)? {
-        add_generator(&mut problem, generator);
+        add_generator(&mut problem, generator, &[]);
     }
     let origin = format!("the spec in {}", escape::path(&folder.join(CONFIG_FILE)));
     let spec = written.spec.as_ref().map(|value| SpecText::find(folder, value.get_ref(), &origin));

@@ -148,7 +148,7 @@ fn add_programs(
             Some((Role::Reference, program)) => {
                 problem.reference = Some(Reference::Program(program))
             }
-            Some((Role::Generator, program)) => add_generator(problem, program),
+            Some((Role::Generator, program)) => add_generator(problem, program, &[]),
             Some((_, program)) => judges.push(program),
             None => loaded.spec = Some(SpecText::read(&path)?),
         }

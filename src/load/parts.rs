@@ -22,10 +22,13 @@ pub struct Parts {
     /// What the input looks like: a file, or text such as 'n; a[n]; 1 <= n <= 2e5; 1 <= a <= 1e9'
     #[arg(long, value_name = "SPEC", help_heading = None)]
     pub spec: Option<String>,
+    /// Add a rule to the spec, such as 'n <= 8' (repeatable)
+    #[arg(long = "where", value_name = "RULE", help_heading = None)]
+    pub narrowing: Vec<String>,
     /// The program that writes the answers
     #[arg(long, visible_alias = "brute", value_name = "FILE", help_heading = None)]
     pub reference: Option<PathBuf>,
-    /// A program that prints an input, given a seed as its argument
+    /// A program that prints an input, with any arguments, as in 'gen.py 5'; a seed follows them
     #[arg(long, visible_alias = "gen", value_name = "FILE", help_heading = None)]
     pub generator: Option<PathBuf>,
     /// A program that accepts or rejects an input
@@ -144,10 +147,15 @@ impl Parts {
             }
             problem.replace_graders(|own| Grader::Compare(self.comparison(own)));
         }
-        if let Some(path) = &self.generator {
+        if let Some(line) = &self.generator {
+            let words =
+                line.to_str().filter(|_| !line.exists()).and_then(shlex::split).unwrap_or_default();
+            let (path, arguments) = words
+                .split_first()
+                .map_or((&**line, &[][..]), |(path, rest)| (path.as_ref(), rest));
             problem.cases.retain(|case| !matches!(case.source, CaseSource::Generated { .. }));
             problem.stress_schedule.clear();
-            add_generator(problem, program(Role::Generator, path)?);
+            add_generator(problem, program(Role::Generator, path)?, arguments);
         }
         if let Some(missing) = self.include.iter().find(|folder| !folder.is_dir()) {
             return Err(usage!("--include: there is no folder {}", escape::path(missing)));
@@ -221,13 +229,15 @@ fn check_players(problem: &Problem) -> Result<()> {
     Err(usage!("{why}"))
 }
 
-/// Adds the family of a generator that takes a seed and nothing else.
-pub(super) fn add_generator(problem: &mut Problem, program: Program) {
+/// Adds the family of a generator that takes a seed, after `arguments` unless one holds `{seed}`.
+pub(super) fn add_generator(problem: &mut Problem, program: Program, arguments: &[String]) {
+    let lacks_seed = !arguments.iter().any(|word| word.contains("{seed}"));
+    let arguments = arguments.iter().cloned().chain(lacks_seed.then(|| "{seed}".into())).collect();
     let family = Arc::new(Family {
         name: "tests/generated".into(),
         purpose: "From the generator".into(),
         count: GENERATED_CASES,
-        generator: Generator::Program { program, arguments: vec!["{seed}".into()] },
+        generator: Generator::Program { program, arguments },
     });
     problem.add_family(&family);
     problem.stress_schedule.push(family);

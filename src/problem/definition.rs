@@ -56,6 +56,8 @@ pub struct Problem {
     pub format: Option<Arc<dyn InputFormat>>,
     /// The same, if it is a spec.
     pub spec: Option<Arc<SpecFormat>>,
+    /// `--where` has added rules to that spec.
+    pub is_narrowed: bool,
     /// All of these must accept an input too.
     pub validators: Vec<Program>,
     /// The validators that hardcase cannot run.
@@ -190,6 +192,12 @@ impl Problem {
         hints
     }
 
+    /// What the edits of `stress` lean towards: as its draws do, or else as those of `source`.
+    pub fn stress_hints(&self, source: &str) -> Hints {
+        let derived = self.stress_schedule.iter().find_map(|family| family.derived());
+        derived.map_or_else(|| self.hints(source), |derived| derived.origin.hints.clone())
+    }
+
     pub fn grader_for<'a>(&'a self, rules: &'a CaseRules) -> &'a Grader {
         rules.grader.as_ref().unwrap_or(&self.grader)
     }
@@ -201,6 +209,16 @@ impl Problem {
     /// Whether one output of a solution, held against an answer, decides a case.
     pub fn judges_outputs(&self) -> bool {
         self.passes == 1 && self.grader.interactor().is_none()
+    }
+
+    /// Whether nothing gives the answers that outputs are held against.
+    pub fn lacks_answers(&self) -> bool {
+        self.reference.is_none() && self.judges_outputs()
+    }
+
+    /// Whether a checker is then all that judges an output.
+    pub fn checks_without_answers(&self) -> bool {
+        self.lacks_answers() && !self.grader.checkers().is_empty()
     }
 
     pub fn credit_rule(&self) -> CreditRule {

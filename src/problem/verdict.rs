@@ -26,6 +26,11 @@ pub enum Verdict {
 }
 
 impl Verdict {
+    /// Whether it is a failure that a warm run can give. Only an ordinary run goes past a limit.
+    pub fn may_come_warm(self) -> bool {
+        matches!(self, Self::WrongAnswer | Self::RuntimeError)
+    }
+
     /// Counts verdicts, as in "3 WA, 1 TLE".
     pub fn tally(verdicts: impl Iterator<Item = Verdict>) -> String {
         let mut counts = BTreeMap::new();

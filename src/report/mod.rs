@@ -14,6 +14,7 @@ pub mod markdown;
 pub mod picture;
 mod reports;
 mod scores;
+pub mod stress;
 mod summary;
 pub mod terminal;
 #[cfg(test)]

@@ -27,9 +27,9 @@ use super::os;
 use super::protocol::{Reply, Request};
 use crate::store::files;
 
-const SAMPLE_INTERVAL: Duration = Duration::from_millis(10);
+pub const SAMPLE_INTERVAL: Duration = Duration::from_millis(10);
 /// How much of each end of standard error is kept.
-const STDERR_END_BYTES: usize = 8192;
+pub const STDERR_END_BYTES: usize = 8192;
 
 pub fn serve(folder: &Path) -> Result<()> {
     let served = answer_requests();
@@ -112,7 +112,8 @@ struct Watch<'a> {
 
 impl Watch<'_> {
     fn finish(mut self) -> Result<Measurement> {
-        let mut next_sample = SAMPLE_INTERVAL;
+        let interval = SAMPLE_INTERVAL * if self.request.is_server { 50 } else { 1 };
+        let mut next_sample = interval;
         let mut stopped_by = None;
         // The end of the first process is the end of the run: a pipe may stay open for ever.
         while stopped_by.is_none() && !self.tree.reap() {
@@ -122,7 +123,7 @@ impl Watch<'_> {
             }
             if self.started.elapsed() >= next_sample {
                 stopped_by = self.sample();
-                next_sample = self.started.elapsed() + SAMPLE_INTERVAL;
+                next_sample = self.started.elapsed() + interval;
             }
         }
         let wall = self.started.elapsed();
@@ -144,8 +145,12 @@ impl Watch<'_> {
     /// Breaks if the judge orders a stop.
     fn wait(&mut self, at_most: Duration) -> Result<ControlFlow<()>> {
         let stderr = self.stderr.pipe.as_ref().map(AsFd::as_fd);
-        let ends = [Some(self.judge.as_fd()), Some(self.child_signals.as_fd()), stderr];
-        let [judge_spoke, child_changed, stderr_ready] = os::readable(ends, at_most)?;
+        let [judge, signals] = [self.judge, self.child_signals].map(|end| Some(end.as_fd()));
+        let [judge_spoke, child_changed, stderr_ready, is_asked] =
+            os::readable([judge, signals, stderr, self.tree.gate()], at_most)?;
+        if is_asked {
+            self.tree.answer_gate();
+        }
         if judge_spoke {
             orders::receive(self.judge)?.context("the judge has gone")?;
             return Ok(ControlFlow::Break(()));

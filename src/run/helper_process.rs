@@ -11,6 +11,7 @@ use std::process::{Child, ChildStdout, Command, Stdio};
 use anyhow::{Context, Result, anyhow};
 
 use super::activity::Activity;
+use super::meter::Sample;
 use super::orders::{self, Pipes};
 use super::os;
 use super::protocol::{HELPER_ARGUMENT, Reply, Request};
@@ -70,6 +71,10 @@ impl HelperProcess {
         let mut line = Vec::new();
         self.replies.read_until(b'\n', &mut line)?;
         serde_json::from_slice(&line).map_err(|_| anyhow!(LOST))
+    }
+
+    pub fn sample(&self, memory_limit: u64, is_overdue: bool) -> Sample {
+        os::sample_below(self.process.id() as i32, memory_limit, is_overdue)
     }
 
     /// What its program is doing.

@@ -1,6 +1,8 @@
 //! The seam through which every process starts, and the real thing behind it.
 
 use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
 use anyhow::Result;
@@ -9,7 +11,26 @@ use super::conversation::{Conversation, Exchange};
 use super::helper_process::HelperProcess;
 use super::os;
 use super::protocol::{Reply, Request};
+use crate::deadline::OutOfBudget;
 use crate::interrupt;
+
+/// Whether the result of a run is still of use.
+#[derive(Clone, Default)]
+pub struct Wanted {
+    is_over: Arc<AtomicBool>,
+}
+
+impl Wanted {
+    pub fn no_more(&self) {
+        self.is_over.store(true, Relaxed);
+    }
+
+    /// Fails on Ctrl-C too.
+    pub fn check(&self) -> Result<()> {
+        interrupt::check()?;
+        if self.is_over.load(Relaxed) { Err(OutOfBudget.into()) } else { Ok(()) }
+    }
+}
 
 /// After an `Err` a launcher is of no more use.
 pub trait Launcher: Send {
@@ -17,7 +38,7 @@ pub trait Launcher: Send {
     fn folder(&self) -> &Path;
 
     /// Runs one process to its end.
-    fn launch(&mut self, request: &Request) -> Result<Reply>;
+    fn launch(&mut self, request: &Request, wanted: &Wanted) -> Result<Reply>;
 
     /// Runs two, each reading what the other writes.
     fn converse(&mut self, conversation: &Conversation) -> Result<Exchange>;
@@ -40,11 +61,11 @@ impl Launcher for Helpers {
         &self.main.folder
     }
 
-    fn launch(&mut self, request: &Request) -> Result<Reply> {
+    fn launch(&mut self, request: &Request, wanted: &Wanted) -> Result<Reply> {
         self.main.begin(request, None)?;
         let patience = Duration::from_millis(50);
         loop {
-            interrupt::check()?;
+            wanted.check()?;
             if let Ok([true]) = os::readable([Some(self.main.awaited())], patience) {
                 return self.main.reply();
             }

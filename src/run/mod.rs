@@ -14,8 +14,10 @@ mod os;
 mod protocol;
 mod runner;
 mod sandbox;
+mod server;
 pub mod stderr;
 mod transcript;
+mod warm;
 
 pub use conversation::{Conversation, Course, Exchange};
 pub use helper::serve;
@@ -23,10 +25,13 @@ pub use inherited::{Blame, InheritedLimit, raise_soft_limits, room_for_jobs};
 pub use launcher::Helpers;
 #[cfg(test)]
 pub use launcher::Launcher;
+pub use launcher::Wanted;
 pub use limits::{Allowance, Limits};
 pub use measurement::{Cutoff, Exit, Measurement};
 pub use os::{confinement_support, is_signal_ignored};
 pub use protocol::{Confinement, Cutoffs, Forking, HELPER_ARGUMENT, Request};
 pub use runner::{Machine, Runner, Seat};
 pub use sandbox::{Sandbox, SandboxMode, VIRTUAL_ENVIRONMENT_FILE};
+pub use server::Order;
 pub use transcript::{Line, Speaker};
+pub use warm::Tenant;

@@ -24,6 +24,8 @@ pub struct Request {
     pub stdout: Option<PathBuf>,
     pub cutoffs: Cutoffs,
     pub confinement: Option<Confinement>,
+    /// It is mostly idle, and the judge watches each run in it, so the helper seldom looks.
+    pub is_server: bool,
 }
 
 /// The points at which a run is stopped.
@@ -51,7 +53,7 @@ pub struct Confinement {
 }
 
 /// What an attempt to start a process leads to.
-#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 pub enum Forking {
     /// SIGSYS, which is how the attempt becomes known.
     #[default]
@@ -59,6 +61,8 @@ pub enum Forking {
     Fails,
     /// For compilers, which start their passes as processes.
     Works,
+    /// The first process may have one child at a time, which may have none.
+    Serves,
 }
 
 pub type Reply = Result<Measurement, String>;

@@ -8,9 +8,11 @@ use std::sync::{Arc, RwLock};
 use anyhow::{Context, Result, anyhow, bail};
 
 use super::conversation::{Conversation, Exchange};
-use super::launcher::Launcher;
+use super::launcher::{Launcher, Wanted};
 use super::measurement::Measurement;
 use super::protocol::Request;
+use super::server::Order;
+use super::warm::{Servers, Tenant};
 use crate::store::{Data, files};
 use crate::text::{escape, units};
 
@@ -44,11 +46,26 @@ pub struct Runner {
     /// Started on first use.
     launcher: Option<Box<dyn Launcher>>,
     holds_lock: bool,
+    servers: Servers,
+    /// Whether programs may be kept warm.
+    pub is_warm: bool,
+    /// How many results have come from warm runs.
+    pub warm_runs: usize,
+    pub wanted: Wanted,
 }
 
 impl Runner {
     pub fn new(machine: &Arc<Machine>) -> Self {
-        Self { machine: Arc::clone(machine), launcher: None, holds_lock: false }
+        let (launcher, holds_lock, servers, is_warm, warm_runs, wanted) = Default::default();
+        Self {
+            machine: Arc::clone(machine),
+            launcher,
+            holds_lock,
+            servers,
+            is_warm,
+            warm_runs,
+            wanted,
+        }
     }
 
     pub fn has_started(&self) -> bool {
@@ -124,11 +141,7 @@ impl Runner {
             entry.file_name() == "dev" && entry.file_type().is_ok_and(|kind| kind.is_symlink())
         };
         if !files::listing(&scratch).map(is_link).eq([true]) {
-            files::remove_tree(&scratch)
-                .and_then(|()| fs::create_dir(&scratch))
-                // Contestants write `./dev/stdin`, which works on judges that run them in `/`.
-                .and_then(|()| std::os::unix::fs::symlink("/dev", scratch.join("dev")))
-                .with_context(files::cannot_write(&scratch))?;
+            make_scratch(&scratch)?;
         }
         Ok(scratch)
     }
@@ -152,10 +165,22 @@ impl Runner {
 
     /// Runs a process. `label` says what it is, for `--verbose`.
     pub fn run(&mut self, label: &str, request: &Request) -> Result<Measurement> {
-        let reply = self.with_launcher(|launcher| launcher.launch(request))?;
+        let wanted = self.wanted.clone();
+        let reply = self.with_launcher(|launcher| launcher.launch(request, &wanted))?;
         let measured = reply.map_err(|message| anyhow!(message))?;
         log_run(label, request, &measured);
         Ok(measured)
+    }
+
+    /// Runs a program in its server, which `request` starts. `None` if there is no room for one.
+    pub fn run_warm(
+        &mut self,
+        tenant: &Arc<Tenant>,
+        request: impl FnOnce() -> Request,
+        order: &Order,
+    ) -> Result<Option<Measurement>> {
+        let _shared = (!self.holds_lock).then(|| self.machine.timing_lock.read());
+        self.servers.run(tenant, request, order, &self.wanted)
     }
 
     /// As [`run`](Self::run), for a solution and its interactor.
@@ -172,6 +197,15 @@ impl Runner {
         // Dropping the launcher ends whatever it is running.
         work(self.launcher()?.as_mut()).inspect_err(|_| self.launcher = None)
     }
+}
+
+/// Makes an empty folder for programs to run in.
+pub(super) fn make_scratch(scratch: &Path) -> Result<()> {
+    files::remove_tree(scratch)
+        .and_then(|()| fs::create_dir(scratch))
+        // Contestants write `./dev/stdin`, which works on judges that run them in `/`.
+        .and_then(|()| std::os::unix::fs::symlink("/dev", scratch.join("dev")))
+        .with_context(files::cannot_write(scratch))
 }
 
 fn log_run(label: &str, request: &Request, measured: &Measurement) {

@@ -13,30 +13,42 @@ use crate::store::{Data, files, output};
 #[derive(Clone)]
 pub struct Counterexample {
     pub input: Vec<u8>,
-    pub answer: Vec<u8>,
+    /// `None` if the solution ran alone.
+    pub answer: Option<Vec<u8>>,
     pub failure: Failure,
 }
 
 impl Counterexample {
-    /// Judges `contestant` on `data`, and keeps it if that fails.
+    /// Judges `contestant` on `input`, and keeps it if that fails.
     pub fn find(
         judge: &Judge,
         worker: &mut Worker,
         contestant: &Contestant,
-        data: TestData,
+        input: Data,
+        answer: Option<Data>,
     ) -> Result<Option<Self>> {
-        let Some(failure) = judge.on_data(worker, contestant, &data)?.failure else {
-            return Ok(None);
+        let (outcome, input, answer) = match answer {
+            Some(answer) => {
+                let data = TestData { input, answer };
+                (judge.on_data(worker, contestant, &data)?, data.input, Some(data.answer))
+            }
+            None => (judge.on_input(worker, contestant, &input)?, input, None),
         };
-        let (input, answer) = (data.input.into_bytes()?, data.answer.into_bytes()?);
+        let Some(failure) = outcome.failure else { return Ok(None) };
+        let (input, answer) = (input.into_bytes()?, answer.map(Data::into_bytes).transpose()?);
         Ok(Some(Self { input, answer, failure: *failure }))
     }
 
-    pub fn data(&self) -> TestData {
-        TestData {
-            input: Data::Bytes(self.input.clone()),
-            answer: Data::Bytes(self.answer.clone()),
-        }
+    /// Judges `contestant` on its input and answer.
+    pub fn retried(
+        &self,
+        judge: &Judge,
+        worker: &mut Worker,
+        contestant: &Contestant,
+    ) -> Result<Option<Self>> {
+        let (input, answer) =
+            (Data::Bytes(self.input.clone()), self.answer.clone().map(Data::Bytes));
+        Self::find(judge, worker, contestant, input, answer)
     }
 }
 
@@ -61,7 +73,7 @@ pub fn save_case(folder: &Path, stem: &str, input: &[u8], answer: Option<&[u8]>)
         };
         if is_taken
             && holds(&input_path, input)
-            && answer.is_some_and(|answer| holds(&answer_path, answer))
+            && answer.map_or(!answer_path.exists(), |answer| holds(&answer_path, answer))
         {
             return Ok(Case::new(name, input_path, answer_path));
         } else if is_taken {

@@ -63,7 +63,8 @@ fn smallest(worker: &mut Worker, problem: &Problem, found: &ReferenceFault) -> V
     best
 }
 
-/// Whether the reference failed by passing a limit.
+/// Whether a program of the setter's failed by passing a limit.
 pub fn is_cut_off(error: &Error) -> bool {
-    error.downcast_ref::<ReferenceFault>().is_some_and(|found| found.fault.is_cut_off)
+    let own = error.downcast_ref::<ReferenceFault>().map(|found| &found.fault);
+    own.or(error.downcast_ref()).is_some_and(|fault| fault.is_cut_off)
 }

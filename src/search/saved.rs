@@ -8,7 +8,6 @@ use crate::engine::{Engine, Worker};
 use crate::format::Invalid;
 use crate::judge::{Contestant, Judge};
 use crate::problem::{CasePlan, CaseSource, Problem};
-use crate::remarks::{self, PassedOver};
 use crate::store::Data;
 use crate::text::{decode, escape};
 use crate::tools::{self, Attempt};
@@ -22,24 +21,48 @@ pub fn cases(problem: &Problem) -> Vec<&CasePlan> {
     problem.cases.iter().filter(is_saved).collect()
 }
 
-/// The first of `cases` that the solution fails. It is an error if the reference fails any.
-pub fn first_failure<'c>(
+/// What came of the saved cases.
+pub struct Saved<'c> {
+    /// The first that the solution fails.
+    pub failure: Option<(&'c CasePlan, Counterexample)>,
+    /// Those that it passes, with an empty answer where there is none.
+    pub passed: Vec<TestData>,
+}
+
+/// It is an error if the reference fails any of `cases`.
+pub fn run<'c>(
     engine: &Engine,
     judge: &Judge,
     contestant: &Contestant,
     cases: &[&'c CasePlan],
-) -> Result<Option<(&'c CasePlan, Counterexample)>> {
-    let failures =
-        engine.map(cases, |worker, case| match answered(worker, judge.problem, case)? {
-            Some(data) => Counterexample::find(judge, worker, contestant, data)
-                .with_context(|| format!("cannot judge the saved case {}", case.name)),
-            None => Ok(None),
-        })?;
-    Ok(cases.iter().zip(failures).find_map(|(case, found)| Some((*case, found?))))
+) -> Result<Saved<'c>> {
+    let results = engine.map(cases, |worker, case| {
+        let Some((input, answer)) = answered(worker, judge.problem, case)? else { return Ok(None) };
+        let kept = TestData { input: input.clone(), answer: answer.clone().unwrap_or(Data::EMPTY) };
+        let found = Counterexample::find(judge, worker, contestant, input, answer);
+        Ok(Some((
+            kept,
+            found.with_context(|| format!("cannot judge the saved case {}", case.name))?,
+        )))
+    })?;
+    let mut saved = Saved { failure: None, passed: Vec::new() };
+    for (case, (data, found)) in
+        cases.iter().zip(results).filter_map(|(case, one)| Some((*case, one?)))
+    {
+        match found {
+            Some(found) => drop(saved.failure.get_or_insert((case, found))),
+            None => saved.passed.push(data),
+        }
+    }
+    Ok(saved)
 }
 
-/// The case with its saved answer, to which the reference is held, or else with the reference's.
-fn answered(worker: &mut Worker, problem: &Problem, case: &CasePlan) -> Result<Option<TestData>> {
+/// The input with its saved answer, to which the reference is held, or else with the reference's, if any.
+fn answered(
+    worker: &mut Worker,
+    problem: &Problem,
+    case: &CasePlan,
+) -> Result<Option<(Data, Option<Data>)>> {
     let Some((saved, given)) = case.saved_files() else { return Ok(None) };
     let name = case.saved_input().unwrap_or(case.name.as_ref());
     let plain = |data: Data| anyhow::Ok(Data::Bytes(decode::data(&data.into_bytes()?)));
@@ -51,27 +74,33 @@ fn answered(worker: &mut Worker, problem: &Problem, case: &CasePlan) -> Result<O
             // A spec may be narrower than its problem, for the sake of a brute force.
             Err(error) => {
                 let invalid = error.downcast::<Invalid>()?.in_file(&escape::path(name));
-                log::warn!("{invalid}; so the inputs that are drawn do not cover this case");
+                if !problem.is_narrowed {
+                    log::warn!("{invalid}; so the inputs that are drawn do not cover this case");
+                }
                 let input = plain(saved)?;
-                return Ok(given.map(|answer| TestData { input, answer }));
+                return Ok(given.map(|answer| (input, Some(answer))));
             }
         };
     if problem.reference.is_none() || !problem.judges_outputs() && given.is_some() {
-        return Ok(given.map(|answer| TestData { input, answer }));
+        return Ok(Some((input, given.or((!problem.judges_outputs()).then_some(Data::EMPTY)))));
     }
     let output = match tools::solve_within(worker, problem, &input, Some(problem.limits.time)) {
-        Ok(output) => output,
+        Ok(output) => plain(output)?,
         Err(error) if super::is_cut_off(&error) => {
-            let unanswered = PassedOver::new(name, "the reference is too slow to answer it");
-            remarks::pass_over(given.is_none().then_some(unanswered));
-            return Ok(given.map(|answer| TestData { input, answer }));
+            if given.is_none() {
+                log::info!(
+                    "the reference is too slow to answer {}, so only a crash or a limit can fail there",
+                    escape::path(name)
+                );
+            }
+            return Ok((given.is_some() || problem.judges_outputs()).then_some((input, given)));
         }
         Err(error) => {
             return Err(error.context(format!("the reference fails the saved case {}", case.name)));
         }
     };
-    let Some(answer) = given else { return Ok(Some(TestData { input, answer: output })) };
-    let attempt = Attempt { input: &input, answer: &answer, output: &plain(output)? };
+    let Some(answer) = given else { return Ok(Some((input, Some(output)))) };
+    let attempt = Attempt { input: &input, answer: &answer, output: &output };
     if let Some(rejection) = tools::grade(
         worker,
         problem,
@@ -91,5 +120,5 @@ fn answered(worker: &mut Worker, problem: &Problem, case: &CasePlan) -> Result<O
             rejection.message
         );
     }
-    Ok(Some(TestData { input, answer }))
+    Ok(Some((input, Some(answer))))
 }

@@ -1,6 +1,7 @@
 //! Confirms a failure, and reduces its input within a budget.
 
 use std::collections::HashSet;
+use std::sync::Once;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
@@ -8,12 +9,14 @@ use anyhow::Result;
 use super::counterexample::Counterexample;
 use super::reference;
 use super::unjudged::judged;
+use crate::corpus::TestData;
 use crate::corpus::{Caching, Evaluated, Pipeline, search};
 use crate::deadline::{Deadline, OutOfBudget};
 use crate::engine::Worker;
 use crate::error::Interrupted;
 use crate::format::InputFormat;
 use crate::format::Invalid;
+use crate::interrupt;
 use crate::judge::{Contestant, Failure, Judge, PLACE_MARK};
 use crate::problem::Problem;
 use crate::problem::Verdict;
@@ -77,48 +80,39 @@ impl Shrink<'_> {
         if !self.confirm(worker, shrunk)? {
             return Ok(Ending::Unrepeatable);
         }
-        let problem = self.judge.problem;
-        let input = &Data::Bytes(shrunk.best.input.clone());
+        let (problem, original) = (self.judge.problem, shrunk.best.clone());
+        let input = &Data::Bytes(original.input.clone());
         // A saved case may lie outside the spec, and may have an answer that nothing else could give.
-        let lacks_answers = problem.reference.is_none() && problem.judges_outputs();
         if !problem.can_validate()
-            || lacks_answers
+            || problem.lacks_answers() && original.answer.is_some()
             || Invalid::caught(tools::validate(worker, problem, input))?.is_some()
         {
             return Ok(Ending::NoValidator);
         }
-        let original = shrunk.best.clone();
         if original.failure.verdict == Verdict::TimeLimit && !self.shrinks_timeouts {
             return Ok(Ending::Timeout);
         }
-        let deadline = Deadline::after(Instant::now(), self.max_time);
-        let mut has_reference_failed = false;
-        let pipeline = Pipeline::new(problem, 0, Caching::Nothing);
-        let reduced = reduce(problem, &original.input, deadline, &mut |candidate| {
-            if shrunk.runs >= self.max_runs {
-                return Err(OutOfBudget.into());
-            }
-            let candidate = match pipeline.evaluate(worker, candidate)? {
-                Evaluated::Ready(candidate) => candidate,
-                Evaluated::ReferenceFailed(error) if !has_reference_failed => {
-                    log::warn!("{}", reference::as_warning(&error));
-                    has_reference_failed = true;
-                    return Ok(false);
-                }
-                _ => return Ok(false),
-            };
-            shrunk.runs += 1;
-            let found =
-                judged(Counterexample::find(self.judge, worker, self.contestant, candidate))?;
-            let found =
-                found.flatten().filter(|found| is_same_kind(&found.failure, &original.failure));
-            let is_kept = found.map(|found| shrunk.best = found).is_some();
-            (self.progress)(shrunk.runs, shrunk.best.input.len());
-            Ok(is_kept)
+        let (deadline, warm_runs) =
+            (Deadline::after(Instant::now(), self.max_time), worker.runner.warm_runs);
+        let mut nominee = original.clone();
+        let mut reduced = worker.with_warmth(true, |worker| {
+            self.reduce(worker, &mut nominee, &mut shrunk.runs, deadline)
         });
+        if worker.runner.warm_runs > warm_runs {
+            // Ctrl-C must not cost what has been gained, and nothing is shown that only a warm run found.
+            let again = || self.attempt(worker, nominee.input.clone(), &original);
+            if let Some(confirmed) = interrupt::postponed(again)? {
+                nominee = confirmed;
+            } else {
+                nominee = original.clone();
+                reduced = reduced
+                    .and_then(|()| self.reduce(worker, &mut nominee, &mut shrunk.runs, deadline));
+            }
+        }
+        shrunk.best = nominee;
         let ending = match reduced {
             Err(error) if error.is::<OutOfBudget>() => Ending::OutOfBudget,
-            other => other.map(|_| Ending::Minimal)?,
+            other => other.map(|()| Ending::Minimal)?,
         };
         if self.confirm(worker, shrunk)? {
             return Ok(ending);
@@ -127,11 +121,75 @@ impl Shrink<'_> {
         Ok(Ending::Unrepeatable)
     }
 
+    fn reduce(
+        &self,
+        worker: &mut Worker,
+        best: &mut Counterexample,
+        runs: &mut usize,
+        deadline: Deadline,
+    ) -> Result<()> {
+        reduce(self.judge.problem, &best.input.clone(), deadline, &mut |candidate| {
+            if *runs >= self.max_runs {
+                return Err(OutOfBudget.into());
+            }
+            let Some(data) = self.answered(worker, candidate, best)? else { return Ok(false) };
+            *runs += 1;
+            let is_kept = self.failure_on(worker, data, best)?.map(|found| *best = found).is_some();
+            (self.progress)(*runs, best.input.len());
+            Ok(is_kept)
+        })
+    }
+
+    fn attempt(
+        &self,
+        worker: &mut Worker,
+        input: Vec<u8>,
+        like: &Counterexample,
+    ) -> Result<Option<Counterexample>> {
+        self.answered(worker, input, like)?
+            .map_or(Ok(None), |data| self.failure_on(worker, data, like))
+    }
+
+    /// `None` if it is invalid or the reference fails on it. That is not asked where the solution ran alone.
+    fn answered(
+        &self,
+        worker: &mut Worker,
+        input: Vec<u8>,
+        like: &Counterexample,
+    ) -> Result<Option<TestData>> {
+        static WARNING: Once = Once::new();
+        let pipeline = Pipeline::new(self.judge.problem, 0, Caching::Nothing);
+        match (Pipeline { skips_answers: like.answer.is_none(), ..pipeline })
+            .evaluate(worker, input)?
+        {
+            Evaluated::Ready(data) => return Ok(Some(data)),
+            Evaluated::ReferenceFailed(error) => {
+                WARNING.call_once(|| log::warn!("{}", reference::as_warning(&error)))
+            }
+            _ => {}
+        }
+        Ok(None)
+    }
+
+    /// Only one of the same kind as `like`.
+    fn failure_on(
+        &self,
+        worker: &mut Worker,
+        data: TestData,
+        like: &Counterexample,
+    ) -> Result<Option<Counterexample>> {
+        let answer = like.answer.as_ref().map(|_| data.answer);
+        let found =
+            judged(Counterexample::find(self.judge, worker, self.contestant, data.input, answer))?;
+        Ok(found.flatten().filter(|found| is_same_kind(&found.failure, &like.failure)))
+    }
+
     /// Whether the best input fails every time.
     fn confirm(&self, worker: &mut Worker, shrunk: &mut Shrunk) -> Result<bool> {
-        let (data, failure) = (&shrunk.best.data(), &shrunk.best.failure);
+        let failure = &shrunk.best.failure;
         for _ in 0..if failure.verdict == Verdict::TimeLimit { 1 } else { CONFIRMATIONS } {
-            let again = self.judge.on_data(worker, self.contestant, data)?.failure;
+            let again =
+                shrunk.best.retried(self.judge, worker, self.contestant)?.map(|one| one.failure);
             let Some(again) = again.filter(|again| is_same_kind(again, failure)) else {
                 shrunk.is_nondeterministic = true;
                 return Ok(false);

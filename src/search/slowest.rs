@@ -1,6 +1,6 @@
-//! Climbs towards the valid input that takes a solution longest.
+//! Climbs towards the valid input that costs a solution most, in CPU time or in memory.
 //!
-//! The measure is CPU time. Noise only adds to that, so a record counts as the least of several runs.
+//! Noise only adds to a time, so a record counts as the least of several runs.
 
 use std::cmp::Reverse;
 use std::ops::ControlFlow;
@@ -15,16 +15,45 @@ use crate::deadline::Deadline;
 use crate::engine::{Engine, Worker};
 use crate::error::Interrupted;
 use crate::judge::{Contestant, Judge, Outcome};
+use crate::problem::CaseSource;
 use crate::problem::{CasePlan, DEFAULT_SEED, Family, Verdict};
 use crate::random::Dice;
+use crate::run::Limits;
 use crate::spec::{Hints, Reach};
 use crate::store::Data;
+use crate::text::units;
 
 /// How many of the slowest inputs are kept to build on.
 const POPULATION: usize = 5;
 const RECORD_RUNS: usize = 3;
 
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub enum Measure {
+    Time,
+    Memory,
+}
+
+impl Measure {
+    /// In nanoseconds or in bytes.
+    pub fn of(self, outcome: &Outcome) -> u64 {
+        if self == Self::Time { outcome.cpu.as_nanos() as u64 } else { outcome.memory }
+    }
+
+    pub fn limit(self, limits: Limits) -> u64 {
+        self.of(&Outcome { cpu: limits.time, memory: limits.memory, ..Outcome::default() })
+    }
+
+    pub fn show(self, cost: u64) -> String {
+        if self == Self::Time {
+            units::duration(Duration::from_nanos(cost))
+        } else {
+            units::size(cost)
+        }
+    }
+}
+
 pub struct Climb<'a> {
+    pub measure: Measure,
     pub engine: &'a Engine,
     pub judge: &'a Judge<'a>,
     pub contestant: &'a Contestant,
@@ -34,8 +63,8 @@ pub struct Climb<'a> {
     pub cases: &'a [&'a CasePlan],
     pub seed: u64,
     pub duration: Duration,
-    /// Told the number of inputs so far and the greatest time.
-    pub progress: &'a (dyn Fn(usize, Duration) + Sync),
+    /// Told the number of inputs so far and the greatest cost.
+    pub progress: &'a (dyn Fn(usize, u64) + Sync),
 }
 
 pub struct Candidate {
@@ -72,8 +101,8 @@ struct Note {
     edits: usize,
     /// It is one of the cases that the result is compared with.
     is_case: bool,
-    /// The least time that is kept, and the greatest so far.
-    times: (Duration, Duration),
+    /// The least cost that is kept, and the greatest so far.
+    costs: (u64, u64),
 }
 
 impl Climb<'_> {
@@ -82,7 +111,15 @@ impl Climb<'_> {
         let (problem, started) = (self.judge.problem, Instant::now());
         let families =
             problem.derived_families().chain(&problem.stress_schedule).map(|family| &**family);
-        let by_size = |case: &&CasePlan| Reverse((!case.is_derived(), case.expected_bytes()));
+        // Of the derived cases, one of each attack comes first, then one of each other large shape.
+        let promise = |case: &&CasePlan| match &case.source {
+            CaseSource::Generated { family, index } if case.is_derived() => {
+                let is_attack = family.derived().is_some_and(|derived| derived.shape.is_attack());
+                (false, u64::from(family.is_large()), *index == 0, is_attack)
+            }
+            _ => (true, case.expected_bytes(), false, false),
+        };
+        let by_size = |case: &&CasePlan| Reverse(promise(case));
         let mut goal = FindSlowest {
             climb: self,
             cases: self.cases.iter().copied().sorted_by_cached_key(by_size).rev().collect(),
@@ -91,7 +128,7 @@ impl Climb<'_> {
             found: Slowest::default(),
         };
         let (deadline, ahead) = (Deadline::after(started, self.duration), self.engine.jobs);
-        let search = Search { problem, seed: self.seed, deadline, ahead };
+        let search = Search { problem, seed: self.seed, deadline, ahead, is_warm: false };
         match search.run(&mut self.engine.workers(), &mut goal, |worker, note, data| {
             self.time(worker, note, &data.input)
         }) {
@@ -108,8 +145,9 @@ impl Climb<'_> {
         input: &Data,
     ) -> Result<(Outcome, Option<Vec<u8>>)> {
         let (mut outcome, (least, record)) =
-            (self.judge.measure(worker, self.contestant, input)?, note.times);
-        for _ in 1..RECORD_RUNS {
+            (self.judge.measure(worker, self.contestant, input)?, note.costs);
+        let record = Duration::from_nanos(record);
+        for _ in (1..RECORD_RUNS).filter(|_| self.measure == Measure::Time) {
             // A long run that triples the record is no noise, so it is not timed again.
             let is_plain = outcome.cpu > 3 * record && outcome.cpu > self.duration / 30;
             if outcome.cpu > record && !is_plain && !outcome.is_cut_off {
@@ -117,7 +155,7 @@ impl Climb<'_> {
                 outcome = std::cmp::min_by_key(outcome, again, |one| one.cpu);
             }
         }
-        let is_kept = outcome.cpu >= least || outcome.failure.is_some();
+        let is_kept = self.measure.of(&outcome) >= least || outcome.failure.is_some();
         Ok((outcome, is_kept.then(|| input.clone().into_bytes()).transpose()?))
     }
 }
@@ -127,12 +165,13 @@ impl<'a> Goal<'a> for FindSlowest<'a> {
     type Finding = (Outcome, Option<Vec<u8>>);
 
     fn propose(&mut self, dice: &mut Dice) -> Option<(Proposal<'a>, Note)> {
-        let (Climb { judge, hints, seed, cases, .. }, best) = (self.climb, &self.found.best);
+        let (Climb { judge, hints, seed, cases, measure, .. }, best) =
+            (self.climb, &self.found.best);
         let problem = judge.problem;
         let mut pipeline =
             Pipeline { skips_answers: true, ..Pipeline::new(problem, *seed, Caching::Nothing) };
-        let times = [POPULATION - 1, 0]
-            .map(|at| best.get(at).map_or(Duration::ZERO, |one| one.outcome.cpu))
+        let costs = [POPULATION - 1, 0]
+            .map(|at| best.get(at).map_or(0, |one| measure.of(&one.outcome)))
             .into();
         let parent = best.get(dice.skewed(best.len().max(1)) - 1);
         let parent = parent
@@ -161,7 +200,7 @@ impl<'a> Goal<'a> for FindSlowest<'a> {
             };
         Some((
             Proposal { source, pipeline },
-            Note { origin: origin.clone(), edits, is_case, times },
+            Note { origin: origin.clone(), edits, is_case, costs },
         ))
     }
 
@@ -175,21 +214,25 @@ impl<'a> Goal<'a> for FindSlowest<'a> {
         };
         (found.tried, found.cases_run) =
             (found.tried + 1, found.cases_run + usize::from(note.is_case));
+        let Climb { measure, contestant, .. } = self.climb;
+        let cost = measure.of(&outcome);
         if note.is_case
-            && found.slowest_case.as_ref().is_none_or(|(_, slowest)| outcome.cpu > slowest.cpu)
+            && found.slowest_case.as_ref().is_none_or(|(_, worst)| cost > measure.of(worst))
         {
             found.slowest_case = Some((note.origin.clone(), outcome.clone()));
         }
-        // After a run that was stopped, no input could be seen to take longer.
-        let (is_slow, cpu) = (outcome.verdict() == Verdict::TimeLimit, outcome.cpu);
-        let flow = if is_slow && outcome.is_cut_off {
+        // After a run that was stopped, no input could be seen to cost more.
+        let sought =
+            if *measure == Measure::Time { Verdict::TimeLimit } else { Verdict::MemoryLimit };
+        let is_past = outcome.verdict() == sought;
+        let flow = if is_past && outcome.is_cut_off {
             ControlFlow::Break(())
         } else {
             ControlFlow::Continue(())
         };
         // One that hangs uses no CPU time, so it would never be among the slowest.
         let has_failed =
-            outcome.failure.is_some() && !(is_slow && cpu >= self.climb.contestant.limits.time);
+            outcome.failure.is_some() && !(is_past && cost >= measure.limit(contestant.limits));
         let Some(input) = input else { return Ok(flow) };
         let is_new = found.best.iter().all(|known| known.input != input);
         let candidate =
@@ -197,14 +240,15 @@ impl<'a> Goal<'a> for FindSlowest<'a> {
         if has_failed {
             found.failure.get_or_insert(candidate);
         } else if is_new {
-            found
-                .best
-                .insert(found.best.partition_point(|known| known.outcome.cpu >= cpu), candidate);
+            found.best.insert(
+                found.best.partition_point(|known| measure.of(&known.outcome) >= cost),
+                candidate,
+            );
             found.best.truncate(POPULATION);
         }
         (self.climb.progress)(
             found.tried,
-            found.best.first().map(|best| best.outcome.cpu).unwrap_or_default(),
+            found.best.first().map_or(0, |best| measure.of(&best.outcome)),
         );
         Ok(flow)
     }

@@ -6,6 +6,7 @@ use anyhow::{Context, Result};
 use itertools::Itertools;
 
 use super::analysis::{self, Analysis};
+use super::dimensions::Dimension;
 use super::edit::Draft;
 use super::generate::{self, Hints, Recipe, Shape, Size};
 use super::mistake::Mistake;
@@ -24,8 +25,9 @@ use crate::text::{decode, escape, words};
 
 pub struct SpecFormat {
     pub(super) spec: Spec,
-    schedule: Schedule,
+    pub(super) schedule: Schedule,
     pub(super) analysis: Analysis,
+    pub(super) dimensions: Vec<Dimension>,
     /// The file or flag that it came from.
     origin: String,
 }
@@ -36,9 +38,15 @@ impl SpecFormat {
         let build = || {
             let spec = resolve::resolve(text, &parser::parse(text)?)?;
             let (schedule, analysis) = (Schedule::new(&spec)?, Analysis::new(&spec)?);
-            Ok(Self { spec, schedule, analysis, origin: origin.to_owned() })
+            let dimensions = analysis.dimensions(&spec);
+            Ok(Self { spec, schedule, analysis, dimensions, origin: origin.to_owned() })
         };
         build().map_err(|mistake: Mistake| usage!("{}", mistake.render(origin, text)))
+    }
+
+    /// Whether its text, which starts with that of `other`, adds lines to the input.
+    pub fn adds_lines_to(&self, other: &Self) -> bool {
+        self.spec.layout.len() > other.spec.layout.len()
     }
 
     /// Fails unless some input can be made, which the analysis alone cannot always tell.
@@ -75,7 +83,7 @@ impl SpecFormat {
     }
 
     pub fn stress_shapes(&self) -> Vec<Shape> {
-        generate::stress_shapes(&self.spec, &self.analysis)
+        generate::stress_shapes(self)
     }
 
     pub(super) fn solver(&self) -> Solver<'_> {
@@ -137,29 +145,15 @@ impl SpecFormat {
         Ok(Draft { format: self, document: contents.document })
     }
 
-    /// The name of each size, its greatest value in `input`, and the greatest that it may have.
-    /// Also the number of tests, if an input holds several.
-    pub fn sizes(&self, input: &mut dyn BufRead) -> (Vec<(String, i128, i128)>, usize) {
-        let (Self { spec, analysis, .. }, extremes) =
-            (self, self.extremes(input).unwrap_or_default());
-        let most = |var: usize| Some(extremes.get(var).copied()??.1);
-        let has_sizes = analysis.is_size.contains(&true);
-        let is_size = |&var: &usize| {
-            if has_sizes { analysis.is_size[var] } else { spec.vars[var].kind == Kind::Integer }
-        };
-        let size =
-            |var: usize| Some((spec.vars[var].name.clone(), most(var)?, analysis.bounds[var].high));
-        let tests =
-            analysis.tests_axis(spec).and_then(|axis| most(spec.axes[axis].count.vars()[0]));
-        (spec.var_ids().filter(is_size).filter_map(size).collect(), tests.unwrap_or(0) as usize)
-    }
-
     fn read_saved(&self, saved: impl Read, options: Options) -> Result<Contents, Invalid> {
         let options = Options { is_lenient: true, ..options };
         reader::read(&self.spec, &self.schedule, &mut decode::reader(saved), options)
     }
 
-    fn extremes(&self, input: &mut dyn BufRead) -> Result<Vec<Option<(i128, i128)>>, Invalid> {
+    pub(super) fn extremes(
+        &self,
+        input: &mut dyn BufRead,
+    ) -> Result<Vec<Option<(i128, i128)>>, Invalid> {
         Ok(self.read_saved(input, Options::default())?.extremes)
     }
 }

@@ -6,8 +6,10 @@ mod checker;
 mod column;
 mod cpp;
 mod describe;
+mod dimensions;
 mod document;
 mod edit;
+mod enumerate;
 mod expr;
 mod facts;
 mod format;
@@ -33,7 +35,9 @@ mod syntax;
 #[cfg(test)]
 mod tests;
 
+pub use dimensions::Dimension;
 pub use edit::{Draft, Growth, Reach};
+pub use enumerate::{Covered, Enumeration};
 pub use format::SpecFormat;
-pub use generate::{EDITION, Hints, Recipe, Scale, Shape, Size, Tier};
+pub use generate::{Class, EDITION, Hints, Recipe, Shape, Size, Tier};
 pub use infer::Loose;

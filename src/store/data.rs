@@ -57,6 +57,13 @@ impl Data {
             .all(|byte| byte.is_ok_and(|byte| byte.is_ascii_whitespace())))
     }
 
+    /// Its first bytes, up to `most`.
+    pub fn head(&self, most: u64) -> Result<Vec<u8>> {
+        let mut head = Vec::new();
+        io::Read::read_to_end(&mut io::Read::take(self.open()?, most), &mut head)?;
+        Ok(head)
+    }
+
     pub fn sha256(&self) -> Result<String> {
         match self {
             Self::Bytes(bytes) => Ok(hash::of_bytes(bytes)),

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::program::Tool;
+use super::program::{Fault, Tool};
 use super::ruling::{self, Rejection, Ruling};
 use crate::build::{Call, Placed};
 use crate::compare::{Comparison, Diff, Mismatch};
@@ -65,6 +65,23 @@ pub(super) fn rule(
         }
     }
     Ok(Ok(credit))
+}
+
+/// The ruling on an `output` that stood in for the answer too.
+pub(super) fn without_answer(ruling: Result<Ruling>, output: &Data) -> Result<Ruling> {
+    let message = match ruling {
+        Ok(Ok(_)) => return Ok(Ok(None)),
+        Ok(Err(rejection)) => rejection.message,
+        // testlib reads the answer first, and takes what is wrong with it for a failure of its own.
+        Err(error) => {
+            match error.to_string().split_once("\n| FAIL ").filter(|_| error.is::<Fault>()) {
+                Some((_, said)) => said.lines().next().unwrap_or_default().to_owned(),
+                None => return Err(error),
+            }
+        }
+    };
+    let diff = output.path().map(|path| Diff::of_heads("/dev/null".as_ref(), path)).transpose()?;
+    Ok(Err(Rejection { message, diff }))
 }
 
 /// An answer counts both as it was saved and as plain text, since its mark and line ends are its
@@ -130,6 +147,7 @@ fn check(
         stdin,
         readable: &[input, output, answer],
         placed,
+        leaves_files: program.convention == Convention::Icpc,
         ..checker.call(worker)
     };
     let run = checker.run(worker, &call)?;

@@ -32,7 +32,7 @@ pub struct Game<'a> {
     pub problem: &'a Problem,
     pub rules: &'a CaseRules,
     pub input: &'a Data,
-    /// `None` while the answer is being made.
+    /// `None` if there is none, or none yet.
     pub answer: Option<&'a Data>,
     /// The solution's limits and output file.
     pub call: Call<'a>,
@@ -123,13 +123,20 @@ impl Game<'_> {
         if !run.has_ended_well() {
             return Ok((run, None));
         }
-        let attempt = Attempt {
-            input: &Data::file(&given.input),
-            answer: self.answer.unwrap_or(&EMPTY),
-            output: &Data::file(&run.stdout),
+        let (problem, output) = (self.problem, &Data::file(&run.stdout));
+        let answer = match self.answer {
+            Some(answer) => answer,
+            None if !problem.judges_outputs() => &EMPTY,
+            // What a checker rejects though it is the answer too is wrong whatever the answer is.
+            None if problem.checks_without_answers() => output,
+            None => return Ok((run, Some(Ok(None)))),
         };
-        let ruling = checker::rule(worker, self.problem, self.grader(), &attempt, &given.feedback)?;
-        Ok((run, Some(ruling)))
+        let attempt = Attempt { input: &Data::file(&given.input), answer, output };
+        let mut ruling = checker::rule(worker, problem, self.grader(), &attempt, &given.feedback);
+        if self.answer.is_none() && problem.judges_outputs() {
+            ruling = checker::without_answer(ruling, output);
+        }
+        Ok((run, Some(ruling?)))
     }
 
     fn converse(

@@ -136,7 +136,10 @@ impl<'a> Tool<'a> {
 
     /// Runs a program that must succeed. Its output lasts until the worker runs its like again.
     pub fn output(&self, worker: &mut Worker, call: &Call) -> Result<Data> {
-        let run = self.run(worker, call)?;
+        let mut run = self.run(worker, call)?;
+        if !run.has_ended_well() && worker.runner.is_warm {
+            run = worker.with_warmth(false, |worker| self.run(worker, call))?;
+        }
         if run.measured.exit != Exit::Code(0) {
             return Err(self.fault(call.arguments, &run, run.measured.exit));
         }

@@ -1,6 +1,7 @@
 //! macOS: limits only. A program's tree is its process group.
 
 use std::io;
+use std::os::fd::{AsFd, BorrowedFd};
 use std::time::Duration;
 
 use anyhow::Result;
@@ -29,9 +30,33 @@ pub fn adopt_orphans() -> io::Result<()> {
     Ok(())
 }
 
-pub fn restriction(request: &Request) -> Result<impl FnMut() -> io::Result<()> + use<>> {
+/// Nothing is confined here, so there is none.
+pub enum Gate {}
+
+impl Gate {
+    pub fn answer(&self, _server: Pid) {}
+}
+
+impl AsFd for Gate {
+    fn as_fd(&self) -> BorrowedFd<'_> {
+        match *self {}
+    }
+}
+
+pub fn restriction(
+    request: &Request,
+) -> Result<(impl FnMut() -> io::Result<()> + use<>, impl FnOnce() -> io::Result<Option<Gate>>)> {
     anyhow::ensure!(request.confinement.is_none(), "confinement needs Linux");
-    Ok(|| Ok(()))
+    Ok((|| Ok(()), || Ok(None)))
+}
+
+/// It fails, so no program is kept warm here.
+pub fn make_pipe(_path: &std::path::Path) -> io::Result<()> {
+    Err(io::ErrorKind::Unsupported.into())
+}
+
+pub fn sample_below(_parent: i32, _memory_limit: u64, _is_overdue: bool) -> Sample {
+    Sample::default()
 }
 
 pub fn members(root: Pid) -> Vec<i32> {

@@ -4,7 +4,6 @@
 #[cfg(target_os = "linux")]
 mod linux;
 #[cfg(target_os = "linux")]
-use itertools::Itertools;
 use linux as platform;
 #[cfg(target_os = "macos")]
 mod macos;
@@ -14,13 +13,14 @@ use macos as platform;
 compile_error!("hardcase runs on Linux and macOS; on Windows, use WSL");
 
 use std::io::{self, ErrorKind};
-use std::os::fd::BorrowedFd;
+use std::os::fd::{AsFd, BorrowedFd};
 use std::os::unix::process::CommandExt;
 use std::process::Command;
 use std::time::Duration;
 
 use anyhow::Result;
-pub use platform::{activity_below, confinement_support, widen};
+use itertools::Itertools;
+pub use platform::{activity_below, confinement_support, make_pipe, sample_below, widen};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::process::{Pid, Resource, Rlimit, Signal, getrlimit, setrlimit};
 
@@ -70,6 +70,8 @@ pub struct Tree {
     root: Pid,
     reaped: Reaped,
     is_over: bool,
+    /// Where a fork server asks leave to fork.
+    gate: Option<platform::Gate>,
 }
 
 /// What the kernel reported of the processes that have ended.
@@ -84,7 +86,7 @@ pub struct Reaped {
 impl Tree {
     pub fn start(mut command: Command, request: &Request) -> Result<Self> {
         let cutoffs = request.cutoffs;
-        let mut restrict = platform::restriction(request)?;
+        let (mut restrict, gate) = platform::restriction(request)?;
         // SAFETY: limits must be set between fork and exec. The helper has one thread, so the
         // child inherits no held lock and may allocate.
         unsafe {
@@ -104,7 +106,19 @@ impl Tree {
             }
             std::thread::sleep(Duration::from_millis(5));
         };
-        Ok(Self { root: Pid::from_child(&child), reaped: Reaped::default(), is_over: false })
+        let root = Pid::from_child(&child);
+        let mut tree = Self { root, reaped: Reaped::default(), is_over: false, gate: None };
+        tree.gate = gate()?;
+        Ok(tree)
+    }
+
+    /// Ready when a process waits at the gate.
+    pub fn gate(&self) -> Option<BorrowedFd<'_>> {
+        self.gate.as_ref().map(AsFd::as_fd)
+    }
+
+    pub fn answer_gate(&self) {
+        self.gate.iter().for_each(|gate| gate.answer(self.root));
     }
 
     /// Collects the processes that have ended. Returns whether the first is among them.

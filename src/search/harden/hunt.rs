@@ -154,7 +154,8 @@ impl<'a> Hunt<'a> {
             problem: judge.problem,
             seed: *seed,
             deadline: trials.deadline,
-            ahead: 2 * engine.jobs,
+            ahead: 8 * engine.jobs,
+            is_warm: true,
         };
         search.run(&mut engine.workers(), self, |worker, note: &Note, data| {
             trials.round(worker, data, &note.survivors)
@@ -241,7 +242,7 @@ impl<'a> Hunt<'a> {
             let dice = &mut Dice::new(case_seed(self.harden.seed, "pool", self.kept.len()));
             self.pools[usize::from(is_large)].add(
                 input.input.clone(),
-                input.answer.sha256()?,
+                &input.answer.head(SMALL_BYTES)?,
                 dice,
             );
             self.kept_bytes += input.bytes + input.answer.size()?;

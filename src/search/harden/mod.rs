@@ -119,7 +119,7 @@ impl<'a> Harden<'a> {
             (cover::choose(&subjects), self.corpus.cases.iter().map(Case::data));
         let is_valid = |input: &Input| {
             Ok(!self.deadline(VARYING_ENDS).has_passed()
-                && trials.is_valid(&mut self.engine.worker(), &input.input)?)
+                && trials.is_sound(&mut self.engine.worker(), input)?)
         };
         let varied = searched
             .and_then(|()| cover::vary(&mut patches, &subjects, test_set, hunt.kept, is_valid));
@@ -220,6 +220,7 @@ impl<'a> Harden<'a> {
             (std::cmp::Reverse(rejections[at].load(Relaxed)), cases[at].input_bytes)
         });
         let mut unless_rejected = None;
+        let is_doubtful = |verdict: &Option<Verdict>| verdict.is_some_and(Verdict::may_come_warm);
         for at in order {
             if self.deadline(SEARCH_ENDS).has_passed() {
                 return Ok(Some(Fate::Untried));
@@ -228,7 +229,9 @@ impl<'a> Harden<'a> {
                 Plan::Mutant(original, _) => original.outcomes.get(&at),
                 Plan::Submission(_) => None,
             };
-            match judged(self.failure_on(worker, contestant, at, before))? {
+            let attempt = |worker: &mut Worker| self.failure_on(worker, contestant, at, before);
+            match judged(worker.with_warmth(true, |worker| worker.confirmed(is_doubtful, attempt)))?
+            {
                 Some(Some(verdict)) => {
                     rejections[at].fetch_add(1, Relaxed);
                     return Ok(Some(Fate::Rejected { case: cases[at].name.clone(), verdict }));
@@ -289,8 +292,11 @@ impl<'a> Harden<'a> {
             }
             let [input, answer] =
                 [&hole.example.input, &hole.example.answer].map(|data| data.clone().into_bytes());
-            let found =
-                Counterexample { input: input?, answer: answer?, failure: hole.failure.clone() };
+            let found = Counterexample {
+                input: input?,
+                answer: Some(answer?),
+                failure: hole.failure.clone(),
+            };
             let contestant = &survivor.contestant;
             let shrink = Shrink {
                 judge: self.judge,
@@ -303,15 +309,18 @@ impl<'a> Harden<'a> {
             let best = shrink.run(worker, found).best;
             // On the smaller input the slip must still be to blame.
             let is_blamed = match survivor.original {
-                Some((original, _)) => judged(self.judge.on_data(worker, original, &best.data()))?
-                    .is_some_and(|outcome| outcome.failure.is_none()),
+                Some((original, _)) => judged(best.retried(self.judge, worker, original))?
+                    .is_some_and(|found| found.is_none()),
                 None => true,
             };
             Ok(is_blamed.then_some((survivor.index, best)))
         })?;
         for (index, Counterexample { input, answer, failure }) in shrunk.into_iter().flatten() {
             if let Fate::Wrong(hole) = &mut subjects[index].fate {
-                hole.example = Arc::new(Input::new(Data::Bytes(input), Data::Bytes(answer))?);
+                hole.example = Arc::new(Input::new(
+                    Data::Bytes(input),
+                    Data::Bytes(answer.unwrap_or_default()),
+                )?);
                 hole.failure = failure;
             }
         }

@@ -10,10 +10,12 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 
 use super::subject::Input;
+use crate::build::WARM_INPUT_BYTES;
 use crate::corpus::TestData;
 use crate::deadline::Deadline;
 use crate::engine::Worker;
 use crate::format::Invalid;
+use crate::interrupt;
 use crate::judge::{Contestant, Failure, Judge, Outcome};
 use crate::parallel::lock;
 use crate::problem::Verdict;
@@ -22,6 +24,7 @@ use crate::search::unjudged::judged;
 use crate::spec::Hints;
 use crate::store::Data;
 use crate::tools;
+use crate::tools::Attempt;
 
 /// A larger input is kept on disk, and is edited only as a whole.
 pub const SMALL_BYTES: u64 = 4096;
@@ -100,6 +103,28 @@ impl Trials<'_> {
         Ok(self.run(worker, &input, &chosen)?.map(|runs| Round { input, is_new, runs }))
     }
 
+    /// Whether ordinary runs find an input valid, and give the answer that it has.
+    pub fn is_sound(&self, worker: &mut Worker, input: &Input) -> Result<bool> {
+        let problem = self.judge.problem;
+        worker.with_warmth(false, |worker| {
+            if !self.is_valid(worker, &input.input)? {
+                return Ok(false);
+            }
+            let is_warm = input.bytes <= WARM_INPUT_BYTES
+                && problem.judges_outputs()
+                && problem.reference_program().is_some();
+            if !is_warm {
+                return Ok(true);
+            }
+            let Ok(right) = tools::solve(worker, problem, &input.input) else {
+                return interrupt::check().map(|()| false);
+            };
+            let attempt = Attempt { input: &input.input, answer: &right, output: &input.answer };
+            let graded = judged(tools::grade(worker, problem, &problem.grader, &attempt))?;
+            Ok(graded.is_some_and(|rejection| rejection.is_none()))
+        })
+    }
+
     /// A validator often costs more than all else, so it may see only the inputs that matter.
     pub fn is_valid(&self, worker: &mut Worker, input: &Data) -> Result<bool> {
         let is_invalid =
@@ -123,11 +148,13 @@ impl Trials<'_> {
             if original.is_some_and(|(_, name)| originals.get(name) == Some(&(false, false))) {
                 continue;
             }
-            let outcome = self.judge.on_data(worker, contestant, data);
+            let is_doubtful = |one: &Outcome| one.verdict().may_come_warm();
+            let outcome = worker
+                .confirmed(is_doubtful, |worker| self.judge.on_data(worker, contestant, data));
             let is_failure = !outcome.as_ref().is_ok_and(|outcome| outcome.failure.is_none());
             if is_failure
                 && !std::mem::replace(&mut is_validated, true)
-                && !self.is_valid(worker, &input.input)?
+                && !self.is_sound(worker, input)?
             {
                 return Ok(None);
             }
@@ -136,14 +163,18 @@ impl Trials<'_> {
                 failure.as_ref().is_some_and(|failure| failure.verdict == Verdict::TimeLimit);
             if let Some((original, name)) = original.filter(|_| failure.is_some()) {
                 if !originals.contains_key(name) {
-                    originals.insert(name, self.try_original(worker, (original, name), input)?);
+                    let attempt =
+                        |worker: &mut Worker| self.try_original(worker, (original, name), input);
+                    originals.insert(name, worker.with_warmth(false, attempt)?);
                 }
                 failure =
                     failure.filter(|_| if is_slow { originals[name].1 } else { originals[name].0 });
             }
             // It must fail again, unless it timed out where its original had room.
             if failure.is_some() && !(is_slow && original.is_some()) {
-                failure = failure_in(self.judge.on_data(worker, contestant, data))?.and(failure);
+                let again = worker
+                    .with_warmth(false, |worker| self.judge.on_data(worker, contestant, data));
+                failure = failure_in(again)?.and(failure);
             }
             runs.push(Run {
                 survivor: at,

@@ -8,8 +8,8 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use foldhash::HashSet;
 
 use super::hints::Hints;
-use super::recipe::{Recipe, Size, Style};
-use super::styles;
+use super::recipe::{Recipe, Size, Spread, Style};
+use super::{ladder, styles};
 use crate::deadline::Deadline;
 use crate::random::Dice;
 use crate::spec::analysis::Analysis;
@@ -41,6 +41,8 @@ pub(super) struct Builder<'a> {
     pub dead_ends: usize,
     /// For each variable, how many times the recipe's magnitude it may reach.
     pub stretch: Vec<i128>,
+    /// For each value its magnitude, and for each size the most that it is, if not the recipe's.
+    pub scales: Vec<Option<i128>>,
     /// Some values that the current test holds.
     pub recent: Vec<i128>,
     /// For each fact, the hashes of the rows so far, and the last value.
@@ -64,6 +66,7 @@ impl<'a> Builder<'a> {
         let drawn = Vec::from_iter(bounds.iter().map(|_| dice.pick(factors)));
         let first_like = |range| bounds.iter().position(|other| other == range).unwrap_or(0);
         let stretch = bounds.iter().map(|range| drawn[first_like(range)]).collect();
+        let scales = ladder::scales(format, &recipe, dice);
         let (deadline, dead_ends) = (Deadline::NEVER, 5000);
         Self {
             spec,
@@ -75,6 +78,7 @@ impl<'a> Builder<'a> {
             deadline,
             dead_ends,
             stretch,
+            scales,
             recent,
             seen,
         }
@@ -259,7 +263,11 @@ impl<'a> Builder<'a> {
     /// A size within `range` for the class `size`.
     pub fn size_within(&mut self, var: VarId, size: Size, range: Interval) -> i128 {
         let Interval { low, high } = range;
-        match size {
+        let own = self.scales[var].filter(|_| matches!(size, Size::UpTo(_)));
+        match own.map_or(size, Size::UpTo) {
+            Size::UpTo(most) if self.recipe.spread == Spread::Only(var, most) => {
+                range.nearest(most)
+            }
             Size::Least => low,
             Size::Middle => {
                 range.nearest(low.midpoint(high) + *self.dice.choose(&[-1, 0, 0, 0, 1]))

@@ -8,7 +8,7 @@ use super::styles::{self, Leanings};
 use super::{graphs, words};
 use crate::spec::column::{Column, Pool};
 use crate::spec::interval::Interval;
-use crate::spec::model::{AxisId, Kind, VarId};
+use crate::spec::model::{AxisId, INFINITY, Kind, VarId};
 use crate::spec::solver::Domains;
 
 /// The rows to be filled.
@@ -71,16 +71,17 @@ impl Builder<'_> {
         let step = 10_i128.pow(scale.saturating_sub(self.dice.pick(&[scale, 0, 0, 1, 2])));
         let coarse = pool.range.without_factor(Interval::point(step));
         let is_fine = matches!(style, Least | Greatest | Ends | NearTop)
-            || style == Uniform && self.recipe.magnitude.is_none();
+            || style == Uniform && self.scales[var].is_none();
         if pool.list.is_none() && coarse.size() > room.max(3) && !is_fine {
             (pool.range, pool.step) = (coarse, step);
         }
         let is_hinted = style == Hinted && !self.hints.numbers(var, 0).is_empty();
         let is_letter = matches!(self.spec.vars[var].kind, Kind::Char(_)) && pool.range.size() > 6;
-        let reach = match self.recipe.magnitude.filter(|_| !is_hinted) {
+        let reach = match self.scales[var].filter(|_| !is_hinted) {
             Some(magnitude) if is_letter => magnitude / 2,
             Some(magnitude) if pool.list.is_none() => {
-                magnitude * self.stretch[var] * 10_i128.pow(scale) / pool.step
+                magnitude.saturating_mul(self.stretch[var] * 10_i128.pow(scale)).min(INFINITY)
+                    / pool.step
             }
             _ => return pool,
         };

@@ -14,10 +14,14 @@ const MOST: usize = 200;
 
 #[derive(Clone, Default)]
 pub struct Hints {
-    /// Each value with its variable, or with none if it may suit any. A value stands several
-    /// times if it should be drawn more often.
-    numbers: Vec<(Option<VarId>, i128)>,
+    /// Each value with its variable. It stands several times if it should be drawn more often.
+    numbers: Vec<(VarId, i128)>,
+    /// A word without a variable may suit any.
     words: Vec<(Option<VarId>, Vec<u8>)>,
+    /// The numbers in programs, each as its digits and how many of those are decimals.
+    constants: Vec<(i128, u32)>,
+    /// The letters of the shortest texts in programs.
+    letters: Vec<u8>,
     /// Whether any came from a `hint`, which says that they matter.
     pub(super) is_explicit: bool,
 }
@@ -31,12 +35,12 @@ impl Hints {
                 Kind::Word { .. } | Kind::Char(_) => {
                     hints.words.push((Some(*var), text.clone().into()))
                 }
-                Kind::Choice(words) => hints
+                Kind::Choice(words) => {
+                    hints.numbers.extend(words.binary_search(text).map(|at| (*var, at as i128)))
+                }
+                _ => hints
                     .numbers
-                    .extend(words.binary_search(text).map(|at| (Some(*var), at as i128))),
-                _ => hints.numbers.extend(
-                    parse_number(text.as_bytes(), 0, scale).map(|value| (Some(*var), value)),
-                ),
+                    .extend(parse_number(text.as_bytes(), 0, scale).map(|value| (*var, value))),
             }
         }
         hints
@@ -57,7 +61,7 @@ impl Hints {
                 _ => {
                     let values =
                         BTreeSet::from_iter(sample.numbers[var].iter().take(MOST).copied());
-                    self.numbers.extend(values.into_iter().map(|value| (Some(var), value)));
+                    self.numbers.extend(values.into_iter().map(|value| (var, value)));
                     continue;
                 }
             };
@@ -70,13 +74,32 @@ impl Hints {
         }
     }
 
-    /// Adds the integers and the short quoted texts in a program.
+    /// Adds the numbers and the short quoted texts in a program, with their neighbours.
     pub fn add_source(&mut self, text: &str) {
-        let Constants { numbers, words } = Constants::of(text);
+        let Constants { integers, reals, words } = Constants::of(text);
         // The least numbers are drawn often in any case.
-        let numbers = numbers.into_iter().filter(|number| *number > 2).take(MOST);
-        self.numbers.extend(numbers.flat_map(|one| [(None, one), (None, one), (None, -one)]));
-        self.words.extend(words.into_iter().take(MOST).map(|word| (None, word.into())));
+        let integers = Vec::from_iter(integers.into_iter().filter(|number| *number > 2).take(MOST));
+        self.constants
+            .extend(integers.iter().map(|&one| (one, 0)).chain(reals.into_iter().take(MOST)));
+        self.words.extend(integers.iter().map(|number| (None, number.to_string().into())));
+        for word in words.into_iter().take(MOST).map(String::into_bytes) {
+            let (&last, stem) = word.split_last().expect("no word is empty");
+            let ending = |letter: u8| [stem, &[letter]].concat();
+            let other_case = if last.is_ascii_lowercase() {
+                word.to_ascii_uppercase()
+            } else {
+                word.to_ascii_lowercase()
+            };
+            let near = [
+                ending(last.wrapping_sub(1)),
+                ending(last.wrapping_add(1)),
+                other_case,
+                stem.into(),
+            ];
+            let all = [&word; 6].into_iter().chain(&near).filter(|one| !one.is_empty());
+            self.letters.extend(all.clone().filter(|_| word.len() <= 2).flatten());
+            self.words.extend(all.map(|one| (None, one.clone())));
+        }
     }
 
     /// The positions in `pool` that `style` leans towards. The input already holds the `recent` values.
@@ -88,7 +111,20 @@ impl Hints {
         recent: &[i128],
     ) -> Vec<i128> {
         let values = match style {
-            Style::Hinted | Style::Congruent => self.numbers(var, spec.scale_of(var)),
+            Style::Hinted | Style::Congruent => {
+                let is_letter = matches!(spec.vars[var].kind, Kind::Char(_));
+                let letters =
+                    self.letters.iter().filter(|_| is_letter).map(|&letter| letter.into());
+                let mut values = self.numbers(var, spec.scale_of(var));
+                // A neighbour of a modulus is no modulus.
+                if style == Style::Hinted {
+                    values.extend(
+                        self.scaled(spec.scale_of(var))
+                            .flat_map(|one| [one - 1, one + 1, 1 - one, -1 - one]),
+                    );
+                }
+                values.into_iter().chain(letters).collect()
+            }
             // What is most often the open ground of a grid.
             Style::Snake => vec![b'.'.into(), b'0'.into(), 0],
             Style::Echo => recent.into(),
@@ -98,11 +134,15 @@ impl Hints {
     }
 
     pub(in crate::spec) fn numbers(&self, var: VarId, scale: u32) -> Vec<i128> {
-        let scaled = |&(owner, value): &(Option<VarId>, i128)| match owner {
-            Some(owner) => (owner == var).then_some(value),
-            None => value.checked_mul(10_i128.pow(scale)),
-        };
-        self.numbers.iter().filter_map(scaled).collect()
+        let own = self.numbers.iter().filter(|one| one.0 == var).map(|one| one.1);
+        own.chain(self.scaled(scale).flat_map(|one| [one, one, -one, -one])).collect()
+    }
+
+    /// The constants in units of 10^-`scale`, rounded towards zero.
+    fn scaled(&self, scale: u32) -> impl Iterator<Item = i128> {
+        self.constants.iter().filter_map(move |&(digits, decimals)| {
+            Some(digits.checked_mul(10_i128.pow(scale))? / 10_i128.pow(decimals))
+        })
     }
 
     pub(in crate::spec) fn words(&self, var: VarId) -> Vec<&[u8]> {

@@ -5,6 +5,7 @@ mod builder;
 mod columns;
 pub mod graphs;
 mod hints;
+mod ladder;
 mod pairs;
 mod recipe;
 mod rows;
@@ -15,6 +16,7 @@ pub mod words;
 
 pub use builder::EDITION;
 pub use hints::Hints;
+pub use ladder::{Class, stress_shapes};
 pub use recipe::{GraphStyle, Labels, Lines, RangeStyle, Recipe, Size, Style, Tests};
 pub use rows::generate;
-pub use shapes::{Scale, Shape, Tier, corpus_shapes, stress_shapes};
+pub use shapes::{Shape, Tier, corpus_shapes};

@@ -15,6 +15,18 @@ pub struct Recipe {
     pub lines: Option<Lines>,
     /// A value that must reach its greatest bound, if true, or its least.
     pub pin: Option<(VarId, bool)>,
+    pub spread: Spread,
+}
+
+/// How the size and the magnitude are shared among the names.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Spread {
+    #[default]
+    Even,
+    /// Each name is drawn a scale of its own, up to those.
+    Uneven,
+    /// This name alone goes about so far.
+    Only(VarId, i128),
 }
 
 impl Recipe {
@@ -25,8 +37,8 @@ impl Recipe {
 
     /// With the same sizes, and any styles.
     pub fn unstyled(&self) -> Self {
-        let Self { size, tests, magnitude, pin, .. } = *self;
-        Self { size, tests, magnitude, pin, ..Self::default() }
+        let Self { size, tests, magnitude, pin, spread, .. } = *self;
+        Self { size, tests, magnitude, pin, spread, ..Self::default() }
     }
 }
 

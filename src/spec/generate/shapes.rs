@@ -1,9 +1,10 @@
-//! The families of a spec's corpus, and those that `stress` draws from.
+//! The families of a spec's corpus.
 
 use itertools::Itertools;
 
 use super::graphs;
 use super::hints::Hints;
+use super::ladder::{self, Class};
 use super::recipe::{GraphStyle, Lines, RangeStyle, Recipe, Size, Style, Tests};
 use crate::spec::analysis::Analysis;
 use crate::spec::model::{Kind, ROOT, Spec, Var, VarId};
@@ -22,7 +23,6 @@ pub struct Shape {
     pub name: String,
     pub count: usize,
     pub recipe: Recipe,
-    pub scale: Scale,
 }
 
 /// The group that a family's cases are in.
@@ -33,35 +33,36 @@ pub enum Tier {
     Max,
 }
 
-/// How large the inputs of a family are, as ranks from 0.
-#[derive(Clone, Copy, Default)]
-pub struct Scale {
-    sizes: u8,
-    values: u8,
-    /// Of the number of tests in one input.
-    tests: u8,
-}
-
 impl Tier {
     pub fn name(self) -> &'static str {
         ["edge", "small", "max"][self as usize]
     }
 }
 
-impl Scale {
-    /// Whether any brute force must manage it.
-    pub fn is_tiny(self) -> bool {
-        self.sizes <= 2 && self.values <= 1 && self.tests == 0
-    }
-
-    pub fn covers(self, other: Self) -> bool {
-        self.sizes >= other.sizes && self.values >= other.values && self.tests >= other.tests
-    }
-}
-
 impl Shape {
-    fn new(tier: Tier, name: &str, count: usize, recipe: Recipe) -> Self {
-        Self { tier, name: name.into(), count, recipe, scale: Scale::default() }
+    pub(super) fn new(tier: Tier, name: &str, count: usize, recipe: Recipe) -> Self {
+        Self { tier, name: name.into(), count, recipe }
+    }
+
+    /// Whether it is built to make some usual algorithm slow.
+    pub fn is_attack(&self) -> bool {
+        use Style::*;
+        let Recipe { style, graph, ranges, tests, .. } = self.recipe;
+        let slow = [Least, Sorted, Reversed, Periodic, Snake, CppHash, PythonDict, PythonSet];
+        self.tier == Tier::Max
+            && (graph.is_some()
+                || ranges.is_some()
+                || tests == Some(Tests::ManyTiny)
+                || style.is_some_and(|style| slow.contains(&style)))
+    }
+
+    /// Which kind of input `stress` takes it for.
+    pub fn class(&self) -> Class {
+        match (self.tier, &*self.name) {
+            (Tier::Max, _) => Class::Large,
+            (_, ladder::MEDIUM_NAME) => Class::Medium,
+            _ => Class::Small,
+        }
     }
 
     /// One test of the greatest size.
@@ -295,45 +296,4 @@ fn max_shapes(spec: &Spec, analysis: &Analysis, sizes: &[VarId], hints: &Hints) 
     shapes.push(shape("mixed", LEAST_MAX_CASES.saturating_sub(named).max(8), in_tests(None)));
     shapes.retain(|shape| shape.count > 0);
     shapes
-}
-
-/// One round of `stress`: tiny inputs, with ever larger ones among them.
-pub fn stress_shapes(spec: &Spec, analysis: &Analysis) -> Vec<Shape> {
-    const SIZES: [i128; 13] = [2, 3, 4, 6, 8, 12, 18, 30, 100, 400, 2000, 10_000, 50_000];
-    const MAGNITUDES: [i128; 6] = [2, 5, 20, 1000, 100_000, 10_000_000];
-    const WIDE: u8 = MAGNITUDES.len() as u8;
-    /// The ranks of size and magnitude in the first inputs, and in those that then come round.
-    const OPENING: [(u8, u8); 8] =
-        [(0, 0), (0, 0), (1, 0), (1, 1), (1, 3), (1, 4), (1, 5), (1, WIDE)];
-    const TINY: [(u8, u8); 8] =
-        [(1, 1), (3, WIDE), (3, 0), (2, 2), (2, WIDE), (4, 1), (1, 2), (4, WIDE)];
-    let has_tests = analysis.tests_axis(spec).is_some();
-    let larger = (5..=SIZES.len() as u8)
-        .flat_map(|size| [(size, 2 + u8::from(size > 7)), (size, WIDE), (size, WIDE)]);
-    let mut larger = larger.chain(std::iter::repeat((5, 2)));
-    let mut tiny = OPENING.into_iter().flat_map(|ranks| [ranks; 2]).chain(TINY.into_iter().cycle());
-    let shape = |turn: usize| {
-        let (sizes, values) =
-            if turn >= 16 && turn % 4 == 3 { larger.next() } else { tiny.next() }?;
-        // Starting a program costs more than a tiny test does, so most inputs hold many.
-        let is_packed = has_tests && sizes < 7 && turn >= 4 && !turn.is_multiple_of(8);
-        let tests = u8::from(is_packed) * (1 + u8::from(turn >= 8 && sizes < 5));
-        let recipe = Recipe {
-            size: SIZES.get(usize::from(sizes)).map_or(Size::Greatest, |&most| Size::UpTo(most)),
-            magnitude: MAGNITUDES.get(usize::from(values)).copied(),
-            tests: (sizes < 8)
-                .then(|| Tests::UpTo([2 + 3 * i128::from(sizes), 100, 1000][usize::from(tests)])),
-            style: (turn >= 16 && values == WIDE && sizes == 3).then_some(Style::Hinted),
-            ..Recipe::default()
-        };
-        let (tier, name) = match sizes {
-            0..5 => (Tier::Small, "tiny"),
-            5..8 => (Tier::Small, "small"),
-            8..11 => (Tier::Small, "medium"),
-            11..13 => (Tier::Max, "large"),
-            _ => (Tier::Max, "greatest"),
-        };
-        Some(Shape { scale: Scale { sizes, values, tests }, ..Shape::new(tier, name, 0, recipe) })
-    };
-    (0..160).filter_map(shape).collect()
 }

@@ -5,6 +5,7 @@
 //! general-purpose filter compilers do not do.
 
 use std::io;
+use std::os::fd::{FromRawFd, OwnedFd};
 
 use libc::{BPF_ABS, BPF_ALU, BPF_AND, BPF_JA, BPF_JEQ, BPF_JGE, BPF_JMP, BPF_LD, BPF_RET, BPF_W};
 use rustix::process::Pid;
@@ -27,6 +28,8 @@ pub enum Action {
     Allow,
     Fail(i32),
     Kill,
+    /// The call waits for the filter's listener.
+    Ask,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -60,29 +63,35 @@ impl Filter {
         Self(program)
     }
 
-    pub fn install(&mut self, own: Pid) -> io::Result<()> {
+    pub fn install(&mut self, own: Pid, flags: libc::c_ulong) -> io::Result<i32> {
         for instruction in self.0.iter_mut().filter(|instruction| instruction.k == OWN_PID) {
             instruction.k = own.as_raw_pid() as u32;
         }
         let program = libc::sock_fprog { len: self.0.len() as u16, filter: self.0.as_mut_ptr() };
-        set_filter(&program)
+        set_filter(&program, flags)
+    }
+
+    pub fn install_with_listener(&mut self, own: Pid) -> io::Result<OwnedFd> {
+        let listener = self.install(own, libc::SECCOMP_FILTER_FLAG_NEW_LISTENER)?;
+        // SAFETY: with this flag the kernel returns a new descriptor, which nothing else owns.
+        Ok(unsafe { OwnedFd::from_raw_fd(listener) })
     }
 }
 
 pub fn is_supported() -> bool {
     // A kernel that has filters gets as far as finding the pointer bad.
-    set_filter(std::ptr::null()).is_err_and(|error| error.raw_os_error() == Some(libc::EFAULT))
+    set_filter(std::ptr::null(), 0).is_err_and(|error| error.raw_os_error() == Some(libc::EFAULT))
 }
 
-fn set_filter(program: *const libc::sock_fprog) -> io::Result<()> {
+fn set_filter(program: *const libc::sock_fprog, flags: libc::c_ulong) -> io::Result<i32> {
     // Without this flag, kernels before 5.16 slow the filtered program down with mitigations.
-    let flags = libc::SECCOMP_FILTER_FLAG_SPEC_ALLOW;
+    let flags = flags | libc::SECCOMP_FILTER_FLAG_SPEC_ALLOW;
     // SAFETY: seccomp has no safe wrapper. The kernel only reads through the pointer, and
     // reports a bad one as an error.
     match unsafe { libc::syscall(libc::SYS_seccomp, libc::SECCOMP_SET_MODE_FILTER, flags, program) }
     {
-        0 => Ok(()),
-        _ => Err(io::Error::last_os_error()),
+        -1 => Err(io::Error::last_os_error()),
+        result => Ok(result as i32),
     }
 }
 
@@ -119,6 +128,7 @@ fn finish(action: Action) -> libc::sock_filter {
         Action::Allow => libc::SECCOMP_RET_ALLOW,
         Action::Fail(errno) => libc::SECCOMP_RET_ERRNO | errno as u32,
         Action::Kill => libc::SECCOMP_RET_KILL_PROCESS,
+        Action::Ask => libc::SECCOMP_RET_USER_NOTIF,
     };
     statement(BPF_RET, value)
 }

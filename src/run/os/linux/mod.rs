@@ -1,20 +1,26 @@
 //! Linux: confinement by Landlock for files and seccomp for everything else.
 
 mod bpf;
+mod gate;
 mod paths;
 mod procfs;
 mod syscalls;
 mod waiting;
 
 use std::io;
+use std::os::fd::AsFd;
+use std::os::unix::net::UnixStream;
+use std::path::Path;
 
 use anyhow::Result;
-pub use procfs::{members, sample};
+pub use gate::Gate;
+pub use procfs::{members, sample, sample_below};
 use rustix::process::{Signal, getpid};
 use rustix::thread::{CapabilitySet, CapabilitySets};
 pub use waiting::activity_below;
 
-use crate::run::protocol::Request;
+use crate::run::orders;
+use crate::run::protocol::{Forking, Request};
 
 pub const MAXRSS_UNIT: u64 = 1024;
 
@@ -47,17 +53,26 @@ pub fn widen(pipe: &io::PipeWriter) {
     let _ = rustix::pipe::fcntl_setpipe_size(pipe, 1 << 20);
 }
 
+/// Makes a named pipe.
+pub fn make_pipe(path: &Path) -> io::Result<()> {
+    Ok(rustix::fs::mkfifoat(rustix::fs::CWD, path, 0o600.into())?)
+}
+
 pub fn adopt_orphans() -> io::Result<()> {
     Ok(rustix::process::set_child_subreaper(Some(getpid()))?)
 }
 
-/// Prepares what the child does to itself between fork and exec.
-pub fn restriction(request: &Request) -> Result<impl FnMut() -> io::Result<()> + use<>> {
+/// Prepares what the child does to itself between fork and exec, and then fetching its gate.
+pub fn restriction(
+    request: &Request,
+) -> Result<(impl FnMut() -> io::Result<()> + use<>, impl FnOnce() -> io::Result<Option<Gate>>)> {
     let prepare = |allowed| {
         paths::ruleset(request, allowed).map(|rules| (rules, syscalls::filter(allowed.forking)))
     };
     let mut confinement = request.confinement.as_ref().map(prepare).transpose()?;
-    Ok(move || {
+    let has_gate = request.confinement.as_ref().is_some_and(|one| one.forking == Forking::Serves);
+    let (sender, receiver) = has_gate.then(UnixStream::pair).transpose()?.unzip();
+    let restrict = move || {
         // For the one case that the helper cannot handle: its own SIGKILL.
         rustix::process::set_parent_process_death_signal(Some(Signal::KILL))?;
         let Some((ruleset, filter)) = &mut confinement else { return Ok(()) };
@@ -66,6 +81,16 @@ pub fn restriction(request: &Request) -> Result<impl FnMut() -> io::Result<()> +
         let none = CapabilitySet::empty();
         let powerless = CapabilitySets { effective: none, permitted: none, inheritable: none };
         rustix::thread::set_capabilities(None, powerless)?;
-        filter.install(getpid())
-    })
+        match &sender {
+            Some(sender) => {
+                orders::send_with(sender, &[0], &[filter.install_with_listener(getpid())?.as_fd()])
+            }
+            None => filter.install(getpid(), 0).map(drop),
+        }
+    };
+    let gate = move || {
+        let ends = receiver.map(|socket| orders::receive_with(&socket, &mut [0])).transpose()?;
+        Ok(ends.and_then(|(_, mut ends)| ends.pop()).map(Gate))
+    };
+    Ok((restrict, gate))
 }

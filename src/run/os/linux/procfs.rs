@@ -35,8 +35,13 @@ fn all_parents() -> Vec<(i32, i32)> {
     pids.filter_map(|pid| Some((pid, Stat::read(&folder(pid))?.parent))).collect()
 }
 
-pub fn sample(root: Pid, memory_limit: u64, is_overdue: bool) -> Sample {
-    let pids = members(root);
+pub fn sample(_root: Pid, memory_limit: u64, is_overdue: bool) -> Sample {
+    sample_below(getpid().as_raw_pid(), memory_limit, is_overdue)
+}
+
+/// Of all that the helper `parent` runs.
+pub fn sample_below(parent: i32, memory_limit: u64, is_overdue: bool) -> Sample {
+    let pids = descendants(parent);
     let mut processes: Vec<_> = pids.iter().filter_map(|&pid| sample_process(pid)).collect();
     if processes.len() > 1 && processes.iter().map(|one| one.memory).sum::<u64>() > memory_limit {
         // Forked processes share pages, which their resident sizes count once each.

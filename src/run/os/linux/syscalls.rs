@@ -2,7 +2,7 @@
 
 use libc::*;
 
-use super::bpf::Action::{Allow, Fail, Kill};
+use super::bpf::Action::{Allow, Ask, Fail, Kill};
 use super::bpf::{Action, Filter, OWN_PID, Rule};
 use crate::run::protocol::Forking;
 
@@ -113,6 +113,13 @@ pub fn filter(forking: Forking) -> Filter {
         // Nothing else kills, so SIGSYS has one meaning.
         Forking::Kills => Kill,
         Forking::Fails => DENY,
+        Forking::Serves => {
+            // A child's id is not known here, so one that sends a signal is ended, and run afresh.
+            rules.extend([SYS_kill, SYS_tkill, SYS_tgkill].map(|call| (call, Rule::Always(Ask))));
+            // This hands the helper its gate.
+            rules.push(allow(&SYS_sendmsg));
+            Ask
+        }
         Forking::Works => {
             rules.extend(FOR_COMPILERS.iter().map(allow));
             Allow

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::builder::Builder;
 use super::columns::Extent;
 use super::hints::Hints;
-use super::recipe::{Recipe, Size, Tests};
+use super::recipe::{Recipe, Size, Spread, Tests};
 use crate::deadline::Deadline;
 use crate::random::Dice;
 use crate::spec::analysis::values_in;
@@ -31,7 +31,9 @@ pub fn generate(
     let SpecFormat { spec, analysis, .. } = format;
     let tests = if let Some(Tests::UpTo(tests)) = recipe.tests { tests } else { 1 };
     let budget = match (recipe.size, recipe.pin) {
-        (Size::UpTo(most), None) => analysis.budget.min((4 * most * most + 100) * tests),
+        (Size::UpTo(most), None) if recipe.spread == Spread::Even => {
+            analysis.budget.min((4 * most * most + 100) * tests)
+        }
         _ => analysis.budget,
     };
     if recipe.tests.is_none() && recipe.pin.is_none() && recipe.size != Size::Least {

@@ -1,0 +1,266 @@
+//! Lists every valid input, level by level. At each level, every name may take more of its simplest values.
+
+use std::collections::VecDeque;
+
+use foldhash::HashSet;
+use itertools::Itertools;
+
+use super::column::Pool;
+use super::document::{Document, Place};
+use super::format::SpecFormat;
+use super::interval::Interval;
+use super::model::{AxisId, Kind, ROOT, Spec, VarId};
+use super::printer;
+use super::schedule::Step;
+use crate::format::InputFormat;
+
+/// A level is not begun if it takes more choices than this, and so many more for each input so far.
+const CHOICES: (usize, usize) = (300_000, 60);
+/// Nor if it has more inputs than this, besides as many as there were before.
+const INPUTS: usize = 6000;
+const MAX_INPUTS: usize = 200_000;
+const TESTS_IN_A_PACK: usize = 300;
+
+pub struct Enumeration<'a> {
+    format: &'a SpecFormat,
+    /// The number of tests, if single tests are listed and then packed.
+    count: Option<VarId>,
+    /// How many values each name may take; 0 once it has ended.
+    width: i128,
+    seen: HashSet<Vec<u8>>,
+    waiting: VecDeque<Vec<u8>>,
+    covered: Covered,
+}
+
+/// What the inputs up to the end of a level are.
+#[derive(Clone, Default)]
+pub struct Covered {
+    /// What they keep to, as in "n, m <= 3". There is nothing if they are all that the spec allows.
+    pub limits: Vec<String>,
+    /// They are tests, of which an input holds many.
+    pub are_tests: bool,
+}
+
+impl<'a> Enumeration<'a> {
+    /// With `may_pack`, an input holds many tests if the spec allows.
+    pub fn new(format: &'a SpecFormat, may_pack: bool) -> Self {
+        let count = format.dimensions.iter().find(|one| one.counts_tests).map(|one| one.var);
+        let count = count.filter(|&var| may_pack && format.analysis.bounds[var].contains(1));
+        let (seen, waiting, covered) = Default::default();
+        Self { format, count, width: 1, seen, waiting, covered }
+    }
+
+    /// Lists the next level. `None` if there is none, or it is too large.
+    fn widen(&mut self) -> Option<()> {
+        let SpecFormat { spec, analysis, .. } = self.format;
+        let width = Some(std::mem::take(&mut self.width)).filter(|&width| width > 0)?;
+        let mut limits: Vec<(String, String)> = Vec::new();
+        let mut values = |var: VarId| {
+            let all = match spec.pattern_of(var) {
+                Some(pattern) => {
+                    Pool::of(pattern.alphabet.iter().map(|&byte| byte.into()).collect())
+                }
+                None if Some(var) == self.count => Pool::within(Interval::point(1)),
+                None if spec.is_drawn(var) => Pool::whole(spec, var, analysis.bounds[var]),
+                None => return Vec::new(),
+            };
+            // What points to a row or a vertex must reach the last one.
+            let size = analysis.bounding_size(spec, var).filter(|&size| analysis.is_size[size]);
+            let more =
+                size.map_or(0, |size| (analysis.bounds[size].low - all.range.low).clamp(0, 100));
+            let is_selector = spec.vars[var].kind == Kind::Selector;
+            let values = simplest(&all, if is_selector { all.range.size() } else { width + more });
+            if (values.len() as i128) < all.range.size() {
+                limits.push((spec.vars[var].name.clone(), limit(spec, var, &all, &values)));
+            }
+            values
+        };
+        let (mut fresh, mut budget) = (Vec::new(), CHOICES.0 + CHOICES.1 * self.seen.len());
+        (width < budget as i128 / 4).then_some(())?;
+        let values = &spec.var_ids().map(&mut values).collect_vec();
+        let mut walk = Walk {
+            format: self.format,
+            values,
+            document: Document::new(spec),
+            choices: Vec::new(),
+            at: 0,
+        };
+        loop {
+            let text = walk.row(ROOT).map(|()| printer::print(spec, &mut walk.document));
+            let is_new = |text: &Vec<u8>| {
+                !self.seen.contains(text) && self.format.validate(&mut &text[..]).is_ok()
+            };
+            fresh.extend(text.filter(is_new));
+            budget = budget.checked_sub(walk.at + 1)?;
+            (fresh.len() <= INPUTS + self.seen.len() && self.seen.len() < MAX_INPUTS)
+                .then_some(())?;
+            if !walk.advance() {
+                break;
+            }
+        }
+        fresh.sort_by_key(Vec::len);
+        self.waiting = fresh.into_iter().filter(|text| self.seen.insert(text.clone())).collect();
+        let grouped = limits.iter().map(|one| &one.1).unique().map(|limit| {
+            let names = limits.iter().filter(|one| one.1 == *limit).map(|one| &one.0).join(", ");
+            limit.replacen('\0', &names, 1)
+        });
+        self.covered = Covered { limits: grouped.collect(), are_tests: self.count.is_some() };
+        // Levels that stay empty double, so that rules which leave few inputs cost few levels.
+        let step = if self.waiting.is_empty() { width } else { 1 + width / 4 };
+        self.width = if limits.is_empty() { 0 } else { width + step };
+        Some(())
+    }
+
+    /// As many of the waiting tests as one input can hold.
+    fn pack(&mut self) -> Option<Vec<u8>> {
+        let mut count = self.waiting.len().min(TESTS_IN_A_PACK);
+        while count > 1 {
+            let bodies = self.waiting.iter().take(count).flat_map(|test| &test[b"1\n".len()..]);
+            let input = format!("{count}\n").bytes().chain(bodies.copied()).collect_vec();
+            if self.format.validate(&mut &input[..]).is_ok() {
+                self.waiting.drain(..count);
+                return Some(input);
+            }
+            count /= 2;
+        }
+        self.waiting.pop_front()
+    }
+}
+
+impl Iterator for Enumeration<'_> {
+    /// An input and, if it is the last of a level, what they have covered.
+    type Item = (Vec<u8>, Option<Covered>);
+
+    fn next(&mut self) -> Option<Self::Item> {
+        while self.waiting.is_empty() {
+            self.widen()?;
+        }
+        let input = if self.count.is_some() { self.pack() } else { self.waiting.pop_front() }?;
+        let mut covered = None;
+        // A level that adds nothing is covered too.
+        while self.waiting.is_empty() {
+            covered = Some(self.covered.clone());
+            if self.widen().is_none() {
+                break;
+            }
+        }
+        Some((input, covered))
+    }
+}
+
+/// Up to `count` values, from those nearest to zero outwards.
+fn simplest(pool: &Pool, count: i128) -> Vec<i128> {
+    let (range, pivot) = (pool.range, pool.range.nearest(0));
+    let outwards = (pivot..=range.high).interleave((range.low..pivot).rev());
+    outwards.take(count as usize).map(|at| pool.value(at)).collect()
+}
+
+/// Says that a name keeps to `values` of `all`. A zero byte stands for the name.
+fn limit(spec: &Spec, var: VarId, all: &Pool, values: &[i128]) -> String {
+    if spec.is_word(var) || matches!(spec.vars[var].kind, Kind::Char(_)) {
+        return format!(
+            "\0 in {:?}",
+            String::from_iter(values.iter().map(|&byte| char::from(byte as u8)))
+        );
+    }
+    let (&low, &high) = values.iter().minmax().into_option().expect("a name has a value");
+    let [least, most] = [low, high].map(|value| spec.show(var, value));
+    match (low == all.value(all.range.low), high == all.value(all.range.high)) {
+        (true, _) => format!("\0 <= {most}"),
+        (_, true) => format!("\0 >= {least}"),
+        _ => format!("{least} <= \0 <= {most}"),
+    }
+}
+
+/// Makes one input by a list of choices, which then counts up like an odometer.
+struct Walk<'a> {
+    format: &'a SpecFormat,
+    /// For each name its values, and for a word its letters.
+    values: &'a [Vec<i128>],
+    document: Document,
+    /// Each choice, and how many there were to choose from.
+    choices: Vec<(usize, usize)>,
+    at: usize,
+}
+
+impl Walk<'_> {
+    fn choose(&mut self, values: &[i128]) -> Option<i128> {
+        if self.at == self.choices.len() {
+            self.choices.push((0, values.len()));
+        }
+        self.at += 1;
+        values.get(self.choices[self.at - 1].0).copied()
+    }
+
+    /// Returns whether there is a next list. One that ended early stands for all that start with it.
+    fn advance(&mut self) -> bool {
+        self.choices.truncate(std::mem::take(&mut self.at));
+        while self.choices.pop_if(|(choice, count)| *choice + 1 >= *count).is_some() {}
+        self.choices.last_mut().map(|last| last.0 += 1).is_some()
+    }
+
+    /// Fills the current row of `axis`. `None` once it breaks a rule.
+    fn row(&mut self, axis: AxisId) -> Option<()> {
+        let (spec, values) = (&self.format.spec, self.values);
+        for var in spec
+            .members(axis)
+            .into_iter()
+            .sorted_by_key(|&var| spec.vars[var].kind != Kind::Selector)
+        {
+            if !self.is_there(spec.vars[var].axis) {
+                continue;
+            }
+            let value = self.choose(&values[var])?;
+            self.document.set(spec, var, value);
+            if let Some(word) = spec.word_of(var) {
+                self.word(word, usize::try_from(value).ok()?)?;
+            }
+            let breaks = |step: &Step| matches!(*step, Step::Rule(rule) if self.document.evaluate(spec, &spec.rules[rule].holds) == Some(0));
+            (!self.format.schedule.after_value[spec.word_of(var).unwrap_or(var)]
+                .iter()
+                .any(breaks))
+            .then_some(())?;
+        }
+        for inner in spec.inner_axes(axis) {
+            let count = &spec.axes[inner].count;
+            for total in
+                count.vars().into_iter().filter(|&var| spec.totals().any(|one| one.0 == var))
+            {
+                let cursor = self.document.cursor.clone();
+                self.document.compute_total(spec, total, spec.vars[total].axis)?;
+                self.document.cursor = cursor;
+            }
+            let count = if self.is_there(spec.axes[inner].parent) {
+                self.document.evaluate(spec, count)?
+            } else {
+                0
+            };
+            for (position, row) in
+                self.document.set_span(spec, inner, usize::try_from(count).ok()?).enumerate()
+            {
+                self.document.enter(spec, inner, Place { row, position });
+                self.row(inner)?;
+            }
+        }
+        Some(())
+    }
+
+    fn is_there(&self, axis: AxisId) -> bool {
+        let spec = &self.format.spec;
+        !spec.axes[axis].is_branch || self.document.is_taken(spec, axis)
+    }
+
+    fn word(&mut self, var: VarId, length: usize) -> Option<()> {
+        let spec = &self.format.spec;
+        let (pattern, mut state, mut word) = (spec.pattern_of(var)?, 1, Vec::new());
+        for more in (0..length).rev() {
+            let fits = |letter: &i128| pattern.can_finish(pattern.step(state, *letter as u8), more);
+            let letter =
+                self.choose(&self.values[var].iter().copied().filter(fits).collect_vec())? as u8;
+            state = pattern.step(state, letter);
+            word.push(letter);
+        }
+        self.document.set_word(spec, var, word);
+        Some(())
+    }
+}
