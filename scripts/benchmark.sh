@@ -6,6 +6,6 @@ cd "$(dirname "$0")/.."
 . scripts/tools.sh
 
 peer_tools
-system_packages g++ pypy3 time
+system_packages default-jdk-headless g++ pypy3 time
 cargo build --release --locked
 python3 -B scripts/benchmark/main.py "$PWD/target/release/hardcase" "$@"

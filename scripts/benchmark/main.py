@@ -1,16 +1,17 @@
 """The measurements behind benchmark.sh. Arguments: the binary, and optionally sections to run."""
 
+import functools
 import json
 import os
 import shutil
 import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from measuring import ROOT, Command, paired, peak, run, tiny_cases, wall
+from measuring import ROOT, Command, oj_attempts, paired, peak, run, tiny_cases, wall
+from warming import warming
 from workflows import conversing, editing, generating, packing, scaling, verifying
 
 BUILT_IN = "--problem=rectangle-escape"
@@ -81,18 +82,8 @@ def stressing(hardcase: str) -> Iterator[str]:
     Path("generator.c").write_text(GENERATOR)
     run(["gcc", "-O2", "generator.c", "-o", "generator"])
 
-    def theirs() -> float:
-        """oj ends only at a failure, so it is stopped when it has made as many attempts."""
-        hack = ["--hack-actual=./plain", "--hack-expected=./plain", "./generator"]
-        started = time.perf_counter()
-        with subprocess.Popen(["oj", "generate-input", *hack], stdout=subprocess.PIPE) as oj:
-            last = f" {STRESS_ITERATIONS + 1}-th attempt".encode()
-            if not any(last in line for line in oj.stdout or []):
-                sys.exit("oj ended early")
-            oj.kill()
-        return time.perf_counter() - started
-
     work = f"`stress`, {STRESS_ITERATIONS} tiny inputs, one job, confined"
+    theirs = functools.partial(oj_attempts, "./plain", STRESS_ITERATIONS)
     yield paired(work, lambda: run(ours).wall, "`oj generate-input --hack`", theirs)
 
 
@@ -119,7 +110,7 @@ def main() -> None:
         run([hardcase, "generate", BUILT_IN])
         print("| Work | hardcase | Peer | Faster by |\n|---|--:|---|--:|")
         sections = [editing, packing, generating, checking, verifying, scaling, conversing]
-        for section in [*sections, solving, stressing, judging_memory]:
+        for section in [*sections, solving, stressing, judging_memory, warming]:
             for row in section(hardcase) if section.__name__ in wanted or not wanted else []:
                 print(row, flush=True)
 

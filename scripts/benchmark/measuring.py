@@ -47,6 +47,18 @@ def wall(*command: str | Path) -> Timer:
     return lambda: run(command).wall
 
 
+def oj_attempts(command: str, count: int) -> float:
+    """oj ends only at a failure, so it is stopped when it has made as many attempts."""
+    hack = [f"--hack-actual={command}", f"--hack-expected={command}", "./generator"]
+    started = time.perf_counter()
+    with subprocess.Popen(["oj", "generate-input", *hack], stdout=subprocess.PIPE) as oj:
+        last = f" {count + 1}-th attempt".encode()
+        if not any(last in line for line in oj.stdout or []):
+            sys.exit("oj ended early")
+        oj.kill()
+    return time.perf_counter() - started
+
+
 def peak_bytes(command: Command) -> int:
     """GNU time is small, so the figure that its child inherits from it is too."""
     run(["/usr/bin/time", "-qf%M", "-opeak", *command])

@@ -38,6 +38,9 @@ impl Constants {
                 let power =
                     |base: i128, less| base.checked_pow(u32::try_from(operand - less).ok()?);
                 value = match tokens[next] {
+                    "," if at > 1 && tokens[at - 2..at] == ["pow", "("] && next == at + 1 => {
+                        power(so_far, 0)
+                    }
                     "^" => last.and_then(|base| so_far.checked_mul(power(base, 1)?)),
                     "<" if is_shift => power(2, 0).and_then(|factor| so_far.checked_mul(factor)),
                     "*" => so_far.checked_mul(operand),
@@ -95,10 +98,11 @@ mod tests {
 
     #[test]
     fn numbers_are_read_as_programs_write_them() {
-        let found =
-            Constants::of("if x < -37.50 or y > 2.5e-3: z = 2*10**5 + 3; w = 1<<10; v = 1e3, 'ab'");
+        let found = Constants::of(
+            "if x < -37.50 or y > 2.5e-3: z = 2*10**5 + 3; w = 1<<10; u = pow(3, 4); v = 1e3, 'ab'",
+        );
         assert_eq!(found.reals, [(375, 1), (25, 4)].into());
-        assert!([200_000, 200_003, 1024, 1000].iter().all(|one| found.integers.contains(one)));
+        assert!([200_000, 200_003, 1024, 81, 1000].iter().all(|one| found.integers.contains(one)));
         assert!(!found.integers.contains(&37));
         assert_eq!(found.words, ["ab".to_owned()].into());
     }

@@ -189,7 +189,7 @@ fn warn_of_weaknesses(context: &Context, search: Tally) {
             "the validator rejected most inputs; with its rules in the spec, they would be built to fit"
         );
     }
-    if search.repeats >= 10.max(3 * search.tried) && context.problem.generator_edition.is_none() {
+    if search.repeats >= 10.max(3 * search.tried) && context.problem.spec.is_none() {
         log::warn!("most inputs were repeats; does each generator use its seed?");
     }
 }

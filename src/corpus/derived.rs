@@ -221,7 +221,9 @@ impl Pipeline<'_> {
         }
         let step = Step::new("seeds", self.problem.validators_for(rules));
         // They are shared with later runs, so no caller may spare them the validators.
-        let strict = Pipeline { caching: Caching::Programs, skips_validators: false, ..*self };
+        // A search finds them sooner with its warm runs than by what the cache would need.
+        let caching = if worker.runner.is_warm { Caching::Nothing } else { Caching::Programs };
+        let strict = Pipeline { caching, skips_validators: false, ..*self };
         let stored = strict.cached(
             worker,
             step,

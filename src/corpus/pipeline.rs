@@ -54,7 +54,7 @@ pub struct Pipeline<'a> {
 
 #[derive(Debug, thiserror::Error)]
 #[error("{checker} rejects the reference's answer: {message}")]
-pub(super) struct SelfRejection {
+pub struct SelfRejection {
     checker: String,
     message: String,
 }
@@ -75,7 +75,7 @@ impl Made {
 pub enum Evaluated<T = TestData> {
     Ready(T),
     Invalid,
-    /// The error holds a [`ReferenceFault`].
+    /// The error holds a [`ReferenceFault`] or a [`SelfRejection`].
     ReferenceFailed(Error),
     /// The time ran out, or a package's own programs cannot take it.
     Unjudged,
@@ -331,7 +331,9 @@ impl Evaluated {
     pub fn of(made: Result<Made>) -> Result<Self> {
         match made {
             Ok(made) => Ok(made.case.map_or(Self::Invalid, Self::Ready)),
-            Err(error) if error.is::<ReferenceFault>() => Ok(Self::ReferenceFailed(error)),
+            Err(error) if error.is::<ReferenceFault>() || error.is::<SelfRejection>() => {
+                Ok(Self::ReferenceFailed(error))
+            }
             Err(error) if error.is::<OutOfBudget>() => Ok(Self::Unjudged),
             Err(error) => Err(error),
         }

@@ -61,6 +61,7 @@ impl SpecText {
             Err(_) if request.job == Job::Searching && !request.is_stress => return Ok(()),
             Err(error)
                 if !problem.stress_schedule.is_empty()
+                    || request.job == Job::Searching && !problem.cases.is_empty()
                     || !request.is_stress && !request.tests.is_empty() =>
             {
                 log::warn!("the spec only validates, since it makes no cases: {error}");

@@ -4,7 +4,7 @@ use itertools::{Itertools, izip};
 
 use crate::problem::Problem;
 use crate::search::stress::Tally;
-use crate::spec::Covered;
+use crate::spec::{Covered, Dimension};
 use crate::text::words::count;
 use crate::text::{escape, units};
 
@@ -46,9 +46,8 @@ fn tried(problem: &Problem, tally: &Tally, saved: usize) -> Vec<String> {
     }));
     let dimensions = problem.spec.as_ref().map_or(&[][..], |spec| spec.dimensions());
     if !dimensions.is_empty() && !tally.is_whole() {
-        let reach = |(one, reach): (&crate::spec::Dimension, _)| {
-            format!("{} = {reach} of {}", one.name, one.most)
-        };
+        let reach =
+            |(one, reach): (&Dimension, _)| format!("{} = {reach} of {}", one.name, one.most);
         lines.push(format!("up to {}", izip!(dimensions, &tally.answered).map(reach).join(", ")));
         let further =
             izip!(dimensions, &tally.reached, &tally.answered).filter(|one| one.1 > one.2);
@@ -72,10 +71,10 @@ fn untried(problem: &Problem, tally: &Tally) -> Vec<String> {
         lines.push("whether any output is right; give --brute".into());
     }
     if tally.alone > 0 {
-        let why = if tally.slow.is_some() { "is too slow for" } else { "fails on" };
+        let why = if tally.slow.is_some() { "is too slow" } else { "fails" };
         let who = if problem.lacks_answers() { "checker" } else { "reference" };
         lines.push(format!(
-            "the outputs for {}, which the {who} {why}",
+            "the outputs for {}, at or past where the {who} {why}",
             count(tally.alone, "input")
         ));
     }

@@ -264,3 +264,55 @@ impl Walk<'_> {
         Some(())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn listed(text: &str) -> Vec<(String, Option<Covered>)> {
+        let format = SpecFormat::parse("spec", text).unwrap();
+        let all = Enumeration::new(&format, true).take(5000);
+        all.map(|(input, covered)| (String::from_utf8(input).unwrap(), covered)).collect()
+    }
+
+    #[test]
+    fn a_small_domain_is_listed_whole_and_each_input_once() {
+        // The counts are the known ones: sums of powers, factorials, and Cayley's formula.
+        for (text, count) in [
+            ("n; a[n]; 0 <= n <= 3; -1 <= a <= 1", 1 + 3 + 9 + 27),
+            ("n; p[n]; 1 <= n <= 4; permutation(p)", 1 + 2 + 6 + 24),
+            ("n; repeat n - 1 { u v }; n == 4; 1 <= u < v <= n; tree(u, v)", 16 * 6),
+            ("s; s matches /[ab]+c?/; len(s) <= 3", 2 + 4 + 8 + 2 + 4),
+            ("q; repeat q { 1 x | 2 }; 1 <= q <= 2; x in [5, 70]", 3 + 9),
+            ("n m; g[n][m]; 1 <= n, m <= 2; g in \"#.\"; count(g, \"#\") == 1", 1 + 2 + 2 + 4),
+            ("repeat { a }; 0; 1 <= a <= 2; count(a) <= 2", 1 + 2 + 4),
+            ("k[2]; b[sum(k)]; 0 <= k, b <= 1", 1 + 2 + 2 + 4),
+            ("x; 0 <= x <= 1; decimals(x) == 1", 11),
+            ("n; 1 <= n <= 1000; n % 100 == 1", 10),
+        ] {
+            let all = listed(text);
+            assert_eq!(
+                (all.len(), all.iter().map(|one| &one.0).unique().count()),
+                (count, count),
+                "{text}"
+            );
+            assert!(all[count - 1].1.as_ref().is_some_and(|last| last.limits.is_empty()), "{text}");
+        }
+    }
+
+    #[test]
+    fn a_level_says_what_it_covers_and_a_large_domain_is_never_called_whole() {
+        let all = listed("n; a[n]; 1 <= n <= 1e5; -9 <= a <= 9");
+        assert_eq!(all[0].0, "1\n0\n");
+        assert_eq!(all[3 + 9 + 27 - 1].1.as_ref().unwrap().limits, ["n <= 3", "-1 <= a <= 1"]);
+        assert!(all.iter().flat_map(|one| &one.1).all(|covered| !covered.limits.is_empty()));
+    }
+
+    #[test]
+    fn single_tests_are_packed_as_far_as_the_rules_allow() {
+        let all = listed("t; repeat t { n; a[n] }; 1 <= t <= 50; 1 <= n, a <= 3; sum(n) <= 40");
+        let counts = all.iter().map(|one| one.0.lines().next().unwrap().parse::<usize>().unwrap());
+        assert_eq!((counts.sum::<usize>(), all.len() < 8), (3 + 9 + 27, true));
+        assert!(all.last().unwrap().1.as_ref().unwrap().are_tests);
+    }
+}

@@ -178,9 +178,7 @@ fn a_failing_checker_is_never_a_verdict() {
             .says("cannot judge echo odd on sample/1: the checker `check.py`")
             .omits("WA");
         here.run("stress --seed 3 -- echo odd").exits(3).says("the saved case sample/1");
-        here.run("stress --seed 3 --skip sample -- echo odd")
-            .exits(3)
-            .says("input 1 (small/random, --seed 3)");
+        here.run("stress --seed 3 --skip sample -- echo odd").exits(3).says("on this valid input");
     }
 }
 

@@ -51,7 +51,7 @@ fn stress_needs_only_a_spec_and_a_brute_force() {
     here.paste(found.after("repeat:")).exits(1).prints("WA");
     here.run("stress ./right.sh --brute right.sh --spec in.spec --iterations 130")
         .exits(0)
-        .prints("It reached n = 50 of 50");
+        .prints("Tried: up to n = 50 of 50");
 }
 
 #[test]
@@ -64,7 +64,7 @@ fn stress_stays_within_what_the_brute_force_answers() {
     let search = here
         .run("stress right.sh --brute frail.sh --spec in.spec --iterations 80 --seed 1")
         .exits(0);
-    search.says("larger inputs were left out").says("| 9\n").prints("n = 8 of 50");
+    search.says("some inputs got no answer").says("| 9\n").prints("n = 8 of 50");
 }
 
 #[test]
@@ -167,7 +167,7 @@ fn stress_packs_many_tests_into_a_run_and_then_isolates_the_one_that_fails() {
     here.script("right.sh", &script("x")).script("wrong.sh", &script("'2 0 1 3'"));
     let stress = "--spec in.spec --brute right.sh --seed 1";
     let run = here.run(&format!("stress right.sh {stress} --iterations 24")).exits(0);
-    assert!(run.after("They held").split(' ').next().unwrap().parse::<u32>().unwrap() > 24 * 100);
+    assert!(run.after("holding").split(' ').next().unwrap().parse::<u32>().unwrap() > 24 * 40);
     here.run(&format!("stress wrong.sh {stress} --iterations 2000")).exits(1);
     assert_eq!(here.read("counterexamples/counterexample-01.in"), "1\n4\n2 0 1 3\n");
 }

@@ -29,8 +29,8 @@ def import_libraries(node: object, folder: str) -> None:
             if not os.path.exists(own) and not os.path.exists(own + ".py"):
                 try:
                     __import__(name)
-                except Exception:  # The program will meet it again.
-                    pass
+                except ImportError:
+                    continue
 
 
 def serve(given: str) -> bytes:
@@ -61,7 +61,7 @@ def flush() -> bool:
         for stream in (sys.stdout, sys.stderr, sys.__stdout__):
             if stream is not None and not getattr(stream, "closed", False):
                 stream.flush()
-    except Exception:
+    except (OSError, ValueError, AttributeError):
         return False
     return True
 
@@ -99,10 +99,10 @@ if __name__ == "__main__":
         sys.modules["numpy.random"].seed()
     code: object = 0
     try:
-        exec(compiled, vars(program))
+        exec(compiled, vars(program))  # noqa: S102
     except SystemExit as ending:
         code = ending.code
-    except BaseException as error:
+    except BaseException as error:  # noqa: BLE001
         trace = error.__traceback__ and error.__traceback__.tb_next
         sys.excepthook(type(error), error.with_traceback(trace), trace)
         code = 1

@@ -184,6 +184,10 @@ impl<'a> FindFailure<'a> {
                 }
                 None
             }
+            Answer::Rejected(error) => {
+                self.tally.faults.push(error);
+                None
+            }
             Answer::Given(answer) => Some(answer),
             Answer::NotAsked => (problem.lacks_answers() && !is_beyond).then(Vec::new),
         };

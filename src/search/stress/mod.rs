@@ -51,9 +51,8 @@ pub struct Stress<'a> {
 
 /// Those of the two names above that a problem has inputs of.
 pub fn own_sources(problem: &Problem) -> Vec<&'static str> {
-    // A spec that makes no cases only validates.
-    let has_spec = problem.generator_edition.is_some();
-    let can_edit = problem.spec.is_some() || problem.format.is_none() && problem.can_validate();
+    let has_spec = problem.spec.is_some();
+    let can_edit = has_spec || problem.format.is_none() && problem.can_validate();
     chain(has_spec.then_some(ENUMERATED), can_edit.then_some(EDITED)).collect()
 }
 

@@ -4,12 +4,13 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex, OnceLock};
 use std::time::{Duration, Instant};
 
-use anyhow::{Error, Result};
+use anyhow::{Error, Result, anyhow};
 
 use super::Stress;
 use super::ceilings::Ceilings;
 use super::goal::{Method, Note};
 use super::lanes::Rations;
+use crate::corpus::SelfRejection;
 use crate::corpus::TestData;
 use crate::corpus::{Caching, Evaluated, Pipeline};
 use crate::deadline::{Deadline, OutOfBudget};
@@ -18,6 +19,8 @@ use crate::format::Invalid;
 use crate::parallel::lock;
 use crate::random::Dice;
 use crate::search::Counterexample;
+use crate::search::exhibit;
+use crate::search::is_cut_off;
 use crate::spec::Class;
 use crate::store::Data;
 use crate::tools::{self, Fault};
@@ -65,6 +68,8 @@ pub enum Answer {
     /// There is no reference, or the input is past its ceiling.
     NotAsked,
     Failed(Error),
+    /// The checker does not take it.
+    Rejected(Error),
 }
 
 impl Met {
@@ -148,6 +153,17 @@ impl<'a> Trials<'a> {
             };
             let judged =
                 worker.confirmed(is_doubtful, |worker| self.judge(worker, &input, is_asked, time));
+            let judged = judged.or_else(|error| {
+                if !error.is::<Fault>() {
+                    return Err(error);
+                }
+                let shown = exhibit::valid_input(
+                    worker.engine,
+                    "unjudged.in",
+                    &input.clone().into_bytes()?,
+                );
+                Err(anyhow!("{error:#}\non {shown}"))
+            });
             let sha256 = judged.as_ref().ok().and_then(|one| one.2.clone());
             let trial = judged.and_then(|(answer, failure, _)| {
                 let bytes = input.size()?;
@@ -185,12 +201,23 @@ impl<'a> Trials<'a> {
             Ok(None) => (None, Answer::NotAsked),
             Err(error) if error.is::<tools::ReferenceFault>() => (None, Answer::Failed(error)),
             Err(error) if pipeline.is_beyond_the_package(&error) => return Err(OutOfBudget.into()),
+            Err(error) if error.is::<SelfRejection>() && worker.runner.is_warm => {
+                return worker
+                    .with_warmth(false, |worker| self.judge(worker, input, true, reference_time));
+            }
+            Err(error) if error.is::<SelfRejection>() => {
+                let shown = exhibit::valid_input(
+                    worker.engine,
+                    "reference-fails.in",
+                    &input.clone().into_bytes()?,
+                );
+                return Ok((Answer::Rejected(anyhow!("{error:#}\non {shown}")), None, None));
+            }
             Err(error) => return Err(error),
         };
         let sha256 = data.as_ref().map(Data::sha256).transpose()?;
         // Where the reference crashes too, the spec may allow more than the problem does.
-        let has_crashed =
-            matches!(&answer, Answer::Failed(error) if !crate::search::is_cut_off(error));
+        let has_crashed = matches!(&answer, Answer::Failed(error) if !is_cut_off(error));
         if has_crashed || data.is_none() && !judge.problem.judges_outputs() {
             return Ok((answer, None, None));
         }

@@ -11,6 +11,8 @@ use crate::spec::scanner::parse_number;
 
 /// More than this many from one place would drown the few that matter.
 const MOST: usize = 200;
+/// Every program has these thresholds: where its integers overflow, and its doubles round.
+const TYPE_BITS: [u32; 4] = [31, 32, 53, 63];
 
 #[derive(Clone, Default)]
 pub struct Hints {
@@ -79,6 +81,7 @@ impl Hints {
         let Constants { integers, reals, words } = Constants::of(text);
         // The least numbers are drawn often in any case.
         let integers = Vec::from_iter(integers.into_iter().filter(|number| *number > 2).take(MOST));
+        self.constants.extend(TYPE_BITS.map(|bits| (1 << bits, 0)));
         self.constants
             .extend(integers.iter().map(|&one| (one, 0)).chain(reals.into_iter().take(MOST)));
         self.words.extend(integers.iter().map(|number| (None, number.to_string().into())));

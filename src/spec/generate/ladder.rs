@@ -15,8 +15,8 @@ pub const MEDIUM_NAME: &str = "medium";
 /// The greatest size of a small input.
 const SMALL: i128 = 32;
 /// They lie close at first, where each may cost an exponential brute force twenty times the last.
-const SIZES: [i128; 14] =
-    [6, 8, 12, 16, 20, 25, SMALL, 60, 150, 400, 2000, 20_000, 100_000, INFINITY];
+const SIZES: [i128; 11] = [6, 8, 12, 16, 20, 25, SMALL, 60, 150, 400, MEDIUM];
+const LARGE: i128 = 20_000;
 const MEDIUM: i128 = 2000;
 const MAGNITUDES: [i128; 4] = [1000, 100_000, 10_000_000, INFINITY];
 /// Those that a mixed input draws from, each as often as it stands here.
@@ -35,7 +35,7 @@ pub enum Class {
 pub fn stress_shapes(format: &SpecFormat) -> Vec<Shape> {
     let dimensions = format.dimensions().iter().filter(|one| !one.counts_tests);
     let (sizes, values): (Vec<_>, Vec<_>) = dimensions.partition(|one| one.is_size);
-    let greatest = sizes.iter().map(|one| one.most).max().unwrap_or(0);
+    let greatest = sizes.iter().map(|one| one.most).max().unwrap_or(0).max(SIZES[0]);
     let only = |one: &Dimension, most: i128| {
         let (size, spread) = (if one.is_size { most } else { 3 }, Spread::Only(one.var, most));
         let style = (!one.is_size).then_some(Style::Uniform);
@@ -45,26 +45,30 @@ pub fn stress_shapes(format: &SpecFormat) -> Vec<Shape> {
     for (below, rung) in [0].into_iter().chain(MAGNITUDES).tuple_windows() {
         shapes.extend(values.iter().filter(|one| one.most > below).map(|one| only(one, rung)));
     }
-    for (below, rung) in [0].into_iter().chain(SIZES).tuple_windows() {
-        let (open, rung) = (sizes.iter().filter(|one| one.most > below), rung.min(greatest.max(6)));
-        shapes.extend(open.filter(|_| rung > 8).map(|one| only(one, rung.min(one.most))));
-        let count = if below > 0 && below >= greatest {
-            0
-        } else if rung < greatest {
-            2
-        } else {
-            6
-        };
-        shapes.extend((0..count).map(|turn| match turn {
-            1 | 3 | 5 if rung == greatest => {
-                let style = [Some(Style::Greatest), None, Some(Style::NearTop)][turn / 2];
-                shape(rung, Recipe { style, ..Recipe::tiny(Size::Greatest, None) })
-            }
-            _ => mixed(rung, None, turn),
-        }));
+    let rungs = [0].into_iter().chain(SIZES).tuple_windows().filter(|&(below, _)| below < greatest);
+    for (below, rung) in rungs {
+        let open = sizes.iter().filter(|one| one.most > below && rung > 8);
+        shapes.extend(open.map(|one| only(one, rung.min(one.most))));
+        let turns = shapes.len()..shapes.len() + 2;
+        shapes.extend(turns.map(|turn| mixed(rung.min(greatest), None, turn)));
     }
-    let usual = USUAL_SIZES.into_iter().cycle().zip(0..160);
-    shapes.extend(usual.map(|(size, turn)| mixed(size, None, turn)));
+    // The corpus's greatest cases, in order of worth but for the one that overflows sums.
+    let mut worst = format.corpus_shapes(&format.hints());
+    worst.retain(|one| one.tier == Tier::Max);
+    worst.swap(0, 1);
+    let volume = format.analysis.volume.max(greatest);
+    let has_tests = format.dimensions().iter().any(|one| one.counts_tests);
+    let size = if volume > 5 * MEDIUM || greatest > MEDIUM || has_tests {
+        INFINITY
+    } else {
+        volume.min(MEDIUM)
+    };
+    for (turn, Shape { recipe, .. }) in worst.into_iter().enumerate() {
+        shapes.extend((turn % 4 == 0 && greatest > LARGE).then(|| mixed(LARGE, None, turn)));
+        shapes.push(shape(size, recipe));
+    }
+    let usual = USUAL_SIZES.into_iter().cycle().zip(0..176);
+    shapes.extend(usual.map(|(size, turn)| mixed(size.min(greatest), None, turn)));
     shapes
 }
 
@@ -77,27 +81,23 @@ fn mixed(size: i128, magnitude: Option<i128>, turn: usize) -> Shape {
         (..=MEDIUM, _) => 10,
         _ => 3,
     };
-    let (style, tests) = ((turn % 5 == 4).then_some(Style::Hinted), Some(Tests::UpTo(tests)));
-    let recipe = Recipe {
-        style,
-        tests,
-        spread: Spread::Uneven,
-        ..Recipe::tiny(Size::UpTo(size), magnitude)
+    let (style, spread) = match turn % 11 {
+        4 | 9 => (Some(Style::Hinted), Spread::Uneven),
+        7 => (Some([Style::Ends, Style::Extreme][turn % 2]), Spread::Even),
+        _ => (None, Spread::Uneven),
     };
-    shape(size, recipe)
+    let tests = Some(Tests::UpTo(tests));
+    shape(size, Recipe { style, tests, spread, ..Recipe::tiny(Size::UpTo(size), magnitude) })
 }
 
-fn shape(size: i128, mut recipe: Recipe) -> Shape {
-    let (tier, name) = match (size, recipe.size) {
-        (..=8, _) => (Tier::Small, "tiny"),
-        (..=SMALL, _) => (Tier::Small, "small"),
-        (..=MEDIUM, _) => (Tier::Small, MEDIUM_NAME),
-        (_, Size::Greatest) => (Tier::Max, "greatest"),
-        _ => (Tier::Max, "large"),
+fn shape(size: i128, recipe: Recipe) -> Shape {
+    let (tier, name) = match [8, SMALL, MEDIUM, LARGE].partition_point(|&most| most < size) {
+        0 => (Tier::Small, "tiny"),
+        1 => (Tier::Small, "small"),
+        2 => (Tier::Small, MEDIUM_NAME),
+        3 => (Tier::Max, "large"),
+        _ => (Tier::Max, "greatest"),
     };
-    if tier == Tier::Small && recipe.size == Size::Greatest {
-        recipe.tests = Some(Tests::UpTo(3));
-    }
     Shape::new(tier, name, 0, recipe)
 }
 
