@@ -16,6 +16,7 @@ use crate::error::usage;
 use crate::interrupt;
 use crate::judge::{Contestant, Judge, Prepared, Preview, Solution};
 use crate::load::Job;
+use crate::problem::Verdict;
 use crate::report::{self, Detail};
 use crate::search::shrink::{Ending, Shrink, Shrunk};
 use crate::search::{Counterexample, exhibit, save_case};
@@ -24,6 +25,9 @@ use crate::text::escape;
 use crate::text::units::{self, parse_duration};
 use crate::text::words::count;
 use crate::tools;
+
+const TINY_BYTES: usize = 100;
+const ENDLESS: &str = "on so short an input, a loop that never ends or that counts up to a value";
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Shrinking and saving")]
@@ -107,8 +111,14 @@ impl SearchArgs {
         &self,
         context: &Context,
         built: &BuiltSolution,
-        found: Counterexample,
+        mut found: Counterexample,
     ) -> Result<Exit> {
+        let failure = &mut found.failure;
+        let is_spinning =
+            failure.verdict == Verdict::TimeLimit && failure.message.contains("CPU time");
+        if is_spinning && found.input.len() <= TINY_BYTES {
+            failure.cause = Some(ENDLESS.into());
+        }
         if found.answer.as_ref().is_some_and(|answer| answer.trim_ascii().is_empty()) {
             corpus::check_answers(&context.engine, &context.problem)?;
         }

@@ -156,7 +156,8 @@ impl Args {
         let fault = search.faults.drain(..).next().map(|error| context.explain(error));
 
         if let Some(Found { place, family, counterexample }) = search.failure {
-            fault.iter().for_each(|error| log::warn!("{error:#}"));
+            let crash = search.crash.filter(|_| counterexample.answer.is_none());
+            fault.iter().chain(&crash).for_each(|error| log::warn!("{error:#}"));
             let verdict = counterexample.failure.verdict;
             console::print_line(&format!("Input {place} ({family}) gives {verdict}."))?;
             if !problem.can_validate() {
@@ -167,11 +168,11 @@ impl Args {
             }
             return self.search.conclude(context, &built, counterexample);
         }
-        if search.tried == 0 && !search.is_whole() {
+        if search.tried == 0 && (passed.is_empty() || !search.is_whole()) {
             interrupt::check().and(fault.map_or(Ok(()), Err))?;
             bail!("no valid input was drawn; --verbose shows why each was rejected");
         }
-        if !interrupt::requested() {
+        if !interrupt::requested() && !search.has_answers {
             corpus::check_answers(&context.engine, problem)?;
         }
         console::print(&report::stress::no_failure(problem, &search, passed.len()))?;
@@ -184,7 +185,12 @@ fn warn_of_weaknesses(context: &Context, search: Tally) {
     if let Some(crash) = search.crash {
         log::warn!("some inputs got no answer: {:#}", context.explain(crash));
     }
-    if search.rejected > search.tried {
+    if search.unconfirmed > 0 {
+        log::warn!(
+            "a warm run failed, and an ordinary one on the same input did not; the solution may fail at random"
+        );
+    }
+    if search.rejected > search.tried && !context.problem.is_narrowed {
         log::warn!(
             "the validator rejected most inputs; with its rules in the spec, they would be built to fit"
         );

@@ -14,6 +14,7 @@ use anyhow::{Result, anyhow};
 use super::pipeline::{Caching, Evaluated, Pipeline, TestData};
 use crate::deadline::Deadline;
 use crate::engine::Worker;
+use crate::format::Invalid;
 use crate::interrupt;
 use crate::parallel::{self, lock};
 use crate::problem::{CasePlan, Family, Problem};
@@ -217,7 +218,13 @@ fn make(
         Source::Answered(data) => return Ok(vec![Evaluated::Ready(data)]),
         Source::Case(plan) => return Ok(vec![Evaluated::of(pipeline.make(worker, plan))?]),
         Source::Draw(family, number) => {
-            return Ok(vec![Evaluated::of(pipeline.draw(worker, family, number))?]);
+            return Ok(vec![match pipeline.draw(worker, family, number) {
+                // A generator knows nothing of `--where`.
+                Err(error) if pipeline.problem.is_narrowed && error.is::<Invalid>() => {
+                    Evaluated::Invalid
+                }
+                drawn => Evaluated::of(drawn)?,
+            }]);
         }
         Source::Input(input) => vec![input],
         Source::Edit { parent, donor, reach, hints } => {

@@ -1,11 +1,15 @@
 //! The output validator of an ICPC package. testlib's programs get scripts that speak for them.
 
+use std::collections::BTreeMap;
+
 use anyhow::Result;
+use itertools::Itertools;
 
 use super::contents::{Contents, Materials, PackageFile, Version};
 use super::programs::{add_program, script};
 use crate::build::PARTIAL_CREDIT_BASE;
 use crate::problem::{Aggregate, Convention, CreditRule, Problem, Program, Role};
+use crate::store::Data;
 use crate::store::files;
 use crate::text::escape;
 use crate::tools::Tool;
@@ -19,6 +23,12 @@ const LINGER: &str = "{ exec >&-; timeout 1 cat > /dev/null 2>&1; }";
 /// Does for a checker's files what `Program::reads_trimmed` says.
 const TRIM: &str =
     r#"awk '{ sub(/[ \t\r]+$/, "") } length { for (; n; n--) print ""; printf "%s", $0 } { n++ }'"#;
+
+/// Puts the file that [`move_answers`] made for an input in the place of its answer.
+const FIND_ANSWER: &str = r#"first=$1
+[ -f "$3/first-input" ] && first=$3/first-input
+answer=$here/answer-$(sha256sum < "$first" | cut -c 1-64)
+[ -f "$answer" ] && set -- "$1" "$answer" "$3" "$4""#;
 
 pub fn add(
     contents: &mut Contents,
@@ -75,6 +85,9 @@ pub fn add(
         format!("(cd {name} && {{ [ ! -f build ] || ./build; }} && chmod +x run) || exit 1")
     }));
     let run = match &names[..] {
+        _ if is_chained && version == Version::Current && move_answers(contents, folder)? => {
+            format!("{FIND_ANSWER}\n{}", chain(problem, names.get(1)))
+        }
         _ if is_chained => chain(problem, names.get(1)),
         [only] => format!("exec \"$here/{only}/run\" \"$@\""),
         _ => format!(
@@ -85,6 +98,31 @@ pub fn add(
     contents.add_script(format!("{folder}/build"), script(steps.join("\n")));
     contents.add_script(format!("{folder}/run"), script(run));
     Ok(())
+}
+
+/// Moves the answers to the validator's `folder`, since BAPCtools wants those of an interactive problem
+/// empty. Returns whether it did, which it cannot where one input has two.
+fn move_answers(contents: &mut Contents, folder: &str) -> Result<bool> {
+    let is_answer =
+        |file: &PackageFile| file.path.starts_with("data/") && file.path.ends_with(".ans");
+    let mut answers = BTreeMap::new();
+    let pairs = contents.files.iter().zip(contents.files.iter().skip(1));
+    for (input, answer) in pairs.filter(|pair| is_answer(pair.1)) {
+        let known = answers.entry(input.data.sha256()?).or_insert(answer.data.clone());
+        if known.sha256()? != answer.data.sha256()? {
+            return Ok(false);
+        }
+    }
+    contents
+        .files
+        .iter_mut()
+        .filter(|file| is_answer(file))
+        .for_each(|file| file.data = Data::EMPTY);
+    for (input, answer) in answers.into_iter().filter(|one| one.1.size().is_ok_and(|size| size > 0))
+    {
+        contents.add(format!("{folder}/answer-{input}"), answer);
+    }
+    Ok(true)
 }
 
 /// Runs a testlib interactor through its passes, and then the `checker` on its log.

@@ -13,7 +13,7 @@ use crate::compare::{Comparison, Spacing};
 use crate::corpus::Case;
 use crate::error::usage;
 use crate::problem::{Convention, CreditRule, Grader, Part, Problem};
-use crate::store::hash::Key;
+use crate::store::hash::{self, Key};
 use crate::store::{Data, files};
 use crate::text::units::MIB;
 use crate::text::words;
@@ -79,7 +79,8 @@ pub fn add_package(contents: &mut Contents, materials: &Materials, version: Vers
         }
         Version::Current => {
             add_current_settings(contents, problem);
-            let digests = listed().map(|one| one.answer_sha256.as_str());
+            let empty = problem.grader.interactor().map(|_| hash::of_bytes(b""));
+            let digests = listed().map(|one| one.answer_sha256.as_str()).chain(empty.as_deref());
             programs::add_digest_validator(contents, "answer_validators", digests);
             contents.notes.push(
                 "DOMjudge reads neither a .tex statement nor this version's comparison settings; \

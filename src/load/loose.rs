@@ -138,7 +138,12 @@ fn add_programs(
             searches && problem.reference.is_none() && flags.reference.is_none(),
         ),
         ("gen", Some(Role::Generator), lacks_inputs),
-        ("input", None, lacks_inputs),
+        (
+            "input",
+            None,
+            lacks_inputs
+                || !flags.narrowing.is_empty() && flags.spec.is_none() && loaded.spec.is_none(),
+        ),
     ] {
         let Some(path) = (if is_wanted { beside.program(name, owner)? } else { None }) else {
             continue;

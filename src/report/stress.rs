@@ -39,8 +39,18 @@ fn tried(problem: &Problem, tally: &Tally, saved: usize) -> Vec<String> {
     lines.extend(tally.covered.as_ref().map(|Covered { limits, are_tests }| {
         let noun = if *are_tests { "single test" } else { "input" };
         match &limits[..] {
-            [] if problem.is_narrowed => format!("every {noun} that the spec and --where allow"),
-            [] => format!("every {noun} that the spec allows"),
+            [] => {
+                let others = [
+                    (!problem.validators.is_empty(), "the validator"),
+                    (problem.is_narrowed, "--where"),
+                ];
+                let others =
+                    others.iter().filter(|one| one.0).map(|one| format!(" and {}", one.1)).join("");
+                format!(
+                    "every {noun} that the spec{others} allow{}",
+                    if others.is_empty() { "s" } else { "" }
+                )
+            }
             limits => format!("every {noun} with {}", escape::inert(&limits.join("; "))),
         }
     }));
@@ -76,6 +86,12 @@ fn untried(problem: &Problem, tally: &Tally) -> Vec<String> {
         lines.push(format!(
             "the outputs for {}, at or past where the {who} {why}",
             count(tally.alone, "input")
+        ));
+    }
+    if tally.unfinished > 0 {
+        lines.push(format!(
+            "{} that the reference was still working on when the time ran out",
+            count(tally.unfinished, "input")
         ));
     }
     let dimensions = problem.spec.iter().flat_map(|spec| spec.dimensions()).zip(&tally.reached);

@@ -77,7 +77,9 @@ impl Shrink<'_> {
     }
 
     fn improve(&self, worker: &mut Worker, shrunk: &mut Shrunk) -> Result<Ending> {
-        if !self.confirm(worker, shrunk)? {
+        // A time-out has been timed with care already, and each further run costs the whole limit.
+        let is_left = shrunk.best.failure.verdict == Verdict::TimeLimit && !self.shrinks_timeouts;
+        if !is_left && !self.confirm(worker, shrunk)? {
             return Ok(Ending::Unrepeatable);
         }
         let (problem, original) = (self.judge.problem, shrunk.best.clone());
@@ -89,7 +91,7 @@ impl Shrink<'_> {
         {
             return Ok(Ending::NoValidator);
         }
-        if original.failure.verdict == Verdict::TimeLimit && !self.shrinks_timeouts {
+        if is_left {
             return Ok(Ending::Timeout);
         }
         let (deadline, warm_runs) =

@@ -9,7 +9,7 @@ use super::column::Pool;
 use super::document::{Document, Place};
 use super::format::SpecFormat;
 use super::interval::Interval;
-use super::model::{AxisId, Kind, ROOT, Spec, VarId};
+use super::model::{AxisId, Expr, Kind, ROOT, Reference, Spec, VarId};
 use super::printer;
 use super::schedule::Step;
 use crate::format::InputFormat;
@@ -45,7 +45,18 @@ impl<'a> Enumeration<'a> {
     /// With `may_pack`, an input holds many tests if the spec allows.
     pub fn new(format: &'a SpecFormat, may_pack: bool) -> Self {
         let count = format.dimensions.iter().find(|one| one.counts_tests).map(|one| one.var);
-        let count = count.filter(|&var| may_pack && format.analysis.bounds[var].contains(1));
+        let SpecFormat { spec, analysis, .. } = format;
+        // A test stands alone unless a rule ties it to the count, or to its place.
+        let is_tie = |one: Reference| {
+            spec.home(one) == ROOT
+                || matches!(one, Reference::Position(axis) if spec.axes[axis].parent == ROOT)
+        };
+        let inner = spec.rules.iter().filter(|rule| rule.axis != ROOT).map(|rule| &rule.holds);
+        let is_tied = inner
+            .chain(spec.axes.iter().filter(|axis| axis.parent != ROOT).map(|axis| &axis.count))
+            .flat_map(Expr::all_references)
+            .any(is_tie);
+        let count = count.filter(|&var| may_pack && !is_tied && analysis.bounds[var].contains(1));
         let (seen, waiting, covered) = Default::default();
         Self { format, count, width: 1, seen, waiting, covered }
     }
@@ -289,6 +300,7 @@ mod tests {
             ("k[2]; b[sum(k)]; 0 <= k, b <= 1", 1 + 2 + 2 + 4),
             ("x; 0 <= x <= 1; decimals(x) == 1", 11),
             ("n; 1 <= n <= 1000; n % 100 == 1", 10),
+            ("t; repeat t { x }; 1 <= t <= 3; 1 <= x <= t", 1 + 4 + 27),
         ] {
             let all = listed(text);
             assert_eq!(

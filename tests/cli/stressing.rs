@@ -157,6 +157,8 @@ fn where_narrows_the_spec_and_takes_only_rules() {
     here.run("stress a.py --where k").exits(2);
     here.run("stress a.py --where k<=3").exits(2).says("--where");
     here.run("stress a.py --where n<=0").exits(2).says("--where");
+    here.write("gen.py", "import sys; n = int(sys.argv[1]) % 5 + 1; print(n); print(*[1] * n)");
+    here.run("stress a.py --gen gen.py --where n<=3 --iterations 30").exits(0);
     let bare = Workspace::new();
     bare.sum_problem("").run("stress sum.sh --where n<=3").exits(2).says("there is none");
 }
@@ -191,4 +193,43 @@ fn slowest_can_seek_memory() {
         .exits(1)
         .prints("of the limit of 100 MiB")
         .prints("slowest/memory-01.in");
+}
+
+#[test]
+fn a_brute_force_that_hangs_or_is_outgrown_is_never_passed_over_in_silence() {
+    needs!("python3");
+    let here =
+        folder("n; 1 <= n <= 100", "n = input()\nwhile n == '3': pass\nprint(n)", "print(input())");
+    here.write("hardcase.toml", "name = 'Echo'\ntime-limit = '500ms'");
+    here.run("stress a.py --seed 1 --duration 8s")
+        .exits(3)
+        .says("`brute.py` used more than")
+        .says("| 3");
+    here.write("gen.py", "print(3)");
+    here.run("stress a.py --gen gen.py --duration 1s")
+        .exits(3)
+        .says("the reference answers no input");
+}
+
+#[test]
+fn nothing_tried_is_no_success_and_a_crash_that_the_reference_shares_is_shown() {
+    needs!("python3");
+    let both = "n = int(input()); print(([0] * 100)[n])";
+    let here = folder("n; 1 <= n <= 100", both, both);
+    here.write("none.py", "exit(1)")
+        .run("stress a.py --validator none.py --duration 3s")
+        .exits(3)
+        .says("no valid input");
+    here.run("stress a.py --seed 1")
+        .exits(1)
+        .prints("RE on")
+        .says("the reference `brute.py` exited");
+}
+
+#[test]
+fn a_solution_that_fails_at_random_is_caught() {
+    needs!("python3");
+    let here =
+        folder("n; 1 <= n <= 1e9", "print(1)", "import os; print(int(os.urandom(1)[0] > 12))");
+    here.run("stress a.py --iterations 1000").exits(1).prints("not deterministic");
 }

@@ -14,7 +14,7 @@ MAX_ORDER = 4096
 ONLY_SYNTAX_TREE = 1024
 
 
-def import_libraries(node: object, folder: str) -> None:
+def import_libraries(node: object, folder: str, is_top: bool = True) -> None:
     """Imports what `node` does outside any condition, but no module of the program's own."""
     for statement in getattr(node, "body", []):
         kind, names = type(statement).__name__, []
@@ -23,8 +23,9 @@ def import_libraries(node: object, folder: str) -> None:
         elif kind == "ImportFrom" and not statement.level:
             names = [statement.module]
         elif kind in ("FunctionDef", "Try"):
-            import_libraries(statement, folder)
-        for name in names:
+            import_libraries(statement, folder, is_top=False)
+        # A submodule shows in its package, so it must not come from code that may never run.
+        for name in (name for name in names if is_top or "." not in name):
             own = os.path.join(folder, name.split(".")[0])
             if not os.path.exists(own) and not os.path.exists(own + ".py"):
                 try:

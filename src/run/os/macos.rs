@@ -2,6 +2,7 @@
 
 use std::io;
 use std::os::fd::{AsFd, BorrowedFd};
+use std::os::unix::net::UnixStream;
 use std::time::Duration;
 
 use anyhow::Result;
@@ -34,6 +35,10 @@ pub fn adopt_orphans() -> io::Result<()> {
 pub enum Gate {}
 
 impl Gate {
+    pub fn receive(_socket: &UnixStream) -> Option<Self> {
+        None
+    }
+
     pub fn answer(&self, _server: Pid) {}
 }
 
@@ -45,9 +50,9 @@ impl AsFd for Gate {
 
 pub fn restriction(
     request: &Request,
-) -> Result<(impl FnMut() -> io::Result<()> + use<>, impl FnOnce() -> io::Result<Option<Gate>>)> {
+) -> Result<(impl FnMut() -> io::Result<()> + use<>, Option<UnixStream>)> {
     anyhow::ensure!(request.confinement.is_none(), "confinement needs Linux");
-    Ok((|| Ok(()), || Ok(None)))
+    Ok((|| Ok(()), None))
 }
 
 /// It fails, so no program is kept warm here.

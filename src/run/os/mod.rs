@@ -86,7 +86,7 @@ pub struct Reaped {
 impl Tree {
     pub fn start(mut command: Command, request: &Request) -> Result<Self> {
         let cutoffs = request.cutoffs;
-        let (mut restrict, gate) = platform::restriction(request)?;
+        let (mut restrict, socket) = platform::restriction(request)?;
         // SAFETY: limits must be set between fork and exec. The helper has one thread, so the
         // child inherits no held lock and may allocate.
         unsafe {
@@ -106,10 +106,8 @@ impl Tree {
             }
             std::thread::sleep(Duration::from_millis(5));
         };
-        let root = Pid::from_child(&child);
-        let mut tree = Self { root, reaped: Reaped::default(), is_over: false, gate: None };
-        tree.gate = gate()?;
-        Ok(tree)
+        let gate = socket.as_ref().and_then(platform::Gate::receive);
+        Ok(Self { root: Pid::from_child(&child), reaped: Reaped::default(), is_over: false, gate })
     }
 
     /// Ready when a process waits at the gate.

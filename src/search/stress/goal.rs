@@ -2,9 +2,10 @@
 
 use std::ops::ControlFlow;
 use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Instant;
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 
 use super::lanes::{self, Lane};
 use super::tally::Tally;
@@ -108,7 +109,12 @@ impl<'a> FindFailure<'a> {
     }
 
     pub fn into_tally(self) -> Tally {
-        Tally { answered: lock(&self.trials.ceilings).answered.clone(), ..self.tally }
+        let Trials { ceilings, unconfirmed, .. } = self.trials;
+        Tally {
+            answered: lock(ceilings).answered.clone(),
+            unconfirmed: unconfirmed.load(Relaxed),
+            ..self.tally
+        }
     }
 
     fn proposal(
@@ -173,7 +179,10 @@ impl<'a> FindFailure<'a> {
                 let (is_tiny, is_slow) = (ceilings.is_tiny(extent), is_cut_off(&error));
                 self.slow_edits +=
                     usize::from(is_slow && note.method == Method::Edit && problem.spec.is_none());
-                if note.must_answer(is_tiny) {
+                // A generator may well outgrow a brute force, whose time the search's then bounds.
+                let is_outgrown =
+                    is_slow && note.method == Method::Own && self.stress.duration.is_some();
+                if note.must_answer(is_tiny) && !is_outgrown {
                     self.tally.faults.push(error);
                 } else if is_slow {
                     ceilings.note_timeout(extent);
@@ -187,6 +196,13 @@ impl<'a> FindFailure<'a> {
             Answer::Rejected(error) => {
                 self.tally.faults.push(error);
                 None
+            }
+            Answer::Unfinished => {
+                self.tally
+                    .slow
+                    .get_or_insert_with(|| anyhow!("it was still running when the time ran out"));
+                self.tally.unfinished += 1;
+                return false;
             }
             Answer::Given(answer) => Some(answer),
             Answer::NotAsked => (problem.lacks_answers() && !is_beyond).then(Vec::new),

@@ -20,6 +20,12 @@ pub struct Tally {
     pub tried: usize,
     /// How many of those got no answer from the reference.
     pub alone: usize,
+    /// How many more it was still working on at the end.
+    pub unfinished: usize,
+    /// Whether any answer was more than white space.
+    pub has_answers: bool,
+    /// How many warm failures an ordinary run did not repeat.
+    pub unconfirmed: usize,
     pub by_family: BTreeMap<String, usize>,
     pub largest_bytes: u64,
     /// In all the inputs, if one holds several.
@@ -73,6 +79,7 @@ impl Tally {
             (self.tried, self.alone) = (self.tried + 1, self.alone + usize::from(answer.is_none()));
             self.tests += self.tests_at.map_or(0, |at| trial.extent[at] as usize);
             *self.by_family.entry(family.to_owned()).or_default() += 1;
+            self.has_answers |= answer.is_some_and(|one| !one.trim_ascii().is_empty());
             self.largest_bytes = self.largest_bytes.max(trial.bytes);
             izip!(&mut self.reached, trial.extent)
                 .for_each(|(most, reach)| *most = reach.max(*most));

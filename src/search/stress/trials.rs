@@ -1,10 +1,11 @@
 //! Runs the reference and the solution on one input, once however often it comes up.
 
 use std::collections::HashMap;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, OnceLock};
 use std::time::{Duration, Instant};
 
-use anyhow::{Error, Result, anyhow};
+use anyhow::{Error, Result, anyhow, bail};
 
 use super::Stress;
 use super::ceilings::Ceilings;
@@ -17,13 +18,14 @@ use crate::deadline::{Deadline, OutOfBudget};
 use crate::engine::Worker;
 use crate::format::Invalid;
 use crate::parallel::lock;
+use crate::problem::Verdict;
 use crate::random::Dice;
 use crate::search::Counterexample;
 use crate::search::exhibit;
 use crate::search::is_cut_off;
 use crate::spec::Class;
 use crate::store::Data;
-use crate::tools::{self, Fault};
+use crate::tools::{self, Fault, ReferenceFault};
 
 /// The reference's time on an input that is not tiny, besides twice that of the quickest input.
 /// A larger one gets a fifth of the search's time, within these bounds.
@@ -41,6 +43,8 @@ pub struct Trials<'a> {
     /// Only the goal changes it, so that it does not depend on which worker is first.
     pub ceilings: Mutex<Ceilings<'a>>,
     pub rations: Mutex<Rations>,
+    /// How many warm failures did not repeat. After one, a solution may be failing at random, so all runs are ordinary.
+    pub unconfirmed: AtomicUsize,
 }
 
 /// One input, however often it came up.
@@ -59,7 +63,15 @@ pub struct Trial {
     pub extent: Vec<i128>,
     pub cost: Duration,
     pub answer: Answer,
+    answer_sha256: Option<String>,
     pub failure: Option<Counterexample>,
+}
+
+struct Judged {
+    answer: Answer,
+    failure: Option<Counterexample>,
+    /// The answer's, if the solution passes.
+    sha256: Option<String>,
 }
 
 pub enum Answer {
@@ -68,6 +80,8 @@ pub enum Answer {
     /// There is no reference, or the input is past its ceiling.
     NotAsked,
     Failed(Error),
+    /// The time of the search ran out after the reference had had a while.
+    Unfinished,
     /// The checker does not take it.
     Rejected(Error),
 }
@@ -95,7 +109,7 @@ impl<'a> Trials<'a> {
         let met = Mutex::new(stress.passed.iter().filter_map(done).collect());
         let (ceilings, rations) =
             (Ceilings::new(dimensions).into(), Rations::new(stress, started).into());
-        Self { stress, deadline, met, ceilings, rations }
+        Self { stress, deadline, met, ceilings, rations, unconfirmed: 0.into() }
     }
 
     /// The inputs that were run for a proposal. There is none if it would have cost too much.
@@ -127,17 +141,13 @@ impl<'a> Trials<'a> {
         if let Some(met) = known.filter(|met| met.answer.get().is_some()) {
             return Ok(Some(met));
         }
-        let spec = problem.spec.as_ref();
-        let extent = spec
-            .map(|spec| input.open().map(|mut text| spec.extent(&mut text)))
-            .transpose()?
-            .unwrap_or_default();
+        let extent = match &problem.spec {
+            Some(spec) => spec.extent(&mut input.open()?),
+            None => Vec::new(),
+        };
         let ceilings = lock(&self.ceilings);
         let is_alone = note.method != Method::Own && ceilings.is_beyond(&extent);
-        let time = (!note.must_answer(ceilings.is_tiny(&extent))).then(|| match note.class {
-            Class::Small => SMALL_TIME,
-            _ => (self.stress.duration.unwrap_or_default() / 5).clamp(LARGER_TIME.0, LARGER_TIME.1),
-        } + 2 * ceilings.quickest.unwrap_or_default());
+        let time = self.reference_time(note, &ceilings, &extent);
         let cost = ceilings.cost(&extent, is_alone).filter(|_| note.method != Method::Own);
         drop(ceilings);
         // Past the ceiling of an interactive problem, or of a checker, nothing can judge.
@@ -147,87 +157,105 @@ impl<'a> Trials<'a> {
         }
         let met = Arc::clone(lock(&self.met).entry(key).or_default());
         met.answer.get_or_init(|| {
-            let (started, is_asked) = (Instant::now(), !is_alone && !problem.lacks_answers());
-            let is_doubtful = |one: &(_, Option<Counterexample>, _)| {
-                one.1.as_ref().is_some_and(|found| found.failure.verdict.may_come_warm())
-            };
-            let judged =
-                worker.confirmed(is_doubtful, |worker| self.judge(worker, &input, is_asked, time));
-            let judged = judged.or_else(|error| {
-                if !error.is::<Fault>() {
-                    return Err(error);
-                }
-                let shown = exhibit::valid_input(
-                    worker.engine,
-                    "unjudged.in",
-                    &input.clone().into_bytes()?,
-                );
-                Err(anyhow!("{error:#}\non {shown}"))
-            });
-            let sha256 = judged.as_ref().ok().and_then(|one| one.2.clone());
-            let trial = judged.and_then(|(answer, failure, _)| {
-                let bytes = input.size()?;
-                let kept = (bytes <= KEPT_BYTES)
-                    .then(|| input.into_bytes().map(Data::Bytes))
-                    .transpose()?;
-                Ok(Trial { input: kept, bytes, extent, cost: started.elapsed(), answer, failure })
-            });
+            let asking = (!is_alone && !problem.lacks_answers()).then_some(time);
+            let trial = self.run(worker, input, extent, asking);
+            let answer = trial.as_ref().ok().and_then(|trial| trial.answer_sha256.clone());
             *lock(&met.trial) = Some(trial);
-            sha256
+            answer
         });
         Ok(Some(met))
     }
 
-    /// Also returns the answer's hash, unless the solution fails.
+    /// `None` for the loose limit of the setter's programs.
+    fn reference_time(
+        &self,
+        note: &Note,
+        ceilings: &Ceilings,
+        extent: &[i128],
+    ) -> Option<Duration> {
+        let Stress { duration, judge, .. } = self.stress;
+        let larger = (duration.unwrap_or_default() / 5).clamp(LARGER_TIME.0, LARGER_TIME.1);
+        let time = match note.class {
+            _ if note.must_answer(ceilings.is_tiny(extent)) => {
+                duration.map(|_| larger.max(2 * judge.problem.limits.time))?
+            }
+            Class::Small => SMALL_TIME,
+            _ => larger,
+        };
+        Some(time + 2 * ceilings.quickest.unwrap_or_default())
+    }
+
+    /// `asking` is the reference's time, if it is to be asked.
+    fn run(
+        &self,
+        worker: &mut Worker,
+        input: Data,
+        extent: Vec<i128>,
+        asking: Option<Option<Duration>>,
+    ) -> Result<Trial> {
+        let (started, mut attempts) = (Instant::now(), 0);
+        let is_doubtful = |one: &Judged| {
+            let verdict = one.failure.as_ref().map(|found| found.failure.verdict);
+            verdict.is_some_and(Verdict::may_come_warm) || matches!(one.answer, Answer::Rejected(_))
+        };
+        let attempt = |worker: &mut Worker| {
+            attempts += 1;
+            // What confirms a failure may run past the end of the time.
+            self.judge(
+                worker,
+                &input,
+                asking,
+                if attempts == 1 { self.deadline } else { Deadline::NEVER },
+            )
+        };
+        let is_warm = self.unconfirmed.load(Relaxed) == 0;
+        let judged = worker.with_warmth(is_warm, |worker| worker.confirmed(is_doubtful, attempt));
+        let Judged { answer, failure, sha256 } = match judged {
+            Err(error) if error.is::<Fault>() => {
+                bail!("{error:#}\non {}", shown(worker, "unjudged.in", input)?)
+            }
+            judged => judged?,
+        };
+        self.unconfirmed.fetch_add(usize::from(attempts > 1 && sha256.is_some()), Relaxed);
+        let bytes = input.size()?;
+        let input =
+            (bytes <= KEPT_BYTES).then(|| input.into_bytes().map(Data::Bytes)).transpose()?;
+        Ok(Trial {
+            input,
+            bytes,
+            extent,
+            cost: started.elapsed(),
+            answer,
+            answer_sha256: sha256,
+            failure,
+        })
+    }
+
     fn judge(
         &self,
         worker: &mut Worker,
         input: &Data,
-        is_asked: bool,
-        reference_time: Option<Duration>,
-    ) -> Result<(Answer, Option<Counterexample>, Option<String>)> {
+        asking: Option<Option<Duration>>,
+        deadline: Deadline,
+    ) -> Result<Judged> {
         let Stress { judge, contestant, .. } = self.stress;
-        let pipeline =
-            Pipeline { reference_time, ..Pipeline::new(judge.problem, 0, Caching::Nothing) };
-        // What confirms a failure may run past the end of the time.
-        let deadline = if worker.runner.is_warm { self.deadline } else { Deadline::NEVER };
-        let outer = std::mem::replace(&mut worker.deadline, deadline);
-        let answered = is_asked.then(|| pipeline.answered(worker, input.clone())).transpose();
-        worker.deadline = outer;
-        let (data, answer) = match answered {
-            Ok(Some(data)) => {
-                (Some(data.answer.clone()), Answer::Given(data.answer.head(KEPT_BYTES)?))
-            }
-            Ok(None) => (None, Answer::NotAsked),
-            Err(error) if error.is::<tools::ReferenceFault>() => (None, Answer::Failed(error)),
-            Err(error) if pipeline.is_beyond_the_package(&error) => return Err(OutOfBudget.into()),
-            Err(error) if error.is::<SelfRejection>() && worker.runner.is_warm => {
-                return worker
-                    .with_warmth(false, |worker| self.judge(worker, input, true, reference_time));
-            }
-            Err(error) if error.is::<SelfRejection>() => {
-                let shown = exhibit::valid_input(
-                    worker.engine,
-                    "reference-fails.in",
-                    &input.clone().into_bytes()?,
-                );
-                return Ok((Answer::Rejected(anyhow!("{error:#}\non {shown}")), None, None));
-            }
-            Err(error) => return Err(error),
+        let (data, answer) = match asking {
+            Some(time) => self.ask(worker, input, time, deadline)?,
+            None => (None, Answer::NotAsked),
         };
         let sha256 = data.as_ref().map(Data::sha256).transpose()?;
-        // Where the reference crashes too, the spec may allow more than the problem does.
-        let has_crashed = matches!(&answer, Answer::Failed(error) if !is_cut_off(error));
-        if has_crashed || data.is_none() && !judge.problem.judges_outputs() {
-            return Ok((answer, None, None));
+        if data.is_none() && !judge.problem.judges_outputs() || matches!(answer, Answer::Unfinished)
+        {
+            return Ok(Judged { answer, failure: None, sha256 });
+        }
+        if !matches!(answer, Answer::Failed(_)) {
+            deadline.check()?;
         }
         let mut failure = match Counterexample::find(judge, worker, contestant, input.clone(), data)
         {
             // A checker that needs no answer may be a brute force itself.
-            Err(error)
-                if !is_asked && error.downcast_ref::<Fault>().is_some_and(|one| one.is_cut_off) =>
-            {
-                return Ok((Answer::Failed(error), None, None));
+            Err(error) if asking.is_none() && is_cut_off(&error) => {
+                return Ok(Judged { answer: Answer::Failed(error), failure: None, sha256 });
             }
             found => found?,
         };
@@ -236,7 +264,39 @@ impl<'a> Trials<'a> {
         if failure.is_some() && worker.with_warmth(false, is_invalid)?.is_some() {
             failure = None;
         }
-        let sha256 = sha256.filter(|_| failure.is_none());
-        Ok((answer, failure, sha256))
+        Ok(Judged { answer, sha256: sha256.filter(|_| failure.is_none()), failure })
     }
+
+    fn ask(
+        &self,
+        worker: &mut Worker,
+        input: &Data,
+        reference_time: Option<Duration>,
+        deadline: Deadline,
+    ) -> Result<(Option<Data>, Answer)> {
+        let pipeline = Pipeline::new(self.stress.judge.problem, 0, Caching::Nothing);
+        let (outer, started) = (std::mem::replace(&mut worker.deadline, deadline), Instant::now());
+        let answered = Pipeline { reference_time, ..pipeline }.answered(worker, input.clone());
+        worker.deadline = outer;
+        let answer = match answered {
+            Ok(TestData { answer, .. }) => {
+                return Ok((Some(answer.clone()), Answer::Given(answer.head(KEPT_BYTES)?)));
+            }
+            Err(error) if error.is::<ReferenceFault>() => Answer::Failed(error),
+            Err(error) if error.is::<OutOfBudget>() && started.elapsed() > SMALL_TIME => {
+                Answer::Unfinished
+            }
+            Err(error) if pipeline.is_beyond_the_package(&error) => bail!(OutOfBudget),
+            Err(error) if error.is::<SelfRejection>() => Answer::Rejected(anyhow!(
+                "{error:#}\non {}",
+                shown(worker, "reference-fails.in", input.clone())?
+            )),
+            Err(error) => return Err(error),
+        };
+        Ok((None, answer))
+    }
+}
+
+fn shown(worker: &Worker, name: &str, input: Data) -> Result<String> {
+    Ok(exhibit::valid_input(worker.engine, name, &input.into_bytes()?))
 }

@@ -3,15 +3,21 @@
 //! A program's own code may run in its server, so the kernel asks the helper about each fork.
 
 use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd};
+use std::os::unix::net::UnixStream;
 
 use rustix::process::{Pid, Signal, kill_process};
 
 use super::procfs;
+use crate::run::orders;
 
 /// The listening end of a seccomp filter.
-pub struct Gate(pub(super) OwnedFd);
+pub struct Gate(OwnedFd);
 
 impl Gate {
+    pub fn receive(socket: &UnixStream) -> Option<Self> {
+        orders::receive_with(socket, &mut [0]).ok()?.1.pop().map(Self)
+    }
+
     /// Lets `server` go on if it is alone. Any other process that has asked is killed.
     pub fn answer(&self, server: Pid) {
         // SAFETY: these calls have no safe wrapper. The first fills a local of plain integers,

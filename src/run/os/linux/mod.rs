@@ -62,10 +62,10 @@ pub fn adopt_orphans() -> io::Result<()> {
     Ok(rustix::process::set_child_subreaper(Some(getpid()))?)
 }
 
-/// Prepares what the child does to itself between fork and exec, and then fetching its gate.
+/// Prepares what the child does to itself between fork and exec. A fork server's gate comes by the socket.
 pub fn restriction(
     request: &Request,
-) -> Result<(impl FnMut() -> io::Result<()> + use<>, impl FnOnce() -> io::Result<Option<Gate>>)> {
+) -> Result<(impl FnMut() -> io::Result<()> + use<>, Option<UnixStream>)> {
     let prepare = |allowed| {
         paths::ruleset(request, allowed).map(|rules| (rules, syscalls::filter(allowed.forking)))
     };
@@ -88,9 +88,5 @@ pub fn restriction(
             None => filter.install(getpid(), 0).map(drop),
         }
     };
-    let gate = move || {
-        let ends = receiver.map(|socket| orders::receive_with(&socket, &mut [0])).transpose()?;
-        Ok(ends.and_then(|(_, mut ends)| ends.pop()).map(Gate))
-    };
-    Ok((restrict, gate))
+    Ok((restrict, receiver))
 }
