@@ -46,6 +46,10 @@ for expected in 'pairs.c.* AC (100)' 'short.c.* AC (20)' 'binary.c.* AC (30)'; d
     grep -q "$expected" scored.log
 done
 "$hardcase" export --format icpc --out groups --problem "$root/testdata/problems/inversions"
+# bt has no scoring, and refuses its keys. It still checks the groups, their validators and the verdicts.
+rm groups/submissions/submissions.yaml
+sed -i -E '/^(type:|max_score:|score_aggregation:|require_pass:|- secret\/)/d' \
+    groups/problem.yaml groups/data/secret/{,*/}test_group.yaml
 bt validate --no-bar --problem groups
 bt run --no-bar --problem groups --jobs 2
 
