@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 
 use anyhow::Result;
-use itertools::Itertools;
 
 use super::contents::{Contents, Materials, PackageFile, Version};
 use super::programs::{add_program, script};
