@@ -176,6 +176,7 @@ impl SearchArgs {
         }
         .styled(console::columns());
         console::print_line(&format!("\n{detail}"))?;
+        console::print(&report::stress::promises(problem))?;
         let saved = saved.map_err(|error| {
             anyhow!("{error:#}\nthe input is not saved{}", exhibit::quoted(input))
         })?;

@@ -18,7 +18,7 @@ const SPARE_ROWS: usize = 5;
 const PNG_PIXELS: usize = 2000;
 const PNG_LARGEST_CELL: usize = 48;
 
-/// Draw an input's grid; on the built-in problem, with a shortest route
+/// Draw an input's grid, tree, graph or points; on the built-in problem, with a shortest route
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  hardcase show case.in\n  hardcase show case.in --out case.png"
@@ -54,6 +54,9 @@ impl Args {
         let drawn =
             format.picture(&mut input.stream, rows, columns).map_err(|why| input.blame(why))?;
         let lines = match &self.out {
+            Some(_) if !drawn.outline.is_empty() => {
+                return Err(usage!("a graph is drawn only as text; leave out --out"));
+            }
             Some(path) => {
                 let png = image::png(&drawn, PNG_PIXELS, PNG_LARGEST_CELL)?;
                 output::write_whole(path, |out| out.write_all(&png))?;

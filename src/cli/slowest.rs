@@ -102,6 +102,7 @@ pub fn run(
         ))?;
         save(context, failed, out, "counterexample")?;
     }
+    console::print(&crate::report::stress::promises(problem))?;
     interrupt::check()?;
     anyhow::ensure!(
         found.tried > 0,

@@ -1,10 +1,10 @@
 //! The pipeline's steps for cases that follow from a spec: draw, and where the draws are rejected, grow.
 
 use std::ops::ControlFlow;
-use std::sync::Arc;
 
 use anyhow::{Error, Result, ensure};
 use itertools::Itertools;
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::pipeline::{Caching, Draw, Evaluated, Made, Pipeline, Step};
@@ -13,6 +13,7 @@ use crate::engine::Worker;
 use crate::format::Invalid;
 use crate::parallel::lock;
 use crate::problem::{CaseRules, Derived, Filing, Origin};
+use crate::problem::{Program, Shared};
 use crate::random::{Dice, case_seed};
 use crate::spec::{Draft, Growth, Recipe, Size, Tier};
 use crate::store::Data;
@@ -20,13 +21,13 @@ use crate::tools::Fault;
 
 /// How many draws a validator is offered for one case, and how many edits for a small case and a large.
 const OFFERS: usize = 2;
-const STEPS: [usize; 2] = [10, 70];
+pub(super) const STEPS: [usize; 2] = [10, 70];
 /// How many small valid inputs cases grow from, and how many draws are spent on finding them.
 const SEEDS: (usize, usize) = (16, 200);
 /// How many valid inputs are drawn in search of a rare answer.
 const MAX_DRAWS: usize = 10;
 /// Answers longer than this hardly ever repeat.
-const SHORT_ANSWER_BYTES: u64 = 48;
+pub(super) const SHORT_ANSWER_BYTES: u64 = 48;
 
 /// What is known of a derived case. It is cached, so that a failure is not repeated either.
 #[derive(Default, PartialEq, Serialize, Deserialize)]
@@ -53,6 +54,7 @@ impl Pipeline<'_> {
     ) -> Result<Made> {
         let mut seed = case_seed(self.seed, &draw.family.name, draw.index);
         let is_picky = derived.shape.tier == Tier::Small
+            && derived.shape.quest.is_none()
             && draw.family.count > 0
             && !draw.index.is_multiple_of(3);
         let is_picky = is_picky && !self.skips_answers && self.problem.judges_outputs();
@@ -90,10 +92,14 @@ impl Pipeline<'_> {
         seed: [u8; 32],
         draw: Draw,
     ) -> Result<Made> {
-        let validators = self.problem.validators_for(draw.rules);
+        let is_steered = derived.shape.quest.is_some();
+        if is_steered && !self.has_answers() {
+            return Ok(Made { case: None, record: None });
+        }
+        let programs = || self.deciders(draw.rules, is_steered);
         let key = || Ok(derived.origin.key().with(seed));
         let mut fresh = None;
-        let record = self.cached(worker, Step::new("record", validators), key, |worker| {
+        let record = self.cached(worker, Step::new("record", programs()), key, |worker| {
             let (record, input) = self.derive(worker, derived, seed, draw)?;
             fresh = Some(input);
             Ok(Data::Bytes(serde_json::to_vec(&record)?))
@@ -104,12 +110,12 @@ impl Pipeline<'_> {
         }
         let key = || Ok(key()?.with(&record.purpose));
         let input =
-            self.cached(worker, Step::input(draw.file_name, validators), key, |worker| {
+            self.cached(worker, Step::input(draw.file_name, programs()), key, |worker| {
                 let Some(input) = fresh else {
                     let (again, input) = self.derive(worker, derived, seed, draw)?;
                     ensure!(
                         again == record,
-                        "the validator's verdicts do not repeat; correct it, and delete the cache"
+                        "the validator's verdicts or the reference's answers do not repeat; correct that, and delete the cache"
                     );
                     return Ok(Data::Bytes(input));
                 };
@@ -131,7 +137,12 @@ impl Pipeline<'_> {
         seed: [u8; 32],
         draw: Draw,
     ) -> Result<(Record, Vec<u8>)> {
-        let (Origin { spec, hints, .. }, recipe) = (&*derived.origin, &derived.shape.recipe);
+        if let Some(quest) = derived.shape.quest {
+            let found = self.quest(worker, (derived, quest), seed, draw)?;
+            return Ok(found.unwrap_or_default());
+        }
+        let (Origin { spec, hints, .. }, recipe) =
+            (&*derived.origin, &derived.shape.recipe_for(draw.index));
         let (mut dice, is_max) = (Dice::new(seed), derived.shape.tier == Tier::Max);
         let (mut model, mut obstacle) = (None, None);
         for _ in 0..OFFERS {
@@ -165,28 +176,90 @@ impl Pipeline<'_> {
         else {
             return Ok((Record::missing(obstacle), Vec::new()));
         };
-        // The goal asks the validators itself, since it is the rules of this case that they must apply.
-        let pipeline =
-            Pipeline { skips_answers: true, skips_validators: true, is_fitted: true, ..*self };
-        let mut goal = Grow { growth, pipeline, steps: STEPS[usize::from(is_max)] };
-        let search = Search {
-            problem: self.problem,
-            seed: 0,
-            deadline: worker.deadline,
-            ahead: 1,
-            is_warm: worker.runner.is_warm,
-        };
-        search.run(std::slice::from_mut(worker), &mut goal, |worker, (), data| {
-            Ok(self.objection(worker, draw.rules, &data.input.into_bytes()?)?.is_none())
-        })?;
-        worker.deadline.check()?;
-        let (mut draft, is_full) = goal.growth.result();
+        let (mut draft, is_full) =
+            self.grow(worker, growth, STEPS[usize::from(is_max)], |worker, input| {
+                Ok(self.objection(worker, draw.rules, input)?.is_none())
+            })?;
         let filing = if is_full || !is_max { Filing::Grown } else { Filing::Partial };
         Ok((Record::of(&draft, filing, "Grown by edits that stay valid", obstacle), draft.text()))
     }
 
+    /// What `growth` comes to in so many steps, and whether that is full size.
+    pub(super) fn grow<'g>(
+        &'g self,
+        worker: &mut Worker,
+        growth: Growth<'g>,
+        steps: usize,
+        accepts: impl Fn(&mut Worker, &[u8]) -> Result<bool> + Sync,
+    ) -> Result<(Draft<'g>, bool)> {
+        let mut goal = Grow { growth, pipeline: self.passing(), steps };
+        self.follow(worker, &mut goal, accepts)?;
+        Ok(goal.growth.result())
+    }
+
+    /// One that hands each input on as it is, since it is the rules of the case that validators must apply.
+    pub(super) fn passing(&self) -> Self {
+        Self { skips_answers: true, skips_validators: true, is_fitted: true, ..*self }
+    }
+
+    /// Runs a goal that ends after a number of steps, one at a time, so that its bytes repeat.
+    pub(super) fn follow<'g, G: Goal<'g, Note = ()>>(
+        &'g self,
+        worker: &mut Worker,
+        goal: &mut G,
+        examine: impl Fn(&mut Worker, &[u8]) -> Result<G::Finding> + Sync,
+    ) -> Result<()> {
+        let (deadline, is_warm) = (worker.deadline, worker.runner.is_warm);
+        let search = Search { problem: self.problem, seed: 0, deadline, ahead: 1, is_warm };
+        search.run(std::slice::from_mut(worker), goal, |worker, (), data| {
+            examine(worker, &data.input.into_bytes()?)
+        })?;
+        worker.deadline.check()
+    }
+
+    /// The programs that decide what an input is.
+    pub(super) fn deciders<'r>(
+        &'r self,
+        rules: &'r CaseRules,
+        is_steered: bool,
+    ) -> Vec<&'r Program> {
+        let reference = self.problem.reference_program().filter(|_| is_steered);
+        self.problem.validators_for(rules).iter().chain(reference).collect()
+    }
+
+    /// What `make` gives, which is found once for all the cases of an origin, and cached.
+    pub(super) fn shared<T: Serialize + DeserializeOwned>(
+        &self,
+        worker: &mut Worker,
+        (origin, slot): (&Origin, &Shared),
+        step: Step,
+        make: impl FnOnce(&Self, &mut Worker) -> Result<T>,
+    ) -> Result<T> {
+        let mut known = lock(slot);
+        if known.is_none() {
+            // It is shared with later runs, so no caller may spare it the validators.
+            // A search finds it sooner with its warm runs than by what the cache would need.
+            let caching = if worker.runner.is_warm { Caching::Nothing } else { Caching::Programs };
+            let strict = Pipeline { caching, skips_validators: false, ..*self };
+            let stored = strict.cached(
+                worker,
+                step,
+                || Ok(origin.key()),
+                |worker| {
+                    let made = make(&strict, worker)?;
+                    worker
+                        .deadline
+                        .check()
+                        .and_then(|()| Ok(Data::Bytes(serde_json::to_vec(&made)?)))
+                },
+            );
+            *known = Some(stored?.into_bytes()?);
+        }
+        Ok(serde_json::from_slice(known.as_deref().unwrap_or_default())?)
+    }
+
     /// Why the validators do not accept an input that fits the spec, if they do not.
-    fn objection(
+    pub(super) fn objection(
         &self,
         worker: &mut Worker,
         rules: &CaseRules,
@@ -209,50 +282,36 @@ impl Pipeline<'_> {
     }
 
     /// The samples and the tiny draws that the validators accept.
-    fn seeds(
+    pub(super) fn seeds(
         &self,
         worker: &mut Worker,
         origin: &Origin,
         rules: &CaseRules,
-    ) -> Result<Arc<Vec<String>>> {
-        let mut known = lock(&origin.seeds);
-        if let Some(seeds) = &*known {
-            return Ok(Arc::clone(seeds));
-        }
+    ) -> Result<Vec<String>> {
         let step = Step::new("seeds", self.problem.validators_for(rules));
-        // They are shared with later runs, so no caller may spare them the validators.
-        // A search finds them sooner with its warm runs than by what the cache would need.
-        let caching = if worker.runner.is_warm { Caching::Nothing } else { Caching::Programs };
-        let strict = Pipeline { caching, skips_validators: false, ..*self };
-        let stored = strict.cached(
-            worker,
-            step,
-            || Ok(origin.key()),
-            |worker| {
-                let (Origin { spec, hints, samples, .. }, dice, deadline) =
-                    (origin, &mut Dice::new([0; 32]), worker.deadline);
-                let samples =
-                    samples.iter().filter_map(|sample| Some(spec.open(&sample[..]).ok()?.text()));
-                let draws = (0..SEEDS.1).filter_map(|turn| {
-                    let recipe = Recipe::tiny(
-                        Size::UpTo([4, 6, 3, 8, 5, 2, 4][turn % 7]),
-                        [Some(4), Some(2), None][turn % 3],
-                    );
-                    Some(spec.draw(&recipe, hints, dice, deadline).ok()?.1)
-                });
-                let mut seeds = Vec::new();
-                for input in samples.chain(draws).unique() {
-                    if strict.objection(worker, rules, &input)?.is_none() {
-                        seeds.push(String::from_utf8(input)?);
-                    }
-                    if seeds.len() == SEEDS.0 {
-                        break;
-                    }
+        self.shared(worker, (origin, &origin.seeds), step, |strict, worker| {
+            let (Origin { spec, hints, samples, .. }, dice, deadline) =
+                (origin, &mut Dice::new([0; 32]), worker.deadline);
+            let samples =
+                samples.iter().filter_map(|sample| Some(spec.open(&sample[..]).ok()?.text()));
+            let draws = (0..SEEDS.1).filter_map(|turn| {
+                let recipe = Recipe::tiny(
+                    Size::UpTo([4, 6, 3, 8, 5, 2, 4][turn % 7]),
+                    [Some(4), Some(2), None][turn % 3],
+                );
+                Some(spec.draw(&recipe, hints, dice, deadline).ok()?.1)
+            });
+            let mut seeds = Vec::new();
+            for input in samples.chain(draws).unique() {
+                if strict.objection(worker, rules, &input)?.is_none() {
+                    seeds.push(String::from_utf8(input)?);
                 }
-                deadline.check().and_then(|()| Ok(Data::Bytes(serde_json::to_vec(&seeds)?)))
-            },
-        )?;
-        Ok(Arc::clone(known.insert(Arc::new(serde_json::from_slice(&stored.into_bytes()?)?))))
+                if seeds.len() == SEEDS.0 {
+                    break;
+                }
+            }
+            Ok(seeds)
+        })
     }
 }
 
@@ -265,7 +324,7 @@ impl Record {
         Self { obstacle, ..Self::default() }
     }
 
-    fn of(draft: &Draft, filing: Filing, shown: &str, obstacle: Option<String>) -> Self {
+    pub(super) fn of(draft: &Draft, filing: Filing, shown: &str, obstacle: Option<String>) -> Self {
         let purpose =
             [shown, &draft.summary(false)].iter().filter(|part| !part.is_empty()).join("; ");
         Self {
@@ -279,7 +338,6 @@ impl Record {
     }
 }
 
-/// Growth as a goal. It is bounded by steps and not by time, so that its bytes repeat.
 struct Grow<'a> {
     growth: Growth<'a>,
     pipeline: Pipeline<'a>,
@@ -288,7 +346,7 @@ struct Grow<'a> {
 
 impl<'a> Goal<'a> for Grow<'a> {
     type Note = ();
-    /// Whether the validators accept it.
+    /// Whether it is accepted.
     type Finding = bool;
 
     fn propose(&mut self, _: &mut Dice) -> Option<(Proposal<'a>, ())> {

@@ -13,6 +13,10 @@ type Entry<'a> = (&'a CasePlan, &'a Record);
 /// Logs the gaps. Returns why the corpus is not complete, if it has no large case. `own` are
 /// the other cases, each with the number of its values.
 pub fn report(made: &[Entry], own: &[(&CasePlan, i128)]) -> Option<String> {
+    // An attack or a quest that came to nothing leaves no gap.
+    let is_planned =
+        |entry: &Entry<'_>| entry.0.derived().is_none_or(|(one, _)| !one.shape.is_optional());
+    let made = made.iter().copied().filter(is_planned).collect_vec();
     let families = made.iter().chunk_by(|entry| family(entry));
     let empty = families
         .into_iter()

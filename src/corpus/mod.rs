@@ -8,10 +8,12 @@ mod manifest;
 pub mod pairs;
 mod pipeline;
 mod planned;
+mod quests;
 mod saved;
 pub mod search;
 mod select;
 mod stored;
+mod survey;
 mod write;
 
 pub use case::{Case, Corpus};

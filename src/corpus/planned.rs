@@ -18,7 +18,7 @@ use crate::interrupt;
 use crate::parallel::lock;
 use crate::problem::{CasePlan, DEFAULT_SEED, Problem};
 use crate::remarks::{self, PassedOver, list_any};
-use crate::text::words;
+use crate::text::{escape, words};
 use crate::tools::{self, ReferenceFault, Tool};
 
 /// So many empty answers show a reference that prints nothing.
@@ -117,6 +117,14 @@ pub(super) fn make_all<T: Send>(
         tools::build_all(engine, problem, &programs)?;
     }
     let (has_derived, own) = (plans.iter().any(|plan| plan.is_derived()), Mutex::new(Vec::new()));
+    if let Some(promise) =
+        problem.promises().first().filter(|_| has_derived && problem.validators.is_empty())
+    {
+        return Err(usage!(
+            "the spec's cases may break its promise \"{}\"; give a validator that checks it, or say it in rules",
+            escape::inert(promise)
+        ));
+    }
     let (has_answer, faults) = (AtomicBool::new(false), AtomicUsize::new(0));
     let made = engine.map(plans, |worker, plan| {
         let Made { case, record } = match pipeline.make(worker, plan) {

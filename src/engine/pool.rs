@@ -10,7 +10,7 @@ use anyhow::{Result, anyhow};
 use tempfile::TempDir;
 
 use crate::build::{Builder, Executable};
-use crate::deadline::Deadline;
+use crate::deadline::{Deadline, OutOfBudget};
 use crate::interrupt;
 use crate::parallel::{self, lock};
 use crate::run::{Machine, Runner};
@@ -119,7 +119,9 @@ impl Worker<'_> {
         mut work: impl FnMut(&mut Self) -> Result<T>,
     ) -> Result<T> {
         let (before, result) = (self.runner.warm_runs, work(self));
-        if self.runner.warm_runs == before || result.as_ref().is_ok_and(|one| !is_finding(one)) {
+        let is_doubtful =
+            result.as_ref().map_or_else(|error| !error.is::<OutOfBudget>(), is_finding);
+        if self.runner.warm_runs == before || !is_doubtful {
             return result;
         }
         self.runner.wanted.check()?;

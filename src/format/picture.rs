@@ -12,6 +12,8 @@ pub struct Picture {
     pub caption: String,
     /// How many rows and columns of the input one cell stands for.
     pub scale: (usize, usize),
+    /// The lines of a drawing that has no cells, such as a tree's.
+    pub outline: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,7 +38,16 @@ impl Picture {
         inks.sort_by_key(|ink| (ink.label, ink.glyph));
         let position = |ink: &Ink| inks.iter().position(|known| known.glyph == ink.glyph);
         let cells = cells.iter().map(|ink| position(ink).unwrap_or(0) as u8).collect();
-        Self { columns, inks, cells, path: Vec::new(), path_label: "", caption, scale: (1, 1) }
+        Self {
+            columns,
+            inks,
+            cells,
+            path: Vec::new(),
+            path_label: "",
+            caption,
+            scale: (1, 1),
+            outline: Vec::new(),
+        }
     }
 
     pub fn rows(&self) -> usize {

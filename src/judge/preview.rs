@@ -36,7 +36,10 @@ impl Preview {
         let lines = small.flatten().as_deref().and_then(small_text);
         Self {
             picture: lines.as_ref().and_then(|_| draw(MAX_LINES, MAX_COLUMNS)),
-            image: with_image.then(|| draw(IMAGE_CELLS, IMAGE_CELLS)).flatten(),
+            image: with_image
+                .then(|| draw(IMAGE_CELLS, IMAGE_CELLS))
+                .flatten()
+                .filter(|drawn| drawn.outline.is_empty()),
             lines,
         }
     }

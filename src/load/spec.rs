@@ -1,6 +1,7 @@
 //! Gives a problem the format and the cases that follow from a spec.
 
 use std::path::Path;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::Result;
@@ -48,8 +49,7 @@ impl SpecText {
         Ok(Self { origin, text })
     }
 
-    /// Without `with_cases`, groups bring the corpus. `stress` draws the constants in the
-    /// solutions and the reference too.
+    /// Without `with_cases`, groups bring the corpus.
     pub fn add_to(&self, problem: &mut Problem, with_cases: bool, request: Request) -> Result<()> {
         let format = Arc::new(SpecFormat::parse(&self.origin, &self.text)?);
         problem.format = Some(format.clone());
@@ -71,20 +71,12 @@ impl SpecText {
         }
         problem.generator_edition = Some(EDITION);
 
-        let samples = samples_of(problem)?;
         if with_cases {
-            let families = Origin::new(&format, samples.clone(), None).corpus_families(false);
+            let families = origin_of(&format, problem, None, &[])?.corpus_families(false);
             families.iter().for_each(|family| problem.add_family(family));
         }
         if request.is_stress {
-            let (mut origin, reference) =
-                (Origin::new(&format, samples, None), problem.reference_program());
-            // An executable has no constants to offer, and a missing file is reported when it is built.
-            let sources = request.solutions.iter().chain(reference.map(|program| &program.path));
-            let texts = sources.filter_map(|path| files::read_text(path).ok());
-            texts
-                .filter(|text| !text.contains('\0'))
-                .for_each(|text| origin.hints.add_source(&text));
+            let origin = origin_of(&format, problem, None, request.solutions)?;
             problem.stress_schedule = origin.stress_schedule(&problem.stress_schedule);
         }
         Ok(())
@@ -103,15 +95,28 @@ impl SpecText {
         // A spec that makes no cases still tells which of the setter's own belong.
         if problem.generator_edition.is_some() {
             format.check_satisfiable()?;
-            let origin = Origin::new(&format, samples_of(problem)?, Some(name));
+            let origin = origin_of(&format, problem, Some(name), &[])?;
             origin.corpus_families(added.is_some()).iter().for_each(|one| problem.add_family(one));
         }
         Ok(format)
     }
 }
 
-fn samples_of(problem: &Problem) -> Result<Vec<Vec<u8>>> {
+/// Draws lean on the samples, and on the constants of the reference and of `solutions`.
+fn origin_of(
+    spec: &Arc<SpecFormat>,
+    problem: &Problem,
+    group: Option<&str>,
+    solutions: &[PathBuf],
+) -> Result<Origin> {
     let samples = problem.cases.iter().filter(|case| problem.is_sample(&case.name));
     let saved = samples.filter_map(CasePlan::saved_files);
-    saved.map(|(input, _)| Ok(decode::data(&input.into_bytes()?))).collect()
+    let samples =
+        saved.map(|(input, _)| Ok(decode::data(&input.into_bytes()?))).collect::<Result<_>>()?;
+    let mut origin = Origin::new(spec, samples, group);
+    // An executable has no constants to offer, and a missing file is reported when it is built.
+    let sources = solutions.iter().chain(problem.reference_program().map(|program| &program.path));
+    let texts = sources.filter_map(|path| files::read_text(path).ok());
+    texts.filter(|text| !text.contains('\0')).for_each(|text| origin.hints.add_source(&text));
+    Ok(origin)
 }

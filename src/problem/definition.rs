@@ -177,9 +177,11 @@ impl Problem {
         self.group_of(case_name).is_some_and(|group| group.is_sample)
     }
 
-    /// The families of the corpus that follow from its spec, each once.
+    /// The families of the corpus that are drawn from its spec, each once.
     pub fn derived_families(&self) -> impl Iterator<Item = &Arc<Family>> {
-        self.cases.iter().filter(|case| case.is_derived()).filter_map(|case| match &case.source {
+        let is_drawn =
+            |case: &&CasePlan| case.derived().is_some_and(|(one, _)| one.shape.quest.is_none());
+        self.cases.iter().filter(is_drawn).filter_map(|case| match &case.source {
             CaseSource::Generated { family, index: 0 } => Some(family),
             _ => None,
         })
@@ -196,6 +198,10 @@ impl Problem {
     pub fn stress_hints(&self, source: &str) -> Hints {
         let derived = self.stress_schedule.iter().find_map(|family| family.derived());
         derived.map_or_else(|| self.hints(source), |derived| derived.origin.hints.clone())
+    }
+
+    pub fn promises(&self) -> &[String] {
+        self.spec.as_ref().map_or(&[], |spec| spec.promises())
     }
 
     pub fn grader_for<'a>(&'a self, rules: &'a CaseRules) -> &'a Grader {

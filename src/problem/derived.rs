@@ -19,9 +19,15 @@ pub struct Origin {
     pub samples: Vec<Vec<u8>>,
     /// The subtask whose rules the spec has.
     pub group: Option<String>,
-    /// The small valid inputs that cases grow from, once they have been sought.
-    pub seeds: Mutex<Option<Arc<Vec<String>>>>,
+    /// The small valid inputs that cases grow from.
+    pub seeds: Shared,
+    /// Small inputs with their answers, and the answer that large draws share.
+    pub survey: Shared,
+    pub large_answer: Shared,
 }
+
+/// What many cases need and one finds out, as JSON.
+pub type Shared = Mutex<Option<Vec<u8>>>;
 
 /// Nobody asked for any one of its cases, so one that cannot be made, or that repeats another, is left out.
 pub struct Derived {
@@ -54,19 +60,22 @@ impl Origin {
             hints,
             samples,
             group: group.map(Into::into),
-            seeds: Mutex::default(),
+            seeds: Shared::default(),
+            survey: Shared::default(),
+            large_answer: Shared::default(),
         }
     }
 
     /// Changes whenever the inputs of its corpus do.
     pub fn key(&self) -> Key {
-        Key::default().with(EDITION.to_string()).with(self.spec.version()).with_all(&self.samples)
+        let spec = Key::default().with(EDITION.to_string()).with(self.spec.version());
+        spec.with_all(&self.samples).with(format!("{:?}", self.hints))
     }
 
     /// The families of its corpus. A subtask's small cases count in other subtasks too, so with
     /// `is_shared` they are fewer.
     pub fn corpus_families(self, is_shared: bool) -> Vec<Arc<Family>> {
-        let mut shapes = self.spec.corpus_shapes(&self.hints);
+        let mut shapes = [self.spec.corpus_shapes(&self.hints), self.spec.answer_shapes()].concat();
         let shared = shapes.iter_mut().filter(|shape| is_shared && shape.tier == Tier::Small);
         shared.for_each(|shape| shape.count = shape.count.div_ceil(3));
         self.families(shapes)
@@ -110,6 +119,7 @@ impl Derived {
         let (tier, family) = match filing {
             Filing::Other => (tier, "other"),
             Filing::Grown => (tier, "grown"),
+            Filing::Partial if self.shape.quest.is_some() => ("partial", &*self.shape.name),
             Filing::Partial if is_large => ("partial", "short"),
             _ => return None,
         };
@@ -118,8 +128,7 @@ impl Derived {
 
     /// Whether case `index` is grown if no draw is accepted. Those past the corpus always are.
     pub fn grows(&self, index: usize) -> bool {
-        self.shape.tier != Tier::Max
-            || index >= self.shape.count
-            || self.before.1 + index < GROWN_CASES
+        let is_due = index >= self.shape.count || self.before.1 + index < GROWN_CASES;
+        !self.shape.is_optional() && (self.shape.tier != Tier::Max || is_due)
     }
 }

@@ -12,7 +12,7 @@ mod verdict;
 
 pub use case::{CasePlan, CaseRules, CaseSource, Example};
 pub use definition::{DEFAULT_SEED, NamedFiles, Problem, SAMPLE_GROUP, SECRET_GROUP, TimeRule};
-pub use derived::{Derived, Filing, Origin};
+pub use derived::{Derived, Filing, Origin, Shared};
 pub use expectation::Expectation;
 pub use family::{Family, Generator};
 pub use scoring::{Aggregate, Credit, CreditRule, Part, Pick, Scoring, Subtask};

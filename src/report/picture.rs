@@ -27,7 +27,8 @@ pub fn cells(picture: &Picture) -> Vec<String> {
             None => paint(ink.style, ink.glyph) + " ",
         })
         .collect();
-    cells.chunks(picture.columns).map(|row| row.concat().trim_end().to_owned()).collect()
+    let rows = cells.chunks(picture.columns).map(|row| row.concat().trim_end().to_owned());
+    rows.chain(picture.outline.iter().cloned()).collect()
 }
 
 pub fn legend(picture: &Picture) -> String {

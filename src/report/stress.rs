@@ -26,6 +26,19 @@ pub fn no_failure(problem: &Problem, tally: &Tally, saved: usize) -> String {
     [headline].into_iter().chain(tried).chain(untried).map(|line| line + "\n").collect()
 }
 
+/// What an input that was found must also keep, if it is to count.
+pub fn promises(problem: &Problem) -> String {
+    let checked = if problem.validators.is_empty() {
+        "nothing has checked"
+    } else {
+        "is left to the validator"
+    };
+    let line = |promise: &String| {
+        format!("It counts only if this holds, which {checked}: {}\n", escape::inert(promise))
+    };
+    problem.promises().iter().map(line).collect()
+}
+
 fn tried(problem: &Problem, tally: &Tally, saved: usize) -> Vec<String> {
     let mut parts = vec![format!(
         "{} distinct, the largest of {}",

@@ -5,7 +5,7 @@ use itertools::Itertools;
 
 use super::interval::Interval;
 use super::mistake::{Mistake, Span};
-use super::model::{AxisId, Expr, INFINITY, Kind, ROOT, Spec, Var, VarId};
+use super::model::{AxisId, Expr, INFINITY, Kind, Op, ROOT, Rule, Spec, Var, VarId};
 use super::solver::{Domains, Solver};
 
 /// The most values that one input may need.
@@ -61,6 +61,11 @@ impl Analysis {
         for var in spec.var_ids().filter(|&var| spec.is_drawn(var)) {
             check_bounded(spec, var, bounds[var])?;
         }
+        solver.statics.clone_from(&bounds);
+        spec.rules
+            .iter()
+            .filter(|rule| !rule.is_implied)
+            .try_for_each(|rule| check_exact(&solver, rule, &bounds))?;
         let is_size = spec.var_ids().map(|var| is_size(spec, var, &bounds)).collect();
         let analysis = Self { is_size, bounds, budget: 0, volume: 0, greatest_bytes: 0 };
         let volume = analysis.check_size(&solver)?;
@@ -137,7 +142,7 @@ pub fn values_in(solver: &Solver, axis: AxisId, domains: &Domains) -> i128 {
     let own = spec.vars.iter().zip(domains).filter(|(var, _)| var.axis == axis);
     let own = own.map(|(var, range)| match var.kind {
         Kind::Length => range.low.max(0),
-        Kind::Total { .. } => 0,
+        Kind::Total { .. } | Kind::SoFar { .. } => 0,
         _ => 1,
     });
     let inner = spec.children(axis).map(|child| {
@@ -221,6 +226,34 @@ fn tightened(
         }
     }
     Some(range)
+}
+
+/// Arithmetic saturates, which still compares rightly with a smaller number, but not with its like.
+fn check_exact(solver: &Solver, rule: &Rule, bounds: &Domains) -> Result<(), Mistake> {
+    let saturates = |side: &Expr| {
+        let is_huge = |part: &&Expr| {
+            let range = solver.range(part, bounds);
+            matches!(part, Expr::Binary(Op::Mul | Op::Pow, ..))
+                && (range.high >= INFINITY || range.low <= -INFINITY)
+        };
+        side.parts().iter().any(is_huge)
+    };
+    let is_inexact = |part: &&Expr| match part {
+        Expr::Binary(Op::Less | Op::Equal | Op::Sub, a, b) => saturates(a) && saturates(b),
+        Expr::Binary(Op::Mod | Op::Gcd | Op::BitAnd | Op::BitOr | Op::Xor | Op::Popcount, a, _) => {
+            saturates(a)
+        }
+        _ => false,
+    };
+    if rule.holds.parts().iter().any(is_inexact) {
+        let fix = "check it with a `validator`";
+        return Err(Mistake::new(
+            &rule.span,
+            "this could need more than the limit of 36 digits to be exact",
+            fix,
+        ));
+    }
+    Ok(())
 }
 
 fn check_bounded(spec: &Spec, var: VarId, range: Interval) -> Result<(), Mistake> {

@@ -148,16 +148,25 @@ impl<'a> Checker<'a> {
                 format!("{label} = {}", escape::clip(&document.show(spec, *var, *row), 40))
             })
             .collect();
+        // A running total has no place but its row's.
+        let in_row = || {
+            let (var, row, _) = values.first().filter(|_| spec.reads_state(expr))?;
+            spec.vars_on(spec.rows_of(spec.vars[*var].axis))
+                .find_map(|other| self.place(other, *row))
+        };
         let subject = shown.first().map_or("the input", String::as_str);
         let others = if shown.len() > 1 {
             format!(", where {}", words::list(&shown[1..], 4))
         } else {
             String::new()
         };
-        let why =
-            if is_undefined { "; an index is out of range, or a divisor is zero" } else { "" };
+        let why = if is_undefined {
+            "; an index is out of range, a divisor is zero, or a function is undefined there"
+        } else {
+            ""
+        };
         Invalid {
-            place: values.iter().find_map(|(var, row, _)| self.place(*var, *row)),
+            place: values.iter().find_map(|(var, row, _)| self.place(*var, *row)).or_else(in_row),
             message: format!("{subject} breaks the rule {}{others}{why}", self.quote(span)),
         }
     }

@@ -1,7 +1,9 @@
 //! Writes a standalone C++ validator for a spec. It reads the whole input, then checks each rule.
 
 use super::mistake::Span;
-use super::model::{AxisId, End, Expr, Field, Item, Kind, Measure, Op, ROOT, Spec, VarId, Word};
+use super::model::Fold;
+use super::model::{AxisId, End, Expr, Field, Item, Kind, Measure, ROOT, Spec, VarId, Word};
+use super::syntax::Part;
 
 /// With a `group`, it accepts any input unless its arguments are `--group` and that name.
 pub fn validator(spec: &Spec, group: Option<&str>) -> String {
@@ -35,9 +37,9 @@ pub fn validator(spec: &Spec, group: Option<&str>) -> String {
         moves.collect::<String>()
     ));
     for (var, fold, operand, over) in spec.totals() {
-        let (home, op) = (spec.vars[var].axis, name_of(fold.op()));
+        let (home, op) = (spec.vars[var].axis, fold.op());
         let add =
-            writer.each(home, over, &format!("total = {op}(total, {});", writer.expr(operand)));
+            writer.each(home, over, &format!("total = {op:?}(total, {});", writer.expr(operand)));
         parts.push(format!(
             "static Int total{var}() {{\n    static size_t known_row = -1;\n    static Int total;\n    if (known_row == cursor[{home}].row) return total;\n    \
              const auto saved = cursor;\n    total = {};\n    {add}\n    cursor = saved, known_row = cursor[{home}].row;\n    return total;\n}}",
@@ -62,6 +64,15 @@ pub fn validator(spec: &Spec, group: Option<&str>) -> String {
             writer.each(ROOT, axis, &body)
         ))
     };
+    for (var, own) in spec.vars.iter().enumerate() {
+        if let Kind::SoFar { fold, operand, keys } = &own.kind {
+            check(
+                &own.span,
+                spec.axes[own.axis].parent,
+                writer.running_total(var, *fold, operand, keys),
+            );
+        }
+    }
     for (var, ..) in spec.totals() {
         check(&spec.vars[var].span, spec.vars[var].axis, format!("total{var}();"));
     }
@@ -104,11 +115,6 @@ fn quoted(text: impl AsRef<[u8]>) -> String {
         _ => format!("\\{byte:03o}"),
     };
     format!("\"{}\"", text.as_ref().iter().map(spell).collect::<String>())
-}
-
-/// The function of validator.cpp that does `op`.
-fn name_of(op: Op) -> &'static str {
-    ["Add", "Sub", "Mul", "Div", "Mod", "Pow", "Min", "Max", "Gcd", "Less", "Equal"][op as usize]
 }
 
 fn constant(value: i128) -> String {
@@ -178,6 +184,20 @@ impl Writer<'_> {
         let field = |field: &Field| match field {
             Field::Literal(word) => format!("read_literal({});", quoted(word)),
             Field::Value(var) => self.read(*var),
+            Field::Token(parts) => {
+                let read = |part: &Part<VarId>| match part {
+                    Part::Text(text) => format!("read_mark({});", quoted(text)),
+                    Part::Number(var, width) => self.store(
+                        *var,
+                        &format!("read_field({}, {width})", quoted(&self.0.vars[*var].name)),
+                    ),
+                };
+                format!("separator(); {}", String::from_iter(parts.iter().map(read)))
+            }
+            Field::Tuples(vars) => {
+                let row = Vec::from_iter(vars.iter().map(|&var| self.read(var))).join(" ");
+                self.rows(self.0.vars[vars[0]].axis, &End::Counted, &row)
+            }
             Field::Array(var) => self.rows(self.0.vars[*var].axis, &End::Counted, &self.read(*var)),
         };
         format!(
@@ -228,12 +248,36 @@ impl Writer<'_> {
 
     /// Declares `name` as the rows of `vars` within the current row of `home`.
     fn collect(&self, name: &str, vars: &[VarId], home: AxisId) -> String {
-        let value = |&var: &VarId| match self.0.is_word(var) {
+        let push =
+            format!("{name}.push_back(Row{});", braced(vars.iter().map(|&var| self.value(var))));
+        format!("vector<Row> {name}; {} ", self.each(home, self.0.vars[vars[0]].axis, &push))
+    }
+
+    fn value(&self, var: VarId) -> String {
+        match self.0.is_word(var) {
             true => format!("Value(0, words[{var}][{}])", self.row(var, &[])),
             false => format!("Value(numbers[{var}][{}], \"\")", self.row(var, &[])),
+        }
+    }
+
+    /// Fills the column of a running total, within the current row of the axis above it.
+    fn running_total(&self, var: VarId, fold: Fold, operand: &Expr, keys: &[VarId]) -> String {
+        let (spec, axis) = (self.0, self.0.vars[var].axis);
+        let push = |&key: &VarId| {
+            self.each(axis, spec.vars[key].axis, &format!("key.push_back({});", self.value(key)))
         };
-        let push = format!("{name}.push_back(Row{});", braced(vars.iter().map(value)));
-        format!("vector<Row> {name}; {} ", self.each(home, self.0.vars[vars[0]].axis, &push))
+        let row = format!(
+            "Row key; {} Int &total = totals.emplace(key, {}).first->second; total = {:?}(total, {}); {}",
+            String::from_iter(keys.iter().map(push)),
+            constant(fold.empty()),
+            fold.op(),
+            self.expr(operand),
+            self.store(var, "total")
+        );
+        format!(
+            "{{ std::map<Row, Int> totals; {} }}",
+            self.each(spec.axes[axis].parent, axis, &row)
+        )
     }
 
     fn row(&self, var: VarId, indices: &[Expr]) -> String {
@@ -281,13 +325,14 @@ impl Writer<'_> {
                 let cell = set.as_ref().map_or(cell.clone(), |set| {
                     format!("in_set({cell}, {})", braced(set.iter().map(|&one| constant(one))))
                 });
-                let (op, empty) = (name_of(fold.op()), constant(fold.empty()));
+                let (op, empty) = (fold.op(), constant(fold.empty()));
                 format!(
-                    "[] {{ Int all = {empty}; for (size_t r = 0; r < span_of({rows}).length; r++) all = {op}(all, {cell}); return all; }}()"
+                    "[] {{ Int all = {empty}; for (size_t r = 0; r < span_of({rows}).length; r++) all = {op:?}(all, {cell}); return all; }}()"
                 )
             }
             Expr::Binary(op, a, b) => {
-                format!("{}({}, {})", name_of(*op), self.expr(a), self.expr(b))
+                // validator.cpp has a function for each, by the same name.
+                format!("{op:?}({}, {})", self.expr(a), self.expr(b))
             }
             Expr::If(parts) => format!(
                 "({} ? {} : {})",

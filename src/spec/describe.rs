@@ -9,8 +9,9 @@ use itertools::Itertools;
 use super::analysis::Analysis;
 use super::column::Pool;
 use super::edit::Draft;
+use super::generate::attacks::hashes;
 use super::generate::graphs::{self, Components};
-use super::generate::{GraphStyle, Lines, RangeStyle, Recipe, Style, Tests, attacks, styles};
+use super::generate::{GraphStyle, Lines, RangeStyle, Recipe, Style, Tests, styles};
 use super::interval::Interval;
 use super::model::{Kind, ROOT, VarId};
 
@@ -46,13 +47,14 @@ impl Draft<'_> {
         ranges.take(MAX_NAMES).join(", ")
     }
 
-    /// Whether it is large, or else has nine tenths of some size's bound where its recipe asks for no more.
+    /// Whether it is large, or else has nine tenths of some size's bound or a size of its own, where its recipe asks for no more.
     pub fn is_full(&self, recipe: &Recipe) -> bool {
         let shares_size = matches!(recipe.tests, Some(Tests::ManyEven | Tests::HugeThenTiny));
         let Analysis { is_size, bounds, .. } = &self.format.analysis;
         let is_near =
             |var: VarId| self.values(var).iter().any(|size| 10 * size >= 9 * bounds[var].high);
-        self.format.is_large(self.volume())
+        recipe.aim.is_some()
+            || self.format.is_large(self.volume())
             || !shares_size && self.spec().var_ids().any(|var| is_size[var] && is_near(var))
     }
 
@@ -61,6 +63,9 @@ impl Draft<'_> {
     pub fn trait_of(&mut self, recipe: &Recipe) -> Option<String> {
         let (spec, analysis) = (self.spec(), &self.format.analysis);
         let name = |var: VarId| &spec.vars[var].name;
+        if let Some(attack) = recipe.attack {
+            return Some(attack.purpose.into());
+        }
         if let Some((var, is_high)) = recipe.pin {
             let Interval { low, high } = analysis.bounds[var];
             let (end, word) = if is_high { (high, "greatest") } else { (low, "least") };
@@ -91,7 +96,8 @@ impl Draft<'_> {
         let is_end = |var: VarId| {
             let pair = analysis.edge_pair(spec, spec.rows_of(spec.vars[var].axis));
             let is_laid = is_graph || spec.facts.iter().any(|fact| fact.form.is_graph);
-            is_graph && spec.is_parent_array(var)
+            spec.is_laid(var)
+                || is_graph && spec.is_parent_array(var)
                 || is_laid && pair.is_some_and(|(a, b)| var == a || var == b)
         };
         let is_value = |&var: &VarId| spec.is_value(var) && !analysis.is_size[var] && !is_end(var);
@@ -196,9 +202,9 @@ impl Draft<'_> {
 
     fn graph_trait(&self, style: GraphStyle) -> Option<String> {
         let (spec, analysis) = (self.spec(), &self.format.analysis);
-        let trees = spec.var_ids().filter(|&var| spec.is_parent_array(var)).filter_map(|var| {
-            let parents = self.values(var);
-            let children = Vec::from_iter((analysis.bounds[var].low + 1..).take(parents.len()));
+        let trees = spec.var_ids().filter(|&var| spec.lists_parents(var)).filter_map(|var| {
+            let (parents, children): (Vec<_>, Vec<_>) =
+                self.clone().parent_edges(var)?.into_iter().unzip();
             graph_shown(style, [&children, &parents])
         });
         let named = |var: VarId| match spec.is_word(var) {
@@ -361,9 +367,17 @@ fn shown(
             "with one corridor that winds through the grid",
             except(&|at, one| (one == values[1.min(count - 1)]) == styles::is_on_snake(at, width)),
         ),
-        CppHash | PythonDict | PythonSet => {
-            let keys = attacks::colliding(style, range, count)?;
-            (true, "colliding in that hash table", except(&|at, one| one == keys[at]))
+        CppHash | PythonDict | PythonSet | PyPyHash => {
+            // Each test has a table of its own, and a grid one for all its rows.
+            let in_tables = |size: usize| {
+                hashes::colliding(style, range, size)
+                    .map(|keys| except(&|at, one| one == keys[at % size]))
+            };
+            (
+                true,
+                "colliding in that hash table",
+                [width, count].into_iter().dedup().filter_map(in_tables).min()?,
+            )
         }
         _ => return None,
     };

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::model::{AxisId, Expr, Kind, Measure, ROOT, Spec, VarId, Word};
+use super::state;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Document {
@@ -142,6 +143,11 @@ impl Document {
         self.evaluate(spec, &spec.axes[branch].count) == Some(1)
     }
 
+    /// Whether the current row lies on `axis`, which it may not if that is a branch.
+    pub fn is_in(&self, spec: &Spec, axis: AxisId) -> bool {
+        !spec.axes[axis].is_branch || self.is_taken(spec, axis)
+    }
+
     /// The rows of `axis` that lie within the current row of `home`.
     pub fn rows(&mut self, spec: &Spec, home: AxisId, axis: AxisId) -> Vec<usize> {
         if spec.axes[axis].parent == home && axis != home && !spec.axes[axis].is_branch {
@@ -172,6 +178,9 @@ impl Document {
 
     /// Computes a total afresh, in every row of its own axis that lies within the current `outer`.
     pub fn compute_total(&mut self, spec: &Spec, var: VarId, outer: AxisId) -> Option<()> {
+        if let Kind::SoFar { .. } = spec.vars[var].kind {
+            return state::compute(spec, self, var, outer);
+        }
         let (home, Kind::Total { fold, operand, over }) =
             (spec.vars[var].axis, &spec.vars[var].kind)
         else {

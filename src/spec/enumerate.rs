@@ -218,7 +218,7 @@ impl Walk<'_> {
             .into_iter()
             .sorted_by_key(|&var| spec.vars[var].kind != Kind::Selector)
         {
-            if !self.is_there(spec.vars[var].axis) {
+            if !self.document.is_in(spec, spec.vars[var].axis) {
                 continue;
             }
             let value = self.choose(&values[var])?;
@@ -241,7 +241,7 @@ impl Walk<'_> {
                 self.document.compute_total(spec, total, spec.vars[total].axis)?;
                 self.document.cursor = cursor;
             }
-            let count = if self.is_there(spec.axes[inner].parent) {
+            let count = if self.document.is_in(spec, spec.axes[inner].parent) {
                 self.document.evaluate(spec, count)?
             } else {
                 0
@@ -254,11 +254,6 @@ impl Walk<'_> {
             }
         }
         Some(())
-    }
-
-    fn is_there(&self, axis: AxisId) -> bool {
-        let spec = &self.format.spec;
-        !spec.axes[axis].is_branch || self.document.is_taken(spec, axis)
     }
 
     fn word(&mut self, var: VarId, length: usize) -> Option<()> {

@@ -1,6 +1,7 @@
 //! The expressions of rules and counts, with their names resolved.
 
 use super::model::{AxisId, VarId};
+use super::numbers;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Fold {
@@ -46,6 +47,12 @@ pub enum Op {
     Gcd,
     Less,
     Equal,
+    BitAnd,
+    BitOr,
+    Xor,
+    /// These two are of the first operand alone.
+    Popcount,
+    Prime,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -157,6 +164,22 @@ impl Expr {
         }
     }
 
+    /// Whether it asks about primes or counts of ones, which few values of a range may meet.
+    pub fn is_sparse(&self) -> bool {
+        self.parts().iter().any(|part| matches!(part, Self::Binary(Op::Prime | Op::Popcount, ..)))
+    }
+
+    /// Itself and the numbers inside it, apart from indices.
+    pub fn parts(&self) -> Vec<&Self> {
+        let inner: Vec<&Self> = match self {
+            Self::Binary(_, a, b) => vec![a, b],
+            Self::If(parts) => parts.iter().collect(),
+            Self::InSet(value, _) => vec![value],
+            _ => Vec::new(),
+        };
+        [self].into_iter().chain(inner.into_iter().flat_map(Self::parts)).collect()
+    }
+
     /// Calls `visit` for each element that it reads, apart from those of words.
     pub fn elements(&self, visit: &mut dyn FnMut(VarId, &[Self])) {
         match self {
@@ -202,7 +225,7 @@ pub enum Reference {
 pub const INFINITY: i128 = 10_i128.pow(37);
 
 impl Op {
-    /// `None` for a division by zero or a negative exponent. Division rounds down.
+    /// `None` where it is undefined, as for a division by zero or a negative exponent. Division rounds down.
     pub fn apply(self, a: i128, b: i128) -> Option<i128> {
         let value = match self {
             Self::Add => a + b,
@@ -223,6 +246,11 @@ impl Op {
             }
             Self::Less => i128::from(a < b),
             Self::Equal => i128::from(a == b),
+            Self::BitAnd => a & b,
+            Self::BitOr => a | b,
+            Self::Xor => a ^ b,
+            Self::Popcount => u128::try_from(a).ok()?.count_ones().into(),
+            Self::Prime => numbers::is_prime(a)?.into(),
         };
         Some(value.clamp(-INFINITY, INFINITY))
     }

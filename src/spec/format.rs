@@ -28,6 +28,8 @@ pub struct SpecFormat {
     pub(super) schedule: Schedule,
     pub(super) analysis: Analysis,
     pub(super) dimensions: Vec<Dimension>,
+    /// The same with its hidden values, and its hinted conditions as rules. It only draws.
+    planted: Option<Box<Self>>,
     /// The file or flag that it came from.
     origin: String,
 }
@@ -36,12 +38,23 @@ impl SpecFormat {
     /// Any mistake in `text` is a usage error that quotes it.
     pub fn parse(origin: &str, text: &str) -> Result<Self> {
         let build = || {
-            let spec = resolve::resolve(text, &parser::parse(text)?)?;
-            let (schedule, analysis) = (Schedule::new(&spec)?, Analysis::new(&spec)?);
-            let dimensions = analysis.dimensions(&spec);
-            Ok(Self { spec, schedule, analysis, dimensions, origin: origin.to_owned() })
+            let (spec, planted) = resolve::resolve(text, &parser::parse(text)?)?;
+            let plain = Self::new(spec, origin)?;
+            let planted = planted.map(|spec| Self::new(spec, origin).map(Box::new)).transpose()?;
+            Ok(Self { planted, ..plain })
         };
         build().map_err(|mistake: Mistake| usage!("{}", mistake.render(origin, text)))
+    }
+
+    fn new(spec: Spec, origin: &str) -> Result<Self, Mistake> {
+        let (schedule, analysis) = (Schedule::new(&spec)?, Analysis::new(&spec)?);
+        let dimensions = analysis.dimensions(&spec);
+        Ok(Self { spec, schedule, analysis, dimensions, planted: None, origin: origin.to_owned() })
+    }
+
+    /// What the statement promises, and this does not check.
+    pub fn promises(&self) -> &[String] {
+        &self.spec.promises
     }
 
     /// Whether its text, which starts with that of `other`, adds lines to the input.
@@ -82,6 +95,10 @@ impl SpecFormat {
         generate::corpus_shapes(&self.spec, &self.analysis, hints)
     }
 
+    pub fn answer_shapes(&self) -> Vec<Shape> {
+        generate::answer_shapes(&self.analysis)
+    }
+
     pub fn stress_shapes(&self) -> Vec<Shape> {
         generate::stress_shapes(self)
     }
@@ -101,6 +118,22 @@ impl SpecFormat {
         dice: &mut Dice,
         deadline: Deadline,
     ) -> Result<(Draft<'_>, Vec<u8>), String> {
+        if let Some(planted) = self.plant(recipe, dice, deadline) {
+            return Ok(planted);
+        }
+        if let Some(attack) = recipe.attack {
+            let laid = (0..2).find_map(|_| {
+                let document = generate::generate(self, hints, *recipe, dice, deadline)?;
+                let mut draft = Draft { format: self, document };
+                draft.replay(dice);
+                // A repair could undo it.
+                attack
+                    .lay(&mut draft, dice)
+                    .and_then(|()| draft.valid_text())
+                    .map(|text| (draft, text))
+            });
+            return laid.ok_or_else(|| self.ties());
+        }
         let mut obstacle = None;
         // A large input is too costly to make many times.
         for attempt in
@@ -111,6 +144,7 @@ impl SpecFormat {
                 continue;
             };
             let mut draft = Draft { format: self, document };
+            draft.replay(dice);
             // The solver does not see how facts and other rules on the same values interact.
             let text = draft.text();
             match self.validate(&mut &text[..]) {
@@ -122,6 +156,23 @@ impl SpecFormat {
             }
         }
         Err(obstacle.unwrap_or_else(|| self.ties()))
+    }
+
+    /// Two draws in three meet the hints, unless their recipe is for something else.
+    fn plant(
+        &self,
+        recipe: &Recipe,
+        dice: &mut Dice,
+        deadline: Deadline,
+    ) -> Option<(Draft<'_>, Vec<u8>)> {
+        let planted = self.planted.as_deref().filter(|_| recipe.is_open() && !dice.one_in(3))?;
+        (0..3).find_map(|_| {
+            let document = generate::generate(planted, &planted.hints(), *recipe, dice, deadline)?;
+            let mut draft = Draft { format: planted, document };
+            draft.replay(dice);
+            let text = draft.text();
+            Some((self.open(&text[..]).ok()?, text))
+        })
     }
 
     /// Whether so many values are a tenth of what the greatest input holds.
@@ -191,11 +242,7 @@ impl InputFormat for SpecFormat {
     }
 
     fn picture(&self, saved: &mut dyn BufRead, rows: usize, columns: usize) -> Result<Picture> {
-        let var = picture::grid_var(&self.spec)
-            .ok_or_else(|| usage!("the spec has no grid to draw, such as g[n][m]"))?;
-        picture::draw(&self.spec, &mut self.open(saved)?.document, var, (rows, columns)).ok_or_else(
-            || usage!("`{}` is empty, or its rows differ in length", self.spec.vars[var].name),
-        )
+        picture::draw(self, saved, (rows, columns))
     }
 
     fn shrink(

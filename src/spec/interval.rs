@@ -1,6 +1,7 @@
 //! Arithmetic on ranges of integers, forwards and backwards.
 
 use super::model::{INFINITY, Op};
+use super::numbers;
 
 /// From `low` to `high`, both included. An end at [`INFINITY`] is no end at all.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -156,6 +157,15 @@ impl Interval {
             Op::Gcd => Self::new(0, self.magnitude().high.max(other.magnitude().high)),
             Op::Less => truth(self.high < other.low, self.low < other.high),
             Op::Equal => truth(false, !self.meet(other).is_empty()),
+            Op::BitAnd | Op::BitOr | Op::Xor => {
+                let all = self.hull(other);
+                let mask = ((all.magnitude().high + 1) as u128)
+                    .next_power_of_two()
+                    .min(INFINITY as u128) as i128;
+                Self::new(if all.low < 0 { -mask } else { 0 }, mask)
+            }
+            Op::Popcount => Self::new(0, (128 - self.high.max(0).leading_zeros()).into()),
+            Op::Prime => truth(false, self.high >= 2),
         }
     }
 
@@ -186,6 +196,8 @@ impl Interval {
             }
             (Op::Less, Some(1)) => (Self::up_to(b.minus(one).high), Self::from(a.plus(one).low)),
             (Op::Less, Some(0)) => (Self::from(b.low), Self::up_to(a.high)),
+            (Op::Popcount, _) => (numbers::by_ones(a, self), Self::ALL),
+            (Op::Prime, Some(wanted)) => (numbers::by_primality(a, wanted == 1), Self::ALL),
             (Op::Equal, Some(1)) => (b, a),
             (Op::Equal, Some(0)) => (apart(a, b), apart(b, a)),
             _ => (Self::ALL, Self::ALL),
@@ -202,7 +214,10 @@ mod tests {
         use Op::*;
         let ranges: Vec<_> =
             (-4..=4).flat_map(|low| (low..=4).map(move |high| Interval::new(low, high))).collect();
-        for op in [Add, Sub, Mul, Div, Mod, Pow, Min, Max, Gcd, Less, Equal] {
+        for op in [
+            Add, Sub, Mul, Div, Mod, Pow, Min, Max, Gcd, Less, Equal, BitAnd, BitOr, Xor, Popcount,
+            Prime,
+        ] {
             for (a, b) in ranges.iter().flat_map(|a| ranges.iter().map(move |b| (*a, *b))) {
                 for (x, y) in (a.low..=a.high).flat_map(|x| (b.low..=b.high).map(move |y| (x, y))) {
                     let Some(value) = op.apply(x, y) else { continue };

@@ -16,6 +16,17 @@ const SYMBOLS: &[(&str, &str)] = &[
     ("}", "}"), (",", ","), ("|", "|"),
 ];
 
+/// LaTeX's commands, and what each stands for. Most that only set space or size stand for nothing.
+#[rustfmt::skip]
+const COMMANDS: &[(&str, &str)] = &[
+    ("le", "<="), ("leq", "<="), ("leqq", "<="), ("leqslant", "<="), ("lt", "<"), ("ge", ">="), ("geq", ">="),
+    ("geqq", ">="), ("geqslant", ">="), ("gt", ">"), ("ne", "!="), ("neq", "!="), ("times", "*"), ("cdot", "*"),
+    ("bmod", "%"), ("lvert", "|"), ("rvert", "|"), ("vert", "|"), ("{", "["), ("}", "]"), ("lbrace", "["),
+    ("rbrace", "]"), ("in", "in"), ("left", ""), ("right", ""), (",", ""), (";", ""), ("!", ""), (" ", ""),
+];
+/// What may part the digits of a number into threes.
+const GROUPINGS: [&str; 3] = ["\\,", "{,}", ","];
+
 #[derive(Clone, Debug, PartialEq)]
 pub enum Token {
     Name(String),
@@ -31,7 +42,8 @@ pub enum Token {
 
 pub fn tokens(text: &str) -> Result<Vec<(Token, Span)>, Mistake> {
     let mut tokens: Vec<(Token, Span)> = Vec::new();
-    let mut at = 0;
+    // What closes each bracket that is open.
+    let (mut at, mut open) = (0, Vec::<&str>::new());
     while let Some(first) = text[at..].chars().next() {
         let rest = &text[at..];
         let here = at..at + first.len_utf8();
@@ -41,7 +53,9 @@ pub fn tokens(text: &str) -> Result<Vec<(Token, Span)>, Mistake> {
         let (token, length) = match first {
             '\n' | ';' => (Some(Token::LineEnd), 1),
             '#' => (None, run(|c| c != '\n')),
-            _ if first.is_whitespace() || matches!(first, '\u{200b}' | '\u{feff}' | '\u{1a}') => {
+            _ if first.is_whitespace()
+                || matches!(first, '$' | '\u{200b}' | '\u{feff}' | '\u{1a}') =>
+            {
                 (None, first.len_utf8())
             }
             '/' if wants_pattern => {
@@ -58,8 +72,29 @@ pub fn tokens(text: &str) -> Result<Vec<(Token, Span)>, Mistake> {
                 (Some(Token::Text(body.to_owned())), length)
             }
             '0'..='9' => {
-                let (token, length) = number(rest, at)?;
+                // In a list or a call, a comma parts two numbers.
+                let (token, length) = number(rest, at, open.is_empty())?;
                 (Some(token), length)
+            }
+            '\\' => command(rest, &here)?,
+            // A subscript, as in a_{i,j}, is read as a[i][j], and an exponent as if in parentheses.
+            '{' if text[..at].ends_with(['_', '^']) => {
+                let is_subscript = text[..at].ends_with('_');
+                if let Some((Token::Name(name), _)) = tokens.last_mut().filter(|_| is_subscript) {
+                    name.pop();
+                }
+                open.push(if is_subscript { "_}" } else { "^}" });
+                tokens.push((Token::Symbol(if is_subscript { "[" } else { "(" }), here));
+                (None, 1)
+            }
+            ',' if open.last() == Some(&"_}") => {
+                tokens.extend(["]", "["].map(|symbol| (Token::Symbol(symbol), here.clone())));
+                (None, 1)
+            }
+            '}' if matches!(open.last(), Some(&("_}" | "^}"))) => {
+                tokens
+                    .push((Token::Symbol(if open.pop() == Some("_}") { "]" } else { ")" }), here));
+                (None, 1)
             }
             '⁻' => {
                 tokens.push((Token::Symbol("^"), here));
@@ -94,6 +129,11 @@ pub fn tokens(text: &str) -> Result<Vec<(Token, Span)>, Mistake> {
                 }
             },
         };
+        match token {
+            Some(Token::Symbol("(" | "[")) => open.push(")"),
+            Some(Token::Symbol(")" | "]")) => drop(open.pop()),
+            _ => {}
+        }
         tokens.extend(token.map(|token| (token, at..at + length)));
         at += length;
         if tokens.len() > MAX_TOKENS {
@@ -106,12 +146,35 @@ pub fn tokens(text: &str) -> Result<Vec<(Token, Span)>, Mistake> {
     Ok(tokens)
 }
 
+/// The token of a LaTeX command, if it has one, and its length.
+fn command(rest: &str, here: &Span) -> Result<(Option<Token>, usize), Mistake> {
+    let letters = rest[1..].find(|c: char| !c.is_ascii_alphabetic()).unwrap_or(rest.len() - 1);
+    let name = rest.get(1..=letters.max(1)).unwrap_or_default();
+    let token = match COMMANDS.iter().find(|command| command.0 == name).map(|command| command.1) {
+        Some("") => None,
+        Some("in") => Some(Token::Name("in".into())),
+        Some(symbol) => Some(Token::Symbol(symbol)),
+        None => {
+            let fix = if name == "sum" {
+                "write sum(x)"
+            } else {
+                "write it in plain text, as in n / 2 or min(n, m)"
+            };
+            return Err(Mistake::new(
+                &(here.start..here.end + name.len()),
+                "this command of LaTeX is not read",
+                fix,
+            ));
+        }
+    };
+    Ok((token, 1 + name.len()))
+}
+
 fn fix_for(character: char, after: &str) -> &'static str {
     match character {
         '&' if after.starts_with('&') => "write `and`",
-        '&' | '⊕' | '~' => {
-            "there are no operators on bits, so check that with a `validator`; `and` joins conditions"
-        }
+        '&' => "write bitand(a, b); `and` joins conditions",
+        '⊕' => "write xor(a, b)",
         '.' if after.starts_with(|c: char| c.is_ascii_digit()) => {
             "write a number as 0.5 or 1000000, with a point only before its decimals"
         }
@@ -119,7 +182,6 @@ fn fix_for(character: char, after: &str) -> &'static str {
         '∈' => "write `in`, as in x in [1, 2]",
         '!' => "write `not`, or `!=`",
         '.' | '…' => "write an array as a[n], and a range as 1 <= x <= 9",
-        '\\' | '$' => "write plain text in place of LaTeX: <= for \\le, and * for \\times",
         '∑' | 'Σ' => "write sum(x)",
         _ => "remove it, or put it in quotes if the input holds it",
     }
@@ -143,7 +205,7 @@ fn quoted<'a>(rest: &'a str, close: char, open: &Span) -> Result<(&'a str, usize
     ))
 }
 
-fn number(rest: &str, at: usize) -> Result<(Token, usize), Mistake> {
+fn number(rest: &str, at: usize, may_have_commas: bool) -> Result<(Token, usize), Mistake> {
     let digits_from = |start: usize| {
         start
             + rest[start..]
@@ -151,7 +213,15 @@ fn number(rest: &str, at: usize) -> Result<(Token, usize), Mistake> {
                 .unwrap_or(rest.len() - start)
     };
     let is_digit_at = |at: usize| rest.as_bytes().get(at).is_some_and(u8::is_ascii_digit);
-    let whole_end = digits_from(0);
+    let mut whole_end = digits_from(0);
+    let marks = &GROUPINGS[..if may_have_commas { 3 } else { 2 }];
+    let is_group = |end: usize, mark: &str| {
+        rest[end..].starts_with(mark) && digits_from(end + mark.len()) == end + mark.len() + 3
+    };
+    let may_go_on = whole_end <= 3 && !rest.starts_with('0');
+    while let Some(mark) = marks.iter().find(|mark| may_go_on && is_group(whole_end, mark)) {
+        whole_end += mark.len() + 3;
+    }
     let has_point = rest[whole_end..].starts_with('.') && is_digit_at(whole_end + 1);
     let digits_end = if has_point { digits_from(whole_end + 1) } else { whole_end };
     let sign =
@@ -182,7 +252,7 @@ fn number(rest: &str, at: usize) -> Result<(Token, usize), Mistake> {
         None => Err(Mistake::new(
             &span,
             format!("a number has at most {MAX_DIGITS} digits, and 18 after the point"),
-            "describe a longer one as a word: x matches /[1-9][0-9]*/; len(x) <= 100",
+            "bound a longer number as in 0 <= x <= 10^100, or digits(x) <= 100",
         )),
     }
 }

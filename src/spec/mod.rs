@@ -2,6 +2,8 @@
 //! generating, editing and shrinking by it. Nothing here runs a program or touches a file.
 
 mod analysis;
+#[cfg(test)]
+mod attack_tests;
 mod checker;
 mod column;
 mod cpp;
@@ -11,14 +13,20 @@ mod document;
 mod edit;
 mod enumerate;
 mod expr;
+#[cfg(test)]
+mod fact_tests;
 mod facts;
+#[cfg(test)]
+mod form_tests;
 mod format;
 mod generate;
+mod geometry;
 mod infer;
 mod interval;
 mod lexer;
 mod mistake;
 mod model;
+mod numbers;
 mod parser;
 mod pattern;
 mod picture;
@@ -30,6 +38,7 @@ mod scanner;
 mod schedule;
 mod shrink;
 mod solver;
+mod state;
 mod structure;
 mod syntax;
 #[cfg(test)]
@@ -39,5 +48,5 @@ pub use dimensions::Dimension;
 pub use edit::{Draft, Growth, Reach};
 pub use enumerate::{Covered, Enumeration};
 pub use format::SpecFormat;
-pub use generate::{Class, EDITION, Hints, Recipe, Shape, Size, Tier};
+pub use generate::{Class, EDITION, Hints, Quest, Recipe, Shape, Size, Style, Tier};
 pub use infer::Loose;

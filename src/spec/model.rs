@@ -9,6 +9,7 @@ use std::ops::Range;
 use super::facts::Fact;
 use super::mistake::Span;
 use super::pattern::Pattern;
+use super::syntax::Part;
 
 pub type VarId = usize;
 pub type AxisId = usize;
@@ -26,6 +27,10 @@ pub struct Spec {
     pub patterns: Vec<Pattern>,
     /// The values of `hint` lines, as they would be printed.
     pub hints: Vec<(VarId, String)>,
+    /// The values that are drawn and not printed.
+    pub hidden: Vec<VarId>,
+    /// What the statement promises, and the spec does not check.
+    pub promises: Vec<String>,
 }
 
 pub struct Var {
@@ -64,6 +69,19 @@ pub enum Kind {
         operand: Expr,
         over: AxisId,
     },
+    /// Over the rows of its own axis up to the current one, of those that share its `keys`.
+    SoFar {
+        fold: Fold,
+        operand: Expr,
+        keys: Vec<VarId>,
+    },
+}
+
+impl Kind {
+    /// Whether it follows from other values.
+    pub fn is_computed(&self) -> bool {
+        matches!(self, Self::Total { .. } | Self::SoFar { .. })
+    }
 }
 
 pub struct Axis {
@@ -94,6 +112,10 @@ pub enum Field {
     Literal(String),
     Value(VarId),
     Array(VarId),
+    /// The rows of these values' axis, one after another.
+    Tuples(Vec<VarId>),
+    /// Several numbers in one word, as in 12:05.
+    Token(Vec<Part<VarId>>),
 }
 
 pub struct Rule {
@@ -171,7 +193,7 @@ impl Spec {
 
     /// Whether the generator chooses a number for it, as opposed to a text or a computed total.
     pub fn is_drawn(&self, var: VarId) -> bool {
-        !matches!(self.vars[var].kind, Kind::Total { .. } | Kind::Word { .. })
+        !self.vars[var].kind.is_computed() && !self.is_word(var)
     }
 
     pub fn is_number(&self, var: VarId) -> bool {
@@ -180,10 +202,13 @@ impl Spec {
 
     /// Whether the input spells it out, as opposed to a length, a count or a total.
     pub fn is_value(&self, var: VarId) -> bool {
-        !matches!(
-            self.vars[var].kind,
-            Kind::Length | Kind::Selector | Kind::Count | Kind::Total { .. }
-        )
+        let kind = &self.vars[var].kind;
+        !kind.is_computed() && !matches!(kind, Kind::Length | Kind::Selector | Kind::Count)
+    }
+
+    /// Whether `expr` reads a running total, which only a replay of the rows can give.
+    pub fn reads_state(&self, expr: &Expr) -> bool {
+        expr.vars().iter().any(|&var| matches!(self.vars[var].kind, Kind::SoFar { .. }))
     }
 
     /// How many decimals its stored values hold.

@@ -9,6 +9,8 @@ use regex_automata::{Anchored, MatchKind};
 use regex_syntax::hir::HirKind;
 
 /// Words are printable ASCII.
+/// That of a number which is held as a word.
+pub const NUMERAL: &str = "0|[1-9][0-9]*";
 pub const PRINTABLE: RangeInclusive<u8> = b' '..=b'~';
 const WIDTH: usize = 95;
 const MAX_STATES: usize = 2000;

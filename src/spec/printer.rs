@@ -2,6 +2,7 @@
 
 use super::document::{Document, Place};
 use super::model::{AxisId, Field, Item, Kind, ROOT, Spec, VarId};
+use super::syntax::Part;
 
 pub fn print(spec: &Spec, document: &mut Document) -> Vec<u8> {
     document.enter(spec, ROOT, Place::default());
@@ -76,6 +77,23 @@ impl Printer<'_> {
                     self.text.extend(word.bytes());
                 }
                 Field::Value(var) => self.value(*var, self.document.row(self.spec, *var), true),
+                Field::Token(parts) => {
+                    self.separate();
+                    for part in parts {
+                        match *part {
+                            Part::Text(ref text) => self.text.extend(text.bytes()),
+                            Part::Number(var, width) => {
+                                let value = self.document.number(self.spec, var).unwrap_or(0);
+                                self.text.extend(format!("{value:0width$}").bytes());
+                            }
+                        }
+                    }
+                }
+                Field::Tuples(vars) => {
+                    for row in self.document.span(self.spec, self.spec.vars[vars[0]].axis) {
+                        vars.iter().for_each(|&var| self.value(var, row, true));
+                    }
+                }
                 Field::Array(var) if self.spec.vars[*var].kind == Kind::Integer => {
                     for row in self.document.span(self.spec, self.spec.vars[*var].axis) {
                         self.separate();

@@ -38,10 +38,15 @@ impl Schedule {
             fresh_totals: vec![Vec::new(); axes],
             is_kept,
         };
-        for (var, _, operand, over) in spec.totals() {
-            let home = spec.vars[var].axis;
+        for (var, own) in spec.vars.iter().enumerate() {
+            let (operand, over, home) = match &own.kind {
+                Kind::Total { operand, over, .. } => (operand, *over, own.axis),
+                Kind::SoFar { operand, .. } => (operand, own.axis, spec.axes[own.axis].parent),
+                _ => continue,
+            };
             let due = schedule.due(spec, operand, over).map(|due| outside_shared(spec, due));
-            if due.is_none_or(|due| !spec.is_within(home, due))
+            if home == own.axis
+                && due.is_none_or(|due| !spec.is_within(home, due))
                 && outside_shared(spec, home) == home
             {
                 schedule.fresh_totals[home].push(var);
@@ -89,9 +94,7 @@ impl Schedule {
     /// it can as soon as its last value is read.
     fn due(&self, spec: &Spec, expr: &Expr, axis: AxisId) -> Option<AxisId> {
         let is_late = |reference: &Reference| match *reference {
-            Reference::Var(var, indices) => {
-                indices > 0 || matches!(spec.vars[var].kind, Kind::Total { .. } | Kind::Count)
-            }
+            Reference::Var(var, indices) => indices > 0 || !is_read(spec, var),
             Reference::Position(_) => false,
         };
         let late =
@@ -142,10 +145,13 @@ impl Schedule {
     }
 }
 
+fn is_read(spec: &Spec, var: VarId) -> bool {
+    !spec.vars[var].kind.is_computed() && spec.vars[var].kind != Kind::Count
+}
+
 /// The variable of `expr` that the reader meets last. A word's length comes with the word.
 fn last_read(spec: &Spec, expr: &Expr) -> Option<VarId> {
-    let is_read = |var: &VarId| !matches!(spec.vars[*var].kind, Kind::Total { .. } | Kind::Count);
-    let last = expr.vars().into_iter().filter(is_read).max()?;
+    let last = expr.vars().into_iter().filter(|&var| is_read(spec, var)).max()?;
     Some(spec.word_of(last).unwrap_or(last))
 }
 

@@ -6,6 +6,8 @@ use super::analysis::Analysis;
 use super::facts::Fact;
 use super::interval::Interval;
 use super::model::{AxisId, Expr, Fold, Kind, Op, ROOT, Reference, Spec, VarId};
+use super::model::{Measure, Word};
+use super::pattern::NUMERAL;
 
 impl Spec {
     /// The arrays and repeats in one row of `axis`, those of its branches too.
@@ -37,7 +39,7 @@ impl Spec {
 
     /// The name among whose values those of `var` are, and the axis in each row of which they are.
     pub fn source_of(&self, var: VarId) -> Option<(VarId, AxisId)> {
-        self.facts_of(var).find_map(|fact| fact.form.source)
+        self.facts_of(var).filter(|fact| !fact.form.avoids_source).find_map(|fact| fact.form.source)
     }
 
     /// The values that a rule lists for `var`, in order.
@@ -46,6 +48,46 @@ impl Spec {
             Expr::InSet(value, set) if **value == Expr::Var(var) => Some(&set[..]),
             _ => None,
         })
+    }
+
+    /// The power of ten that bounds numbers of so many digits, if one does. It is the only such number then.
+    pub fn numeral_bound(&self, word: VarId, digits: i128) -> Option<&str> {
+        self.pattern_of(word).filter(|pattern| pattern.text == NUMERAL && digits > 36)?;
+        self.rules.iter().flat_map(|rule| rule.holds.parts()).find_map(|part| match part {
+            Expr::OfWord(Measure::Compare(one), other) => {
+                [one, other].into_iter().find_map(|side| match &**side {
+                    Word::Literal(text) if text.len() as i128 == digits => Some(&text[..]),
+                    _ => None,
+                })
+            }
+            _ => None,
+        })
+    }
+
+    /// Whether a fact lays out the values of `var` as a graph, so that no style shows in them.
+    pub fn is_laid(&self, var: VarId) -> bool {
+        let mut facts = self.facts.iter().filter(|fact| fact.vars.contains(&var));
+        facts.any(|fact| fact.form.is_graph || fact.form.unlisted.is_some())
+    }
+
+    /// The coordinates of the first points in rows, by a fact or by the names x and y.
+    pub fn point_pair(&self) -> Option<(VarId, VarId)> {
+        let by_fact = self.facts.iter().find(|fact| fact.form.places_points);
+        let is_named = |var: VarId, letter: char| {
+            self.is_number(var) && self.vars[var].name.to_lowercase().starts_with(letter)
+        };
+        let is_point = |&(x, y): &(VarId, VarId)| {
+            let axis = self.vars[x].axis;
+            let is_graph = self.is_laid(x) || !self.ordered_pairs(axis).is_empty();
+            is_named(x, 'x')
+                && is_named(y, 'y')
+                && axis == self.vars[y].axis
+                && axis != ROOT
+                && !is_graph
+        };
+        by_fact
+            .map(|fact| (fact.vars[0], fact.vars[1]))
+            .or_else(|| self.var_ids().tuple_windows().find(is_point))
     }
 
     /// The total that adds up `var`.
@@ -80,6 +122,11 @@ impl Spec {
         self.orders().any(|(a, b, _)| *a == Expr::Var(var) && b.all_references() == [position])
     }
 
+    /// As [`is_parent_array`](Self::is_parent_array), or in any order by a fact.
+    pub fn lists_parents(&self, var: VarId) -> bool {
+        self.is_parent_array(var) || self.facts_of(var).any(|fact| fact.form.unlisted.is_some())
+    }
+
     /// Whether `expr` has one value throughout a row of `home`.
     pub fn is_fixed_in(&self, home: AxisId, expr: &Expr) -> bool {
         expr.all_references().into_iter().all(|one| self.is_within(home, self.home(one)))
@@ -110,7 +157,10 @@ impl Analysis {
         let ([count], [axis]) = (&spec.members(ROOT)[..], &spec.inner_axes(ROOT)[..]) else {
             return None;
         };
-        let has_sizes = spec.members(*axis).iter().any(|&var| self.is_size[var]);
+        // Words alone are a list, unless their count is called `t`.
+        let is_named = spec.vars[*count].name.eq_ignore_ascii_case("t");
+        let is_size = |&var: &VarId| self.is_size[var] && (is_named || spec.word_of(var).is_none());
+        let has_sizes = spec.members(*axis).iter().any(is_size);
         (spec.axes[*axis].count == Expr::Var(*count) && has_sizes).then_some(*axis)
     }
 

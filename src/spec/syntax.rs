@@ -2,6 +2,9 @@
 
 use super::mistake::Span;
 
+/// The name of the function that `|x|` calls.
+pub const BARS: &str = "|";
+
 #[derive(Default)]
 pub struct Syntax {
     pub layout: Vec<Layout>,
@@ -11,6 +14,8 @@ pub struct Syntax {
 pub enum Layout {
     /// One line of the input, or one of several.
     Lines(Vec<(Vec<Field>, Span)>),
+    /// Values that are drawn and not printed.
+    Hidden(Vec<Field>, Span),
     Repeat {
         count: Option<Node>,
         body: Vec<Layout>,
@@ -20,13 +25,85 @@ pub enum Layout {
 
 pub enum Field {
     Literal(String),
-    Name { name: String, dimensions: Vec<Node>, span: Span },
+    Name {
+        name: String,
+        dimensions: Vec<Node>,
+        span: Span,
+    },
+    /// As in `(x y)[n]`.
+    Tuple {
+        names: Vec<(String, Span)>,
+        count: Node,
+    },
+    /// As in `"{h:02}:{m:02}"`.
+    Token(Vec<Part<String>>, Span),
 }
 
+/// A piece of a word that holds several numbers.
+#[derive(Clone)]
+pub enum Part<Name> {
+    Text(String),
+    /// With the width that zeros fill it to, or 0.
+    Number(Name, usize),
+}
+
+#[derive(Clone)]
 pub enum Statement {
     Rule(Node),
     Let(String, Span, Node),
     Hint(Node),
+    Promise(String),
+}
+
+/// A name of the layout.
+pub struct Declared<'a> {
+    pub name: &'a str,
+    pub dimensions: usize,
+    /// How many arrays and repeats hold it, with its own dimensions.
+    pub depth: usize,
+    pub is_hidden: bool,
+}
+
+impl Syntax {
+    pub fn names(&self) -> Vec<Declared<'_>> {
+        names_in(&self.layout, 0)
+    }
+}
+
+fn names_in(layout: &[Layout], outer: usize) -> Vec<Declared<'_>> {
+    let mut all = Vec::new();
+    for part in layout {
+        let (fields, is_hidden): (Vec<_>, _) = match part {
+            Layout::Lines(lines) => (lines.iter().flat_map(|line| &line.0).collect(), false),
+            Layout::Hidden(fields, _) => (fields.iter().collect(), true),
+            Layout::Repeat { body, .. } => {
+                all.extend(names_in(body, outer + 1));
+                continue;
+            }
+        };
+        let declared = |name, dimensions, depth| Declared {
+            name,
+            dimensions,
+            depth: outer + depth,
+            is_hidden,
+        };
+        for field in fields {
+            match field {
+                Field::Literal(_) => {}
+                Field::Token(parts, _) => all.extend(parts.iter().filter_map(|part| match part {
+                    Part::Number(name, _) => Some(declared(name, 0, 0)),
+                    Part::Text(_) => None,
+                })),
+                Field::Name { name, dimensions, .. } => {
+                    all.push(declared(name, dimensions.len(), dimensions.len()))
+                }
+                Field::Tuple { names, .. } => {
+                    all.extend(names.iter().map(|one| declared(&one.0, 0, 1)))
+                }
+            }
+        }
+    }
+    all
 }
 
 #[derive(Clone, Debug)]
@@ -70,6 +147,27 @@ impl Node {
         match &self.form {
             Form::Binary("and", left, right) => [left.conjuncts(), right.conjuncts()].concat(),
             _ => vec![self],
+        }
+    }
+
+    /// Whether it uses any of `names`.
+    pub fn mentions(&self, names: &[&str]) -> bool {
+        let mut found = false;
+        self.walk(&mut |node| found |= node.name().is_some_and(|name| names.contains(&name)));
+        found
+    }
+
+    /// The nodes just inside it.
+    pub fn parts_mut(&mut self) -> Vec<&mut Self> {
+        match &mut self.form {
+            Form::Number(..) | Form::Text(_) | Form::Name(_) => Vec::new(),
+            Form::List(items) | Form::Call(_, items) => items.iter_mut().collect(),
+            Form::Element(base, indices) => [&mut **base].into_iter().chain(indices).collect(),
+            Form::Not(one) | Form::Matches(one, _) => vec![one],
+            Form::Binary(_, left, right) => vec![left, right],
+            Form::If(condition, then, other) => {
+                [&mut **condition, then].into_iter().chain(other.as_deref_mut()).collect()
+            }
         }
     }
 

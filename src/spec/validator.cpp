@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cstdio>
 #include <cstdlib>
+#include <cstring>
 #include <functional>
 #include <map>
 #include <numeric>
@@ -64,6 +65,30 @@ static Int Pow(Int a, Int b) {
     Int power = 1;
     for (b = Min(b, 128 + b % 2); b > 0; b--) power = Mul(power, a);
     return power;
+}
+static Int BitAnd(Int a, Int b) { return clamped(a & b); }
+static Int BitOr(Int a, Int b) { return clamped(a | b); }
+static Int Xor(Int a, Int b) { return clamped(a ^ b); }
+static Int Popcount(Int a, Int) {
+    require(a >= 0);
+    return a ? a % 2 + Popcount(a / 2, 0) : 0;
+}
+// Miller-Rabin, with bases that decide every number below 2^64.
+static Int Prime(Int a, Int) {
+    require(a < (Int)1 << 64);
+    if (a < 2) return 0;
+    const unsigned __int128 n = a;
+    for (const unsigned base : {2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37}) {
+        if (n % base == 0) return n == base;
+        unsigned __int128 odd = n - 1, power = 1;
+        while (odd % 2 == 0) odd /= 2;
+        for (unsigned __int128 rest = odd, square = base; rest; rest /= 2, square = square * square % n)
+            if (rest % 2) power = power * square % n;
+        if (power == 1) continue;
+        for (; power != n - 1; power = power * power % n)
+            if ((odd *= 2) >= n - 1) return 0;
+    }
+    return 1;
 }
 static Int in_set(Int value, const vector<Int> &set) { return std::binary_search(set.begin(), set.end(), value); }
 
@@ -157,6 +182,22 @@ static Int read_number(const char *name, size_t least, size_t scale) {
     require(!start || value != 0, name);
     at += word.size();
     return (start ? -value : value) * Pow(10, scale - decimals);
+}
+
+static void read_mark(const string &mark) {
+    require(text.compare(at, mark.size(), mark) == 0, mark.c_str());
+    at += mark.size();
+}
+
+// A number inside a word. Unless `width` is 0, it has just so many digits.
+static Int read_field(const char *name, size_t width) {
+    const bool is_negative = !width && peek() == '-';
+    const size_t start = at += is_negative;
+    Int value = 0;
+    while ('0' <= peek() && peek() <= '9' && at - start < (width ? width : 37)) value = value * 10 + (text[at++] - '0');
+    const size_t digits = at - start;
+    require(width ? digits == width : 1 <= digits && digits <= 36 && (text[start] != '0' || (digits == 1 && !is_negative)), name);
+    return is_negative ? -value : value;
 }
 
 static Int read_letter(const char *name, const string &letters, bool starts_word) {

@@ -3,6 +3,7 @@
 #[macro_use]
 mod support;
 
+mod answers;
 mod assurance;
 mod auditing;
 mod checking;

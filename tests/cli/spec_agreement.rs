@@ -59,6 +59,31 @@ fn the_exported_validator_agrees_with_ours() {
 }
 
 #[test]
+fn the_exported_validator_agrees_on_every_other_form() {
+    needs!("g++");
+    for spec in [
+        "p q s; w t; n; a[n]; 1 <= p, q <= 1e19; prime(p); popcount(q) <= 2; xor(p, q) >= bitand(p, 3) - bitor(q, 1)\n\
+         balanced(s); |s| <= 8; w, t matches /[x0-3]{2,6}/; substring(w, t); not palindrome(t)\n\
+         1 <= n <= 5; 0 <= a <= 3; palindrome(a)",
+        "n m; (u v)[m]; k; (x y)[k]; a[n]; 2 <= n <= 5; 1 <= m, k <= 5; 1 <= u, v, x, y <= n; forest(u, v); bipartite(x, y)\n\
+         1 <= a <= 2; 1 <= frequency(a) < 4",
+        "n m; g[n][m]; h[n][m]; 2 <= n, m <= 3; 0 <= g <= 1; 0 <= h <= 3; count(h, 2) == 1; count(h, 3) == 1\n\
+         connected(g, 1); reaches(g, 1, 1, m, n, 1); reaches(h, 0, 2, 3)",
+        "n; (x y)[n]; 3 <= n <= 8; 0 <= x, y <= 3; polygon(x, y)",
+        "n m; (x y)[n]; (u v)[m]; 3 <= n, m <= 5; 0 <= x, y <= 9; convex(x, y); clockwise(x, y)\n\
+         1 <= u, v <= n; simple(u, v); reaches(u, v, 1, n)",
+        "q \"{h:02}:{m}x\" w; repeat q { 1 x | 2 y | 3 }; 1 <= q <= 6; h <= 21; -2 <= m <= 12; 2 <= w <= 10^40; 0 <= x, y <= 2\n\
+         sofar(count(2) <= count(1), x, y); if line(3) then sofar(sum(x)) >= 1",
+        "n; p[n]; r[n - 1]; (u v)[n - 1]; 2 <= n <= 5; 0 <= p <= n; tree(p, 0); 1 <= r, u, v <= n; tree(r)\n\
+         tree(u, v); degree(u, v) <= 3; depth(u, v) <= 2",
+        "n; (x y)[n]; (u v)[3]; a[2]; b[2]; 3 <= n <= 4; 0 <= x, y, u, v, a, b <= 3; no_three_collinear(x, y)\n\
+         not collinear(u, v); b not in a",
+    ] {
+        assert_validators_agree(spec);
+    }
+}
+
+#[test]
 #[ignore = "slow"]
 fn the_exported_validator_agrees_with_ours_on_every_spec_in_testdata() {
     needs!("g++");

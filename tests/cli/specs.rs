@@ -183,3 +183,19 @@ fn small_cases_favour_the_rare_answer() {
     let count = |answer: &[u8]| answers.iter().filter(|(_, bytes)| bytes == answer).count();
     assert!(3 * count(b"YES\n") > count(b"NO\n"));
 }
+
+#[test]
+fn a_promise_is_shown_with_a_counterexample_and_needs_a_validator_for_a_corpus() {
+    let here = Workspace::new();
+    here.write("input.spec", "n; 1 <= n <= 99; promise \"n is even.\"")
+        .script("brute.sh", "read n; echo $n")
+        .script("a.sh", "echo 1");
+    here.run("stress a.sh").exits(1).prints("which nothing has checked: n is even.");
+    let flags = "--spec input.spec --reference brute.sh";
+    for command in ["generate", "export --format icpc --out p", "check a.sh"] {
+        here.run(&format!("{command} {flags}")).exits(2).says("its promise \"n is even.\"");
+    }
+    here.script("even.sh", "read n; exit $((n % 2))")
+        .run(&format!("generate {flags} --validator even.sh"))
+        .exits(0);
+}

@@ -6,6 +6,7 @@ mod copier;
 mod growth;
 mod mutation;
 mod repair;
+mod replay;
 mod selection;
 mod ways;
 
@@ -43,7 +44,7 @@ impl<'a> Draft<'a> {
         self.valid_text().or_else(|| self.repair(dice).then(|| self.valid_text())?)
     }
 
-    fn valid_text(&mut self) -> Option<Vec<u8>> {
+    pub fn valid_text(&mut self) -> Option<Vec<u8>> {
         Some(self.text()).filter(|text| self.format.validate(&mut &text[..]).is_ok())
     }
 
@@ -56,6 +57,29 @@ impl<'a> Draft<'a> {
     pub(super) fn resizable(&self) -> Vec<VarId> {
         let (spec, is_size) = (self.spec(), &self.format.analysis.is_size);
         spec.var_ids().filter(|&var| is_size[var] || spec.word_of(var).is_some()).collect()
+    }
+
+    /// The rows of `var` in the first array or repeat that holds it. The document is left at them.
+    pub(super) fn first_span(&mut self, var: VarId) -> Vec<usize> {
+        let (spec, axis) = (self.spec(), self.spec().vars[var].axis);
+        let Some(&first) = self.rows(var).first() else { return Vec::new() };
+        self.document.go_to(spec, axis, first);
+        self.document.rows(spec, spec.outside(axis, 1).unwrap_or(ROOT), axis)
+    }
+
+    /// The first tree that `var` lists the parents of, as each parent with its child.
+    pub(super) fn parent_edges(&mut self, var: VarId) -> Option<Vec<(i128, i128)>> {
+        let (spec, rows) = (self.spec(), self.first_span(var));
+        let (first_child, mark) = match spec.facts_of(var).find(|fact| fact.form.unlisted.is_some())
+        {
+            Some(fact) => {
+                let given = self.document.evaluate_all(spec, &fact.form.given)?;
+                (given[0] + 1 - rows.len() as i128, given.get(1).copied())
+            }
+            None => (self.format.analysis.bounds[var].low + 1, None),
+        };
+        let edges = rows.into_iter().map(|row| self.document.numbers[var][row]).zip(first_child..);
+        Some(edges.filter(|edge| Some(edge.0) != mark).collect())
     }
 
     /// All the values of a number.
@@ -73,7 +97,7 @@ impl<'a> Draft<'a> {
     /// How many values and letters it holds.
     pub fn volume(&self) -> i128 {
         let count = |var: VarId| match self.spec().vars[var].kind {
-            Kind::Total { .. } | Kind::Word { .. } => 0,
+            Kind::Total { .. } | Kind::SoFar { .. } | Kind::Word { .. } => 0,
             Kind::Length => self.values(var).iter().sum(),
             _ => self.values(var).len() as i128,
         };

@@ -206,6 +206,37 @@ impl Draft<'_> {
         Some(())
     }
 
+    /// With one value moved to a neighbour, or one letter to another.
+    pub fn nudged(mut self, dice: &mut Dice) -> Option<Self> {
+        let (spec, analysis) = (self.spec(), &self.format.analysis);
+        let vars = spec
+            .var_ids()
+            .filter(|&var| spec.is_value(var) && !analysis.is_size[var])
+            .collect_vec();
+        let var = *vars.get(dice.below(vars.len()))?;
+        let rows = self.rows(var);
+        let row = *rows.get(dice.below(rows.len()))?;
+        if let Some(pattern) = spec.pattern_of(var) {
+            let word = &mut self.document.words[var][row];
+            let at = dice.below(word.len());
+            let others = pattern
+                .alphabet
+                .iter()
+                .copied()
+                .filter(|letter| Some(letter) != word.get(at))
+                .collect_vec();
+            *word.get_mut(at)? = *others.get(dice.below(others.len()))?;
+        } else {
+            let (pool, value) = (
+                Pool::whole(spec, var, analysis.bounds[var]),
+                &mut self.document.numbers[var][row],
+            );
+            let (at, step) = (pool.position(*value)?, dice.pick(&[-1, 1]));
+            *value = pool.value(if pool.range.contains(at + step) { at + step } else { at - step });
+        }
+        Some(self)
+    }
+
     /// Moves one number until the answer changes, since a comparison that is off by one shows only
     /// there. Gives the last input with the old answer and the next one, where those are valid.
     /// `answer` gives `None` for an invalid input.

@@ -23,6 +23,7 @@ impl Draft<'_> {
             {
                 return false;
             }
+            repairs += self.replay(dice);
             for rule in &spec.rules {
                 repairs += self.mend_rule(rule, round >= ROUNDS / 2, dice);
             }
@@ -31,12 +32,42 @@ impl Draft<'_> {
                     repairs += usize::from(self.mend_fact(fact, row, dice).is_some());
                 }
             }
+            repairs += self.settle();
             has_changed |= repairs > 0;
             if repairs == 0 {
                 break;
             }
         }
         has_changed
+    }
+
+    /// Makes primes of the values that must be, and the like. Returns how many names that changed.
+    fn settle(&mut self) -> usize {
+        let (spec, analysis) = (self.spec(), &self.format.analysis);
+        let vars = spec
+            .rules
+            .iter()
+            .filter(|rule| rule.holds.is_sparse())
+            .flat_map(|rule| rule.holds.vars())
+            .unique();
+        let vars = vars.filter(|&var| spec.is_number(var) && !analysis.is_size[var]).collect_vec();
+        let mut settle = |var: VarId| {
+            let (solver, axis, mut has_changed) =
+                (self.format.solver(), spec.vars[var].axis, false);
+            let home = spec.facts_of(var).next().map_or(ROOT, |fact| fact.home);
+            for home_row in self.document.rows(spec, ROOT, home) {
+                self.document.go_to(spec, home, home_row);
+                let rows = self.document.rows(spec, home, axis);
+                let column = &mut self.document.numbers[var];
+                let mut values = rows.iter().map(|&row| column[row]).collect_vec();
+                solver.settle(var, &mut values, analysis.bounds[var]);
+                rows.into_iter().zip(values).for_each(|(row, value)| {
+                    has_changed |= std::mem::replace(&mut column[row], value) != value
+                });
+            }
+            has_changed
+        };
+        vars.into_iter().filter(|&var| settle(var)).count()
     }
 
     /// Moves one side of a comparison wherever it fails. Returns how often it did.
@@ -83,7 +114,7 @@ impl Draft<'_> {
             Kind::Total { fold: Fold::Sum, operand, .. } => {
                 self.force_sum(var, operand, wanted, dice)
             }
-            Kind::Length | Kind::Selector | Kind::Total { .. } => None,
+            Kind::Length | Kind::Selector | Kind::Total { .. } | Kind::SoFar { .. } => None,
             _ => (!self.format.analysis.is_size[var]).then(|| document.numbers[var][row] = wanted),
         }
     }

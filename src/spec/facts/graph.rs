@@ -1,13 +1,13 @@
-//! `tree(u, v)`, `simple(u, v)`, `connected(u, v)` and `acyclic(u, v)`: the rows are edges.
+//! `tree(u, v)`, `forest`, `simple`, `connected`, `bipartite` and `acyclic`: the rows are edges.
 
 use std::any::Any;
 
 use foldhash::HashSet;
 
-use super::{Breach, Claim, Fact, Form, Table};
+use super::{Breach, Claim, Fact, Form, Table, parents, region};
 use crate::random::Dice;
 use crate::spec::column::Column;
-use crate::spec::generate::graphs::{self, Components, Demands, Edge};
+use crate::spec::generate::graphs::{self, Components, Demands, Edge, Sides};
 use crate::spec::generate::{GraphStyle, Labels, Recipe, Shape, Style};
 use crate::spec::interval::Interval;
 use crate::spec::mistake::Mistake;
@@ -24,12 +24,19 @@ pub struct Graph {
     /// The first vertex and the last, unless the vertices are the values of `names`.
     range: Vec<Expr>,
     names: Option<(VarId, AxisId)>,
-    is_tree: bool,
-    demands: Demands,
+    /// An edge and its reverse are different edges.
+    pub is_directed: bool,
+    pub demands: Demands,
 }
 
 /// All the words about one pair of names make one fact.
 pub fn declare(resolver: &mut Resolver, call: &Call) -> Resolved<()> {
+    if call.name == "connected" && region::is_meant(call) {
+        return region::declare(resolver, call);
+    }
+    if ["tree", "forest"].contains(&call.name) && call.vars.len() == 1 {
+        return parents::declare(resolver, call);
+    }
     call.expect(2, "(u, v), with the two ends of each edge")?;
     let is_same =
         |fact: &Fact| fact.form.is_graph && call.vars.iter().all(|v| fact.vars.contains(v));
@@ -42,10 +49,13 @@ pub fn declare(resolver: &mut Resolver, call: &Call) -> Resolved<()> {
     }
     let fact = resolver.spec.facts.iter_mut().find(|fact| is_same(fact));
     let graph = fact.and_then(|fact| (&mut *fact.claim as &mut dyn Any).downcast_mut());
-    let Graph { is_tree, demands, .. } = graph.expect("it has been added");
-    *is_tree |= call.name == "tree";
-    demands.is_simple |= *is_tree || call.name == "simple";
-    demands.is_connected |= *is_tree || call.name == "connected";
+    let Graph { is_directed, demands, .. } = graph.expect("it has been added");
+    demands.is_forest |= ["tree", "forest"].contains(&call.name);
+    demands.is_simple |= demands.is_forest || call.name == "simple";
+    // A start that reaches every vertex connects them.
+    demands.is_connected |= ["tree", "connected"].contains(&call.name) || call.arguments.len() == 3;
+    demands.is_bipartite |= call.name == "bipartite";
+    *is_directed |= ["acyclic", "reaches"].contains(&call.name);
     demands.is_acyclic |= call.name == "acyclic";
     Ok(())
 }
@@ -66,13 +76,12 @@ impl Graph {
     }
 
     fn forbids_loops(&self) -> bool {
-        self.demands.is_simple || self.demands.is_acyclic
+        self.demands.is_simple || self.demands.is_acyclic || self.demands.is_bipartite
     }
 
     /// What two edges share if one repeats the other.
     fn key(&self, (from, to): Edge) -> u64 {
-        let (a, b) =
-            if self.demands.is_acyclic { (from, to) } else { (from.min(to), from.max(to)) };
+        let (a, b) = if self.is_directed { (from, to) } else { (from.min(to), from.max(to)) };
         u64::from(a) << 32 | u64::from(b)
     }
 }
@@ -118,21 +127,26 @@ impl Claim for Graph {
     }
 
     fn check(&self, table: &Table) -> Result<(), Breach> {
-        let (Demands { is_simple, is_connected, is_acyclic }, (edges, numbers)) =
-            (self.demands, table.edges());
+        let (
+            Demands { is_simple, is_connected, is_acyclic, is_forest, is_bipartite },
+            (edges, numbers),
+        ) = (self.demands, table.edges());
         let (mut components, mut parts) = (Components::new(numbers), table.vertex_count());
-        // In a tree, a repeat closes a cycle.
-        let (mut seen, seeks_repeats) = (HashSet::default(), is_simple && !self.is_tree);
+        let mut sides = Sides::new(if is_bipartite { numbers } else { 0 });
+        // In a forest, a repeat closes a cycle.
+        let (mut seen, seeks_repeats) = (HashSet::default(), is_simple && !is_forest);
         seen.reserve(if seeks_repeats { edges.len() } else { 0 });
         for (row, &(from, to)) in edges.iter().enumerate() {
-            let joins = is_connected && components.join(from, to);
+            let joins = (is_connected || is_forest) && components.join(from, to);
             parts -= i128::from(joins);
             if from == to && self.forbids_loops() {
                 return Breach::at(Some(row), "is a loop");
             } else if seeks_repeats && !seen.insert(self.key((from, to))) {
                 return Breach::at(Some(row), "is a repeated edge");
-            } else if self.is_tree && !joins {
+            } else if is_forest && !joins {
                 return Breach::at(Some(row), "closes a cycle");
+            } else if is_bipartite && !sides.part(from, to) {
+                return Breach::at(Some(row), "closes a cycle of odd length");
             }
         }
         if is_connected && parts > 1 {
@@ -143,11 +157,11 @@ impl Claim for Graph {
     }
 
     fn cpp(&self) -> String {
-        let (is_tree, Demands { is_simple, is_connected, is_acyclic }) =
-            (self.is_tree, self.demands);
+        let Demands { is_simple, is_connected, is_acyclic, is_forest, is_bipartite } = self.demands;
         format!(
-            "const bool is_tree = {is_tree}, is_simple = {is_simple}, is_connected = {is_connected}, \
-             is_acyclic = {is_acyclic};{CPP}"
+            "const bool is_forest = {is_forest}, is_simple = {is_simple}, is_connected = {is_connected}, \
+             is_acyclic = {is_acyclic}, is_bipartite = {is_bipartite}, is_directed = {};{CPP}",
+            self.is_directed
         )
     }
 
@@ -163,10 +177,17 @@ impl Claim for Graph {
         };
         if let Some((vertices, edges)) = vertices.zip(spec.row_count(fact.home, fact.axis)) {
             let spanning = less_one(&vertices).with(Op::Max, Expr::Const(0));
-            let pairs = vertices.with(Op::Mul, spanning.clone()).with(Op::Div, Expr::Const(2));
-            rules.push((self.is_tree, edges.clone().with(Op::Equal, spanning.clone())));
-            rules.push((self.demands.is_connected, spanning.at_most(edges.clone())));
-            rules.push((self.demands.is_simple && !self.is_tree, edges.at_most(pairs)));
+            let ways = if self.is_directed && !self.demands.is_acyclic { 1 } else { 2 };
+            let Demands { is_simple, is_connected, is_forest, is_bipartite, .. } = self.demands;
+            let others = if is_bipartite { vertices.clone() } else { spanning.clone() };
+            let pairs = vertices
+                .with(Op::Mul, others)
+                .with(Op::Div, Expr::Const(ways << u8::from(is_bipartite)));
+            rules
+                .push((is_forest && is_connected, edges.clone().with(Op::Equal, spanning.clone())));
+            rules.push((is_forest && !is_connected, edges.clone().at_most(spanning.clone())));
+            rules.push((is_connected, spanning.at_most(edges.clone())));
+            rules.push((is_simple && !is_forest, edges.at_most(pairs)));
         }
         rules.into_iter().filter_map(|(applies, rule)| applies.then_some(rule)).collect()
     }
@@ -199,6 +220,11 @@ impl Claim for Graph {
         let size = (table.vertex_count(), table.len());
         let (mut edges, vertex_at) =
             graphs::edges(dice, (style, forced.unwrap_or(labels)), size, demands);
+        if self.is_directed && !demands.is_acyclic {
+            let reversed =
+                edges.iter().map(|&(from, to)| (to, from)).take(table.len() - edges.len());
+            edges.extend(Vec::from_iter(reversed));
+        }
         if forced.is_some() && labels == Shuffled {
             dice.shuffle(&mut edges);
         }
@@ -214,9 +240,17 @@ impl Claim for Graph {
         let is_connected = self.demands.is_connected && vertices as usize <= table.len() + 1;
         let mut components = Components::new(if is_connected { vertices as usize } else { 0 });
         let (mut seen, mut spare, mut broken) = (HashSet::default(), Vec::new(), Vec::new());
+        // Among far more vertices than edges, cycles are too rare to be worth the memory.
+        let tracked = |is_wanted: bool| {
+            Some(vertices as usize).filter(|&all| is_wanted && all <= 64 * table.len())
+        };
+        let mut trees = tracked(self.demands.is_forest && !is_connected).map(Components::new);
+        let mut sides = tracked(self.demands.is_bipartite).map(Sides::new);
         let mut is_allowed = |edge: Edge| {
             (edge.0 != edge.1 || !self.forbids_loops())
                 && (!self.demands.is_simple || seen.insert(self.key(edge)))
+                && trees.as_mut().is_none_or(|trees| trees.join(edge.0, edge.1))
+                && sides.as_mut().is_none_or(|sides| sides.part(edge.0, edge.1))
         };
         let edge_at = |row| {
             [0, 1].map(|end| table.vertex(end, row).rem_euclid(vertices.into()) as u32).into()
@@ -250,27 +284,33 @@ impl Claim for Graph {
     }
 
     fn shapes(&self) -> Vec<Shape> {
-        graphs::shapes(self.is_tree, self.demands.is_connected)
+        graphs::shapes(self.demands.is_forest, self.demands.is_connected)
     }
 }
 
 const CPP: &str = "
     Int parts = given.empty() ? (Int)known.size() : given[1] - given[0] + 1;
     std::map<Value, size_t> names;
-    vector<size_t> root(2 * rows.size()), entering(root.size()), order;
+    vector<size_t> root(2 * rows.size()), entering(root.size()), order, sides(is_bipartite ? 2 * root.size() : 0);
     vector<vector<size_t>> leaving(root.size());
     std::iota(root.begin(), root.end(), 0);
-    const auto find = [&](size_t vertex) {
-        while (root[vertex] != vertex) vertex = root[vertex] = root[root[vertex]];
+    std::iota(sides.begin(), sides.end(), 0);
+    const auto find = [](vector<size_t> &above, size_t vertex) {
+        while (above[vertex] != vertex) vertex = above[vertex] = above[above[vertex]];
         return vertex;
     };
     std::set<std::pair<size_t, size_t>> seen;
     for (const Row &row : rows) {
         const size_t a = names.emplace(row[0], names.size()).first->second, b = names.emplace(row[1], names.size()).first->second;
         require(a != b || !(is_simple || is_acyclic));
-        require(!is_simple || (is_acyclic ? seen.emplace(a, b) : seen.emplace(std::min(a, b), std::max(a, b))).second);
-        const size_t one = find(a), other = find(b);
-        require(!is_tree || one != other);
+        require(!is_simple || (is_directed ? seen.emplace(a, b) : seen.emplace(std::min(a, b), std::max(a, b))).second);
+        const size_t one = find(root, a), other = find(root, b);
+        require(!is_forest || one != other);
+        for (size_t side = 0; is_bipartite && side < 2; side++) {
+            const size_t own = find(sides, 2 * a + side);
+            require(own != find(sides, 2 * b + side));
+            sides[own] = find(sides, 2 * b + 1 - side);
+        }
         parts -= one != other, root[one] = other;
         leaving[a].push_back(b), entering[b]++;
     }

@@ -16,16 +16,27 @@ struct Member {
     home: AxisId,
 }
 
-pub fn declare(resolver: &mut Resolver, value: &Node, set: &Node, span: &Span) -> Resolved<()> {
+/// The two names, and the axis in each row of which the second has its values.
+pub fn names(
+    resolver: &mut Resolver,
+    value: &Node,
+    set: &Node,
+    span: &Span,
+) -> Resolved<(VarId, VarId, AxisId)> {
     let (var, of, spec) = (resolver.var(value)?, resolver.var(set)?, &resolver.spec);
     let (axis, home) = (spec.vars[var].axis, resolver.home_of(of, &set.span)?);
     let is_apart = !spec.is_within(axis, spec.path(home, spec.vars[of].axis)[0]);
     if of >= var || !spec.is_within(axis, home) || !is_apart {
-        let flaw = "these values are not all read before the one that is drawn from them";
+        let flaw = "these values are not all read before the one that is looked for among them";
         return Err(Mistake::new(&set.span, flaw, "name an earlier array or repeat"));
     }
     let [one, other] = [var, of].map(|var| resolver.value(var, Vec::new()));
-    resolver.compare("==", one, other, span)?;
+    resolver.compare("==", one, other, span).map(|_| (var, of, home))
+}
+
+pub fn declare(resolver: &mut Resolver, value: &Node, set: &Node, span: &Span) -> Resolved<()> {
+    let (var, of, home) = names(resolver, value, set, span)?;
+    let axis = resolver.spec.vars[var].axis;
     let [own, source] = [var, of].map(|var| &resolver.spec.vars[var]);
     let is_text = |kind: &Kind| matches!(kind, Kind::Word { .. });
     let are_alike = matches!((&own.kind, &source.kind), (Kind::Char(_), Kind::Char(_)))

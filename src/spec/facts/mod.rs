@@ -1,16 +1,26 @@
 //! Facts about many values, one file for each. The rest of the language knows a fact only by its
 //! [`Claim`] and its [`Form`].
 
+mod collinear;
+mod disjoint;
 mod distinct;
+mod frequency;
 mod graph;
+mod limits;
 mod member;
 mod order;
+mod parents;
+mod polygon;
+mod reach;
+mod region;
 mod symmetric;
+mod text;
 
 use std::any::Any;
 use std::cmp::Ordering;
 use std::mem::take;
 
+pub use self::disjoint::declare as declare_disjoint;
 pub use self::graph::Graph;
 pub use self::member::declare as declare_member;
 use itertools::Itertools;
@@ -29,13 +39,28 @@ type Declare = fn(&mut Resolver, &Call) -> Resolved<()>;
 
 /// The words that state a fact, in the order in which they are resolved and drawn: a permutation
 /// gives bounds that a graph may need, and an order is imposed last.
-pub const WORDS: [(&str, Declare); 10] = [
+pub const WORDS: [(&str, Declare); 25] = [
     ("permutation", distinct::declare_permutation),
     ("distinct", distinct::declare),
+    ("frequency", frequency::declare),
     ("tree", graph::declare),
+    ("forest", graph::declare),
+    ("bipartite", graph::declare),
     ("simple", graph::declare),
     ("connected", graph::declare),
     ("acyclic", graph::declare),
+    ("reaches", reach::declare),
+    ("degree", limits::declare),
+    ("depth", limits::declare),
+    ("not collinear", collinear::declare),
+    ("no_three_collinear", collinear::declare),
+    ("convex", polygon::declare),
+    ("polygon", polygon::declare),
+    ("clockwise", polygon::declare),
+    ("balanced", text::declare),
+    ("palindrome", text::declare),
+    ("not palindrome", text::declare),
+    ("substring", text::declare),
     ("symmetric", symmetric::declare),
     ("sorted", order::declare),
     ("increasing", order::declare),
@@ -78,10 +103,18 @@ pub struct Form {
     pub is_distinct: bool,
     /// The rows rise if this is 1, and fall if it is -1.
     pub direction: i128,
+    /// The rows are points, which it places itself.
+    pub places_points: bool,
+    /// The rows are the vertices of a polygon.
+    pub is_polygon: bool,
     /// The rows are edges.
     pub is_graph: bool,
     /// Its values are among those that this name has in a row of this axis.
     pub source: Option<(VarId, AxisId)>,
+    /// Its values are not among them, but are any others.
+    pub avoids_source: bool,
+    /// Each row is the parent of a vertex, and so many vertices before those have no row.
+    pub unlisted: Option<i128>,
     /// The numbers that it is given besides, such as a graph's first and last vertex.
     pub given: Vec<Expr>,
 }
@@ -121,6 +154,11 @@ impl Fact {
     ) -> Self {
         let (form, claim) = (claim.form(), Box::new(claim));
         Self { claim, form, vars: vars.into(), axis, home, span: span.clone() }
+    }
+
+    /// Its claim, if that is of this kind.
+    pub fn claim_as<T: Claim>(&self) -> Option<&T> {
+        (&*self.claim as &dyn Any).downcast_ref()
     }
 
     /// Its rows within the current row of its home, and the columns of `vars` there.

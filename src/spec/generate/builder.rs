@@ -56,7 +56,8 @@ impl<'a> Builder<'a> {
         recipe: Recipe,
         dice: &'a mut Dice,
     ) -> Self {
-        let (spec, analysis, solver) = (&format.spec, &format.analysis, format.solver());
+        let (spec, analysis, mut solver) = (&format.spec, &format.analysis, format.solver());
+        solver.is_drawing = true;
         let (recent, seen) = (Vec::new(), vec![Default::default(); spec.facts.len()]);
         // A budget or a deadline matters only if it is a few times as large as what is set against
         // it. Names with the same bounds are of one sort, and stretch together.

@@ -124,7 +124,16 @@ impl Builder<'_> {
         } else {
             usize::from(in_tuple) * 2 * count.isqrt()
         };
-        let common = whole.without_scarce(spec, var, count, domains);
+        let mut common = whole.without_scarce(spec, var, count, domains);
+        // A name that must avoid these values needs some of its own.
+        let is_avoided = spec
+            .facts
+            .iter()
+            .any(|fact| fact.form.avoids_source && fact.form.source.is_some_and(|of| of.0 == var));
+        if is_avoided && !spec.is_distinct(var) && common.range.size() <= count as i128 {
+            common.range.high =
+                common.range.low.midpoint(common.range.high - 1).max(common.range.low);
+        }
         let pool = match self.analysis.bounding_size(spec, var) {
             Some(size) if self.analysis.is_size[size] => common,
             _ => self.narrowed_pool(var, common, style, room as i128),
@@ -237,7 +246,9 @@ impl Builder<'_> {
         domains: &Domains,
     ) -> Vec<i128> {
         let (var, rows) = (self.spec.length_of(word), extent.count);
-        let (range, is_pinned) = (domains[var], self.recipe.pin == Some((var, true)));
+        let (mut range, is_pinned) = (domains[var], self.recipe.pin == Some((var, true)));
+        let is_lone = self.spec.numeral_bound(word, range.high).is_some() && range.size() > 1;
+        range.high -= i128::from(is_lone && style != Style::Greatest && !is_pinned);
         let size = if is_pinned { Size::Greatest } else { extent.size };
         let is_even = matches!(style, Style::Least | Style::Greatest | Style::Constant)
             || rows == 1

@@ -42,6 +42,8 @@ pub struct Demands {
     pub is_simple: bool,
     /// Edges must keep their direction, from the lower vertex to the higher before relabelling.
     pub is_acyclic: bool,
+    pub is_forest: bool,
+    pub is_bipartite: bool,
 }
 
 /// The parent of `vertex`, from 1, in a tree of `vertices`. It is always a lower vertex.
@@ -102,9 +104,18 @@ fn unlabelled(
     if vertices < 2 {
         return vec![(0, 0); if demands.is_simple { 0 } else { count * vertices }];
     }
-    let parts = if style == Split { dice.within(2..=vertices.isqrt().max(2)) } else { 1 };
+    let parts = match style {
+        _ if demands.is_forest && !demands.is_connected && !style.is_tree() => {
+            dice.within(1..=vertices.saturating_sub(count).max(1))
+        }
+        Split => dice.within(2..=vertices.isqrt().max(2)),
+        _ => 1,
+    };
     let mut edges = Vec::with_capacity(count);
-    if demands.is_connected || !(style == Dense || (style == Random && dice.one_in(2))) {
+    if demands.is_connected
+        || demands.is_forest
+        || !(style == Dense || (style == Random && dice.one_in(2)))
+    {
         for vertex in 1..vertices {
             match vertex / parts {
                 0 if !demands.is_connected => {}
@@ -117,6 +128,20 @@ fn unlabelled(
         }
         edges.truncate(count);
     }
+    let mut sides = Vec::from_iter(
+        (0..vertices).take_while(|_| demands.is_bipartite).map(|vertex| vertex % 2 == 0),
+    );
+    if demands.is_bipartite {
+        edges.iter().for_each(|&(above, vertex)| sides[vertex as usize] = !sides[above as usize]);
+        // Uneven sides have room for few edges, and those are slow to find.
+        let left = sides.iter().filter(|&&side| side).count();
+        if style != Path
+            && edges.len() < count
+            && left * (vertices - left) < count.max(vertices * vertices / 8)
+        {
+            return unlabelled(dice, Path, (vertices, count), demands);
+        }
+    }
     let mut seen = HashSet::default();
     if edges.len() < count {
         seen.reserve(count);
@@ -126,6 +151,7 @@ fn unlabelled(
     let mut add = |edges: &mut Vec<_>, a: usize, b: usize| {
         let edge = (a.min(b) as u32, a.max(b) as u32);
         if edges.len() < count
+            && (sides.is_empty() || sides[a] != sides[b])
             && ((a != b && seen.insert(edge))
                 || (allows_repeats && (a != b || !demands.is_acyclic)))
         {
@@ -180,6 +206,25 @@ impl Components {
             self.0[small] = large as i32;
         }
         one != other
+    }
+}
+
+/// Which vertices must lie on the same side, and which on opposite ones.
+pub struct Sides(Components);
+
+impl Sides {
+    pub fn new(count: usize) -> Self {
+        Self(Components::new(2 * count))
+    }
+
+    /// Puts the two on opposite sides. Returns whether it could.
+    pub fn part(&mut self, one: u32, other: u32) -> bool {
+        let can_part = self.0.find(2 * one as usize) != self.0.find(2 * other as usize);
+        if can_part {
+            self.0.join(2 * one, 2 * other + 1);
+            self.0.join(2 * one + 1, 2 * other);
+        }
+        can_part
     }
 }
 

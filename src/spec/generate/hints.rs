@@ -14,7 +14,7 @@ const MOST: usize = 200;
 /// Every program has these thresholds: where its integers overflow, and its doubles round.
 const TYPE_BITS: [u32; 4] = [31, 32, 53, 63];
 
-#[derive(Clone, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Hints {
     /// Each value with its variable. It stands several times if it should be drawn more often.
     numbers: Vec<(VarId, i128)>,

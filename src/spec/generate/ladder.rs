@@ -63,7 +63,13 @@ pub fn stress_shapes(format: &SpecFormat) -> Vec<Shape> {
     } else {
         volume.min(MEDIUM)
     };
-    for (turn, Shape { recipe, .. }) in worst.into_iter().enumerate() {
+    for (turn, recipe) in worst
+        .iter()
+        .flat_map(|one| {
+            (0..if one.is_optional() { one.count } else { 1 }).map(|at| one.recipe_for(at))
+        })
+        .enumerate()
+    {
         shapes.extend((turn % 4 == 0 && greatest > LARGE).then(|| mixed(LARGE, None, turn)));
         shapes.push(shape(size, recipe));
     }

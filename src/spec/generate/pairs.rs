@@ -47,6 +47,9 @@ impl Builder<'_> {
                 part(self.dice, &fixed.numbers, &mut moved.numbers);
             }
         }
+        for column in columns.iter_mut() {
+            self.solver.settle(column.var, &mut column.numbers, domains[column.var]);
+        }
         for fact in facts().filter(|fact| fact.form.direction != 0) {
             let table = Table::new(spec, &fact.vars, columns, self.given(fact, domains));
             if let Some(mut table) = table.filter(|table| fact.claim.check(table).is_err()) {

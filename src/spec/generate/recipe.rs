@@ -1,5 +1,6 @@
 //! What one case should be like. Whatever a recipe leaves open is drawn afresh for each name.
 
+use super::attacks::Attack;
 use crate::spec::model::VarId;
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -15,7 +16,10 @@ pub struct Recipe {
     pub lines: Option<Lines>,
     /// A value that must reach its greatest bound, if true, or its least.
     pub pin: Option<(VarId, bool)>,
+    /// A name whose values are all as near to this as the rules allow.
+    pub aim: Option<(VarId, i128)>,
     pub spread: Spread,
+    pub attack: Option<Attack>,
 }
 
 /// How the size and the magnitude are shared among the names.
@@ -33,6 +37,17 @@ impl Recipe {
     /// One small test.
     pub fn tiny(size: Size, magnitude: Option<i128>) -> Self {
         Self { size, magnitude, tests: Some(Tests::One), ..Self::default() }
+    }
+
+    /// Whether it names no value, and asks for no style that a planted answer would spoil.
+    pub fn is_open(&self) -> bool {
+        use Style::*;
+        let is_loose =
+            matches!(self.style, None | Some(Uniform | Hinted | Landmarks | Logarithmic | NearTop));
+        is_loose
+            && self.pin.is_none()
+            && self.attack.is_none()
+            && !matches!(self.spread, Spread::Only(..))
     }
 
     /// With the same sizes, and any styles.
@@ -65,6 +80,8 @@ pub enum Tests {
     /// As many as there can be, sharing the greatest size.
     ManyEven,
     HugeThenTiny,
+    /// As many as can each have the greatest size.
+    Full,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -109,6 +126,7 @@ pub enum Style {
     CppHash,
     PythonDict,
     PythonSet,
+    PyPyHash,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -2,9 +2,11 @@
 
 use itertools::Itertools;
 
+use super::attacks;
 use super::graphs;
 use super::hints::Hints;
 use super::ladder::{self, Class};
+use super::recipe::Labels;
 use super::recipe::{GraphStyle, Lines, RangeStyle, Recipe, Size, Style, Tests};
 use crate::spec::analysis::Analysis;
 use crate::spec::model::{Kind, ROOT, Spec, Var, VarId};
@@ -13,6 +15,7 @@ use crate::spec::model::{Kind, ROOT, Spec, Var, VarId};
 const SMALL_CASES: usize = 72;
 /// The greatest cases are fewer where together they would pass this.
 const MAX_CORPUS_BYTES: i128 = 150 << 20;
+const MAX_ATTACK_BYTES: i128 = 60 << 20;
 /// Where few styles suit a spec, mixed cases make up this number.
 const LEAST_MAX_CASES: usize = 32;
 const TINY_BYTES: i128 = 2000;
@@ -23,6 +26,20 @@ pub struct Shape {
     pub name: String,
     pub count: usize,
     pub recipe: Recipe,
+    pub quest: Option<Quest>,
+}
+
+/// What the reference's answers steer a case towards.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Quest {
+    /// Any answer but the one that most draws have.
+    Rare,
+    /// That answer, in an input that is one step from having another.
+    NearMiss,
+    Greatest,
+    Least,
+    /// Either side of a place at which a number changes the answer.
+    Flip,
 }
 
 /// The group that a family's cases are in.
@@ -41,16 +58,29 @@ impl Tier {
 
 impl Shape {
     pub(super) fn new(tier: Tier, name: &str, count: usize, recipe: Recipe) -> Self {
-        Self { tier, name: name.into(), count, recipe }
+        Self { tier, name: name.into(), count, recipe, quest: None }
+    }
+
+    pub fn recipe_for(&self, index: usize) -> Recipe {
+        let mut recipe = self.recipe;
+        recipe.attack.iter_mut().for_each(|attack| attack.turn += index % self.count.max(1));
+        recipe
+    }
+
+    /// Whether it is only an offer, which the rules or the answers may leave no room for.
+    pub fn is_optional(&self) -> bool {
+        self.quest.is_some() || self.recipe.attack.is_some()
     }
 
     /// Whether it is built to make some usual algorithm slow.
     pub fn is_attack(&self) -> bool {
         use Style::*;
         let Recipe { style, graph, ranges, tests, .. } = self.recipe;
-        let slow = [Least, Sorted, Reversed, Periodic, Snake, CppHash, PythonDict, PythonSet];
+        let slow =
+            [Least, Sorted, Reversed, Periodic, Snake, CppHash, PythonDict, PythonSet, PyPyHash];
         self.tier == Tier::Max
-            && (graph.is_some()
+            && (self.recipe.attack.is_some()
+                || graph.is_some()
                 || ranges.is_some()
                 || tests == Some(Tests::ManyTiny)
                 || style.is_some_and(|style| slow.contains(&style)))
@@ -91,6 +121,12 @@ pub fn corpus_shapes(spec: &Spec, analysis: &Analysis, hints: &Hints) -> Vec<Sha
             None => drop(max.pop()),
         }
     }
+    let mut room = (MAX_ATTACK_BYTES / analysis.greatest_bytes.max(1)).max(6) as usize;
+    for mut attack in attacks::shapes(spec, analysis) {
+        attack.count = attack.count.min(room);
+        room -= attack.count;
+        max.push(attack);
+    }
     let mut small = small_shapes(!sizes.is_empty(), if spec.hints.is_empty() { 2 } else { 8 });
     // Where even the greatest input is tiny, as with a pack of cards, the sizes between matter too.
     if !sizes.is_empty() && analysis.greatest_bytes <= TINY_BYTES {
@@ -117,6 +153,27 @@ pub fn corpus_shapes(spec: &Spec, analysis: &Analysis, hints: &Hints) -> Vec<Sha
     shapes
 }
 
+/// The families that are found by asking the reference.
+pub fn answer_shapes(analysis: &Analysis) -> Vec<Shape> {
+    let is_sized = usize::from(analysis.volume >= 200);
+    let all = [
+        (Tier::Edge, "answer-flips", if is_sized > 0 { 8 } else { 20 }, Quest::Flip),
+        (Tier::Small, "rare-answer", 48, Quest::Rare),
+        (Tier::Small, "greatest-answer", 1, Quest::Greatest),
+        (Tier::Small, "least-answer", 1, Quest::Least),
+        (Tier::Max, "rare-answer", 4 * is_sized, Quest::Rare),
+        (Tier::Max, "near-miss", 2 * is_sized, Quest::NearMiss),
+        (Tier::Max, "greatest-answer", is_sized, Quest::Greatest),
+        (Tier::Max, "least-answer", is_sized, Quest::Least),
+    ];
+    let shape = |(tier, name, count, quest)| Shape {
+        tier,
+        quest: Some(quest),
+        ..Shape::styled(name, count, Style::Uniform)
+    };
+    all.into_iter().filter(|one| one.2 > 0).map(shape).collect()
+}
+
 fn edge_shapes(spec: &Spec, analysis: &Analysis, has_sizes: bool) -> Vec<Shape> {
     let shape =
         |name: &str, count, size, style| Shape::new(Tier::Edge, name, count, one_test(size, style));
@@ -135,7 +192,7 @@ fn edge_shapes(spec: &Spec, analysis: &Analysis, has_sizes: bool) -> Vec<Shape> 
         spec.is_number(var)
             && !analysis.is_size[var]
             && tied.flatten().any(|other| other != var && !analysis.is_size[other])
-            && [Some(ROOT), analysis.tests_axis(spec)].contains(&Some(spec.vars[var].axis))
+            && [Some(ROOT), analysis.packed_axis(spec)].contains(&Some(spec.vars[var].axis))
     };
     for var in spec.var_ids().filter(is_tied).take(12) {
         for (is_high, end) in [(false, "least"), (true, "greatest")] {
@@ -184,11 +241,10 @@ fn max_shapes(spec: &Spec, analysis: &Analysis, sizes: &[VarId], hints: &Hints) 
     let axes = || 1..spec.axes.len();
     let values =
         spec.var_ids().filter(|&var| spec.is_drawn(var) && !analysis.is_size[var]).collect_vec();
-    // A graph decides the ends of its edges, so no style shows in them.
-    let is_end =
-        |var: &VarId| spec.facts.iter().any(|fact| fact.form.is_graph && fact.vars.contains(var));
-    let is_column =
-        |var: &&VarId| spec.vars[**var].axis != ROOT && spec.is_number(**var) && !is_end(var);
+
+    let is_column = |var: &&VarId| {
+        spec.vars[**var].axis != ROOT && spec.is_number(**var) && !spec.is_laid(**var)
+    };
     let numbers = || values.iter().filter(is_column).copied();
     let is_main =
         |&var: &VarId| spec.vars[var].dimensions > 0 || analysis.bounding_size(spec, var).is_none();
@@ -199,7 +255,8 @@ fn max_shapes(spec: &Spec, analysis: &Analysis, sizes: &[VarId], hints: &Hints) 
             || var.dimensions == 1 && is_text(var) && spec.path(ROOT, var.axis).len() > 1
     };
     let has_letters = spec.vars.iter().any(is_text);
-    let has_many = sizes.iter().any(|&var| analysis.bounds[var].high >= 20_000);
+    let least_keys = if analysis.tests_axis(spec).is_some() { 2000 } else { 20_000 };
+    let has_many = sizes.iter().any(|&var| analysis.bounds[var].high >= least_keys);
     let has_keys = numbers().filter(is_main).any(|var| {
         spec.vars[var].kind == Kind::Integer
             && analysis.bounds[var].high >= 500_000
@@ -223,8 +280,12 @@ fn max_shapes(spec: &Spec, analysis: &Analysis, sizes: &[VarId], hints: &Hints) 
         (|name: &str, count, recipe| Shape::new(Tier::Max, name, count, recipe), Shape::styled);
     let in_tests = |tests| Recipe { tests, ..full(None) };
     let in_ranges = |ranges| Recipe { ranges: Some(ranges), ..full(Some(Uniform)) };
+    let colliding = |name, style| {
+        shape(name, keys * unordered, Recipe { tests: Some(Tests::Full), ..full(Some(style)) })
+    };
     let overflowing = Recipe {
         graph: Some(GraphStyle::Path),
+        labels: Some(Labels::InOrder),
         style: Some(Greatest),
         ..in_ranges(RangeStyle::Full)
     };
@@ -275,9 +336,10 @@ fn max_shapes(spec: &Spec, analysis: &Analysis, sizes: &[VarId], hints: &Hints) 
         styled("two-values", repeating.max(letters), Two),
         styled("snake", 2 * grids, Snake),
         styled("scattered", 2 * grids, Sparse),
-        styled("cpp-hash", keys * unordered, CppHash),
-        styled("python-dict", keys * unordered, PythonDict),
-        styled("python-set", keys * unordered, PythonSet),
+        colliding("cpp-hash", CppHash),
+        colliding("python-dict", PythonDict),
+        colliding("python-set", PythonSet),
+        colliding("pypy-hash", PyPyHash),
         styled("periodic", letters, Periodic),
         styled("spike", repeating.max(letters), Spike),
         styled("runs", letters, Runs),

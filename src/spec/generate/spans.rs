@@ -39,6 +39,7 @@ impl<'a> Builder<'a> {
                 _ => false,
             };
             spec.is_within(rule.axis, top)
+                && !spec.reads_state(&rule.holds)
                 && self.solver.range(&rule.holds, domains) != Interval::TRUE
                 && !columns.iter().any(is_listed)
         };
@@ -85,8 +86,7 @@ impl<'a> Builder<'a> {
             column.write(spec, number, document, document.row(spec, column.var));
         }
         proposal.live.iter().all(|rule| {
-            (spec.axes[rule.axis].is_branch && !document.is_taken(spec, rule.axis))
-                || document.evaluate(spec, &rule.holds) == Some(1)
+            !document.is_in(spec, rule.axis) || document.evaluate(spec, &rule.holds) == Some(1)
         })
     }
 

@@ -2,10 +2,12 @@
 
 use itertools::Itertools;
 
-use super::attacks;
+use super::attacks::hashes;
 use super::recipe::Style::{self, *};
 use crate::random::Dice;
 use crate::spec::interval::Interval;
+use crate::spec::numbers::most_divisible;
+use crate::spec::numbers::prime_at_most;
 
 /// The styles that are drawn where a recipe names none, each as often as it stands here.
 #[rustfmt::skip]
@@ -51,12 +53,6 @@ fn band(dice: &mut Dice, range: Interval, width: i128) -> Interval {
     Interval::new(low, (low + width).min(range.high))
 }
 
-/// Numbers with more divisors than any below them.
-#[rustfmt::skip]
-const COMPOSITES: [i128; 8] = [
-    12, 360, 5040, 720_720, 735_134_400, 963_761_198_400, 866_421_317_361_600, 897_612_484_786_617_600,
-];
-
 fn landmark(dice: &mut Dice, range: Interval) -> i128 {
     let end = dice.pick(&[range.low, range.high, range.high]);
     let size = if dice.one_in(2) { logarithmic(dice, range) } else { end };
@@ -65,9 +61,9 @@ fn landmark(dice: &mut Dice, range: Interval) -> i128 {
         0 | 1 => 1 << size.ilog2(),
         2 => 10_i128.pow(size.ilog10()),
         3 => size.isqrt().pow(2),
-        4 => return range.nearest(sign * attacks::prime_at_most(size)),
-        5 => attacks::prime_at_most(size.isqrt()).pow(2),
-        6 => COMPOSITES.into_iter().rfind(|&one| one <= size).unwrap_or(1),
+        4 => return range.nearest(sign * prime_at_most(size)),
+        5 => prime_at_most(size.isqrt()).pow(2),
+        6 => most_divisible(size),
         7 => range.low.midpoint(range.high).abs(),
         _ => 0,
     };
@@ -151,7 +147,7 @@ pub fn numbers(
             let factor = 2 + any_magnitude(dice, high.abs().max(low.abs()).isqrt());
             (0..count).map(|_| range.nearest(uniform(dice, range) / factor * factor)).collect()
         }
-        CppHash | PythonDict | PythonSet => attacks::colliding(style, range, count)
+        CppHash | PythonDict | PythonSet | PyPyHash => hashes::colliding(style, range, count)
             .unwrap_or_else(|| numbers(dice, Multiples, range, count, leanings)),
         _ => arranged(dice, style, range, count, leanings),
     };

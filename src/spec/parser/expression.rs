@@ -3,7 +3,7 @@
 use super::{COMPARISONS, KEYWORDS, MAX_EXPRESSION_DEPTH, MAX_PAIRS, Parsed, Parser};
 use crate::spec::lexer::Token;
 use crate::spec::mistake::Mistake;
-use crate::spec::syntax::{Form, Node};
+use crate::spec::syntax::{BARS, Form, Node};
 
 impl Parser<'_> {
     pub(super) fn deepen(&mut self) -> Parsed<()> {
@@ -228,21 +228,16 @@ impl Parser<'_> {
             Token::Symbol("(") => {
                 let inner = self.expression(true)?;
                 let fix = match self.peek() {
-                    Token::Symbol("|") => {
-                        "write `or`; there are no operators on bits, so check that with a `validator`"
-                    }
+                    Token::Symbol("|") => "write `or` between conditions, or bitor(a, b)",
                     _ => "close the parenthesis",
                 };
                 self.expect(")", fix)?;
                 inner.form
             }
-            // As LaTeX writes an exponent.
-            Token::Symbol("{")
-                if self.at >= 2 && self.tokens[self.at - 2].0 == Token::Symbol("^") =>
-            {
+            Token::Symbol("|") => {
                 let inner = self.sum()?;
-                self.expect("}", "write 10^18")?;
-                inner.form
+                self.expect("|", "close it, as in |x| or |s|")?;
+                Form::Call(BARS.into(), vec![inner])
             }
             Token::Symbol("[") => Form::List(self.arguments("]")?),
             Token::Name(name) if !KEYWORDS.contains(&&*name) && self.take("(") => {
@@ -256,7 +251,6 @@ impl Parser<'_> {
             _ => {
                 self.at -= usize::from(token != Token::End);
                 let fix = match token {
-                    Token::Symbol("|") => "write abs(x) or len(s) for |x|",
                     Token::Symbol("<" | ">") => "write 2^k for a shift, and != for <>",
                     Token::Symbol("{") => "write a list in square brackets, as in x in [1, 2]",
                     Token::Name(_) => {

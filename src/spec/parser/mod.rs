@@ -1,6 +1,8 @@
 //! Parses a spec's tokens into its layout and statements.
 
 mod expression;
+mod subscripts;
+mod template;
 
 use super::lexer::{self, Token};
 use super::mistake::{Mistake, Span};
@@ -23,7 +25,9 @@ pub fn parse(text: &str) -> Parsed<Syntax> {
     if parser.peek() != &Token::End {
         return Err(Mistake::new(&parser.span(), "this closes nothing", "remove it"));
     }
-    Ok(Syntax { layout, statements: parser.statements })
+    let mut syntax = Syntax { layout, statements: parser.statements };
+    subscripts::rewrite(&mut syntax)?;
+    Ok(syntax)
 }
 
 struct Parser<'a> {
@@ -95,7 +99,15 @@ impl Parser<'_> {
                 layout.push(self.repeat(depth)?);
                 continue;
             }
-            if self.is_rule() {
+            let next = &self.tokens[self.at + 1].0;
+            if let (true, Token::Text(text)) = (self.is("promise"), next) {
+                self.statements.push(Statement::Promise(unescaped(text)));
+                self.at += 2;
+            } else if self.is("hidden") && matches!(next, Token::Name(_)) && !self.is_rule() {
+                self.at += 1;
+                let (fields, span) = self.line()?;
+                layout.push(Layout::Hidden(fields, span));
+            } else if self.is_rule() {
                 let statement = self.statement()?;
                 self.statements.push(statement);
             } else {
@@ -106,16 +118,14 @@ impl Parser<'_> {
                     Token::Number(..) => "write a number without spaces; `_` may part its digits",
                     Token::Symbol("(") => "write a product with *, as in 2*(n - 1)",
                     Token::Name(name) if name == "mod" => "write % for a remainder",
-                    Token::Name(name) if name == "xor" => {
-                        "there are no operators on bits, so check that with a `validator`"
-                    }
+                    Token::Name(name) if name == "xor" => "write xor(a, b)",
                     Token::Name(name)
                         if name.starts_with(['x', 'X'])
                             && !name[1..].contains(char::is_alphabetic) =>
                     {
                         "write * for times, as in 2*10^5"
                     }
-                    Token::Symbol("|") => "write `or`, or abs(x) or len(s) for |x|",
+                    Token::Symbol("|") => "write `or` between conditions, or bitor(a, b)",
                     _ => "put each rule and each line of the input on its own line, or after a `;`",
                 };
                 return Err(self.unexpected("the end of the line", fix));
@@ -155,30 +165,45 @@ impl Parser<'_> {
 
     /// Whether the line has a keyword, a comparison or a call outside its square brackets.
     fn is_rule(&self) -> bool {
-        let mut brackets = 0_i32;
-        let line = self.tokens[self.at..].iter().map(|(token, _)| token);
-        line.take_while(|token| !matches!(token, Token::LineEnd | Token::End | Token::Symbol("}")))
-            .any(|token| {
-                brackets += i32::from(*token == Token::Symbol("["))
-                    - i32::from(*token == Token::Symbol("]"));
-                match token {
-                    Token::Name(name) => brackets == 0 && KEYWORDS[1..].contains(&&**name),
-                    Token::Symbol(symbol) => {
-                        brackets == 0 && (COMPARISONS.contains(symbol) || *symbol == "(")
-                    }
-                    _ => false,
+        let (mut brackets, mut at) = (0_i32, self.at);
+        loop {
+            at = self.tuple_at(at).unwrap_or(at);
+            match &self.tokens[at].0 {
+                Token::LineEnd | Token::End | Token::Symbol("}") => return false,
+                Token::Symbol("[") => brackets += 1,
+                Token::Symbol("]") => brackets -= 1,
+                _ if brackets != 0 => {}
+                Token::Name(name) if KEYWORDS[1..].contains(&&**name) => return true,
+                Token::Symbol(symbol) if COMPARISONS.contains(symbol) || *symbol == "(" => {
+                    return true;
                 }
-            })
+                _ => {}
+            }
+            at += 1;
+        }
+    }
+
+    /// If `(x y)[` starts at this token, the place of its square bracket.
+    fn tuple_at(&self, at: usize) -> Option<usize> {
+        let mut rest = self.tokens[at..].iter().map(|(token, _)| token);
+        (rest.next()? == &Token::Symbol("(")).then_some(())?;
+        let names = rest.clone().take_while(|token| matches!(token, Token::Name(_))).count();
+        (names > 0 && rest.skip(names).take(2).eq(&[")", "["].map(Token::Symbol)))
+            .then_some(at + names + 2)
+    }
+
+    fn line(&mut self) -> Parsed<(Vec<Field>, Span)> {
+        let (start, mut fields) = (self.span(), Vec::new());
+        while fields.is_empty() || !(self.is_line_end() || self.is("|")) {
+            fields.push(self.field()?);
+        }
+        Ok((fields, self.since(&start)))
     }
 
     fn lines(&mut self) -> Parsed<Layout> {
         let mut lines = Vec::new();
         loop {
-            let (start, mut fields) = (self.span(), Vec::new());
-            while fields.is_empty() || !(self.is_line_end() || self.is("|")) {
-                fields.push(self.field()?);
-            }
-            lines.push((fields, self.since(&start)));
+            lines.push(self.line()?);
             // An alternative may start or end a line of the spec.
             let breaks = |from: usize| {
                 self.tokens[from..].iter().take_while(|(token, _)| *token == Token::LineEnd).count()
@@ -193,6 +218,15 @@ impl Parser<'_> {
 
     fn field(&mut self) -> Parsed<Field> {
         let start = self.span();
+        if let Some(end) = self.tuple_at(self.at) {
+            let names = self.tokens[self.at + 1..end - 1].iter();
+            let names =
+                names.map(|(_, span)| (self.text[span.clone()].to_owned(), span.clone())).collect();
+            self.at = end + 1;
+            let count = self.expression(false)?;
+            self.expect("]", "write n pairs as (x y)[n]")?;
+            return Ok(Field::Tuple { names, count });
+        }
         let is_negative = self.is("-") && matches!(self.tokens[self.at + 1].0, Token::Number(..));
         self.at += usize::from(is_negative);
         let field = match self.peek().clone() {
@@ -201,7 +235,7 @@ impl Parser<'_> {
                 if is_negative { "-" } else { "" },
                 &self.text[self.span()]
             )),
-            Token::Text(text) => Field::Literal(unescaped(&text)),
+            Token::Text(text) => template::field(&text, &start)?,
             Token::Name(name) if !KEYWORDS.contains(&&*name) => {
                 self.at += 1;
                 return Ok(Field::Name { name, dimensions: self.indices()?, span: start });

@@ -2,22 +2,29 @@
 
 use super::expression::{Typed, any_of, rescaled};
 use super::resolver::{Resolved, Resolver};
-use super::types;
 use crate::spec::facts;
 use crate::spec::mistake::{Mistake, Span};
-use crate::spec::model::{AxisId, Expr, Fold, Kind, Measure, Op, Reference, Word};
-use crate::spec::syntax::{Form, Node, unescaped};
+use crate::spec::model::{AxisId, Expr, Fold, Measure, Op, Word};
+use crate::spec::syntax::{BARS, Form, Node};
 use crate::text::words;
 
 /// Each function, with an example of its use.
-const FUNCTIONS: [(&str, &str); 14] = [
+const FUNCTIONS: [(&str, &str); 22] = [
     ("abs", "abs(x - y)"),
     ("len", "len(w)"),
     ("sum", "sum(a)"),
     ("min", "min(a) or min(n, m)"),
     ("max", "max(a) or max(n, m)"),
     ("gcd", "gcd(a, b)"),
+    ("prime", "prime(p)"),
+    ("popcount", "popcount(x)"),
+    ("bitand", "bitand(a, b)"),
+    ("bitor", "bitor(a, b)"),
+    ("xor", "xor(a, b)"),
     ("count", "count(a) or count(g, \"S\")"),
+    ("sofar", "sofar(sum(a)) >= 0"),
+    ("line", "line(\"pop\")"),
+    ("digits", "digits(x) <= 100"),
     ("index", "index(a)"),
     ("row", "row(g)"),
     ("column", "column(g)"),
@@ -51,6 +58,24 @@ impl Resolver<'_> {
                     format!("write a product as {name}*(…), or an element as {name}[…]"),
                 ));
             }
+            (BARS, [value]) => {
+                let is_number = matches!(self.typed(value)?, Typed::Number(..));
+                self.guards.dedup();
+                self.call(if is_number { "abs" } else { "len" }, arguments, span)?
+            }
+            ("prime", [value]) => {
+                Typed::Condition(self.integer(value)?.with(Op::Prime, Expr::Const(0)))
+            }
+            ("popcount", [value]) => {
+                Typed::Number(self.integer(value)?.with(Op::Popcount, Expr::Const(0)), 0)
+            }
+            ("bitand", [a, b]) => {
+                Typed::Number(self.integer(a)?.with(Op::BitAnd, self.integer(b)?), 0)
+            }
+            ("bitor", [a, b]) => {
+                Typed::Number(self.integer(a)?.with(Op::BitOr, self.integer(b)?), 0)
+            }
+            ("xor", [a, b]) => Typed::Number(self.integer(a)?.with(Op::Xor, self.integer(b)?), 0),
             ("abs", [value]) => {
                 let (value, scale) = self.number(value)?;
                 Typed::Number(
@@ -58,7 +83,9 @@ impl Resolver<'_> {
                     scale,
                 )
             }
-            ("len", [value]) => Typed::Number(self.length(value)?, 0),
+            ("sofar", [value, keys @ ..]) => self.so_far(value, keys, span)?,
+            ("line", [tag]) => Typed::Condition(self.is_line(tag)?),
+            ("len" | "digits", [value]) => Typed::Number(self.length(value)?, 0),
             ("sum", [value]) => self.total(Fold::Sum, span, |resolver| resolver.number(value))?,
             ("min", [value]) => self.total(Fold::Min, span, |resolver| resolver.number(value))?,
             ("max", [value]) => self.total(Fold::Max, span, |resolver| resolver.number(value))?,
@@ -75,6 +102,9 @@ impl Resolver<'_> {
                     );
                 }
                 Typed::Number(all, scale)
+            }
+            ("count", [tag @ Node { form: Form::Text(_) | Form::Number(..), .. }]) => {
+                self.total(Fold::Sum, span, |resolver| Ok((resolver.is_line(tag)?, 0)))?
             }
             ("count", [value]) => self.count(value, span)?,
             ("count", [value, wanted]) => self.occurrences(value, wanted, span)?,
@@ -113,46 +143,6 @@ impl Resolver<'_> {
                 });
             }
         })
-    }
-
-    /// A total of each row or each column of a grid, or with `wanted` a count.
-    fn line_total(
-        &mut self,
-        name: &str,
-        line: &Node,
-        wanted: Option<&Node>,
-        span: &Span,
-    ) -> Resolved<Typed> {
-        let (kind, grid) = line_of(line).expect("it is a row or a column");
-        let fold = match name {
-            "min" => Fold::Min,
-            "max" => Fold::Max,
-            _ => Fold::Sum,
-        };
-        let axis = self.axes_round(grid, 2)?[0];
-        let (operand, scale) = match wanted {
-            Some(wanted) => (self.equals_any(grid, wanted, span)?, 0),
-            None => self.number(grid)?,
-        };
-        if kind == "row" {
-            let home = self.spec.axes[axis].parent;
-            return Ok(Typed::Number(
-                self.total_var(Kind::Total { fold, operand, over: axis }, home, span)?,
-                scale,
-            ));
-        }
-        let set = match if wanted.is_some() { any_of(vec![operand]) } else { operand } {
-            Expr::Var(_) => None,
-            Expr::InSet(cell, set) if matches!(*cell, Expr::Var(_)) => Some(set),
-            _ => {
-                return Err(Mistake::new(
-                    span,
-                    "only fixed values are counted in a column",
-                    "write count(column(g), \"#\"); a `validator` can check anything else",
-                ));
-            }
-        };
-        Ok(Typed::Number(Expr::Column { fold, grid: self.var(grid)?, axis, set }, scale))
     }
 
     /// The innermost `levels` arrays or repeats that hold a name, from the inside out.
@@ -223,49 +213,25 @@ impl Resolver<'_> {
         Ok(self.value(self.var(grid)?, Vec::new()))
     }
 
-    fn count(&mut self, value: &Node, span: &Span) -> Resolved<Typed> {
-        if let Some(&var) = value.name().and_then(|name| self.names.get(name)) {
-            let own = &self.spec.vars[var];
-            // Nothing else could bound a repeat of alternative lines that runs until its end.
-            let lines = &self.spec.axes[self.spec.rows_of(own.axis)].count;
-            if self.spec.axes[own.axis].is_branch
-                && matches!(lines, Expr::Var(count) if self.spec.vars[*count].kind == Kind::Count)
-            {
-                return Ok(Typed::Number(lines.clone(), 0));
-            }
-            if !self.spec.axes[own.axis].is_branch {
-                let axes = self.axes_round(value, own.dimensions.max(1))?;
-                let counts = axes.iter().map(|&axis| self.spec.axes[axis].count.clone());
-                return Ok(Typed::Number(
-                    counts.reduce(|all, one| all.with(Op::Mul, one)).expect("there is an axis"),
-                    0,
-                ));
-            }
+    /// The values of a name that `wanted` lists.
+    pub fn values_of(&mut self, name: &Node, wanted: &Node) -> Resolved<Vec<i128>> {
+        match any_of(vec![self.equals_any(name, wanted, &wanted.span)?]) {
+            Expr::InSet(value, set) if matches!(*value, Expr::Var(_)) => Ok(set),
+            _ => Err(Mistake::new(
+                &wanted.span,
+                "expected some fixed values of the grid",
+                "write \".S\", 0 or [1, 2]",
+            )),
         }
-        self.total(Fold::Sum, span, |resolver| {
-            Ok(match resolver.typed(value)? {
-                Typed::Condition(holds) => (holds, 0),
-                // A value equals itself wherever it exists, and says over which rows to count.
-                some => (resolver.compare("==", some.clone(), some, span)?, 0),
-            })
-        })
-    }
-
-    fn occurrences(&mut self, value: &Node, wanted: &Node, span: &Span) -> Resolved<Typed> {
-        let var = value.name().and_then(|name| self.names.get(name)).copied();
-        if let (Some(var), Form::Text(text)) =
-            (var.filter(|&var| self.spec.is_word(var)), &wanted.form)
-            && (unescaped(text).len() == 1
-                || self.spec.outside(self.spec.vars[var].axis, 1).is_none())
-        {
-            let letters = Measure::Count(types::characters(text, &wanted.span)?);
-            return Ok(Typed::Number(Expr::OfWord(letters, Word::Var(var, Vec::new()).into()), 0));
-        }
-        self.total(Fold::Sum, span, |resolver| Ok((resolver.equals_any(value, wanted, span)?, 0)))
     }
 
     /// The condition that `value` is `wanted`, or one of its characters or items.
-    fn equals_any(&mut self, value: &Node, wanted: &Node, span: &Span) -> Resolved<Expr> {
+    pub(super) fn equals_any(
+        &mut self,
+        value: &Node,
+        wanted: &Node,
+        span: &Span,
+    ) -> Resolved<Expr> {
         let guards = self.guards.len();
         let subject = self.typed(value)?;
         if matches!((&subject, &wanted.form), (Typed::Char(_), Form::Text(_)) | (_, Form::List(_)))
@@ -275,50 +241,6 @@ impl Resolver<'_> {
         }
         let wanted = self.typed(wanted)?;
         self.compare("==", subject, wanted, span)
-    }
-
-    /// A total over the innermost array or repeat that holds the operand, as a variable of its own.
-    fn total(
-        &mut self,
-        fold: Fold,
-        span: &Span,
-        operand: impl FnOnce(&mut Self) -> Resolved<(Expr, u32)>,
-    ) -> Resolved<Typed> {
-        let outer_guards = std::mem::take(&mut self.guards);
-        let (mut operand, scale) = operand(self)?;
-        let guards = std::mem::replace(&mut self.guards, outer_guards);
-        let least_levels = if guards.is_empty() { 1 } else { 2 };
-        for guard in guards {
-            operand = guard.choose(operand, Expr::Const(fold.empty()));
-        }
-        let over = self.axis_of(&mut operand, span)?;
-        let dimensions = |reference| match reference {
-            Reference::Var(var, 0) if self.spec.vars[var].axis == over => {
-                self.spec.vars[var].dimensions
-            }
-            _ => 0,
-        };
-        let levels = operand
-            .all_references()
-            .into_iter()
-            .map(dimensions)
-            .max()
-            .unwrap_or(0)
-            .max(least_levels);
-        let Some(home) = self.spec.outside(over, levels) else {
-            return Err(Mistake::new(
-                span,
-                "this has only one value, so there is nothing to total",
-                "use the value itself; a total runs over an array or a repeat",
-            ));
-        };
-        Ok(Typed::Number(self.total_var(Kind::Total { fold, operand, over }, home, span)?, scale))
-    }
-
-    fn total_var(&mut self, kind: Kind, home: AxisId, span: &Span) -> Resolved<Expr> {
-        let known = self.spec.vars.iter().position(|var| var.kind == kind && var.axis == home);
-        let name = crate::text::escape::clip(&self.spec.text[span.clone()], 40);
-        known.map_or_else(|| self.add_var(name, span, home, 0, kind), Ok).map(Expr::Var)
     }
 }
 

@@ -127,6 +127,9 @@ impl Resolver<'_> {
             Form::Binary(operator @ ("+" | "-" | "*" | "/" | "%" | "^"), a, b) => {
                 self.arithmetic(operator, a, b, span)?
             }
+            Form::Binary(operator, a, b) if self.is_numeral(a) || self.is_numeral(b) => {
+                Typed::Condition(self.compare_numerals(operator, [a, b], span)?)
+            }
             Form::Binary(operator, a, b) => {
                 self.has_rounded = false;
                 let (a, b) = (self.typed(a)?, self.typed(b)?);
@@ -283,7 +286,7 @@ impl Resolver<'_> {
             return Err(Mistake::new(
                 span,
                 "this needs more than the limit of 36 digits",
-                "describe a longer number as a word: x matches /[1-9][0-9]*/; len(x) <= 100",
+                "bound a longer number as in 0 <= x <= 10^100, or digits(x) <= 100",
             ));
         }
         Ok(Typed::Number(expr, scale))

@@ -6,6 +6,7 @@ use super::resolver::{Resolved, Resolver};
 use crate::spec::mistake::{Mistake, Span};
 use crate::spec::model::{Axis, AxisId, End, Expr, Field, Item, Kind, Op, ROOT, Rule, VarId};
 use crate::spec::pattern::PRINTABLE;
+use crate::spec::syntax::Part;
 use crate::spec::syntax::{self, Layout, Node};
 
 type Kinds<'k> = HashMap<&'k str, Kind>;
@@ -25,6 +26,14 @@ impl Resolver<'_> {
         let mut items = Vec::new();
         for (at, part) in layout.iter().enumerate() {
             items.push(match part {
+                Layout::Hidden(fields, span) => {
+                    let first = self.spec.vars.len();
+                    if self.has_hidden {
+                        self.line(fields, span, axis, kinds)?;
+                    }
+                    self.spec.hidden.extend(first..self.spec.vars.len());
+                    continue;
+                }
                 Layout::Lines(lines) if lines.len() == 1 => {
                     self.line(&lines[0].0, &lines[0].1, axis, kinds)?
                 }
@@ -166,6 +175,19 @@ impl Resolver<'_> {
                         text.split_whitespace().map(|word| Field::Literal(word.to_owned())),
                     );
                 }
+                syntax::Field::Token(parts, span) => {
+                    let parts = parts.iter().map(|part| self.part_of_word(part, span, axis, kinds));
+                    resolved.push(Field::Token(parts.collect::<Resolved<_>>()?));
+                }
+                syntax::Field::Tuple { names, count } => {
+                    let (inner, mut vars) =
+                        (self.counted_axis(count, axis, &count.span)?, Vec::new());
+                    for (name, span) in names {
+                        let var = self.introduce(name, span, inner, 0, kinds)?;
+                        vars.push(self.check_spaces(var, false, span).map(|()| var)?);
+                    }
+                    resolved.push(Field::Tuples(vars));
+                }
                 syntax::Field::Name { name, dimensions, span } => {
                     let inner = match &dimensions[..] {
                         [] => axis,
@@ -189,6 +211,37 @@ impl Resolver<'_> {
             }
         }
         Ok(resolved)
+    }
+
+    fn part_of_word(
+        &mut self,
+        part: &Part<String>,
+        span: &Span,
+        axis: AxisId,
+        kinds: &Kinds,
+    ) -> Resolved<Part<VarId>> {
+        let (name, width) = match part {
+            Part::Text(text) => return Ok(Part::Text(text.clone())),
+            Part::Number(name, width) => (name, *width),
+        };
+        let var = self.introduce(name, span, axis, 0, kinds)?;
+        if self.spec.vars[var].kind != Kind::Integer {
+            let fix = "describe the whole word with `matches`";
+            return Err(Mistake::new(
+                span,
+                format!("only integers can stand inside a word, and `{name}` is none"),
+                fix,
+            ));
+        }
+        if width > 0 {
+            self.add_rule(Expr::Const(0).at_most(Expr::Var(var)), span, true)?;
+            self.add_rule(
+                Expr::Var(var).at_most(Expr::Const(10_i128.pow(width as u32) - 1)),
+                span,
+                true,
+            )?;
+        }
+        Ok(Part::Number(var, width))
     }
 
     /// A word that may hold spaces takes the rest of its line, so nothing can follow it there.
@@ -271,6 +324,7 @@ impl Resolver<'_> {
                     fix,
                 ));
             }
+            self.lines.extend(tag(&fields).map(|tag| (tag, branch)));
             branches.push((branch, fields));
         }
         Ok(Item::Either { selector, branches })
@@ -284,7 +338,7 @@ impl Resolver<'_> {
         let equals = |(field, word): (&Field, &String)| match field {
             Field::Value(var) => self.equals_literal(*var, word),
             Field::Literal(own) => (own == word).then_some(Expr::Const(1)),
-            Field::Array(_) => None,
+            Field::Array(_) | Field::Tuples(_) | Field::Token(_) => None,
         };
         let all: Option<Vec<Expr>> = fields.iter().zip(words).map(equals).collect();
         match all

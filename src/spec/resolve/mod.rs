@@ -3,20 +3,27 @@
 mod calls;
 mod expression;
 mod layout;
+mod numerals;
+mod planting;
 mod resolver;
 mod statements;
+mod totals;
 mod types;
 
 use super::mistake::Mistake;
 use super::model::Spec;
-use super::syntax::Syntax;
+use super::syntax::{Statement, Syntax};
 pub use resolver::{Resolved, Resolver};
 pub use statements::Call;
 
-pub fn resolve(text: &str, syntax: &Syntax) -> Result<Spec, Mistake> {
-    let mut resolver = Resolver::new(text, syntax)?;
-    let kinds = types::declared(syntax, &mut resolver.spec.patterns)?;
-    resolver.layout(&syntax.layout, &kinds)?;
-    resolver.statements(&syntax.statements)?;
-    Ok(resolver.spec)
+/// The spec that tells valid inputs and, if it has hidden values or a hinted condition, the one that plants those.
+pub fn resolve(text: &str, syntax: &Syntax) -> Result<(Spec, Option<Spec>), Mistake> {
+    let (plain, planted) = planting::split(syntax)?;
+    let build = |statements: &[Statement], has_hidden| {
+        let mut resolver = Resolver::new(text, statements, has_hidden)?;
+        let kinds = types::declared(statements, &syntax.names(), &mut resolver.spec.patterns)?;
+        resolver.layout(&syntax.layout, &kinds)?;
+        resolver.statements(statements).map(|()| resolver.spec)
+    };
+    Ok((build(&plain, false)?, planted.map(|statements| build(&statements, true)).transpose()?))
 }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use crate::spec::mistake::{Mistake, Span};
 use crate::spec::model::{Axis, AxisId, Expr, Item, Kind, ROOT, Rule, Spec, Var, VarId};
-use crate::spec::syntax::{Node, Statement, Syntax};
+use crate::spec::syntax::{Node, Statement};
 use crate::text::words;
 
 pub type Resolved<T> = Result<T, Mistake>;
@@ -22,12 +22,20 @@ pub struct Resolver<'a> {
     pub depth: usize,
     /// The current comparison has a division that may drop a remainder.
     pub has_rounded: bool,
+    /// Whether hidden values are part of this spec.
+    pub has_hidden: bool,
+    /// Inside `sofar`, the names that its rows are grouped by.
+    pub so_far: Option<Vec<VarId>>,
+    /// Each alternative line, by the literal that starts it.
+    pub lines: Vec<(String, AxisId)>,
+    /// The numbers that are held as words of digits.
+    pub numerals: Vec<&'a str>,
 }
 
 impl<'a> Resolver<'a> {
-    pub fn new(text: &str, syntax: &'a Syntax) -> Resolved<Self> {
+    pub fn new(text: &str, statements: &'a [Statement], has_hidden: bool) -> Resolved<Self> {
         let mut lets = HashMap::new();
-        for statement in &syntax.statements {
+        for statement in statements {
             if let Statement::Let(name, span, value) = statement
                 && lets.insert(name.as_str(), value).is_some()
             {
@@ -54,6 +62,10 @@ impl<'a> Resolver<'a> {
             work: 0,
             depth: 0,
             has_rounded: false,
+            has_hidden,
+            so_far: None,
+            lines: Vec::new(),
+            numerals: super::numerals::names(statements),
         })
     }
 
@@ -95,7 +107,7 @@ impl<'a> Resolver<'a> {
                     format!("write `{stem}`; a rule on it holds for each of its values")
                 }
                 None if ["i", "j"].contains(&name) => {
-                    "write `a` for each a[i], and index(a) for i".to_owned()
+                    "write index(a) for the position of each value, and sorted(a) or a[index(a) - 1] for its neighbour".to_owned()
                 }
                 None => format!(
                     "introduce it in a line of the layout, before any count that uses it{}",
@@ -150,6 +162,8 @@ impl<'a> Resolver<'a> {
             swap(&mut var.axis);
             if let Kind::Total { operand, over, .. } = &mut var.kind {
                 swap(over);
+                rename(operand, kept, dropped);
+            } else if let Kind::SoFar { operand, .. } = &mut var.kind {
                 rename(operand, kept, dropped);
             }
         }

@@ -16,6 +16,8 @@ pub struct Call<'n> {
     pub name: &'n str,
     pub arguments: &'n [Node],
     pub vars: Vec<VarId>,
+    /// The operator and the other side, if it is compared.
+    pub comparison: Option<(&'static str, &'n Node)>,
     /// It is about each row of a grid.
     is_by_row: bool,
     pub span: &'n Span,
@@ -42,25 +44,24 @@ impl Resolver<'_> {
             match statement {
                 Statement::Rule(rule) => {
                     for node in rule.conjuncts() {
-                        match &node.form {
-                            Form::Call(name, arguments) if facts::is_word(name) => {
-                                calls.push((name, arguments, &node.span))
-                            }
-                            _ => self.rule(node, &rule.span)?,
+                        match as_fact(node) {
+                            Some(call) => calls.push(call),
+                            None => self.rule(node, &rule.span)?,
                         }
                     }
                 }
                 Statement::Hint(hint) => {
                     hint.conjuncts().into_iter().try_for_each(|node| self.hint(node))?
                 }
+                Statement::Promise(text) => self.spec.promises.push(text.clone()),
                 // A list or a text has a meaning only where it is used.
                 Statement::Let(.., Node { form: Form::List(_), .. }) => {}
                 Statement::Let(.., value) => self.typed(value).map(|_| self.guards.clear())?,
             }
         }
         for (word, declare) in facts::WORDS {
-            for (name, arguments, span) in calls.iter().filter(|call| call.0 == word) {
-                declare(self, &self.call_of(name, arguments, span)?)?;
+            for call in calls.iter().filter(|call| call.name == word) {
+                declare(self, &self.resolved(call)?)?;
             }
         }
         for at in 0..self.spec.facts.len() {
@@ -82,6 +83,13 @@ impl Resolver<'_> {
                 if set.name().is_some_and(|name| !self.lets.contains_key(name)) =>
             {
                 return facts::declare_member(self, value, set, span);
+            }
+            Form::Not(inner) => {
+                if let Form::Binary("in", value, set) = &inner.form
+                    && set.name().is_some_and(|name| !self.lets.contains_key(name))
+                {
+                    return facts::declare_disjoint(self, value, set, span);
+                }
             }
             // The reader holds a word to the pattern that gave it its kind.
             Form::Matches(word, text)
@@ -157,20 +165,23 @@ impl Resolver<'_> {
     }
 
     /// Resolves the names in a fact, where `row(g)` stands for the grid.
-    fn call_of<'n>(
-        &self,
-        name: &'n str,
-        arguments: &'n [Node],
-        span: &'n Span,
-    ) -> Resolved<Call<'n>> {
+    fn resolved<'n>(&self, call: &Call<'n>) -> Resolved<Call<'n>> {
+        let &Call { name, arguments, span, .. } = call;
         let line = arguments.first().and_then(line_of).filter(|_| arguments.len() == 1);
         if line.is_some_and(|(kind, _)| kind == "column") {
             let flaw = format!("`{name}` is not supported on columns");
             return Err(Mistake::new(span, flaw, "check it with a `validator`"));
         }
         let arguments = line.map_or(arguments, |(_, grid)| std::slice::from_ref(grid));
-        let vars = arguments.iter().map(|node| self.var(node)).collect::<Resolved<_>>()?;
-        Ok(Call { name, arguments, vars, is_by_row: line.is_some(), span })
+        // The ends of a route may be any numbers, and a grid is followed by some of its values.
+        let names = match (name, arguments.get(1).map(Node::name)) {
+            ("connected" | "reaches" | "tree" | "forest", Some(None)) => 1,
+            ("reaches", _) => 2,
+            _ => arguments.len(),
+        };
+        let vars =
+            arguments.iter().take(names).map(|node| self.var(node)).collect::<Resolved<_>>()?;
+        Ok(Call { arguments, vars, is_by_row: line.is_some(), ..*call })
     }
 
     /// The axis of the rows that a fact is about, and the one in each row of which it holds.
@@ -192,4 +203,25 @@ impl Resolver<'_> {
         self.spec.facts.push(Fact::new(claim, &call.vars, place, call.span));
         Ok(())
     }
+}
+
+/// The fact that a condition states, if it is one. Its names are yet to be resolved.
+fn as_fact(node: &Node) -> Option<Call<'_>> {
+    const MIRRORED: [(&str, &str); 5] =
+        [("<", ">"), ("<=", ">="), ("==", "=="), (">=", "<="), (">", "<")];
+    let is_compared = |side: &Node| matches!(&side.form, Form::Call(name, _) if ["frequency", "degree", "depth"].contains(&&**name));
+    let (not, stated, comparison) = match &node.form {
+        Form::Not(inner) => ("not ", &**inner, None),
+        Form::Binary(operator, left, right) => {
+            match MIRRORED.iter().find(|pair| pair.0 == *operator)? {
+                (same, _) if is_compared(left) => ("", &**left, Some((*same, &**right))),
+                (_, mirrored) if is_compared(right) => ("", &**right, Some((*mirrored, &**left))),
+                _ => return None,
+            }
+        }
+        _ => ("", node, None),
+    };
+    let Form::Call(word, arguments) = &stated.form else { return None };
+    let name = facts::WORDS.iter().find(|known| known.0.strip_prefix(not) == Some(word))?.0;
+    Some(Call { name, arguments, vars: Vec::new(), comparison, is_by_row: false, span: &node.span })
 }

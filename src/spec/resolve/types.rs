@@ -2,11 +2,13 @@
 
 use std::collections::{BTreeSet, HashMap};
 
+use super::numerals;
 use super::resolver::Resolved;
 use crate::spec::mistake::{Mistake, Span};
 use crate::spec::model::Kind;
+use crate::spec::pattern::NUMERAL;
 use crate::spec::pattern::{PRINTABLE, Pattern};
-use crate::spec::syntax::{Form, Node, Statement, Syntax, unescaped};
+use crate::spec::syntax::{Declared, Form, Node, Statement, unescaped};
 
 /// The functions that stand for a part of a grid.
 pub const PARTS: [&str; 3] = ["border", "inner", "diagonal"];
@@ -14,11 +16,11 @@ const MAX_DECIMALS: i128 = 18;
 
 /// The kinds of the names that are not integers.
 pub fn declared<'a>(
-    syntax: &'a Syntax,
+    statements: &'a [Statement],
+    names: &[Declared],
     patterns: &mut Vec<Pattern>,
 ) -> Resolved<HashMap<&'a str, Kind>> {
-    let rules = syntax
-        .statements
+    let rules = statements
         .iter()
         .filter_map(|one| if let Statement::Rule(node) = one { Some(node) } else { None });
     let mut kinds: HashMap<&str, Kind> = HashMap::new();
@@ -63,6 +65,28 @@ pub fn declared<'a>(
             )
         })?;
         kinds.insert(name, Kind::Real { least: least as u32, scale: scale as u32 });
+    }
+
+    for name in numerals::names(statements) {
+        if !kinds.contains_key(name) {
+            patterns.push(compile(NUMERAL, &(0..0))?);
+            kinds.insert(name, Kind::Word { pattern: patterns.len() - 1 });
+        }
+    }
+    // What is balanced holds round brackets, unless a rule says what it holds.
+    for node in rules.clone().flat_map(Node::conjuncts) {
+        if let Form::Call(word, arguments) = &node.form
+            && let ("balanced", Some(name)) = (&**word, arguments[0].name())
+            && !kinds.contains_key(name)
+        {
+            let kind = if names.iter().any(|one| one.name == name && one.dimensions > 0) {
+                Kind::Char(b"()".into())
+            } else {
+                patterns.push(compile("[()]+", &node.span)?);
+                Kind::Word { pattern: patterns.len() - 1 }
+            };
+            kinds.insert(name, kind);
+        }
     }
 
     // A name with only conditional sets, or sets for parts of it, may hold any of their members.

@@ -43,6 +43,8 @@ struct Scope<'a> {
     children: Vec<AxisId>,
     /// Each total of which it is the home, with the axes that the total runs over.
     totals: Vec<(VarId, Vec<AxisId>)>,
+    /// The running totals, each with its fold and its operand.
+    states: Vec<(VarId, Fold, &'a Expr)>,
     facts: Vec<&'a Fact>,
     uses_position: bool,
     /// The positions in a `Domains` of all that lies on it or below.
@@ -58,6 +60,8 @@ pub struct Solver<'a> {
     pub statics: Domains,
     /// On this axis and those above it, the domains describe some one row, and not every row.
     pub single_row: AxisId,
+    /// It may also rule out what is valid, but what no draw could make.
+    pub is_drawing: bool,
     scopes: Vec<Scope<'a>>,
 }
 
@@ -80,6 +84,11 @@ impl<'a> Solver<'a> {
         }
         for (var, _, _, over) in spec.totals() {
             scopes[spec.vars[var].axis].totals.push((var, spec.path(spec.vars[var].axis, over)));
+        }
+        for (var, own) in spec.vars.iter().enumerate() {
+            if let Kind::SoFar { fold, operand, .. } = &own.kind {
+                scopes[own.axis].states.push((var, *fold, operand));
+            }
         }
         let homes = spec.vars.iter().map(|var| var.axis).chain(0..spec.axes.len());
         for (slot, home) in homes.enumerate() {
@@ -109,7 +118,16 @@ impl<'a> Solver<'a> {
         let mut status = vec![Status::Unopened; spec.axes.len()];
         status[ROOT] = Status::Open;
         let (document, running) = (Document::new(spec), vec![None; spec.vars.len()]);
-        Self { spec, document, status, running, statics, single_row: ROOT, scopes }
+        Self {
+            spec,
+            document,
+            status,
+            running,
+            statics,
+            single_row: ROOT,
+            is_drawing: false,
+            scopes,
+        }
     }
 
     pub fn position_slot(&self, axis: AxisId) -> usize {
@@ -141,6 +159,12 @@ impl<'a> Solver<'a> {
 
     fn within(&self, axis: AxisId, domains: &mut Domains) -> bool {
         let scope = &self.scopes[axis];
+        // Only a replay knows the state, so this takes it for any that some rows could leave.
+        for &(var, fold, operand) in &scope.states {
+            let each = self.range(operand, &self.statics).hull(Interval::point(fold.empty()));
+            let rows = if fold == Fold::Sum { self.rows(&[axis], domains) } else { Interval::TRUE };
+            domains[var] = domains[var].meet(each.times(rows));
+        }
         scope.rules.iter().all(|holds| self.narrow(holds, Interval::TRUE, domains))
             && scope.children.iter().all(|&child| self.child(child, domains))
             && scope.facts.iter().all(|fact| fact.claim.narrow(fact, self, domains))

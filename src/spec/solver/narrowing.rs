@@ -1,5 +1,7 @@
 //! The range of an expression, and narrowing the values in it to give a wanted one.
 
+use itertools::Itertools;
+
 use super::{Domains, Solver, Status};
 use crate::spec::interval::Interval;
 use crate::spec::model::{AxisId, Expr, INFINITY, Measure, Op, Reference, VarId};
@@ -201,6 +203,48 @@ impl Solver<'_> {
                 }
                 true
             }
+        }
+    }
+}
+
+impl Solver<'_> {
+    /// Moves each value of `var` to a near one in `range` that is prime or has enough ones, if a rule on
+    /// it alone asks for that. They keep their order, and stay distinct if they must be.
+    pub fn settle(&self, var: VarId, values: &mut [i128], range: Interval) {
+        let is_own = |holds: &&Expr| {
+            holds.is_sparse()
+                && holds.all_references().iter().all(|&one| one == Reference::Var(var, 0))
+        };
+        let rules = self.spec.rules.iter().map(|rule| &rule.holds).filter(is_own).collect_vec();
+        if rules.is_empty() {
+            return;
+        }
+        let mut domains = self.statics.clone();
+        let mut left = |part: Interval| {
+            domains[var] = part.meet(range);
+            let has_any = !domains[var].is_empty()
+                && rules.iter().all(|holds| self.narrow(holds, Interval::TRUE, &mut domains));
+            has_any.then(|| domains[var])
+        };
+        let (gap, mut known) = (i128::from(self.spec.is_distinct(var)), (None, 0));
+        let order = (0..values.len()).sorted_by_key(|&at| values[at]).collect_vec();
+        let mut least = range.low;
+        for &at in &order {
+            if known.0 != Some(values[at]) || gap > 0 {
+                let below = left(Interval::new(least, values[at])).map(|part| part.high);
+                let above = || Some(left(Interval::from(least.max(values[at])))?.low);
+                known = (Some(values[at]), below.or_else(above).unwrap_or(range.high + 1));
+            }
+            (values[at], least) = (known.1, if gap > 0 { known.1 + 1 } else { range.low });
+        }
+        // Those that found no room above push the others down.
+        let mut most = range.high;
+        for &at in order.iter().rev() {
+            if values[at] <= most {
+                break;
+            }
+            values[at] = left(Interval::up_to(most)).map_or(range.low, |part| part.high);
+            most = values[at] - gap;
         }
     }
 }

@@ -15,6 +15,7 @@ use crate::spec::column::Column;
 use crate::spec::document::Document;
 use crate::spec::format::SpecFormat;
 use crate::spec::interval::Interval;
+use crate::spec::model::INFINITY;
 use crate::spec::model::{AxisId, Expr, Fold, Kind, ROOT, VarId};
 use crate::spec::solver::{Domains, Running, Status};
 
@@ -44,7 +45,17 @@ pub fn generate(
     let mut builder = Builder { deadline, ..Builder::new(format, hints, recipe, dice) };
     let row =
         Row { axis: ROOT, size: recipe.size, budget, outer: &analysis.bounds, ..Row::default() };
-    builder.row(&row, analysis.bounds.clone())?;
+    let mut domains = analysis.bounds.clone();
+    let tests = analysis.tests_axis(spec).filter(|_| recipe.tests == Some(Tests::Full));
+    let sizes =
+        tests.into_iter().flat_map(|axis| spec.members(axis)).filter(|&var| analysis.is_size[var]);
+    for (var, value) in recipe.aim.into_iter().chain(sizes.map(|var| (var, INFINITY))) {
+        builder.prefer(&mut domains, |solver, trial| {
+            trial[var] = Interval::point(trial[var].nearest(value));
+            solver.assume_row(spec.vars[var].axis, trial)
+        });
+    }
+    builder.row(&row, domains)?;
     Some(builder.solver.document)
 }
 
@@ -116,7 +127,9 @@ impl Builder<'_> {
         };
         let is_value = |var: VarId| spec.vars[var].kind != Kind::Selector;
         vars.sort_by_key(|&var| {
-            (is_value(var), Some(var) != pinned, !self.analysis.is_size[var], rank(var))
+            // What is planted follows from the hidden values.
+            let is_shown = !spec.hidden.contains(&var);
+            (is_value(var), Some(var) != pinned, !self.analysis.is_size[var], is_shown, rank(var))
         });
         let is_total = |var: VarId| {
             !spec.is_drawn(var) && !spec.is_word(var) && spec.vars[var].axis == row.axis

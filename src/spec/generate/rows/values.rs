@@ -92,8 +92,9 @@ impl Builder<'_> {
             Some(Tests::UpTo(most)) => {
                 range.nearest(self.dice.between(most.min(range.high) / 2, most).max(1))
             }
-            Some(Tests::ManyTiny | Tests::ManyEven) => range.high,
-            Some(Tests::HugeThenTiny) => range.nearest(20),
+            Some(Tests::ManyTiny | Tests::ManyEven | Tests::Full) => range.high,
+            // What is cleared for each test stays as large as the first has made it.
+            Some(Tests::HugeThenTiny) => range.nearest((range.high / 10).clamp(20, 5000)),
             None => self.size_within(var, row.size, range),
         };
         let mut trial = domains.clone();
@@ -137,7 +138,13 @@ impl Builder<'_> {
                     if attempt + row.attempt > 0 {
                         self.vary(&mut guide, &pattern.alphabet, attempt);
                     }
-                    words::matching(self.dice, pattern, &guide, trial[var].low as usize)
+                    let named = spec.numeral_bound(word, trial[var].low).map(str::as_bytes);
+                    words::matching(
+                        self.dice,
+                        pattern,
+                        named.unwrap_or(&guide),
+                        trial[var].low as usize,
+                    )
                 }
             };
             let length = text.len() as i128;

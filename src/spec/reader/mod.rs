@@ -1,5 +1,7 @@
 //! Reads an input by a spec's layout, checking each rule as soon as it can.
 
+mod values;
+
 use std::io::{Read, Write};
 use std::ops::Range;
 
@@ -7,7 +9,7 @@ use super::checker::Checker;
 use super::document::{Document, Place, put};
 use super::model::{AxisId, End, Expr, Field, Item, Kind, ROOT, Spec, VarId};
 use super::plain_rows::{PlainRows, VALUE_BYTES};
-use super::scanner::{MAX_DIGITS, Scanner, parse_number};
+use super::scanner::Scanner;
 use super::schedule::Schedule;
 use crate::format::Invalid;
 
@@ -306,6 +308,12 @@ impl Reader<'_, '_> {
                     self.consume(word.len())?;
                 }
                 Field::Value(var) => self.value(*var)?,
+                Field::Token(parts) => self.token(parts)?,
+                Field::Tuples(vars) => {
+                    self.counted_rows(self.spec.vars[vars[0]].axis, None, &|reader| {
+                        vars.iter().try_for_each(|&var| reader.value(var))
+                    })?
+                }
                 Field::Array(var) => self.counted_rows(
                     self.spec.vars[*var].axis,
                     Some((&[*var], false)),
@@ -331,113 +339,5 @@ impl Reader<'_, '_> {
             self.scanner.take(b'\n');
         }
         Ok(())
-    }
-
-    fn echo(&mut self, bytes: &[u8]) -> Checked {
-        let written = self.options.copy.as_mut().map_or(Ok(()), |copy| copy.write_all(bytes));
-        written
-            .map_err(|error| Invalid { place: None, message: format!("cannot copy it: {error}") })
-    }
-
-    fn consume(&mut self, length: usize) -> Checked {
-        if self.options.copy.is_some() {
-            let bytes = self.scanner.ahead(length)[..length].to_vec();
-            self.echo(&bytes)?;
-        }
-        self.scanner.skip(length);
-        Ok(())
-    }
-
-    /// Moves past the space before a word, unless it is the first of its line.
-    fn separator(&mut self, wanted: &dyn Fn(&Self) -> String) -> Checked {
-        if std::mem::take(&mut self.is_line_empty) {
-            self.skip_blank_lines();
-            return Ok(());
-        }
-        if self.options.is_lenient {
-            self.scanner.skip_blanks();
-        } else if !self.scanner.take(b' ') {
-            return Err(self.scanner.unexpected(&format!("a space and then {}", wanted(self))));
-        }
-        self.echo(b" ")
-    }
-
-    fn value(&mut self, var: VarId) -> Checked {
-        let (spec, own) = (self.spec, &self.spec.vars[var]);
-        let wanted = |reader: &Self| reader.checker.wanted(&reader.document, var);
-        let is_at_line_end = matches!(self.scanner.peek(), Some(b'\n'))
-            || (self.options.is_lenient && self.scanner.peek().is_none());
-        match &own.kind {
-            // The characters of an array have no spaces between them.
-            Kind::Char(_) if own.dimensions > 0 && self.document.cursor[own.axis].position > 0 => {}
-            Kind::Char(set) if self.is_line_empty && set.contains(&b' ') => {
-                self.is_line_empty = false
-            }
-            Kind::Word { pattern } if is_at_line_end && spec.patterns[*pattern].matches(b"") => {}
-            _ => self.separator(&wanted)?,
-        }
-        let place = (self.scanner.line, self.scanner.column);
-        let (value, length) = match &own.kind {
-            Kind::Char(set) => {
-                (self.scanner.peek().filter(|byte| set.contains(byte)).map(i128::from), 1)
-            }
-            Kind::Choice(_) | Kind::Word { .. } => {
-                let (value, word) = self.text(var);
-                let length = word.len();
-                // An empty word has no space before it.
-                let value =
-                    value.filter(|_| length > 0 || is_at_line_end || self.options.is_lenient);
-                if spec.is_word(var) && value.is_some() {
-                    self.document.set_word(spec, var, word);
-                    self.note(spec.length_of(var), length as i128, place);
-                }
-                (value, length)
-            }
-            kind => {
-                let (least, scale) =
-                    if let Kind::Real { least, scale } = *kind { (least, scale) } else { (0, 0) };
-                let word = self.scanner.word(2 * MAX_DIGITS);
-                (parse_number(word, least, scale), word.len())
-            }
-        };
-        let Some(value) = value else { return Err(self.scanner.unexpected(&wanted(self))) };
-        self.consume(length)?;
-        self.accept(var, value, place)
-    }
-
-    /// The next word, or the rest of the line, with its value if `var` may hold it.
-    fn text(&mut self, var: VarId) -> (Option<i128>, Vec<u8>) {
-        let choices =
-            if let Kind::Choice(words) = &self.spec.vars[var].kind { &words[..] } else { &[] };
-        let pattern = self.spec.pattern_of(var);
-        let takes_line = pattern.is_some_and(|pattern| pattern.allows_spaces())
-            || choices.iter().any(|word| word.contains(' '));
-        let mut word =
-            self.scanner.until(MAX_COUNT, |byte| byte < b' ' || (byte == b' ' && !takes_line));
-        let value = |word: &[u8]| match pattern {
-            Some(pattern) => pattern.matches(word).then_some(0),
-            None => {
-                choices.iter().position(|choice| choice.as_bytes() == word).map(|at| at as i128)
-            }
-        };
-        if self.options.is_lenient && value(word).is_none() {
-            word = word.trim_ascii_end();
-        }
-        (value(word), word.to_vec())
-    }
-
-    fn note(&mut self, var: VarId, value: i128, place: (usize, usize)) {
-        self.checker.note_place(&self.document, var, place);
-        let (least, most) = self.extremes[var].get_or_insert((value, value));
-        (*least, *most) = (value.min(*least), value.max(*most));
-    }
-
-    fn accept(&mut self, var: VarId, value: i128, place: (usize, usize)) -> Checked {
-        self.document.set(self.spec, var, value);
-        self.note(var, value, place);
-        let axis = self.spec.vars[var].axis;
-        self.schedule.after_value[var]
-            .iter()
-            .try_for_each(|&step| self.checker.take(&mut self.document, step, axis))
     }
 }

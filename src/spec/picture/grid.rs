@@ -2,9 +2,9 @@
 
 use anstyle::{AnsiColor, Style};
 
-use super::document::{Document, Place};
-use super::model::{Kind, ROOT, Spec, VarId};
 use crate::format::{Ink, Picture};
+use crate::spec::document::{Document, Place};
+use crate::spec::model::{Kind, ROOT, Spec, VarId};
 
 /// A value that fills no more cells than this stays visible when the grid is scaled down.
 const RARE: usize = 4;
@@ -24,9 +24,11 @@ pub fn grid_var(spec: &Spec) -> Option<VarId> {
         let axis = &spec.axes[spec.vars[var].axis];
         axis.count.vars().iter().all(|&size| spec.vars[size].axis != axis.parent)
     };
-    let vars = || {
-        (0..spec.vars.len())
-            .filter(|&var| !matches!(spec.vars[var].kind, Kind::Length | Kind::Total { .. }))
+    let vars = || (0..spec.vars.len()).filter(|&var| spec.is_value(var));
+    let is_alone = |var: VarId| {
+        vars().all(|other| {
+            other == var || spec.rows_of(spec.vars[other].axis) != spec.rows_of(spec.vars[var].axis)
+        })
     };
     let arrays = vars().find(|&var| {
         !spec.is_word(var)
@@ -35,7 +37,9 @@ pub fn grid_var(spec: &Spec) -> Option<VarId> {
             && has_fixed_width(var)
     });
     arrays.or_else(|| {
-        vars().find(|&var| spec.is_word(var) && spec.vars[var].dimensions == 0 && depth(var) > 0)
+        vars().find(|&var| {
+            spec.is_word(var) && spec.vars[var].dimensions == 0 && depth(var) > 0 && is_alone(var)
+        })
     })
 }
 

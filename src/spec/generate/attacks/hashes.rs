@@ -1,6 +1,6 @@
-//! Values that are known to hurt: those that collide in hash tables, and large primes.
+//! Values that collide in the hash tables of C++, CPython and PyPy.
 
-use super::recipe::Style;
+use crate::spec::generate::Style;
 use crate::spec::interval::Interval;
 
 /// The numbers of buckets that libstdc++'s unordered containers grow through.
@@ -11,7 +11,7 @@ const BUCKETS: [i128; 12] =
 pub fn colliding(style: Style, range: Interval, count: usize) -> Option<Vec<i128>> {
     match style {
         Style::CppHash => one_bucket(range, count),
-        _ => one_probe_chain(range, count, style == Style::PythonSet),
+        _ => one_probe_chain(range, count, style),
     }
 }
 
@@ -34,11 +34,14 @@ fn one_bucket(range: Interval, count: usize) -> Option<Vec<i128>> {
 
 /// Small keys that fill the slots which one other key probes, and then that key again and again.
 /// An integer is its own hash in Python, so each small key sits in the slot of its own number.
-fn one_probe_chain(range: Interval, count: usize, is_set: bool) -> Option<Vec<i128>> {
+fn one_probe_chain(range: Interval, count: usize, style: Style) -> Option<Vec<i128>> {
+    let (is_set, is_pypy) = (style == Style::PythonSet, style == Style::PyPyHash);
     // A dict doubles when it is two thirds full. A set quadruples at three fifths, and probes ten
-    // neighbouring slots at a time.
-    let sizes =
-        (5..=17).rev().map(|bits| 1_i128 << bits).filter(|size| !is_set || size.ilog2() % 2 == 1);
+    // neighbouring slots at a time. PyPy has one table for both, which quadruples at two thirds.
+    let sizes = (5..=17)
+        .rev()
+        .filter(|bits| if bits % 2 == 1 { !is_pypy } else { !is_set })
+        .map(|bits| 1_i128 << bits);
     let size = sizes.into_iter().find(|&size| {
         size * 11 / 20 <= count as i128 / 2 && 2 * size <= range.high && range.low <= 16
     })?;
@@ -56,44 +59,9 @@ fn one_probe_chain(range: Interval, count: usize, is_set: bool) -> Option<Vec<i1
         if keys.len() >= wanted {
             break;
         }
+        slot = (5 * slot + if is_pypy { perturb } else { perturb >> 5 } + 1) % size;
         perturb >>= 5;
-        slot = (5 * slot + perturb + 1) % size;
     }
     keys.resize(count, victim);
     Some(keys)
-}
-
-/// The greatest prime that is at most `most` and below 2^63, or 2.
-pub fn prime_at_most(most: i128) -> i128 {
-    (3..=most.min(i64::MAX.into())).rev().find(|&number| is_prime(number)).unwrap_or(2)
-}
-
-/// Miller-Rabin, with bases that decide every number below 2^64.
-fn is_prime(number: i128) -> bool {
-    const BASES: [i128; 12] = [2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37];
-    if let Some(&factor) = BASES.iter().find(|&&base| number % base == 0) {
-        return number == factor;
-    }
-    let twos = (number - 1).trailing_zeros();
-    let odd = (number - 1) >> twos;
-    BASES.iter().all(|&base| {
-        let power = (0..=odd.ilog2()).rev().fold(1, |power, bit| {
-            power * power % number * if odd >> bit & 1 == 1 { base } else { 1 } % number
-        });
-        power == 1
-            || std::iter::successors(Some(power), |power| Some(power * power % number))
-                .take(twos as usize)
-                .any(|power| power == number - 1)
-    })
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_primes_are_the_known_ones() {
-        let found = [1, 10, 1_000_000_000, 10_i128.pow(18)].map(prime_at_most);
-        assert_eq!(found, [2, 7, 999_999_937, 999_999_999_999_999_989]);
-    }
 }

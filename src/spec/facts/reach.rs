@@ -1,0 +1,213 @@
+//! `reaches(u, v, s, t)`: the directed edges lead from s to t. Without t, they lead to every vertex.
+
+use foldhash::{HashMap, HashSet};
+use itertools::Itertools;
+
+use super::graph::{self, Graph};
+use super::{Breach, Claim, Fact, Form, Table, region};
+use crate::random::Dice;
+use crate::spec::generate::{Recipe, Shape};
+use crate::spec::mistake::Mistake;
+use crate::spec::model::{Expr, Op, Spec};
+use crate::spec::resolve::{Call, Resolved, Resolver};
+use crate::spec::solver::{Domains, Solver};
+
+/// How many vertices are tried as the one that gets the start's number.
+const STARTS: usize = 4;
+
+struct Reach {
+    /// The start and the goal, or else the start, the first vertex and the last.
+    given: Vec<Expr>,
+    /// Turning an edge round breaks no other fact.
+    may_turn: bool,
+}
+
+pub fn declare(resolver: &mut Resolver, call: &Call) -> Resolved<()> {
+    if region::is_meant(call) {
+        return region::declare(resolver, call);
+    }
+    let refuse = |flaw: &str, fix: &str| Err(Mistake::new(call.span, flaw, fix));
+    if !(3..=4).contains(&call.arguments.len()) {
+        return refuse(
+            "`reaches` is not used like this",
+            "write reaches(u, v, 1, n), or reaches(u, v, 1) for every vertex",
+        );
+    }
+    graph::declare(resolver, call)?;
+    let mut given: Vec<_> =
+        call.arguments[2..].iter().map(|end| resolver.integer(end)).try_collect()?;
+    let (home, spec) = (resolver.axes_of(call)?.1, &resolver.spec);
+    let edges =
+        spec.facts.iter().find(|fact| fact.form.is_graph && fact.vars.contains(&call.vars[0]));
+    let edges = edges.expect("it has been declared");
+    if edges.form.given.is_empty() || !given.iter().all(|end| spec.is_fixed_in(home, end)) {
+        return refuse(
+            "`reaches` takes numbered vertices, and one start for all the edges",
+            "check it with a `validator`",
+        );
+    }
+    if given.len() == 1 {
+        given.extend_from_slice(&edges.form.given);
+    }
+    let is_acyclic = edges.claim_as().is_some_and(|graph: &Graph| graph.demands.is_acyclic);
+    resolver.add_fact(Reach { given, may_turn: !is_acyclic }, call)
+}
+
+/// The vertices that can be reached, nearest first, each with the row of the edge that leads to it.
+type Reached = Vec<(i128, Option<usize>)>;
+
+pub fn search(table: &Table, start: i128, is_directed: bool) -> Reached {
+    let (from, to) = (&table.key(0).numbers, &table.key(1).numbers);
+    let mut leaving: HashMap<i128, Vec<(i128, usize)>> = HashMap::default();
+    for (row, (&a, &b)) in from.iter().zip(to).enumerate() {
+        leaving.entry(a).or_default().push((b, row));
+        leaving.entry(b).or_default().extend((!is_directed).then_some((a, row)));
+    }
+    // A vertex leaves the map once it is reached.
+    let (mut reached, mut edges) =
+        (vec![(start, None)], vec![leaving.remove(&start).unwrap_or_default()]);
+    for at in 0.. {
+        let Some(own) = edges.get_mut(at).map(std::mem::take) else { break };
+        for (next, row) in own {
+            if let Some(further) = leaving.remove(&next) {
+                reached.push((next, Some(row)));
+                edges.push(further);
+            }
+        }
+    }
+    reached
+}
+
+/// Exchanges the numbers of two vertices.
+fn swap(table: &mut Table, one: i128, other: i128) {
+    for end in 0..2 {
+        for vertex in
+            table.key_mut(end).numbers.iter_mut().filter(|vertex| [one, other].contains(vertex))
+        {
+            *vertex = one + other - *vertex;
+        }
+    }
+}
+
+impl Reach {
+    /// Renumbers vertices and turns edges, which keeps the graph's shape. With `is_far`, the goal is the farthest vertex.
+    fn rearrange(&self, table: &mut Table, is_far: bool) {
+        let (start, is_directed) = (table.given[0], !self.may_turn);
+        let heads: HashSet<_> = table.key(1).numbers.iter().collect();
+        let sources = table.key(0).numbers.iter().filter(|vertex| !heads.contains(vertex));
+        let starts =
+            sources.chain(&table.key(0).numbers).copied().unique().take(STARTS).chain([start]);
+        let best =
+            starts.max_by_key(|&vertex| search(table, vertex, is_directed).len()).unwrap_or(start);
+        swap(table, best, start);
+        let reached = search(table, start, is_directed);
+        for (vertex, row) in reached.iter().filter_map(|&(vertex, row)| Some((vertex, row?))) {
+            let other = table.row(row).sum::<i128>() - vertex;
+            (table.key_mut(0).numbers[row], table.key_mut(1).numbers[row]) = (other, vertex);
+        }
+        if let ([_, goal], [_, .., (farthest, _)]) = (&table.given[..], &reached[..])
+            && *goal != start
+            && (is_far || reached.iter().all(|one| one.0 != *goal))
+        {
+            let ends = (*goal, *farthest);
+            swap(table, ends.0, ends.1);
+        }
+    }
+
+    /// Where each edge leads to a higher number, moves some so that they lead in from reached vertices.
+    fn rewire(table: &mut Table, dice: &mut Dice) {
+        let start = table.given[0];
+        let set = |table: &mut Table, row: usize, edge: (i128, i128)| {
+            (table.key_mut(0).numbers[row], table.key_mut(1).numbers[row]) = edge;
+        };
+        if let [_, goal] = table.given[..] {
+            let mut reached = search(table, start, true);
+            let row = reached.pop().and_then(|last| last.1).unwrap_or(0);
+            let from = reached.iter().map(|one| one.0).rfind(|&vertex| vertex < goal);
+            return set(table, row, (from.unwrap_or(start), goal));
+        }
+        let (mut entered, heads) = (HashSet::default(), &table.key(1).numbers);
+        let spare = heads.iter().positions(|&head| !entered.insert(head)).collect_vec();
+        let lacking = (start + 1..=table.given[2]).filter(|vertex| !entered.contains(vertex));
+        for (row, vertex) in spare.into_iter().zip(lacking) {
+            set(table, row, (dice.between(start, vertex - 1), vertex));
+        }
+    }
+
+    fn mend(&self, table: &mut Table, is_far: bool, dice: &mut Dice) {
+        let (spec, from, to) = (table.spec, table.key(0).var, table.key(1).var);
+        let pairs = spec.ordered_pairs(spec.rows_of(spec.vars[from].axis));
+        if table.len() == 0 {
+            return;
+        }
+        if !pairs.iter().any(|pair| (pair.0, pair.1) == (from, to)) {
+            self.rearrange(table, is_far);
+        } else {
+            for row in 0..table.len() {
+                let ends = table.row(row).minmax().into_option().expect("an edge has ends");
+                (table.key_mut(0).numbers[row], table.key_mut(1).numbers[row]) = ends;
+            }
+            if self.check(table).is_err() {
+                Self::rewire(table, dice);
+            }
+        }
+    }
+}
+
+impl Claim for Reach {
+    fn form(&self) -> Form {
+        Form { given: self.given.clone(), ..Form::default() }
+    }
+
+    fn check(&self, table: &Table) -> Result<(), Breach> {
+        let (start, reached) = (table.given[0], search(table, table.given[0], true));
+        let flaw = match table.given[1..] {
+            [goal] if reached.iter().all(|one| one.0 != goal) => {
+                format!("no route leads from {start} to {goal}")
+            }
+            [first, last] if (reached.len() as i128) <= last - first => {
+                format!("{start} reaches {} of the {} vertices", reached.len(), last - first + 1)
+            }
+            _ => return Ok(()),
+        };
+        Err(Breach::of_all(flaw))
+    }
+
+    fn cpp(&self) -> String {
+        "std::map<Int, vector<Int>> leaving;
+    for (const Row &row : rows) leaving[row[0].first].push_back(row[1].first);
+    vector<Int> order = {given[0]};
+    std::set<Int> reached = {given[0]};
+    for (size_t i = 0; i < order.size(); i++)
+        for (const Int next : leaving[order[i]])
+            if (reached.insert(next).second) order.push_back(next);
+    require(given.size() == 2 ? reached.count(given[1]) > 0 : (Int)order.size() > given[2] - given[1]);"
+            .into()
+    }
+
+    fn implied(&self, fact: &Fact, spec: &Spec) -> Vec<Expr> {
+        let ([start, goal], Some(edges)) = (&self.given[..], spec.row_count(fact.home, fact.axis))
+        else {
+            return Vec::new();
+        };
+        vec![start.clone().with(Op::Equal, goal.clone()).or(Expr::Const(1).at_most(edges))]
+    }
+
+    fn narrow(&self, _: &Fact, _: &Solver, _: &mut Domains) -> bool {
+        true
+    }
+
+    /// The graph has been drawn in its style already.
+    fn draw(&self, table: &mut Table, _: &Recipe, dice: &mut Dice) {
+        let is_far = dice.one_in(2);
+        self.mend(table, is_far, dice);
+    }
+
+    fn repair(&self, table: &mut Table, dice: &mut Dice) {
+        self.mend(table, false, dice);
+    }
+
+    fn shapes(&self) -> Vec<Shape> {
+        Vec::new()
+    }
+}

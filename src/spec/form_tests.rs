@@ -1,0 +1,110 @@
+//! What the forms beyond plain bounds mean, and how they are refused.
+
+use itertools::Itertools;
+
+use super::SpecFormat;
+use super::tests::{corpus, parsed};
+use crate::format::InputFormat;
+
+#[test]
+fn a_broken_fact_is_told_how() {
+    let edges = "n m; repeat m { u v }; 2 <= n, m <= 9; 1 <= u, v <= n";
+    let grid = "n; g[n][n]; 1 <= n <= 9; 0 <= g <= 1";
+    let points = "n; (x y)[n]; 3 <= n <= 9; 0 <= x, y <= 9";
+    for (text, rule, input, how) in [
+        ("s; s in \"()[]\"; s matches /.{1,9}/", "palindrome(s)", "(]\n", "mirror"),
+        (
+            "n; s[n]; 1 <= n <= 9; s in \"()[]\"",
+            "balanced(s)",
+            "4\n([)]\n",
+            "column 3: s = ) closes",
+        ),
+        (edges, "reaches(u, v, 1, n)", "3 3\n1 2\n2 1\n3 2\n", "no route leads from 1 to 3"),
+        (edges, "forest(u, v)", "4 3\n1 2\n2 3\n3 1\n", "u = 3, v = 1 closes a cycle"),
+        (edges, "bipartite(u, v)", "4 3\n1 2\n2 3\n3 1\n", "odd length"),
+        (edges, "frequency(v) <= 1", "3 2\n1 2\n3 2\n", "v = 2 occurs too often"),
+        (edges, "frequency(v) >= 1", "3 3\n1 2\n3 2\n2 1\n", "3 occurs too seldom"),
+        (grid, "connected(g, 1)", "2\n0 1\n1 0\n", "line 3"),
+        (grid, "reaches(g, [0], 1, 1, n, n)", "2\n0 1\n1 0\n", "no route"),
+        (points, "convex(x, y)", "4\n0 0 1 0 2 0 0 1\n", "x = 1, y = 0 is straight"),
+        (points, "polygon(x, y)", "4\n0 0 1 1 1 0 0 1\n", "touches another"),
+        (points, "polygon(x, y)", "3\n0 0 0 1 1 0\n", "go clockwise"),
+        (edges, "degree(u, v) <= 1", "3 2\n1 2\n3 2\n", "u = 3, v = 2 is an edge too many"),
+        (edges, "tree(u, v); depth(u, v) <= 1", "3 2\n1 2\n3 2\n", "too deep"),
+        (edges, "sofar(sum(u - v)) <= 0", "3 2\n1 2\n3 1\n", "line 3"),
+        (points, "no_three_collinear(x, y)", "4\n0 0 4 2 1 1 2 1\n", "x = 2, y = 1 lies on a line"),
+        (points, "not collinear(x, y)", "3\n0 0 4 2 2 1\n", "one line"),
+        (
+            "n; p[n]; 1 <= n <= 9; -1 <= p <= n",
+            "forest(p, -1)",
+            "3\n-1 3 2\n",
+            "p = 3 leads to no root",
+        ),
+        ("a b; digits(a), digits(b) <= 50", "a <= b", "10 9\n", "breaks"),
+        ("a b; 0 <= a, b <= 99", "xor(a, b) == bitor(a, b) - bitand(a, 1)", "6 2\n", "breaks"),
+    ] {
+        assert_eq!(parsed(text).validate(&mut input.as_bytes()), Ok(()), "{text}");
+        let invalid =
+            parsed(&format!("{text}; {rule}")).validate(&mut input.as_bytes()).unwrap_err();
+        assert!(invalid.to_string().contains(how), "{invalid}");
+    }
+}
+
+#[test]
+fn bounds_mean_what_they_do_in_a_statement() {
+    let layout = "N M; A[N]; g[N][M]; repeat M { S }; S matches /[a-z]+/";
+    let plain = "1 <= N <= 200000; 1 <= M <= 9; abs(A) <= 1000000; A[1] != 7; A[N] != 8; g in [0, 100]; len(S) <= 10";
+    let printed = r"$1 \le N \leq 2 \cdot 10^{5}$; 1 \le M \lt 10; |A_i| \le 1,000,000; A_1 \ne 7; A_{N} \neq 8
+        g_{i,j} \in \{0,100\}; \left| S[j] \right| \leqq 10";
+    let [plain, printed] = [plain, printed].map(|rules| parsed(&format!("{layout}; {rules}")));
+    let rules =
+        |format: &SpecFormat| format.spec.rules.iter().map(|rule| rule.holds.clone()).collect_vec();
+    assert_eq!(plain.analysis.bounds, printed.analysis.bounds);
+    assert_eq!(rules(&plain).iter().filter(|rule| !rules(&printed).contains(rule)).count(), 1);
+}
+
+#[test]
+fn what_cannot_be_read_rightly_is_refused_by_name() {
+    for (rule, blamed) in [
+        ("a_i != a_j", "different places"),
+        ("a_i < a_{i+1}", "`i`"),
+        (r"a \le \frac{n}{2}", "LaTeX"),
+        ("hidden d; 1 <= d <= 9; n == 2 * d", "`hint`"),
+        ("a^5 >= a^4 * n", "36 digits"),
+        ("w; w matches /[a-z]{2}/; balanced(w)", "brackets"),
+        ("frequency(a) != 2", "`frequency`"),
+        ("connected(a, 1)", "not a grid"),
+        ("substring(a, n)", "two words"),
+        ("sofar(n) >= 1", "`sofar`"),
+        ("max(sofar(sum(a))) >= 1", "running totals"),
+        ("sofar(count(\"pop\")) >= 1", "starts no line"),
+        ("tree(a)", "tree(p, 0)"),
+        ("(u v)[n]; 1 <= u, v <= n; acyclic(u, v); degree(u, v) <= 2", "cannot be combined"),
+        ("\"{h}{m}\"", "where one of these numbers ends"),
+        ("x; -10^50 <= x <= 10^50", "36 digits"),
+        ("reaches(a, n)", "reaches(u, v, 1, n)"),
+    ] {
+        let text = format!("n; a[n]; 1 <= n <= 9; 1 <= a <= 1e18; {rule}");
+        let error = SpecFormat::parse("spec", &text).err().expect(rule).to_string();
+        assert!(error.contains(blamed), "{error}");
+    }
+}
+
+#[test]
+fn hidden_values_plant_an_answer_in_many_cases_and_rule_none_out() {
+    let format = parsed("n; 1 <= n <= 1e18; hidden x y; 1 <= y < x <= 1e6; hint n == x^3 - y^3");
+    assert_eq!(format.validate(&mut &b"2\n"[..]), Ok(()));
+    let is_difference = |n: i128| {
+        let mut gaps = (1..=1_000_000_i128).filter(|gap| n % gap == 0 && gap.pow(3) < n);
+        // From n = 3 gap y^2 + 3 gap^2 y + gap^3.
+        gaps.any(|gap| {
+            let y = ((12 * (n / gap) - 3 * gap * gap).isqrt() - 3 * gap) / 6;
+            y > 0 && (y + gap).pow(3) - y.pow(3) == n
+        })
+    };
+    let numbers = corpus(&format, 1)
+        .into_iter()
+        .map(|input| String::from_utf8(input).unwrap().trim().parse::<i128>().unwrap());
+    let large = numbers.filter(|&n| n > 1_000_000_000).unique().take(24).counts_by(is_difference);
+    assert!(large[&true] >= 6 && large[&false] >= 3, "{large:?}");
+}

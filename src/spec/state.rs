@@ -1,0 +1,58 @@
+//! Running totals, which are the state that the rows so far have left.
+
+use foldhash::HashMap;
+
+use super::document::{Document, Value};
+use super::model::{AxisId, Kind, Spec, VarId};
+
+/// One running total before the current row, for each value of its keys.
+pub struct State {
+    var: VarId,
+    totals: HashMap<Vec<u8>, i128>,
+    /// The keys of the row that was last written.
+    key: Vec<u8>,
+}
+
+impl State {
+    pub fn new(var: VarId) -> Self {
+        Self { var, totals: HashMap::default(), key: Vec::new() }
+    }
+
+    /// Writes the total with the current row to the document. `None` if that is undefined.
+    pub fn write(&mut self, spec: &Spec, document: &mut Document) -> Option<()> {
+        let Kind::SoFar { fold, operand, keys } = &spec.vars[self.var].kind else { return None };
+        self.key.clear();
+        for key in in_row(spec, document, keys) {
+            match document.value(spec, key, document.row(spec, key)) {
+                Value::Number(number) => self.key.extend(number.to_le_bytes()),
+                Value::Word(word) => self.key.extend(word.iter().chain(b"\n")),
+            }
+        }
+        let before = self.totals.get(&self.key).copied().unwrap_or(fold.empty());
+        let total = fold.add(before, document.evaluate(spec, operand)?);
+        document.set(spec, self.var, total);
+        Some(())
+    }
+
+    /// Counts the row that was last written.
+    pub fn commit(&mut self, spec: &Spec, document: &Document) {
+        self.totals.insert(self.key.clone(), document.number(spec, self.var).unwrap_or(0));
+    }
+}
+
+/// Those of `vars` that the current row has, given which of its alternative lines it is.
+pub fn in_row(spec: &Spec, document: &Document, vars: &[VarId]) -> impl Iterator<Item = VarId> {
+    vars.iter().copied().filter(|&var| document.is_in(spec, spec.vars[var].axis))
+}
+
+/// Fills the column of a running total, within the current row of `outer`.
+pub fn compute(spec: &Spec, document: &mut Document, var: VarId, outer: AxisId) -> Option<()> {
+    let axis = spec.vars[var].axis;
+    let spans = document.each(spec, &spec.path(outer, spec.axes[axis].parent), &mut |document| {
+        let mut state = State::new(var);
+        document.each(spec, &[axis], &mut |row| {
+            state.write(spec, row).map(|()| state.commit(spec, row)).ok_or(())
+        })
+    });
+    spans.ok()
+}
