@@ -97,8 +97,11 @@ impl Origin {
             let before = (counts.iter().sum(), counts[shape.tier as usize]);
             counts[shape.tier as usize] += shape.count;
             let (name, count) = (origin.name(shape.tier.name(), &shape.name), shape.count);
-            let generator =
-                Generator::Derived(Derived { origin: Arc::clone(&origin), shape, before });
+            let generator = Generator::Derived(Box::new(Derived {
+                origin: Arc::clone(&origin),
+                shape,
+                before,
+            }));
             Arc::new(Family { name, purpose: String::new(), count, generator })
         };
         shapes.into_iter().map(family).collect()

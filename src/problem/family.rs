@@ -50,5 +50,5 @@ pub enum Generator {
         version: String,
         generate: Box<Generate>,
     },
-    Derived(Derived),
+    Derived(Box<Derived>),
 }

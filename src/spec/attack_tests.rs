@@ -286,6 +286,9 @@ fn a_bound_on_a_sum_or_a_product_is_spent_lopsidedly() {
             "{firsts:?}"
         );
     }
+    let marked = "n k; p[k]; repeat n - 1 { u v }; 1 <= k <= n <= 1000; 1 <= p, u, v <= n; distinct(p); tree(u, v)";
+    let lines = &numbers(marked, "half-k-greatest")[0];
+    assert!(lines[1].len() == 500 && lines[1].iter().all(|&leaf| leaf > 500));
     let arrays = "t; repeat t { n; a[n] }; 1 <= t, n <= 1e4; 0 <= a <= 9; sum(n) <= 1e4";
     assert_eq!(numbers(arrays, "sum-in-roots")[0][..2], [[100], [100]]);
 }

@@ -3,6 +3,7 @@
 use super::mistake::Span;
 use super::model::Fold;
 use super::model::{AxisId, End, Expr, Field, Item, Kind, Measure, ROOT, Spec, VarId, Word};
+use super::state;
 use super::syntax::Part;
 
 /// With a `group`, it accepts any input unless its arguments are `--group` and that name.
@@ -155,26 +156,28 @@ impl Writer<'_> {
                 });
                 arrays.chain(cases).collect::<String>() + "reject(\"a known kind of line\");"
             }
-            Item::Repeat { axis, body, end } => self.rows(*axis, end, &self.items(body)),
+            Item::Repeat { axis, body, end } => {
+                let goes_on = match end {
+                    End::Counted => None,
+                    End::Line(words) => Some(format!("!is_at_line({})", quoted(words.join(" ")))),
+                    End::File => Some("peek() >= 0".into()),
+                };
+                self.rows(*axis, goes_on, &self.items(body))
+            }
         }
     }
 
-    fn rows(&self, axis: AxisId, end: &End, body: &str) -> String {
+    /// Reads the rows of `axis`: as many as its count, or else for as long as `goes_on`.
+    fn rows(&self, axis: AxisId, goes_on: Option<String>, body: &str) -> String {
         let count = &self.0.axes[axis].count;
-        let (start, goes_on) = match end {
-            End::Counted => (
+        let (start, stored) = match (&goes_on, count) {
+            (Some(_), Expr::Var(var)) => (String::new(), self.store(*var, "i")),
+            _ => (
                 format!("const size_t count = checked_count({}); ", self.expr(count)),
-                "i < count".to_owned(),
+                String::new(),
             ),
-            End::Line(words) => {
-                (String::new(), format!("!is_at_line({})", quoted(words.join(" "))))
-            }
-            End::File => (String::new(), "peek() >= 0".to_owned()),
         };
-        let stored = match (end, count) {
-            (End::Line(_) | End::File, Expr::Var(var)) => self.store(*var, "i"),
-            _ => String::new(),
-        };
+        let goes_on = goes_on.unwrap_or("i < count".into());
         format!(
             "{{ {start}size_t i = 0, start = set_span({axis}, 0); for (; {goes_on}; i++) {{ enter({axis}, {{start + i, i}});\n    {body} }} set_span({axis}, i); {stored} }}"
         )
@@ -184,6 +187,12 @@ impl Writer<'_> {
         let field = |field: &Field| match field {
             Field::Literal(word) => format!("read_literal({});", quoted(word)),
             Field::Value(var) => self.read(*var),
+            Field::Open(var) => {
+                let own = &self.0.vars[*var];
+                let is_word = matches!(&own.kind, Kind::Char(set) if !set.contains(&b' '));
+                let goes_on = format!("peek() >= ' ' + ({is_word} && i > 0)");
+                self.rows(own.axis, Some(goes_on), &self.read(*var))
+            }
             Field::Token(parts) => {
                 let read = |part: &Part<VarId>| match part {
                     Part::Text(text) => format!("read_mark({});", quoted(text)),
@@ -196,9 +205,9 @@ impl Writer<'_> {
             }
             Field::Tuples(vars) => {
                 let row = Vec::from_iter(vars.iter().map(|&var| self.read(var))).join(" ");
-                self.rows(self.0.vars[vars[0]].axis, &End::Counted, &row)
+                self.rows(self.0.vars[vars[0]].axis, None, &row)
             }
-            Field::Array(var) => self.rows(self.0.vars[*var].axis, &End::Counted, &self.read(*var)),
+            Field::Array(var) => self.rows(self.0.vars[*var].axis, None, &self.read(*var)),
         };
         format!(
             "is_line_empty = true; {} end_line();",
@@ -261,10 +270,14 @@ impl Writer<'_> {
     }
 
     /// Fills the column of a running total, within the current row of the axis above it.
-    fn running_total(&self, var: VarId, fold: Fold, operand: &Expr, keys: &[VarId]) -> String {
+    fn running_total(&self, var: VarId, fold: Fold, operand: &Expr, keys: &[Expr]) -> String {
         let (spec, axis) = (self.0, self.0.vars[var].axis);
-        let push = |&key: &VarId| {
-            self.each(axis, spec.vars[key].axis, &format!("key.push_back({});", self.value(key)))
+        let push = |key: &Expr| {
+            let value = match key {
+                Expr::Var(var) => self.value(*var),
+                _ => format!("Value({}, \"\")", self.expr(key)),
+            };
+            self.each(axis, state::axis_of(spec, key), &format!("key.push_back({value});"))
         };
         let row = format!(
             "Row key; {} Int &total = totals.emplace(key, {}).first->second; total = {:?}(total, {}); {}",

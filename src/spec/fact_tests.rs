@@ -142,6 +142,15 @@ const SPARSE: &[(&str, Check)] = &[
             by_word.into_values().all(|steps| stays(steps.into_iter(), 0..=300))
         },
     ),
+    (
+        "n q; repeat q { op u v }; 2 <= n, q <= 300; op in [1, 2]; 1 <= u, v <= n; u != v; 0 <= sofar(count(op, 1) - count(op, 2), min(u, v), max(u, v)) <= 1",
+        |lines| {
+            let steps = lines[1..].iter().map(|line| {
+                ([line[1].min(line[2]), line[1].max(line[2])], if line[0] == "1" { 1 } else { -1 })
+            });
+            steps.into_group_map().into_values().all(|steps| stays(steps.into_iter(), 0..=1))
+        },
+    ),
     ("n; p[n]; 1 <= n <= 300; 0 <= p <= n; tree(p, 0)", |lines| {
         let parents = lines[1].iter().map(|word| word.parse::<usize>().unwrap()).collect_vec();
         let ends = |start| {
@@ -197,6 +206,13 @@ const SPARSE: &[(&str, Check)] = &[
                     .unwrap();
                 line[0].len() == 5 && line[0] < "24" && &line[0][3..] < "60" && a.abs() < b
             })
+        },
+    ),
+    (
+        "k; s[] a[]; 1 <= k <= 26; s in \"A-Z\"; distinct(s); ord(s) - ord(\"A\") < k; len(a) <= 300; 0 <= a <= 9",
+        |lines| {
+            lines[1][0].bytes().all_unique()
+                && lines[1][0].bytes().all(|letter| letter - b'A' < lines[0][0].parse().unwrap())
         },
     ),
     ("a b; 1 <= a <= b <= 10^300", |lines| {

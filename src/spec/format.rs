@@ -126,6 +126,12 @@ impl SpecFormat {
                 let document = generate::generate(self, hints, *recipe, dice, deadline)?;
                 let mut draft = Draft { format: self, document };
                 draft.replay(dice);
+                if let Some((var, value)) = recipe.aim {
+                    draft
+                        .values(var)
+                        .contains(&self.analysis.bounds[var].nearest(value))
+                        .then_some(())?;
+                }
                 // A repair could undo it.
                 attack
                     .lay(&mut draft, dice)

@@ -61,7 +61,7 @@ pub enum Kind {
     Length,
     /// Which of several alternative lines a row has.
     Selector,
-    /// The number of rows of a repeat that runs until its end.
+    /// The number of rows of a repeat or an array that runs until its end.
     Count,
     /// Over the rows of the axis `over` that lie within one of its own.
     Total {
@@ -73,7 +73,8 @@ pub enum Kind {
     SoFar {
         fold: Fold,
         operand: Expr,
-        keys: Vec<VarId>,
+        /// Each is a number, or the name of a word.
+        keys: Vec<Expr>,
     },
 }
 
@@ -112,6 +113,8 @@ pub enum Field {
     Literal(String),
     Value(VarId),
     Array(VarId),
+    /// An array that runs to the end of its line, or if it holds characters, of its word.
+    Open(VarId),
     /// The rows of these values' axis, one after another.
     Tuples(Vec<VarId>),
     /// Several numbers in one word, as in 12:05.

@@ -94,13 +94,15 @@ impl Printer<'_> {
                         vars.iter().for_each(|&var| self.value(var, row, true));
                     }
                 }
-                Field::Array(var) if self.spec.vars[*var].kind == Kind::Integer => {
+                Field::Array(var) | Field::Open(var)
+                    if self.spec.vars[*var].kind == Kind::Integer =>
+                {
                     for row in self.document.span(self.spec, self.spec.vars[*var].axis) {
                         self.separate();
                         push_integer(&mut self.text, self.document.numbers[*var][row]);
                     }
                 }
-                Field::Array(var) => {
+                Field::Array(var) | Field::Open(var) => {
                     let own = &self.spec.vars[*var];
                     for (position, row) in self.document.span(self.spec, own.axis).enumerate() {
                         self.value(*var, row, position == 0 || !matches!(own.kind, Kind::Char(_)));

@@ -2,7 +2,8 @@
 
 use foldhash::HashMap;
 
-use super::document::{Document, Value};
+use super::document::Document;
+use super::model::Expr;
 use super::model::{AxisId, Kind, Spec, VarId};
 
 /// One running total before the current row, for each value of its keys.
@@ -22,10 +23,12 @@ impl State {
     pub fn write(&mut self, spec: &Spec, document: &mut Document) -> Option<()> {
         let Kind::SoFar { fold, operand, keys } = &spec.vars[self.var].kind else { return None };
         self.key.clear();
-        for key in in_row(spec, document, keys) {
-            match document.value(spec, key, document.row(spec, key)) {
-                Value::Number(number) => self.key.extend(number.to_le_bytes()),
-                Value::Word(word) => self.key.extend(word.iter().chain(b"\n")),
+        for key in keys.iter().filter(|key| document.is_in(spec, axis_of(spec, key))) {
+            match *key {
+                Expr::Var(word) if spec.is_word(word) => self
+                    .key
+                    .extend(document.words[word][document.row(spec, word)].iter().chain(b"\n")),
+                _ => self.key.extend(document.evaluate(spec, key)?.to_le_bytes()),
             }
         }
         let before = self.totals.get(&self.key).copied().unwrap_or(fold.empty());
@@ -40,9 +43,9 @@ impl State {
     }
 }
 
-/// Those of `vars` that the current row has, given which of its alternative lines it is.
-pub fn in_row(spec: &Spec, document: &Document, vars: &[VarId]) -> impl Iterator<Item = VarId> {
-    vars.iter().copied().filter(|&var| document.is_in(spec, spec.vars[var].axis))
+/// The repeat or the branch of it whose rows have this key.
+pub fn axis_of(spec: &Spec, key: &Expr) -> AxisId {
+    spec.home(key.all_references()[0])
 }
 
 /// Fills the column of a running total, within the current row of `outer`.

@@ -193,6 +193,10 @@ impl Analysis {
         if let Some(fact) = graphs.find(|fact| spec.rows_of(fact.axis) == axis) {
             return Some((fact.vars[0], fact.vars[1]));
         }
+        // Rows that depend on a state are operations.
+        if spec.vars_on(axis).any(|var| matches!(spec.vars[var].kind, Kind::SoFar { .. })) {
+            return None;
+        }
         let size_of = |var: VarId| {
             let is_index = spec.vars[var].kind == Kind::Integer
                 && spec.vars[var].dimensions == 0

@@ -30,6 +30,8 @@ pub enum Field {
         dimensions: Vec<Node>,
         span: Span,
     },
+    /// As in `a[]`, which has as many values as its line or its word does.
+    Open(String, Span),
     /// As in `(x y)[n]`.
     Tuple {
         names: Vec<(String, Span)>,
@@ -90,6 +92,7 @@ fn names_in(layout: &[Layout], outer: usize) -> Vec<Declared<'_>> {
         for field in fields {
             match field {
                 Field::Literal(_) => {}
+                Field::Open(name, _) => all.push(declared(name, 1, 1)),
                 Field::Token(parts, _) => all.extend(parts.iter().filter_map(|part| match part {
                     Part::Number(name, _) => Some(declared(name, 0, 0)),
                     Part::Text(_) => None,

@@ -48,6 +48,7 @@ const SPECS: &[&str] = &[
     "n; p[n]; q[n]; 2 <= n <= 200; permutation(p); permutation(q); p != q",
     "n; a[n]; 1 <= n <= 40; 1 <= a <= 1000; distinct(a); sum(a) == 1000",
     "n m; g[n][m]; 1 <= n, m <= 9; 1 <= g <= 9; distinct(row(g))",
+    "n m; repeat m { u v }; 2 <= n <= 20; 0 <= m <= n * (n - 1); 1 <= u, v <= n; u != v; distinct(u, v)",
 ];
 
 pub(super) fn parsed(text: &str) -> SpecFormat {
@@ -153,7 +154,7 @@ fn an_edition_keeps_its_bytes() {
     let all = SPECS.iter().flat_map(|text| corpus(&parsed(text), 1)).flatten().collect();
     assert_eq!(
         (super::EDITION, &Data::Bytes(all).sha256().unwrap()[..16]),
-        (3, "8d6bf2b942172a4c")
+        (3, "68a2f31a7aa61261")
     );
 }
 
@@ -366,7 +367,13 @@ fn a_spec_that_cannot_work_is_refused_with_the_rules_to_blame() {
 
 #[test]
 fn a_rooted_tree_is_built_at_full_size_whichever_end_is_the_child() {
-    for rules in ["a < b; distinct(b)", "a < b; distinct(a)", "b < a; distinct(a)", "distinct(b)"] {
+    for rules in [
+        "a < b; distinct(b)",
+        "a < b; distinct(a)",
+        "b < a; distinct(a)",
+        "distinct(b)",
+        "b > 1; distinct(b)",
+    ] {
         let format = parsed(&format!(
             "n; repeat n - 1 {{ a b }}; 2 <= n <= 5000; 1 <= a, b <= n; tree(a, b); {rules}"
         ));

@@ -69,15 +69,16 @@ fn the_exported_validator_agrees_on_every_other_form() {
          1 <= a <= 2; 1 <= frequency(a) < 4",
         "n m; g[n][m]; h[n][m]; 2 <= n, m <= 3; 0 <= g <= 1; 0 <= h <= 3; count(h, 2) == 1; count(h, 3) == 1\n\
          connected(g, 1); reaches(g, 1, 1, m, n, 1); reaches(h, 0, 2, 3)",
-        "n; (x y)[n]; 3 <= n <= 8; 0 <= x, y <= 3; polygon(x, y)",
+        "n; (x y)[n]; 3 <= n <= 8; 0 <= x, y <= 3; polygon(x, y); either_way(x, y)",
         "n m; (x y)[n]; (u v)[m]; 3 <= n, m <= 5; 0 <= x, y <= 9; convex(x, y); clockwise(x, y)\n\
          1 <= u, v <= n; simple(u, v); reaches(u, v, 1, n)",
         "q \"{h:02}:{m}x\" w; repeat q { 1 x | 2 y | 3 }; 1 <= q <= 6; h <= 21; -2 <= m <= 12; 2 <= w <= 10^40; 0 <= x, y <= 2\n\
-         sofar(count(2) <= count(1), x, y); if line(3) then sofar(sum(x)) >= 1",
+         sofar(count(2) <= count(1), x % 2, y); if line(3) then sofar(sum(x)) >= 1",
         "n; p[n]; r[n - 1]; (u v)[n - 1]; 2 <= n <= 5; 0 <= p <= n; tree(p, 0); 1 <= r, u, v <= n; tree(r)\n\
          tree(u, v); degree(u, v) <= 3; depth(u, v) <= 2",
         "n; (x y)[n]; (u v)[3]; a[2]; b[2]; 3 <= n <= 4; 0 <= x, y, u, v, a, b <= 3; no_three_collinear(x, y)\n\
          not collinear(u, v); b not in a",
+        "n; repeat n { s[] a[] }; t[]; 1 <= n <= 2; s, t in \"x#1\"; distinct(s); len(a), len(t) <= 3; 0 <= a <= 2; ord(t) > 35",
     ] {
         assert_validators_agree(spec);
     }

@@ -21,8 +21,8 @@ fn each_doubtful_spelling_is_refused_with_its_own_fix() {
         ("s; 1 <= len(s) <= 5; s in \"a..z\"", "write \"a-z\""),
         ("s; 1 <= len(s) <= 5; s in \"L|R\"", "write \"LR\""),
         ("n; c[n]; 1 <= n, c <= 5; count(c, index(c)) >= 1", "own position"),
-        ("n; 1 <= n <= 10,000", "write 10000"),
-        ("a b; 0 <= a, b <= 9; (a & b) == 0", "operators on bits"),
+        ("n; 1 <= n <= 10,00", "write 10.00"),
+        ("a b; 0 <= a, b <= 9; (a & b) == 0", "bitand(a, b)"),
         ("n m; 1 <= n <= 9; 0 <= m <= n(n-1)/2", "n*(…)"),
         ("n; 1 <= n <= 2 x 10^5", "write * for times"),
     ] {

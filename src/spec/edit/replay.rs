@@ -8,9 +8,10 @@ use crate::spec::column::Pool;
 use crate::spec::document::{Document, Place, put};
 use crate::spec::generate::{styles, words};
 use crate::spec::interval::Interval;
+use crate::spec::model::Expr;
 use crate::spec::model::{AxisId, INFINITY, Kind, ROOT, Rule, Spec, VarId};
 use crate::spec::solver::Domains;
-use crate::spec::state::{self, State};
+use crate::spec::state::State;
 
 /// A name with no more values than this says what kind of operation a row is.
 const MAX_KINDS: i128 = 16;
@@ -60,8 +61,19 @@ impl Draft<'_> {
 impl<'a> Replay<'a> {
     fn new(draft: &Draft<'a>, axis: AxisId, ranges: Domains) -> Self {
         let spec = draft.spec();
-        let is_own =
-            |rule: &&Rule| spec.rows_of(rule.axis) == axis && spec.reads_state(&rule.holds);
+        // A rule between two values of a row must hold too, since a later repair would change the state.
+        let is_tie = |rule: &Rule| {
+            let own = rule
+                .holds
+                .vars()
+                .into_iter()
+                .filter(|&var| spec.rows_of(spec.vars[var].axis) == axis);
+            own.unique().count() > 1
+                && rule.holds.vars().iter().all(|&var| !spec.vars[var].kind.is_computed())
+        };
+        let is_own = |rule: &&Rule| {
+            spec.rows_of(rule.axis) == axis && (spec.reads_state(&rule.holds) || is_tie(rule))
+        };
         let rules = spec.rules.iter().filter(is_own).collect_vec();
         let mut read = rules.iter().flat_map(|rule| rule.holds.vars()).collect_vec();
         let (mut states, mut all_keys) = (Vec::new(), Vec::new());
@@ -69,7 +81,7 @@ impl<'a> Replay<'a> {
             if let Kind::SoFar { operand, keys, .. } = &spec.vars[var].kind {
                 states.push(State::new(var));
                 read.extend(operand.vars());
-                all_keys.extend(keys);
+                all_keys.extend(keys.iter().flat_map(Expr::vars).filter(|&key| spec.is_value(key)));
             }
         }
         let is_free = |var: &VarId| {
@@ -97,7 +109,7 @@ impl<'a> Replay<'a> {
             }
         }
         self.states.iter_mut().for_each(|state| state.commit(spec, document));
-        let keys = state::in_row(spec, document, &self.keys).collect_vec();
+        let keys = in_row(spec, document, &self.keys).collect_vec();
         self.earlier.extend((!keys.is_empty()).then_some((document.cursor[self.axis].row, keys)));
         !was_allowed
     }
@@ -119,8 +131,8 @@ impl<'a> Replay<'a> {
     /// Tries keys that are likely to be new, and then those of earlier rows.
     fn try_keys(&mut self, document: &mut Document, dice: &mut Dice) -> bool {
         let (spec, Place { row, position }) = (self.spec, document.cursor[self.axis]);
-        let keys = state::in_row(spec, document, &self.keys).collect_vec();
-        for reach in [position as i128 + 1, INFINITY] {
+        let keys = in_row(spec, document, &self.keys).collect_vec();
+        for reach in [position as i128 + 1, INFINITY, INFINITY] {
             for &key in &keys {
                 if let Some(pattern) = spec.pattern_of(key) {
                     let guide = document.words[key][row]
@@ -157,7 +169,7 @@ impl<'a> Replay<'a> {
     /// Tries each amount with the other sign, and then ever nearer to zero.
     fn try_amounts(&mut self, document: &mut Document, dice: &mut Dice) -> bool {
         let (spec, row) = (self.spec, document.cursor[self.axis].row);
-        let mut amounts = state::in_row(spec, document, &self.amounts).collect_vec();
+        let mut amounts = in_row(spec, document, &self.amounts).collect_vec();
         for turn in 0..TRIES[2] {
             let Some(&var) = amounts.get(dice.below(amounts.len())) else { break };
             let (value, pivot) = (document.numbers[var][row], self.ranges[var].nearest(0));
@@ -177,7 +189,7 @@ impl<'a> Replay<'a> {
     /// `None` if the row cannot be of the kind that was drawn, since it lacks that kind's words or arrays.
     fn change_kind(&self, document: &mut Document, dice: &mut Dice) -> Option<()> {
         let (spec, row) = (self.spec, document.cursor[self.axis].row);
-        let kinds = state::in_row(spec, document, &self.kinds).collect_vec();
+        let kinds = in_row(spec, document, &self.kinds).collect_vec();
         let var = *kinds.get(dice.below(kinds.len()))?;
         let old = std::mem::replace(
             &mut document.numbers[var][row],
@@ -225,4 +237,9 @@ fn copy(spec: &Spec, document: &mut Document, from: (VarId, usize), to: (VarId, 
         (false, false) => document.numbers[to.0][to.1] = document.numbers[from.0][from.1],
         _ => {}
     }
+}
+
+/// Those of `vars` that the current row has, given which of its alternative lines it is.
+fn in_row(spec: &Spec, document: &Document, vars: &[VarId]) -> impl Iterator<Item = VarId> {
+    vars.iter().copied().filter(|&var| document.is_in(spec, spec.vars[var].axis))
 }

@@ -220,13 +220,28 @@ impl Claim for Graph {
         let size = (table.vertex_count(), table.len());
         let (mut edges, vertex_at) =
             graphs::edges(dice, (style, forced.unwrap_or(labels)), size, demands);
-        if self.is_directed && !demands.is_acyclic {
+        // `distinct` alone lets an edge stand in both directions.
+        let is_directed = self.is_directed || !self.demands.is_simple && lower.is_none();
+        if is_directed && !demands.is_acyclic {
             let reversed =
                 edges.iter().map(|&(from, to)| (to, from)).take(table.len() - edges.len());
             edges.extend(Vec::from_iter(reversed));
         }
         if forced.is_some() && labels == Shuffled {
             dice.shuffle(&mut edges);
+        }
+        // The root is the one vertex that cannot be a child, if there is such.
+        if let (Some(child), &[first, last], true) =
+            (child, &table.given[..], edges.len() as i128 + 1 == size.0)
+        {
+            let allowed = table.key(usize::from(child == to)).pool.range;
+            let wanted = [first, last].into_iter().find(|&vertex| !allowed.contains(vertex));
+            let root = edges.iter().zip(1..).fold(0, |root, (edge, vertex)| root ^ edge.1 ^ vertex);
+            if let Some(wanted) = wanted.map(|vertex| (vertex - first) as u32) {
+                let swap =
+                    |end: u32| if end == root || end == wanted { end ^ root ^ wanted } else { end };
+                edges.iter_mut().for_each(|edge| *edge = (swap(edge.0), swap(edge.1)));
+            }
         }
         for (row, (a, b)) in edges.into_iter().enumerate() {
             let (a, b) = if child == Some(from) { (b, a) } else { (a, b) };

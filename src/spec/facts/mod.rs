@@ -39,7 +39,7 @@ type Declare = fn(&mut Resolver, &Call) -> Resolved<()>;
 
 /// The words that state a fact, in the order in which they are resolved and drawn: a permutation
 /// gives bounds that a graph may need, and an order is imposed last.
-pub const WORDS: [(&str, Declare); 25] = [
+pub const WORDS: [(&str, Declare); 26] = [
     ("permutation", distinct::declare_permutation),
     ("distinct", distinct::declare),
     ("frequency", frequency::declare),
@@ -57,6 +57,7 @@ pub const WORDS: [(&str, Declare); 25] = [
     ("convex", polygon::declare),
     ("polygon", polygon::declare),
     ("clockwise", polygon::declare),
+    ("either_way", polygon::declare),
     ("balanced", text::declare),
     ("palindrome", text::declare),
     ("not palindrome", text::declare),

@@ -1,5 +1,5 @@
-//! `polygon(x, y)`, `convex(x, y)` and `clockwise(x, y)`: the rows are the vertices of a simple or a
-//! strictly convex polygon, counter-clockwise unless it says otherwise.
+//! `polygon(x, y)` and `convex(x, y)`: the rows are the vertices of a simple or a strictly convex polygon,
+//! counter-clockwise unless `clockwise` or `either_way` says otherwise.
 
 use std::any::Any;
 use std::cmp::Ordering;
@@ -21,6 +21,7 @@ use crate::spec::solver::{Domains, Solver};
 struct Polygon {
     is_convex: bool,
     is_clockwise: bool,
+    is_either_way: bool,
 }
 
 pub fn expect_points(spec: &Spec, call: &Call) -> Resolved<()> {
@@ -45,9 +46,10 @@ pub fn declare(resolver: &mut Resolver, call: &Call) -> Resolved<()> {
     }
     let fact = resolver.spec.facts.iter_mut().find(|fact| is_same(fact));
     let polygon = fact.and_then(|fact| (&mut *fact.claim as &mut dyn Any).downcast_mut());
-    let Polygon { is_convex, is_clockwise } = polygon.expect("it has been added");
+    let Polygon { is_convex, is_clockwise, is_either_way } = polygon.expect("it has been added");
     *is_convex |= call.name == "convex";
     *is_clockwise |= call.name == "clockwise";
+    *is_either_way |= call.name == "either_way" && !*is_clockwise;
     Ok(())
 }
 
@@ -95,7 +97,6 @@ impl Polygon {
         if points.len() < 3 {
             return Err(Breach::of_all("there are fewer than three vertices"));
         }
-        check_near(points)?;
         if self.is_convex && geometry::dent(points, direction).is_none() {
             return Ok(());
         }
@@ -143,7 +144,7 @@ impl Polygon {
         if !is_right(&points) {
             points = rounded(count, wanted, allowed, dice);
         }
-        if self.is_clockwise {
+        if self.is_clockwise || self.is_either_way && may_vary && dice.one_in(2) {
             points.reverse();
         }
         points.rotate_left(if may_vary { dice.below(count) } else { 0 });
@@ -157,17 +158,22 @@ impl Claim for Polygon {
     }
 
     fn check(&self, table: &Table) -> Result<(), Breach> {
-        self.flaw(
-            &points(table),
-            if self.is_clockwise { Ordering::Less } else { Ordering::Greater },
-        )
+        let points = points(table);
+        check_near(&points)?;
+        let is_clockwise = self.is_clockwise
+            || self.is_either_way && points.len() > 2 && geometry::direction(&points).is_lt();
+        self.flaw(&points, if is_clockwise { Ordering::Less } else { Ordering::Greater })
     }
 
     fn cpp(&self) -> String {
-        let way = if self.is_clockwise { -1 } else { 1 };
+        let way = match self {
+            Self { is_clockwise: true, .. } => "-1",
+            Self { is_either_way: true, .. } => "own_way < 0 ? -1 : 1",
+            _ => "1",
+        };
+        let check = if self.is_convex { CPP_CONVEX } else { CPP_SIMPLE };
         format!(
-            "const int way = {way};{CPP_POINTS}\n    require(n >= 3);{}",
-            if self.is_convex { CPP_CONVEX } else { CPP_SIMPLE }
+            "{CPP_POINTS}{CPP_WAY}\n    const int way = {way};\n    require(own_way == way);{check}"
         )
     }
 
@@ -216,6 +222,11 @@ pub const CPP_POINTS: &str = "
         const Int cross = (b.first - a.first) * (c.second - a.second) - (b.second - a.second) * (c.first - a.first);
         return (cross > 0) - (cross < 0);
     };";
+const CPP_WAY: &str = "
+    require(n >= 3);
+    const size_t least = std::min_element(points.begin(), points.end()) - points.begin();
+    const int own_way = turn(points[(least + n - 1) % n], points[least], points[(least + 1) % n]);";
+
 const CPP_CONVEX: &str = "
     size_t laps = 0;
     for (size_t i = 0; i < n; i++) {
@@ -246,5 +257,4 @@ const CPP_SIMPLE: &str = "
                 const auto from = open.lower_bound(edge), next = open.upper_bound(edge);
                 if (starts && next != open.end()) keep_apart(edge, *next);
                 if (from != open.begin() && from != open.end()) keep_apart(*std::prev(from), *from);
-            }
-    require(turn(points[(order[0] + n - 1) % n], points[order[0]], points[(order[0] + 1) % n]) == way);";
+            }";

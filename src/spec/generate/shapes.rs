@@ -155,9 +155,10 @@ pub fn corpus_shapes(spec: &Spec, analysis: &Analysis, hints: &Hints) -> Vec<Sha
 
 /// The families that are found by asking the reference.
 pub fn answer_shapes(analysis: &Analysis) -> Vec<Shape> {
-    let is_sized = usize::from(analysis.volume >= 200);
+    // Growing a case costs as much as ten draws of it.
+    let is_sized = usize::from((200..=1_200_000).contains(&analysis.volume));
     let all = [
-        (Tier::Edge, "answer-flips", if is_sized > 0 { 8 } else { 20 }, Quest::Flip),
+        (Tier::Edge, "answer-flips", if analysis.volume < 200 { 20 } else { 8 }, Quest::Flip),
         (Tier::Small, "rare-answer", 48, Quest::Rare),
         (Tier::Small, "greatest-answer", 1, Quest::Greatest),
         (Tier::Small, "least-answer", 1, Quest::Least),
@@ -192,7 +193,7 @@ fn edge_shapes(spec: &Spec, analysis: &Analysis, has_sizes: bool) -> Vec<Shape> 
         spec.is_number(var)
             && !analysis.is_size[var]
             && tied.flatten().any(|other| other != var && !analysis.is_size[other])
-            && [Some(ROOT), analysis.packed_axis(spec)].contains(&Some(spec.vars[var].axis))
+            && [Some(ROOT), analysis.tests_axis(spec)].contains(&Some(spec.vars[var].axis))
     };
     for var in spec.var_ids().filter(is_tied).take(12) {
         for (is_high, end) in [(false, "least"), (true, "greatest")] {

@@ -85,9 +85,49 @@ impl<'a> Builder<'a> {
         for column in &proposal.columns {
             column.write(spec, number, document, document.row(spec, column.var));
         }
-        proposal.live.iter().all(|rule| {
-            !document.is_in(spec, rule.axis) || document.evaluate(spec, &rule.holds) == Some(1)
-        })
+        self.broken(proposal).is_none()
+    }
+
+    /// A rule that the row which was just written breaks.
+    fn broken<'p>(&self, proposal: &Proposal<'p>) -> Option<&'p Rule> {
+        let (spec, document) = (self.spec, &self.solver.document);
+        let is_broken = |rule: &&Rule| {
+            document.is_in(spec, rule.axis) && document.evaluate(spec, &rule.holds) != Some(1)
+        };
+        proposal.live.iter().copied().find(is_broken)
+    }
+
+    /// Moves values of a row by small steps until it keeps its rules, which costs far less than the
+    /// solver. Returns whether it does, and otherwise leaves the row as it was.
+    fn nudge(&mut self, proposal: &mut Proposal, number: usize) -> bool {
+        const STEPS: usize = 16;
+        let spec = self.spec;
+        let before = Vec::from_iter(proposal.columns.iter().map(|column| column.numbers[number]));
+        for _ in 0..STEPS {
+            // The solver scales a value into its bounds, which keeps more of a style.
+            let Some(rule) = self.broken(proposal).filter(|rule| rule.holds.as_order().is_none())
+            else {
+                break;
+            };
+            let vars = rule.holds.vars();
+            let is_free = |column: &&mut Column| {
+                vars.contains(&column.var)
+                    && spec.is_number(column.var)
+                    && spec.facts.iter().all(|fact| !fact.vars.contains(&column.var))
+            };
+            let Some(column) = proposal.columns.iter_mut().rfind(is_free) else { break };
+            let Some(at) = column.pool.position(column.numbers[number]) else { break };
+            column.numbers[number] = column.pool.value(at + self.dice.pick(&[-2, -1, 1, 2]));
+            if self.write(proposal, number) {
+                return true;
+            }
+        }
+        proposal
+            .columns
+            .iter_mut()
+            .zip(before)
+            .for_each(|(column, value)| column.numbers[number] = value);
+        false
     }
 
     /// Whether the row that was just written leaves every total and order possible.
@@ -168,10 +208,7 @@ impl<'a> Builder<'a> {
     pub fn quick_row(&mut self, proposal: &mut Proposal, number: usize, domains: &Domains) -> bool {
         const RANDOM_TRIES: usize = 12;
         let (spec, axis) = (self.spec, proposal.extent.axis);
-        if proposal.needs_solver
-            || proposal.named.contains(&number)
-            || !self.write(proposal, number)
-        {
+        if proposal.needs_solver || proposal.named.contains(&number) {
             return false;
         }
         let is_repeat =
@@ -179,7 +216,19 @@ impl<'a> Builder<'a> {
         let is_key = |column: &Column| {
             spec.facts.iter().any(|fact| fact.form.is_distinct && fact.vars.contains(&column.var))
         };
-        let (mut attempt, mut is_valid) = (0, true);
+        let (mut attempt, mut is_valid) =
+            (0, self.write(proposal, number) || self.nudge(proposal, number));
+        // A loop among distinct pairs is drawn again like a repeat, since the solver sees no repeats of pairs.
+        let is_loop = |rule: &Rule| {
+            let is_pair = |fact: &Fact| {
+                fact.form.is_distinct
+                    && rule.holds.vars().iter().filter(|var| fact.vars.contains(var)).count() == 2
+            };
+            rule.holds.as_inequality().is_some() && spec.facts.iter().any(is_pair)
+        };
+        if !is_valid && !self.broken(proposal).is_some_and(is_loop) {
+            return false;
+        }
         while !is_valid || is_repeat(self) {
             let sizes =
                 proposal.columns.iter().filter(|one| is_key(one)).map(|one| one.pool.range.size());

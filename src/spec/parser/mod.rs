@@ -238,6 +238,10 @@ impl Parser<'_> {
             Token::Text(text) => template::field(&text, &start)?,
             Token::Name(name) if !KEYWORDS.contains(&&*name) => {
                 self.at += 1;
+                if self.is("[") && self.tokens[self.at + 1].0 == Token::Symbol("]") {
+                    self.at += 2;
+                    return Ok(Field::Open(name, start));
+                }
                 return Ok(Field::Name { name, dimensions: self.indices()?, span: start });
             }
             token => {

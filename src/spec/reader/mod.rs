@@ -308,6 +308,7 @@ impl Reader<'_, '_> {
                     self.consume(word.len())?;
                 }
                 Field::Value(var) => self.value(*var)?,
+                Field::Open(var) => self.open_array(*var)?,
                 Field::Token(parts) => self.token(parts)?,
                 Field::Tuples(vars) => {
                     self.counted_rows(self.spec.vars[vars[0]].axis, None, &|reader| {

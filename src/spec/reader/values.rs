@@ -115,6 +115,21 @@ impl Reader<'_, '_> {
             .try_for_each(|&step| self.checker.take(&mut self.document, step, axis))
     }
 
+    pub(super) fn open_array(&mut self, var: VarId) -> Checked {
+        let (own, place) = (&self.spec.vars[var], (self.scanner.line, self.scanner.column));
+        let is_over = |reader: &mut Self, count: usize| match &own.kind {
+            Kind::Char(set) if count > 0 => {
+                reader.scanner.peek().is_none_or(|next| next <= b' ' && !set.contains(&next))
+            }
+            _ if reader.options.is_lenient => {
+                reader.scanner.until(256, |byte| byte == b'\n').trim_ascii().is_empty()
+            }
+            _ => reader.scanner.peek().is_none_or(|next| next == b'\n'),
+        };
+        let count = self.rows(own.axis, &is_over, &|reader| reader.value(var), None)?;
+        self.accept(self.spec.axes[own.axis].count.vars()[0], count as i128, place)
+    }
+
     /// A word that holds several numbers.
     pub(super) fn token(&mut self, parts: &[Part<VarId>]) -> Checked {
         let spec = self.spec;

@@ -9,7 +9,7 @@ use crate::spec::syntax::{BARS, Form, Node};
 use crate::text::words;
 
 /// Each function, with an example of its use.
-const FUNCTIONS: [(&str, &str); 22] = [
+const FUNCTIONS: [(&str, &str); 23] = [
     ("abs", "abs(x - y)"),
     ("len", "len(w)"),
     ("sum", "sum(a)"),
@@ -24,6 +24,7 @@ const FUNCTIONS: [(&str, &str); 22] = [
     ("count", "count(a) or count(g, \"S\")"),
     ("sofar", "sofar(sum(a)) >= 0"),
     ("line", "line(\"pop\")"),
+    ("ord", "ord(s) - ord(\"A\") < k"),
     ("digits", "digits(x) <= 100"),
     ("index", "index(a)"),
     ("row", "row(g)"),
@@ -84,6 +85,19 @@ impl Resolver<'_> {
                 )
             }
             ("sofar", [value, keys @ ..]) => self.so_far(value, keys, span)?,
+            ("ord", [value]) => match self.typed(value)? {
+                Typed::Char(code) => Typed::Number(code, 0),
+                Typed::Word(Word::Literal(text)) if text.len() == 1 => {
+                    Typed::Number(Expr::Const(text.as_bytes()[0].into()), 0)
+                }
+                _ => {
+                    return Err(Mistake::new(
+                        span,
+                        "`ord` takes a character",
+                        "lay a string out as s[n] or s[], with a rule such as s in \"A-Z\"",
+                    ));
+                }
+            },
             ("line", [tag]) => Typed::Condition(self.is_line(tag)?),
             ("len" | "digits", [value]) => Typed::Number(self.length(value)?, 0),
             ("sum", [value]) => self.total(Fold::Sum, span, |resolver| resolver.number(value))?,

@@ -175,6 +175,12 @@ impl Resolver<'_> {
                         text.split_whitespace().map(|word| Field::Literal(word.to_owned())),
                     );
                 }
+                syntax::Field::Open(name, span) => resolved.push(self.open_array(
+                    name,
+                    span,
+                    (axis, at + 1 == fields.len()),
+                    kinds,
+                )?),
                 syntax::Field::Token(parts, span) => {
                     let parts = parts.iter().map(|part| self.part_of_word(part, span, axis, kinds));
                     resolved.push(Field::Token(parts.collect::<Resolved<_>>()?));
@@ -211,6 +217,29 @@ impl Resolver<'_> {
             }
         }
         Ok(resolved)
+    }
+
+    fn open_array(
+        &mut self,
+        name: &str,
+        span: &Span,
+        (axis, is_last): (AxisId, bool),
+        kinds: &Kinds,
+    ) -> Resolved<Field> {
+        let count = self.add_var(format!("len({name})"), span, axis, 0, Kind::Count)?;
+        let inner = self.add_axis(axis, Expr::Var(count), false, span);
+        let var = self.introduce(name, span, inner, 1, kinds)?;
+        if !is_last && !matches!(&self.spec.vars[var].kind, Kind::Char(set) if !set.contains(&b' '))
+        {
+            return Err(Mistake::new(
+                span,
+                "nothing says where this array ends",
+                "put it last on its line, or give it a length",
+            ));
+        } else if !is_last {
+            self.add_rule(Expr::Const(1).at_most(Expr::Var(count)), span, true)?;
+        }
+        self.check_spaces(var, is_last, span).map(|()| Field::Open(var))
     }
 
     fn part_of_word(
@@ -338,7 +367,7 @@ impl Resolver<'_> {
         let equals = |(field, word): (&Field, &String)| match field {
             Field::Value(var) => self.equals_literal(*var, word),
             Field::Literal(own) => (own == word).then_some(Expr::Const(1)),
-            Field::Array(_) | Field::Tuples(_) | Field::Token(_) => None,
+            Field::Array(_) | Field::Open(_) | Field::Tuples(_) | Field::Token(_) => None,
         };
         let all: Option<Vec<Expr>> = fields.iter().zip(words).map(equals).collect();
         match all

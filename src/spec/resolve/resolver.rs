@@ -24,8 +24,8 @@ pub struct Resolver<'a> {
     pub has_rounded: bool,
     /// Whether hidden values are part of this spec.
     pub has_hidden: bool,
-    /// Inside `sofar`, the names that its rows are grouped by.
-    pub so_far: Option<Vec<VarId>>,
+    /// Inside `sofar`, the values that its rows are grouped by.
+    pub so_far: Option<Vec<Expr>>,
     /// Each alternative line, by the literal that starts it.
     pub lines: Vec<(String, AxisId)>,
     /// The numbers that are held as words of digits.

@@ -159,7 +159,7 @@ impl Resolver<'_> {
     pub fn home_of(&self, var: VarId, span: &Span) -> Resolved<AxisId> {
         let own = &self.spec.vars[var];
         self.spec.outside(own.axis, own.dimensions.max(1)).ok_or_else(|| {
-            let fix = "this is about the values of an array or a repeat; for a string's letters, lay it out as s[n]";
+            let fix = "this is about the values of an array or a repeat; for a string's letters, lay it out as s[]";
             Mistake::new(span, format!("`{}` has only one value", own.name), fix)
         })
     }

@@ -126,7 +126,11 @@ impl Resolver<'_> {
         }
         if let Some(keys) = self.so_far.clone() {
             let (spec, axis) = (&self.spec, self.spec.rows_of(over));
-            if axis == ROOT || keys.iter().any(|&key| spec.rows_of(spec.vars[key].axis) != axis) {
+            let is_in_row = |key: &Expr| {
+                let mut homes = key.all_references().into_iter().map(|one| spec.home(one));
+                homes.all_equal_value().is_ok_and(|home| spec.rows_of(home) == axis)
+            };
+            if axis == ROOT || !keys.iter().all(is_in_row) {
                 return Err(not_running(span));
             }
             if axis != over {
@@ -169,7 +173,11 @@ impl Resolver<'_> {
 
     /// `value`, with each total in it taken over the rows up to the current one.
     pub(super) fn so_far(&mut self, value: &Node, keys: &[Node], span: &Span) -> Resolved<Typed> {
-        let keys = keys.iter().map(|key| self.var(key)).try_collect()?;
+        let mut key = |key: &Node| match key.name().and_then(|name| self.names.get(name)) {
+            Some(&var) => Ok(Expr::Var(var)),
+            None => self.integer(key),
+        };
+        let keys = keys.iter().map(&mut key).try_collect()?;
         let outer = self.so_far.replace(keys);
         let typed = self.typed(value)?;
         self.so_far = outer;
@@ -197,6 +205,6 @@ impl Resolver<'_> {
 
 fn not_running(span: &Span) -> Mistake {
     let fix =
-        "write sofar(sum(a)) or sofar(count(\"pop\")); for a string's letters, lay it out as s[n]";
+        "write sofar(sum(a)) or sofar(count(\"pop\")); for a string's letters, lay it out as s[]";
     Mistake::new(span, "`sofar` takes plain totals of the rows of one array or repeat", fix)
 }

@@ -1,4 +1,4 @@
-//! Lopsided ways to spend a bound on a sum or on a product.
+//! Lopsided ways to spend a bound on a sum, on a product, or on a part of a whole.
 
 use itertools::Itertools;
 
@@ -6,8 +6,11 @@ use super::{Target, family};
 use crate::random::Dice;
 use crate::spec::analysis::Analysis;
 use crate::spec::edit::Draft;
+use crate::spec::facts::{Fact, Graph};
+use crate::spec::generate::{GraphStyle, Labels, Recipe};
 use crate::spec::generate::{Shape, Style, styles};
 use crate::spec::interval::Interval;
+use crate::spec::model::Kind;
 use crate::spec::model::{Expr, Fold, Op, Spec, VarId};
 
 const LEAST_TOTAL: i128 = 100;
@@ -77,6 +80,30 @@ pub fn shapes(spec: &Spec, analysis: &Analysis) -> Vec<Shape> {
             shape.recipe.style = Some(Style::Greatest);
             shapes.push(shape);
         }
+    }
+    // Work that grows with both a part and the rest is greatest at the half.
+    let is_size = |var: &VarId| analysis.is_size[*var] && spec.vars[*var].kind == Kind::Integer;
+    let is_part = |&var: &VarId| {
+        let is_whole = |bound: &Expr| matches!(bound, Expr::Var(whole) if is_size(whole));
+        bounds[var].low * 4 < bounds[var].high
+            && bounds[var].high >= LEAST_TOTAL
+            && spec.upper_bounds(var).any(is_whole)
+    };
+    if let Some(part) = spec.var_ids().filter(is_size).find(is_part) {
+        let name = format!("half-{}", spec.vars[part].name);
+        let purpose = "A size that another bounds is at half its greatest";
+        let plain = family(&name, 1, purpose, &[part], |_, _, _, _| Some(()))
+            .aimed(part, bounds[part].high / 2);
+        // In a tree, the greatest vertices are then the leaves of a broom.
+        let is_tree = spec
+            .facts
+            .iter()
+            .filter_map(Fact::claim_as)
+            .any(|graph: &Graph| graph.demands.is_forest);
+        let (graph, labels) = is_tree.then_some((GraphStyle::Broom, Labels::InOrder)).unzip();
+        let recipe = Recipe { style: Some(Style::Greatest), graph, labels, ..plain.recipe };
+        shapes.push(Shape { name: format!("{name}-greatest"), recipe, ..plain.clone() });
+        shapes.push(plain);
     }
     shapes
 }
