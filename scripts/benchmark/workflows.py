@@ -69,12 +69,12 @@ def packing(hardcase: str) -> Iterator[str]:
             spec = f"t; repeat t {{ n; a[n] }}; 1 <= t <= {most}; 1 <= n <= 100; 1 <= a <= 1e9"
             flags = ["--brute=sums.py", f"--spec={spec}", "--iterations=100", "--seed=1"]
             seconds = run([hardcase, "stress", "sums.py", *flags]).wall
-            return 1000 * seconds / int(re.findall(r"held (\d+)", Path("log").read_text())[0])
+            return 1000 * seconds / int(re.findall(r"holding (\d+)", Path("log").read_text())[0])
 
         return timer
 
     work = "`stress` in Python on a multi-test spec, for 1,000 tests"
-    yield paired(work, for_a_thousand(10_000), "one test a run", for_a_thousand(1), 2)
+    yield paired(work, for_a_thousand(10_000), "one test a run, also warm", for_a_thousand(1), 2)
 
 
 def generating(hardcase: str) -> Iterator[str]:

@@ -107,7 +107,7 @@ impl<'a> Seeker<'a> {
         })
     }
 
-    /// The short answer that large draws share, or if the validators reject those, the one that small ones do.
+    /// The short answer that large draws share and some small input has not, or if the validators reject those, the one that small ones do.
     fn large_answer(
         &self,
         worker: &mut Worker,
@@ -127,6 +127,7 @@ impl<'a> Seeker<'a> {
                     };
                     let Some(answer) = self.answer(worker, &input)? else { break };
                     if answer.starts_with('#')
+                        || survey.others(&answer).is_empty()
                         || *shared.get_or_insert_with(|| answer.clone()) != answer
                     {
                         return Ok(None);

@@ -3,6 +3,7 @@
 
 use itertools::Itertools;
 
+use super::facts;
 use super::interval::Interval;
 use super::mistake::{Mistake, Span};
 use super::model::{AxisId, Expr, INFINITY, Kind, Op, ROOT, Rule, Spec, Var, VarId};
@@ -265,6 +266,9 @@ fn check_bounded(spec: &Spec, var: VarId, range: Interval) -> Result<(), Mistake
         (false, true) => "no upper bound",
     };
     let fix = match (&spec.vars[var].kind, side) {
+        (_, "no bounds") if facts::is_word(name) => {
+            format!("for the fact, give it names, as in {name}(u, v)")
+        }
         (Kind::Integer, "no bounds") => {
             format!("add a rule such as 1 <= {name} <= 100, or {name} in \"a-z\" for characters")
         }

@@ -6,6 +6,7 @@ use super::document::{Document, put};
 use super::facts::{Breach, Fact};
 use super::mistake::Span;
 use super::model::{AxisId, Expr, Kind, Reference, Spec, VarId};
+use super::pattern::NUMERAL;
 use super::schedule::Step;
 use crate::format::Invalid;
 use crate::text::{escape, words};
@@ -64,6 +65,9 @@ impl<'a> Checker<'a> {
                 format!("one of \"{}\"", escape::clip(&String::from_utf8_lossy(set), 64))
             }
             Kind::Choice(words) => format!("one of {}", words::list(words, 8)),
+            Kind::Word { pattern } if self.spec.patterns[*pattern].text == NUMERAL => {
+                "a number with no sign or leading zero".into()
+            }
             Kind::Word { pattern } => {
                 format!("a word that matches /{}/", self.spec.patterns[*pattern].text)
             }
@@ -123,8 +127,11 @@ impl<'a> Checker<'a> {
             let text = escape::clip(&document.show(self.spec, var, row?), 40);
             Some(format!("{} = {text}", self.spec.vars[var].name))
         };
-        let (values, rule) =
-            (fact.vars.iter().filter_map(value).join(", "), self.quote(&fact.span));
+        let spans = fact.merged.iter().chain([&fact.span]).sorted_by_key(|span| span.start);
+        let (values, rule) = (
+            fact.vars.iter().filter_map(value).join(", "),
+            spans.map(|span| self.quote(span)).join(" with "),
+        );
         let place = self.place(fact.vars[0], row.unwrap_or(document.row(self.spec, fact.vars[0])));
         Invalid {
             place,
@@ -195,6 +202,13 @@ fn collect_values(
             && document.number(spec, var).is_some()
         {
             visit(var, document.row(spec, var), None);
+            if let Kind::SoFar { keys, .. } = &spec.vars[var].kind {
+                let own = keys
+                    .iter()
+                    .flat_map(Expr::vars)
+                    .filter(|&key| document.is_in(spec, spec.vars[key].axis));
+                own.for_each(|key| visit(key, document.row(spec, key), None));
+            }
         }
     });
 }

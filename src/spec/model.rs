@@ -239,6 +239,13 @@ impl Spec {
         match &self.vars[var].kind {
             Kind::Real { least, scale } => decimal(value, *least, *scale),
             Kind::Char(_) => char::from(value as u8).to_string(),
+            Kind::Selector => {
+                let mut lines =
+                    self.axes.iter().filter(|axis| axis.is_branch && axis.count.vars() == [var]);
+                lines
+                    .nth(value as usize)
+                    .map_or(String::new(), |line| format!("`{}`", &self.text[line.span.clone()]))
+            }
             Kind::Choice(words) => words.get(value as usize).cloned().unwrap_or_default(),
             Kind::Total { operand: Expr::Var(inner), .. }
                 if matches!(self.vars[*inner].kind, Kind::Real { .. }) =>

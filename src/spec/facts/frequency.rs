@@ -49,9 +49,10 @@ pub fn declare(resolver: &mut Resolver, call: &Call) -> Resolved<()> {
     let is_same = |fact: &Fact| {
         (&fact.vars, fact.home) == (&call.vars, home) && fact.claim_as::<Frequency>().is_some()
     };
-    let earlier = spec.facts.iter().position(is_same).map(|at| spec.facts.remove(at).form.given);
-    let [mut least, mut most] =
-        earlier.map_or([0, NO_LIMIT].map(Expr::Const), |given| [0, 1].map(|at| given[at].clone()));
+    let earlier = spec.facts.iter().position(is_same).map(|at| spec.facts.remove(at));
+    let [mut least, mut most] = earlier.as_ref().map_or([0, NO_LIMIT].map(Expr::Const), |fact| {
+        [0, 1].map(|at| fact.form.given[at].clone())
+    });
     let gap = Expr::Const(["<", ">"].contains(&operator).into());
     if !operator.starts_with('<') {
         least = least.with(Op::Max, bound.clone().with(Op::Add, gap.clone()));
@@ -59,12 +60,10 @@ pub fn declare(resolver: &mut Resolver, call: &Call) -> Resolved<()> {
     if !operator.starts_with('>') {
         most = most.with(Op::Min, bound.with(Op::Sub, gap));
     }
-    spec.facts.push(Fact::new(
-        Frequency { least, most, range, list },
-        &call.vars,
-        place,
-        call.span,
-    ));
+    spec.facts.push(
+        Fact::new(Frequency { least, most, range, list }, &call.vars, place, call.span)
+            .replacing(earlier),
+    );
     Ok(())
 }
 

@@ -1,7 +1,5 @@
 //! `tree(u, v)`, `forest`, `simple`, `connected`, `bipartite` and `acyclic`: the rows are edges.
 
-use std::any::Any;
-
 use foldhash::HashSet;
 
 use super::{Breach, Claim, Fact, Form, Table, parents, region};
@@ -48,7 +46,7 @@ pub fn declare(resolver: &mut Resolver, call: &Call) -> Resolved<()> {
         resolver.add_fact(graph.ok_or_else(unknown)?, call)?;
     }
     let fact = resolver.spec.facts.iter_mut().find(|fact| is_same(fact));
-    let graph = fact.and_then(|fact| (&mut *fact.claim as &mut dyn Any).downcast_mut());
+    let graph = fact.and_then(|fact| fact.merge(call));
     let Graph { is_directed, demands, .. } = graph.expect("it has been added");
     demands.is_forest |= ["tree", "forest"].contains(&call.name);
     demands.is_simple |= demands.is_forest || call.name == "simple";

@@ -36,7 +36,7 @@ pub fn declare(resolver: &mut Resolver, call: &Call) -> Resolved<()> {
     };
     graph::declare(resolver, call)?;
     let bound = resolver.integer(bound)?.with(Op::Sub, Expr::Const((operator == "<").into()));
-    let (home, spec) = (resolver.axes_of(call)?.1, &mut resolver.spec);
+    let ((axis, home), spec) = (resolver.axes_of(call)?, &mut resolver.spec);
     let own = |fact: &Fact| fact.vars.contains(&call.vars[0]);
     let edges = spec
         .facts
@@ -54,10 +54,15 @@ pub fn declare(resolver: &mut Resolver, call: &Call) -> Resolved<()> {
     let unlimited = [range.clone(), vec![Expr::Const(NO_LIMIT); 2]].concat();
     let earlier =
         spec.facts.iter().position(|fact| own(fact) && fact.claim_as::<Limits>().is_some());
-    let mut given = earlier.map_or(unlimited, |at| spec.facts.remove(at).form.given);
+    let earlier = earlier.map(|at| spec.facts.remove(at));
+    let mut given = earlier.as_ref().map_or(unlimited, |fact| fact.form.given.clone());
     let limit = &mut given[if call.name == "degree" { 2 } else { 3 }];
     *limit = limit.clone().with(Op::Min, bound);
-    resolver.add_fact(Limits { given, demands }, call)
+    spec.facts.push(
+        Fact::new(Limits { given, demands }, &call.vars, (axis, home), call.span)
+            .replacing(earlier),
+    );
+    Ok(())
 }
 
 /// The edges that have been placed.

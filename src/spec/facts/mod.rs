@@ -128,6 +128,8 @@ pub struct Fact {
     pub axis: AxisId,
     pub home: AxisId,
     pub span: Span,
+    /// The other words that it stands for, where several make one fact.
+    pub merged: Vec<Span>,
 }
 
 /// How a fact is broken, and the row to blame if one is.
@@ -154,12 +156,25 @@ impl Fact {
         span: &Span,
     ) -> Self {
         let (form, claim) = (claim.form(), Box::new(claim));
-        Self { claim, form, vars: vars.into(), axis, home, span: span.clone() }
+        Self { claim, form, vars: vars.into(), axis, home, span: span.clone(), merged: Vec::new() }
     }
 
     /// Its claim, if that is of this kind.
     pub fn claim_as<T: Claim>(&self) -> Option<&T> {
         (&*self.claim as &dyn Any).downcast_ref()
+    }
+
+    /// Its claim, for `call` to add to.
+    fn merge<T: Claim>(&mut self, call: &Call) -> Option<&mut T> {
+        self.merged.extend(Some(call.span.clone()).filter(|span| *span != self.span));
+        (&mut *self.claim as &mut dyn Any).downcast_mut()
+    }
+
+    /// It takes the place of an `earlier` one, which said a part of it.
+    fn replacing(self, earlier: Option<Self>) -> Self {
+        let merged =
+            earlier.into_iter().flat_map(|fact| fact.merged.into_iter().chain([fact.span]));
+        Self { merged: merged.collect(), ..self }
     }
 
     /// Its rows within the current row of its home, and the columns of `vars` there.

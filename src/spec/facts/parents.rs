@@ -30,6 +30,13 @@ pub fn declare(resolver: &mut Resolver, call: &Call) -> Resolved<()> {
     let last_vertex = spec.bound(call.vars[0], home, true).filter(is_last);
     let is_marked = mark.as_ref().map_or(is_tree, |mark| matches!(mark, Expr::Const(..=0)));
     let Some(last_vertex) = last_vertex.filter(|_| is_marked && call.arguments.len() <= 2) else {
+        if spec.is_parent_array(call.vars[0]) {
+            return Err(Mistake::new(
+                call.span,
+                "this is for parents in any order",
+                "leave it out, since a bound such as p <= index(p) makes a tree already",
+            ));
+        }
         let fix = "write p[n]; 0 <= p <= n; tree(p, 0), where the root has 0, or p[n - 1]; 1 <= p <= n; tree(p), where it is 1; for edges, write tree(u, v)";
         return Err(Mistake::new(call.span, format!("`{}` is not used like this", call.name), fix));
     };

@@ -1,7 +1,6 @@
 //! `polygon(x, y)` and `convex(x, y)`: the rows are the vertices of a simple or a strictly convex polygon,
 //! counter-clockwise unless `clockwise` or `either_way` says otherwise.
 
-use std::any::Any;
 use std::cmp::Ordering;
 
 use itertools::Itertools;
@@ -45,7 +44,7 @@ pub fn declare(resolver: &mut Resolver, call: &Call) -> Resolved<()> {
         resolver.add_fact(Polygon::default(), call)?;
     }
     let fact = resolver.spec.facts.iter_mut().find(|fact| is_same(fact));
-    let polygon = fact.and_then(|fact| (&mut *fact.claim as &mut dyn Any).downcast_mut());
+    let polygon = fact.and_then(|fact| fact.merge(call));
     let Polygon { is_convex, is_clockwise, is_either_way } = polygon.expect("it has been added");
     *is_convex |= call.name == "convex";
     *is_clockwise |= call.name == "clockwise";

@@ -59,7 +59,7 @@ pub fn declare(resolver: &mut Resolver, call: &Call) -> Resolved<()> {
     if says == Says::Balanced && (pairs == 0 || 2 * pairs < letters.len()) {
         return refuse(
             "`balanced` is for brackets alone, in pairs",
-            "write s in \"()[]\"; a `validator` can check anything else",
+            "write s in \"()[]\"; among other characters, count them with `sofar`",
         );
     }
     let place = if of_words { (axis, axis) } else { resolver.axes_of(call)? };

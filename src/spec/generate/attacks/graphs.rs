@@ -75,11 +75,10 @@ pub fn shapes(spec: &Spec, analysis: &Analysis) -> Vec<Shape> {
             .find(is_weight);
         let vars = &[from, to, weight.unwrap_or(from)];
         if weight.is_some() && !demands.is_forest {
-            let purpose =
-                "A hub with many edges out is reached ever more cheaply, along a chain with decoys";
+            let purpose = "A hub with many edges out is reached ever more cheaply along a chain, in the first case with decoys";
             shapes.push(
-                family("hub", 1, purpose, vars, |draft, vars, _, dice| {
-                    lay(draft, vars, |room| hub(room, dice))
+                family("hub", 2, purpose, vars, |draft, vars, turn, dice| {
+                    lay(draft, vars, |room| hub(room, turn.is_multiple_of(2), dice))
                 })
                 .aimed(size, rows * 7 / 8),
             );
@@ -165,19 +164,28 @@ fn lay(draft: &mut Draft, vars: [VarId; 3], build: impl FnOnce(Room) -> Vec<Edge
 
 /// Each link of a chain improves the hub. A heap then holds the hub many times. A queue that puts small
 /// labels first meets a decoy before each link, in either order of the edges, and so takes the hub in between.
-fn hub(Room { vertices, edges, light, heavy }: Room, dice: &mut Dice) -> Vec<Edge> {
-    let links = (vertices / 6).min(edges / 8).min((heavy - light) / (light + 2) - 1);
-    let (hub, first_leaf) = (3 * links, (3 * links + 1).max(vertices - (edges - 4 * links)));
+fn hub(
+    Room { vertices, edges, light, heavy }: Room,
+    has_decoys: bool,
+    dice: &mut Dice,
+) -> Vec<Edge> {
+    let step = if has_decoys { 3 } else { 1 };
+    // Each link closes a cycle, and the other edges must still reach every vertex.
+    let cycles = (edges - vertices).max(edges / 8).min(edges / (2 * step + 2));
+    let links = (vertices / (2 * step)).min(cycles).min((heavy - light) / (light + 2) - 1);
+    let (hub, spare) = (step * links, edges - (step + 1) * links);
     let link = |at: i128| {
-        let next = (at + 1 < links).then_some((3 * at, 3 * at + 3, light + 1));
-        chain!([(3 * at, 3 * at + 1, light)], next, [(3 * at, 3 * at + 2, light)])
+        let own = step * at;
+        let next = (at + 1 < links).then_some((own, own + step, light + 1));
+        let decoy = |number: i128| has_decoys.then_some((own, own + number, light));
+        chain!(decoy(1), next, decoy(2))
     };
-    // In their order, undirected ones would queue the whole chain in its order.
-    let mut to_hub =
-        (0..links).map(|at| (3 * at, hub, light + (light + 2) * (links - at))).collect_vec();
-    dice.shuffle(&mut to_hub);
-    let leaves = (first_leaf..vertices).map(|leaf| (hub, leaf, heavy));
-    chain!((0..links).flat_map(link), to_hub, leaves.filter(|_| links > 1)).collect()
+    let to_hub = (0..links).map(|at| (step * at, hub, light + (light + 2) * (links - at)));
+    let leaves = ((hub + 1).max(vertices - spare)..vertices).map(|leaf| (hub, leaf, heavy));
+    // In their order, undirected ones would queue the whole chain in its order, and a cache would help.
+    let mut at_hub = to_hub.chain(leaves.filter(|_| links > 1)).collect_vec();
+    dice.shuffle(&mut at_hub);
+    (0..links).flat_map(link).chain(at_hub).collect()
 }
 
 fn lattice(Room { vertices, edges, light, heavy }: Room, dice: &mut Dice) -> Vec<Edge> {
