@@ -97,8 +97,17 @@ impl Builder {
     }
 
     pub fn build(&self, runner: &mut Runner, source: &Source) -> Result<Built> {
+        if self.adds_drivers {
+            self.build_warm(runner, source)
+        } else {
+            self.build_plain(runner, source)
+        }
+    }
+
+    /// With a driver, where the program can be kept warm.
+    pub fn build_warm(&self, runner: &mut Runner, source: &Source) -> Result<Built> {
         let mut built = self.build_plain(runner, source)?;
-        if let (Built::Ready(program), true) = (&mut built, self.adds_drivers) {
+        if let (Built::Ready(program), true) = (&mut built, cfg!(target_os = "linux")) {
             program.driver = self.driver(runner, program);
         }
         Ok(built)

@@ -100,9 +100,8 @@ impl Context {
             let private = Vec::from_iter(private.chain([&choice.counterexamples.0]).cloned());
             choice.found_at = path.or(choice.found_at);
             let mut engine = new_engine(&arguments.machine, cache, jobs, &private)?;
-            engine.builder.adds_drivers = cfg!(target_os = "linux")
-                && (task.is_stress || task.job == Job::Searching)
-                && !task.is_cold;
+            engine.builder.adds_drivers =
+                (task.is_stress || task.job == Job::Searching) && !task.is_cold;
             Ok(Self::new(choice, arguments, Arc::new(engine)))
         })
     }

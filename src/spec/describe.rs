@@ -216,7 +216,14 @@ impl Draft<'_> {
         };
         let pairs = (1..spec.axes.len()).filter_map(|axis| analysis.edge_pair(spec, axis));
         let graphs = pairs.filter_map(|(from, to)| graph_shown(style, [&named(from), &named(to)]));
-        trees.chain(graphs).next().map(String::from)
+        let lists = (1..spec.axes.len())
+            .filter_map(|axis| analysis.neighbours_in(spec, axis))
+            .filter_map(|var| {
+                let (from, to): (Vec<_>, Vec<_>) =
+                    self.clone().listed_edges(var).into_iter().unzip();
+                graph_shown(style, [&from, &to])
+            });
+        trees.chain(graphs).chain(lists).next().map(String::from)
     }
 }
 

@@ -27,7 +27,7 @@ impl Analysis {
         let ([count], [axis]) = (&spec.members(ROOT)[..], &spec.inner_axes(ROOT)[..]) else {
             return None;
         };
-        let is_named = spec.vars[*count].name.eq_ignore_ascii_case("t");
+        let is_named = spec.counts_tests(*count);
         self.tests_axis(spec)
             .or((is_named && spec.axes[*axis].count == Expr::Var(*count)).then_some(*axis))
     }

@@ -139,6 +139,7 @@ impl Document {
         Ok(())
     }
 
+    #[inline]
     pub fn is_taken(&self, spec: &Spec, branch: AxisId) -> bool {
         self.evaluate(spec, &spec.axes[branch].count) == Some(1)
     }
@@ -247,9 +248,10 @@ impl Document {
                     )
                 })
             }
-            Expr::Binary(op, a, b) => op.apply(self.evaluate(spec, a)?, self.evaluate(spec, b)?),
-            Expr::If(parts) => self
-                .evaluate(spec, &parts[if self.evaluate(spec, &parts[0])? != 0 { 1 } else { 2 }]),
+            Expr::Binary(op, a, b) => op.apply(self.operand(spec, a)?, self.operand(spec, b)?),
+            Expr::If(parts) => {
+                self.operand(spec, &parts[if self.evaluate(spec, &parts[0])? != 0 { 1 } else { 2 }])
+            }
             Expr::InSet(value, set) => {
                 Some(set.binary_search(&self.evaluate(spec, value)?).is_ok().into())
             }
@@ -267,6 +269,16 @@ impl Document {
                     Measure::Compare(other) => text.cmp(self.text(spec, other)?) as i128,
                 })
             }
+        }
+    }
+
+    /// As [`evaluate`](Self::evaluate), with no call for the leaves, which most operands are.
+    #[inline(always)]
+    fn operand(&self, spec: &Spec, expr: &Expr) -> Option<i128> {
+        match *expr {
+            Expr::Const(value) => Some(value),
+            Expr::Var(var) => self.number(spec, var),
+            _ => self.evaluate(spec, expr),
         }
     }
 

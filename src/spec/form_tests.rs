@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::SpecFormat;
-use super::tests::{corpus, parsed};
+use super::tests::{corpus, inputs_of, parsed};
 use crate::format::InputFormat;
 
 #[test]
@@ -117,4 +117,48 @@ fn hidden_values_plant_an_answer_in_many_cases_and_rule_none_out() {
         .map(|input| String::from_utf8(input).unwrap().trim().parse::<i128>().unwrap());
     let large = numbers.filter(|&n| n > 1_000_000_000).unique().take(24).counts_by(is_difference);
     assert!(large[&true] >= 6 && large[&false] >= 3, "{large:?}");
+}
+
+fn greatest(spec: &SpecFormat, family: &str) -> String {
+    let shapes = spec
+        .corpus_shapes(&spec.hints())
+        .into_iter()
+        .filter(|shape| shape.name == family)
+        .collect_vec();
+    String::from_utf8(inputs_of(spec, &shapes, 1).remove(0)).unwrap()
+}
+
+#[test]
+fn lists_of_neighbours_are_drawn_as_trees_where_their_sizes_say_so() {
+    let spec = parsed(
+        "n; repeat n { k v[k] }; 2 <= n <= 300; 0 < k < n; 1 <= v <= n; distinct(v); sum(k) == 2 * n - 2",
+    );
+
+    let lists_of = |name: &str| {
+        let text = greatest(&spec, name);
+        let lists = text.lines().skip(1).map(|line| {
+            line.split(' ').skip(1).map(|one| one.parse::<usize>().unwrap()).collect_vec()
+        });
+        lists.collect_vec()
+    };
+    for (name, degree) in [("path-shuffled", 2), ("star", 299), ("binary", 3)] {
+        let lists = lists_of(name);
+        assert_eq!(lists.iter().map(Vec::len).max(), Some(degree), "{name}");
+        assert!(
+            (1..)
+                .zip(&lists)
+                .all(|(from, list)| list.iter().all(|to| lists[to - 1].contains(&from))),
+            "{name}"
+        );
+    }
+}
+
+#[test]
+fn many_short_arrays_keep_their_own_rules_and_fill_their_sum() {
+    let spec = parsed(
+        "n m; repeat n { d k a[k] }; 1 <= n, m <= 900; 1 <= d, a <= 5000; increasing(d); 1 <= k; increasing(a); a != d; sum(k) <= 3000",
+    );
+
+    let text = greatest(&spec, "uniform");
+    assert_eq!(text.split_whitespace().count(), 2 + 2 * 900 + 3000);
 }

@@ -9,21 +9,27 @@ use super::model::{AxisId, Kind, Spec, VarId};
 /// One running total before the current row, for each value of its keys.
 pub struct State {
     var: VarId,
+    /// For each key, the repeat or the branch of it whose rows have that key.
+    key_axes: Vec<AxisId>,
+    /// The totals that are not those of no rows.
     totals: HashMap<Vec<u8>, i128>,
     /// The keys of the row that was last written.
     key: Vec<u8>,
 }
 
 impl State {
-    pub fn new(var: VarId) -> Self {
-        Self { var, totals: HashMap::default(), key: Vec::new() }
+    pub fn new(spec: &Spec, var: VarId) -> Self {
+        let keys =
+            if let Kind::SoFar { keys, .. } = &spec.vars[var].kind { &keys[..] } else { &[] };
+        let key_axes = keys.iter().map(|key| axis_of(spec, key)).collect();
+        Self { var, key_axes, totals: HashMap::default(), key: Vec::new() }
     }
 
     /// Writes the total with the current row to the document. `None` if that is undefined.
     pub fn write(&mut self, spec: &Spec, document: &mut Document) -> Option<()> {
         let Kind::SoFar { fold, operand, keys } = &spec.vars[self.var].kind else { return None };
         self.key.clear();
-        for key in keys.iter().filter(|key| document.is_in(spec, axis_of(spec, key))) {
+        for (key, _) in keys.iter().zip(&self.key_axes).filter(|key| document.is_in(spec, *key.1)) {
             match *key {
                 Expr::Var(word) if spec.is_word(word) => self
                     .key
@@ -39,7 +45,13 @@ impl State {
 
     /// Counts the row that was last written.
     pub fn commit(&mut self, spec: &Spec, document: &Document) {
-        self.totals.insert(self.key.clone(), document.number(spec, self.var).unwrap_or(0));
+        let total = document.number(spec, self.var).unwrap_or(0);
+        if let Some(known) = self.totals.get_mut(&self.key) {
+            *known = total;
+        } else if !matches!(spec.vars[self.var].kind, Kind::SoFar { fold, .. } if total == fold.empty())
+        {
+            self.totals.insert(self.key.clone(), total);
+        }
     }
 }
 
@@ -52,7 +64,7 @@ pub fn axis_of(spec: &Spec, key: &Expr) -> AxisId {
 pub fn compute(spec: &Spec, document: &mut Document, var: VarId, outer: AxisId) -> Option<()> {
     let axis = spec.vars[var].axis;
     let spans = document.each(spec, &spec.path(outer, spec.axes[axis].parent), &mut |document| {
-        let mut state = State::new(var);
+        let mut state = State::new(spec, var);
         document.each(spec, &[axis], &mut |row| {
             state.write(spec, row).map(|()| state.commit(spec, row)).ok_or(())
         })

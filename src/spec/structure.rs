@@ -4,6 +4,7 @@ use itertools::Itertools;
 
 use super::analysis::Analysis;
 use super::facts::Fact;
+use super::facts::Graph;
 use super::interval::Interval;
 use super::model::{AxisId, Expr, Fold, Kind, Op, ROOT, Reference, Spec, VarId};
 use super::model::{Measure, Word};
@@ -26,6 +27,17 @@ impl Spec {
     /// Those of them that are drawn. A word stands there as its length.
     pub fn members(&self, axis: AxisId) -> Vec<VarId> {
         self.vars_on(axis).filter(|&var| self.is_drawn(var)).collect()
+    }
+
+    /// Whether it has the name that statements give to the number of tests.
+    pub fn counts_tests(&self, var: VarId) -> bool {
+        self.vars[var].name.eq_ignore_ascii_case("t")
+    }
+
+    /// What is claimed of the edges of which `var` is an end, and the first and last vertex if they are numbered.
+    pub fn graph_of(&self, var: VarId) -> Option<(&Graph, &[Expr])> {
+        let mut facts = self.facts.iter().filter(|fact| fact.vars.contains(&var));
+        facts.find_map(|fact| Some((fact.claim_as()?, &fact.form.given[..])))
     }
 
     /// The facts about `var` alone.
@@ -158,10 +170,34 @@ impl Analysis {
             return None;
         };
         // Words alone are a list, unless their count is called `t`.
-        let is_named = spec.vars[*count].name.eq_ignore_ascii_case("t");
-        let is_size = |&var: &VarId| self.is_size[var] && (is_named || spec.word_of(var).is_none());
+        let is_size = |&var: &VarId| {
+            self.is_size[var] && (spec.counts_tests(*count) || spec.word_of(var).is_none())
+        };
         let has_sizes = spec.members(*axis).iter().any(is_size);
-        (spec.axes[*axis].count == Expr::Var(*count) && has_sizes).then_some(*axis)
+        let is_graph = self.neighbours_in(spec, *axis).is_some();
+        (spec.axes[*axis].count == Expr::Var(*count) && has_sizes && !is_graph).then_some(*axis)
+    }
+
+    /// The size and the axis of the array in each row of `axis`, if the rows hold only that and single values.
+    pub fn list_in(&self, spec: &Spec, axis: AxisId) -> Option<(VarId, AxisId)> {
+        let inner = spec.children(axis).exactly_one().ok()?;
+        let size = spec
+            .vars_on(axis)
+            .filter(|&var| self.is_size[var] && spec.word_of(var).is_none())
+            .exactly_one()
+            .ok()?;
+        let is_flat = spec.children(inner).next().is_none()
+            && spec.vars_on(inner).all(|var| !self.is_size[var] && !spec.is_word(var));
+        (is_flat && spec.axes[inner].count == Expr::Var(size)).then_some((size, inner))
+    }
+
+    /// The name in such arrays whose values are rows of `axis`, as in a graph's lists of neighbours.
+    pub fn neighbours_in(&self, spec: &Spec, axis: AxisId) -> Option<VarId> {
+        let points_to_rows = |&var: &VarId| {
+            self.bounding_size(spec, var)
+                .is_some_and(|size| spec.axes[axis].count == Expr::Var(size))
+        };
+        spec.members(self.list_in(spec, axis)?.1).into_iter().find(points_to_rows)
     }
 
     /// The numbers in arrays and repeats that neither count things nor point to them.

@@ -8,6 +8,7 @@ use std::time::Duration;
 use anyhow::{Context, Error, Result, bail};
 use itertools::chain;
 
+use crate::build::Builder;
 use crate::build::{Built, Call, Executable, Languages, Run, Source, UnknownLanguage};
 use crate::engine::{Engine, Worker};
 use crate::problem::{Convention, Problem, Program, Role};
@@ -67,7 +68,11 @@ impl<'a> Tool<'a> {
         let engine = worker.engine;
         let build = || {
             let source = self.source(&engine.builder.languages)?;
-            match engine.builder.build(&mut worker.runner, &source)? {
+            // A spec's corpus asks the reference about hundreds of tiny inputs.
+            let is_surveyed =
+                self.program.role == Role::Reference && self.problem.generator_edition.is_some();
+            let build = if is_surveyed { Builder::build_warm } else { Builder::build };
+            match build(&engine.builder, &mut worker.runner, &source)? {
                 Built::Ready(executable) => Ok(*executable),
                 Built::Rejected(message) => {
                     bail!("it does not compile\n| {}", message.join("\n| "))

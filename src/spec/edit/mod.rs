@@ -15,6 +15,8 @@ use std::borrow::Cow;
 pub use self::growth::Growth;
 pub use self::mutation::Reach;
 pub use self::selection::{Item, Links, Selection};
+use itertools::Itertools;
+
 use super::document::Document;
 use super::format::SpecFormat;
 use super::model::{AxisId, Kind, ROOT, Spec, VarId};
@@ -80,6 +82,20 @@ impl<'a> Draft<'a> {
         };
         let edges = rows.into_iter().map(|row| self.document.numbers[var][row]).zip(first_child..);
         Some(edges.filter(|edge| Some(edge.0) != mark).collect())
+    }
+
+    /// The edges of the first graph in which `var` lists each vertex's neighbours. One that both its ends list stands once.
+    pub(super) fn listed_edges(&mut self, var: VarId) -> Vec<(i128, i128)> {
+        let (spec, first) = (self.spec(), self.format.analysis.bounds[var].low);
+        let inner = spec.vars[var].axis;
+        let vertices =
+            self.document.spans[spec.axes[inner].parent].first().cloned().unwrap_or(0..0);
+        let lists = self.document.spans[inner][vertices].iter().zip(first..);
+        let values = &self.document.numbers[var];
+        let edges = lists.flat_map(|(list, from)| {
+            values[list.clone()].iter().map(move |&to| (from.min(to), from.max(to)))
+        });
+        edges.unique().collect()
     }
 
     /// All the values of a number.

@@ -79,7 +79,7 @@ impl<'a> Replay<'a> {
         let (mut states, mut all_keys) = (Vec::new(), Vec::new());
         for var in spec.vars_on(axis) {
             if let Kind::SoFar { operand, keys, .. } = &spec.vars[var].kind {
-                states.push(State::new(var));
+                states.push(State::new(spec, var));
                 read.extend(operand.vars());
                 all_keys.extend(keys.iter().flat_map(Expr::vars).filter(|&key| spec.is_value(key)));
             }

@@ -38,11 +38,7 @@ pub fn declare(resolver: &mut Resolver, call: &Call) -> Resolved<()> {
     let bound = resolver.integer(bound)?.with(Op::Sub, Expr::Const((operator == "<").into()));
     let ((axis, home), spec) = (resolver.axes_of(call)?, &mut resolver.spec);
     let own = |fact: &Fact| fact.vars.contains(&call.vars[0]);
-    let edges = spec
-        .facts
-        .iter()
-        .filter(|fact| own(fact))
-        .find_map(|fact| Some((fact.claim_as::<Graph>()?, &fact.form.given)));
+    let edges = spec.graph_of(call.vars[0]);
     let (&Graph { is_directed, demands, .. }, range) = edges.expect("it has been declared");
     if range.is_empty() || !spec.is_fixed_in(home, &bound) {
         return refuse("takes numbered vertices, and one bound for them all");
@@ -51,7 +47,7 @@ pub fn declare(resolver: &mut Resolver, call: &Call) -> Resolved<()> {
     } else if call.name == "depth" && !(demands.is_forest && demands.is_connected) {
         return refuse("is for a tree");
     }
-    let unlimited = [range.clone(), vec![Expr::Const(NO_LIMIT); 2]].concat();
+    let unlimited = [range.to_vec(), vec![Expr::Const(NO_LIMIT); 2]].concat();
     let earlier =
         spec.facts.iter().position(|fact| own(fact) && fact.claim_as::<Limits>().is_some());
     let earlier = earlier.map(|at| spec.facts.remove(at));

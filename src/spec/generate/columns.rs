@@ -24,7 +24,8 @@ pub struct Extent {
 }
 
 impl Builder<'_> {
-    pub fn columns(&mut self, extent: Extent, domains: &Domains) -> Option<Vec<Column>> {
+    /// Each in a style, and not yet related to the others.
+    pub fn styled_columns(&mut self, extent: Extent, domains: &Domains) -> Option<Vec<Column>> {
         let (spec, mut columns) = (self.spec, Vec::new());
         for var in spec.members(extent.axis) {
             // The recipe's style is for the main values. Others take it only now and then.
@@ -45,7 +46,7 @@ impl Builder<'_> {
             }
             columns.push(self.deadline.check().ok().map(|()| column)?);
         }
-        self.relate(extent, domains, &mut columns);
+
         Some(columns)
     }
 

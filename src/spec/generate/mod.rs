@@ -6,6 +6,7 @@ mod columns;
 pub mod graphs;
 mod hints;
 mod ladder;
+mod lists;
 mod pairs;
 mod recipe;
 mod rows;

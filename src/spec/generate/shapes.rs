@@ -314,7 +314,8 @@ fn max_shapes(spec: &Spec, analysis: &Analysis, sizes: &[VarId], hints: &Hints) 
     let mut particular = spec.facts.iter().flat_map(|fact| fact.claim.shapes()).collect_vec();
     let is_whole =
         |axis| analysis.edge_pair(spec, axis).is_some_and(|ends| spec.vars[ends.0].axis == axis);
-    let has_edges = axes().any(is_whole);
+    let has_edges =
+        axes().any(|axis| is_whole(axis) || analysis.neighbours_in(spec, axis).is_some());
     let has_parents = spec.var_ids().any(|var| spec.is_parent_array(var));
     if (has_edges || has_parents) && !spec.facts.iter().any(|fact| fact.form.is_graph) {
         particular.extend(graphs::shapes(has_parents, has_parents));

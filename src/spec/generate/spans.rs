@@ -17,11 +17,11 @@ pub struct Proposal<'a> {
     pub extent: Extent,
     pub columns: Vec<Column>,
     /// The rules that a value within its range could still break.
-    live: Vec<&'a Rule>,
+    pub live: Vec<&'a Rule>,
     /// Whether every row needs the solver, since a rule reads something that is not made yet.
-    needs_solver: bool,
+    pub needs_solver: bool,
     /// The rows that an outer rule names, as in a[1] == 0.
-    named: Vec<usize>,
+    pub named: Vec<usize>,
     /// How far the search for an unused combination of values has got.
     odometer: i128,
 }
@@ -29,7 +29,9 @@ pub struct Proposal<'a> {
 impl<'a> Builder<'a> {
     pub fn propose(&mut self, extent: Extent, domains: &Domains) -> Option<Proposal<'a>> {
         let (spec, axis) = (self.spec, extent.axis);
-        let columns = self.columns(extent, domains).filter(|_| self.deadline.check().is_ok())?;
+        let mut columns = self.styled_columns(extent, domains)?;
+        self.relate(extent, domains, &mut columns);
+        self.deadline.check().ok()?;
         let top = if extent.columns.is_some() { spec.axes[axis].parent } else { axis };
         let is_live = |rule: &&Rule| {
             let is_listed = |column: &Column| match (&rule.holds, &column.pool.list) {

@@ -7,7 +7,6 @@ use unicode_width::UnicodeWidthStr;
 
 use crate::format::Picture;
 use crate::spec::edit::Draft;
-use crate::spec::facts::Graph;
 use crate::spec::format::SpecFormat;
 use crate::spec::model::VarId;
 use crate::text::words::count;
@@ -77,11 +76,7 @@ pub fn draw(
         };
         rows.iter().map(edge).collect_vec()
     };
-    let graph = spec
-        .facts
-        .iter()
-        .filter(|fact| fact.vars.contains(&from))
-        .find_map(|fact| fact.claim_as::<Graph>());
+    let graph = spec.graph_of(from).map(|(graph, _)| graph);
     let has_arrows = from != to
         && graph.is_none_or(|graph| {
             graph.is_directed || !(graph.demands.is_forest || graph.demands.is_connected)

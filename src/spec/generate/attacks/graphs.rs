@@ -7,7 +7,6 @@ use super::{Target, family};
 use crate::random::Dice;
 use crate::spec::analysis::Analysis;
 use crate::spec::edit::Draft;
-use crate::spec::facts::Graph;
 use crate::spec::generate::Shape;
 use crate::spec::model::{Kind, Spec, VarId};
 
@@ -59,11 +58,7 @@ pub fn shapes(spec: &Spec, analysis: &Analysis) -> Vec<Shape> {
                 .extend(sides.map(|(a, b)| family("zigzag-matching", 1, purpose, &[a, b], zigzag)));
             continue;
         };
-        let graph = spec
-            .facts
-            .iter()
-            .filter(|fact| fact.vars.contains(&from))
-            .find_map(|fact| fact.claim_as::<Graph>());
+        let graph = spec.graph_of(from).map(|(graph, _)| graph);
         let demands = graph.map(|graph| graph.demands).unwrap_or_default();
         let Some(size) = size_of(from).filter(|_| !demands.is_bipartite) else { continue };
         let is_weight =

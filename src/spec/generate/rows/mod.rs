@@ -292,6 +292,7 @@ impl Builder<'_> {
                 return Some(());
             }
         }
+        let mut lists = proposal.as_ref().and_then(|rows| self.lists(rows, domains));
         let opened =
             spec.ancestors(axis).take(1 + usize::from(extent.columns.is_some())).collect_vec();
         let is_relative = self.recipe.graph.is_none() && self.dice.below(3) > 0;
@@ -300,6 +301,10 @@ impl Builder<'_> {
             self.enter(extent, first_row, number);
             let flat = proposal.as_mut().filter(|_| !is_nested);
             if flat.is_some_and(|flat| self.quick_row(flat, number, domains)) {
+                continue;
+            }
+            let listed = lists.as_mut().zip(proposal.as_ref());
+            if listed.is_some_and(|(lists, rows)| self.quick_list(lists, rows, number, domains)) {
                 continue;
             }
             let mut base = domains.clone();
@@ -325,7 +330,11 @@ impl Builder<'_> {
             if is_tests {
                 self.recent.clear();
             }
-            while self.row(&row, base.clone()).is_none() {
+            // The sizes of lists were fitted to their sum, so a row first tries to keep its own.
+            let mut first = base.clone();
+            lists.iter().for_each(|lists| first[lists.size] = Interval::point(lists.sizes[number]));
+            let mut first = Some(first);
+            while self.row(&row, first.take().unwrap_or_else(|| base.clone())).is_none() {
                 row.attempt += 1;
                 // A large row is too costly to make many times.
                 let tries = if is_nested && row.budget > 10_000 { 3 } else { ROW_TRIES };
