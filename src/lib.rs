@@ -24,6 +24,7 @@ mod report;
 mod run;
 mod search;
 mod spec;
+mod statement;
 mod store;
 mod text;
 mod tools;

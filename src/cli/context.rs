@@ -92,7 +92,20 @@ impl Context {
             let mut choice = load::choose(task.request(path.as_deref(), &arguments.parts), &cache)?;
             let line = format!("{} {}\n", task.action, describe(&choice.problem));
             if !task.is_aside {
-                console::print(&line)?;
+                let spec = choice
+                    .problem
+                    .inferred_spec
+                    .iter()
+                    .flat_map(|spec| spec.lines().filter(|line| !line.is_empty()));
+                let spec = String::from_iter(spec.map(|line| format!("    {line}\n")));
+                console::print(&format!(
+                    "{line}{}{spec}",
+                    if spec.is_empty() {
+                        ""
+                    } else {
+                        "The spec, as inferred from the statement:\n"
+                    }
+                ))?;
             } else if !task.action.is_empty() {
                 console::print_aside(&line);
             }

@@ -10,6 +10,7 @@ mod exit;
 mod export;
 mod generate;
 mod harden;
+mod infer;
 mod init;
 mod input;
 mod options;
@@ -45,6 +46,7 @@ use crate::run::{self, HELPER_ARGUMENT};
     max_term_width = 100,
     after_help = "\
 Examples:
+  hardcase stress a.cpp --brute brute.py --statement statement.md
   hardcase stress fast.cpp --brute slow.py --spec 'n; a[n]; 1 <= n <= 2e5; 1 <= a <= 1e9'
   hardcase check a.cpp --problem contest/hello.zip
   hardcase init sum && hardcase verify --problem sum
@@ -63,6 +65,7 @@ struct Cli {
 enum Command {
     Check(check::Args),
     Stress(stress::Args),
+    Infer(infer::Args),
     Shrink(shrink::Args),
     Show(show::Args),
     Solve(solve::Args),
@@ -116,6 +119,7 @@ impl Command {
         match self {
             Self::Check(args) => args.run(),
             Self::Stress(args) => args.run(),
+            Self::Infer(args) => args.run(),
             Self::Shrink(args) => args.run(),
             Self::Show(args) => args.run(),
             Self::Solve(args) => args.run(),

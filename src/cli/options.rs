@@ -15,10 +15,11 @@ use crate::store::cache;
 use crate::text::units::{self, parse_duration, parse_size};
 
 /// The flags that make no sense for many problems at once.
-pub const ONE_PROBLEM_FLAGS: [&str; 9] = [
+pub const ONE_PROBLEM_FLAGS: [&str; 10] = [
     "problem",
     "tests",
     "spec",
+    "statement",
     "narrowing",
     "reference",
     "generator",
@@ -54,6 +55,7 @@ impl ProblemArgs {
         let mut flags = given([
             ("--problem", found.map(Into::into)),
             ("--spec", text(&parts.spec)),
+            ("--statement", path(&parts.statement)),
             ("--reference", path(&parts.reference)),
             ("--generator", path(&parts.generator)),
             ("--validator", path(&parts.validator)),

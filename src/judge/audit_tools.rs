@@ -77,7 +77,7 @@ fn without_last_word(text: &str) -> Option<String> {
     (!text.trim().is_empty()).then(|| format!("{rest}\n"))
 }
 
-fn quote(text: &str) -> String {
+pub(super) fn quote(text: &str) -> String {
     format!("\"{}\"", escape::clip(&escape::visible(text.as_bytes()), 60))
 }
 

@@ -2,6 +2,7 @@
 
 pub mod audit;
 pub mod audit_package;
+pub mod audit_statement;
 pub mod audit_tools;
 pub mod baseline;
 mod cause;

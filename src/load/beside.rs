@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::cph;
+use super::statement;
 use crate::build::entry;
 use crate::corpus::loose_names::side_of;
 use crate::corpus::pairs::{self, Found, Pair};
@@ -46,6 +47,12 @@ fn role_of(path: &Path) -> Option<&'static str> {
     let stem = lower_stem(path);
     match &*files::extension(path) {
         "spec" => Some("input"),
+        extension
+            if statement::EXTENSIONS.contains(&extension)
+                && stem.rsplit(SEPARATORS).next() == Some("statement") =>
+        {
+            Some("statement")
+        }
         extension
             if entry::is_source(path) || extension.is_empty() && entry::is_executable(path) =>
         {

@@ -10,6 +10,7 @@ use super::layout::{CONFIG_FILE, Layout, problem_around};
 use super::loaded::Loaded;
 use super::parts::Parts;
 use super::spec::SpecText;
+use super::statement::StatementFile;
 use super::{
     archive, claim, cms, cph, hardcase_toml, icpc, library_checker, loose, polygon, testcase_ac,
     unzip,
@@ -129,9 +130,10 @@ fn no_problem(request: Request) -> Error {
         Job::Judging => {
             (format!(", and no cases beside the solution or in {places} or .cph/"), "--tests DIR")
         }
-        Job::Searching => {
-            (", and no input.spec or gen.* beside the solution".into(), "--spec with --brute")
-        }
+        Job::Searching => (
+            ", and no statement.*, input.spec or gen.* beside the solution".into(),
+            "--statement or --spec with --brute",
+        ),
         Job::Reading => (", and no input.spec or validator.* here".into(), "--spec"),
         Job::Setting => (String::new(), "--spec with --reference"),
     };
@@ -164,6 +166,14 @@ fn named(path: &Path, request: Request, cache: &Cache) -> Result<Loaded> {
         }
         None => Err(usage!("there is no folder or zip {name}, so it has no {CONFIG_FILE}")),
     }?;
+    let statement = match layout {
+        Some(Layout::Polygon) => Some("statements/english/problem.tex"),
+        Some(Layout::LibraryChecker) => Some("task.md"),
+        _ => None,
+    };
+    if let Some(path) = statement.map(|name| folder.join(name)).filter(|path| path.is_file()) {
+        loaded.problem.statement_file = Some(path);
+    }
     if layout == Some(Layout::Hardcase) {
         loaded.problem.picked_up.push(folder.join(CONFIG_FILE));
         loose::complete(folder, &mut loaded, request)?;
@@ -215,12 +225,18 @@ fn unmarked(path: &Path, folder: &Path, request: Request, cache: &Cache) -> Resu
 }
 
 /// Applies the flags, and adds the spec.
-fn finish(loaded: Loaded, request: Request) -> Result<Problem> {
+fn finish(mut loaded: Loaded, request: Request) -> Result<Problem> {
+    if let Some(path) = &request.parts.statement {
+        StatementFile::read(path)?.apply(&mut loaded)?;
+    }
     let Loaded { mut problem, spec, subtasks, convention, lacks_grader, lacks_interactor, .. } =
         loaded;
     let parts = request.parts;
     parts.apply(&mut problem, convention)?;
-    if let Some(why) = lacks_grader.filter(|_| problem.own_grader.is_none()) {
+    if let Some(why) = lacks_grader.filter(|_| {
+        problem.own_grader.is_none()
+            && (problem.inferred_spec.is_none() || request.job != Job::Reading)
+    }) {
         return Err(usage!("{why}; give --checker, --tolerance or --compare"));
     }
     if let Some(why) = lacks_interactor.filter(|_| problem.grader.interactor().is_none()) {
@@ -240,7 +256,7 @@ fn finish(loaded: Loaded, request: Request) -> Result<Problem> {
     if !subtasks.is_empty() {
         subtasks.add_to(&mut problem, spec.as_ref(), request)?;
     }
-    if parts.spec.is_some() || parts.generator.is_some() {
+    if parts.gives_spec() || parts.generator.is_some() {
         problem.released_manifest = None;
     }
     if loaded.may_lack_answers && problem.lacks_answers() && !request.is_stress {

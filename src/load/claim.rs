@@ -77,6 +77,7 @@ fn nearest(folder: &Path, request: Request) -> Result<Option<PathBuf>> {
     let has_cases = request.job != Job::Reading && beside.has_cases();
     let has_inputs = request.job != Job::Judging
         && ["input", "gen"].iter().any(|role| beside.has(role))
+        || request.job != Job::Judging && marked.is_none() && beside.has("statement")
         || request.job == Job::Reading && marked.is_none() && beside.has("validator");
     let holder = marked.as_ref().filter(|marked| {
         OWN_FOLDERS.iter().any(|name| files::is_inside(folder, &marked.join(name)))

@@ -148,6 +148,11 @@ pub fn load(folder: &Path) -> Result<Loaded> {
     problem.named_files.input = file.convert(written.input_file.as_ref(), plain_file_name)?;
     problem.named_files.output = file.convert(written.output_file.as_ref(), plain_file_name)?;
     let statement = written.statement.as_ref().map(|path| reader.file(path)).transpose()?;
+    problem.statement_file = statement.clone().or_else(|| {
+        super::statement::EXTENSIONS
+            .into_iter()
+            .find_map(|extension| usual(&format!("statement.{extension}")))
+    });
     problem.statement = statement.or_else(|| usual("statement.tex")).map(Data::file);
     problem.library.shared_folders =
         written.include.iter().map(|path| reader.folder(path)).collect::<Result<_>>()?;

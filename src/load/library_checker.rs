@@ -189,3 +189,28 @@ impl Solution {
         })
     }
 }
+
+/// The English text of a task.md, with the headings and the parameters that its template leaves open.
+pub fn filled_statement(template: &str, folder: &Path) -> Result<String> {
+    let file = TomlFile::read(&folder.join("info.toml"))?;
+    let info: Info = file.parse()?;
+    let (mut text, mut is_shown) =
+        (format!("Time limit: {} seconds\n\n", info.timelimit.get_ref()), true);
+    for part in template.split("@{") {
+        let (key, rest) = part.split_once('}').unwrap_or(("", part));
+        is_shown = key
+            .strip_prefix("lang.")
+            .map_or(is_shown, |language| ["en", "end"].contains(&language));
+        let parameter = key.strip_prefix("param.").and_then(|name| info.params.get(name));
+        let value = parameter.map(|value| match value.get_ref() {
+            toml::Value::Integer(number) => number.to_string(),
+            other => other.as_str().unwrap_or("?").to_owned(),
+        });
+        if is_shown {
+            text += &(value
+                .unwrap_or_else(|| key.strip_prefix("keyword.").unwrap_or_default().into())
+                + rest);
+        }
+    }
+    Ok(text)
+}

@@ -9,6 +9,7 @@ use super::choose::{Job, Request};
 use super::loaded::Loaded;
 use super::parts::add_generator;
 use super::spec::SpecText;
+use super::statement::StatementFile;
 use super::{claim, cph, settings};
 use crate::corpus::{Manifest, pairs};
 use crate::problem::{CasePlan, CaseSource, Grader, Problem, Program, Reference, Role};
@@ -35,7 +36,9 @@ pub fn load(folder: &Path, request: Request) -> Result<Loaded> {
     }
     settings::apply(&homes, &mut loaded)?;
     add_programs(&beside, owner.as_deref(), &mut loaded, request)?;
+    let statement = statement_for(&beside, owner.as_deref(), &loaded, request)?;
     let first = add_cases(beside, owner.as_deref(), &mut loaded, request);
+    add_statement(statement, &mut loaded)?;
     let (name, problem) = (files::name(&folder.join(".")), &mut loaded.problem);
     problem.name = match first {
         _ if saved.is_some() => problem.name.clone(),
@@ -75,8 +78,34 @@ pub fn complete(folder: &Path, loaded: &mut Loaded, request: Request) -> Result<
         }
         loaded.problem.picked_up.push(file.clone());
     }
+    let statement = statement_for(&beside, owner.as_deref(), loaded, request)?;
     add_cases(beside, owner.as_deref(), loaded, request);
     loaded.owner = owner;
+    add_statement(statement, loaded)
+}
+
+/// The statement beside the solution, if nothing else says what the inputs are.
+fn statement_for(
+    beside: &Beside,
+    owner: Option<&str>,
+    loaded: &Loaded,
+    request: Request,
+) -> Result<Option<PathBuf>> {
+    let (problem, flags) = (&loaded.problem, request.parts);
+    let has_inputs = flags.gives_spec()
+        || flags.generator.is_some()
+        || loaded.spec.is_some()
+        || !problem.stress_schedule.is_empty();
+    let can_validate = flags.validator.is_some() || !problem.validators.is_empty();
+    let is_wanted =
+        request.is_stress || matches!(request.job, Job::Searching | Job::Reading) && !can_validate;
+    if is_wanted && !has_inputs { beside.program("statement", owner) } else { Ok(None) }
+}
+
+fn add_statement(path: Option<PathBuf>, loaded: &mut Loaded) -> Result<()> {
+    let Some(path) = path else { return Ok(()) };
+    StatementFile::read(&path)?.apply(loaded)?;
+    loaded.problem.picked_up.push(path);
     Ok(())
 }
 
@@ -111,7 +140,7 @@ fn add_programs(
     let searches = matches!(request.job, Job::Searching | Job::Reading);
     let is_graded = loaded.names_grader || !problem.grader.programs().is_empty();
     let lacks_inputs = searches
-        && flags.spec.is_none()
+        && !flags.gives_spec()
         && flags.generator.is_none()
         && loaded.spec.is_none()
         && problem.stress_schedule.is_empty();
@@ -142,7 +171,7 @@ fn add_programs(
             "input",
             None,
             lacks_inputs
-                || !flags.narrowing.is_empty() && flags.spec.is_none() && loaded.spec.is_none(),
+                || !flags.narrowing.is_empty() && !flags.gives_spec() && loaded.spec.is_none(),
         ),
     ] {
         let Some(path) = (if is_wanted { beside.program(name, owner)? } else { None }) else {

@@ -17,12 +17,14 @@ mod parts;
 mod polygon;
 mod settings;
 mod spec;
+mod statement;
 mod stored;
 mod subtasks;
 mod testcase_ac;
 mod unzip;
 mod yaml;
 
+pub use self::statement::StatementFile;
 pub use archive::Archive;
 pub use beside::Beside;
 pub use choose::{Choice, Job, Request, choose};

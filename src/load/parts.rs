@@ -22,6 +22,10 @@ pub struct Parts {
     /// What the input looks like: a file, or text such as 'n; a[n]; 1 <= n <= 2e5; 1 <= a <= 1e9'
     #[arg(long, value_name = "SPEC", help_heading = None)]
     pub spec: Option<String>,
+    /// The problem's statement, from which the spec is inferred: Markdown, HTML, LaTeX or copied text
+    #[arg(long, value_name = "FILE", conflicts_with = "spec", help_heading = None)]
+    pub statement: Option<PathBuf>,
+
     /// Add a rule to the spec, such as 'n <= 8' (repeatable)
     #[arg(long = "where", value_name = "RULE", help_heading = None)]
     pub narrowing: Vec<String>,
@@ -100,7 +104,11 @@ impl Parts {
     pub(super) fn make_a_problem(&self) -> bool {
         let programs =
             [&self.reference, &self.generator, &self.validator, &self.checker, &self.interactor];
-        self.spec.is_some() || programs.iter().any(|path| path.is_some())
+        self.gives_spec() || programs.iter().any(|path| path.is_some())
+    }
+
+    pub(super) fn gives_spec(&self) -> bool {
+        self.spec.is_some() || self.statement.is_some()
     }
 
     /// Puts all but the spec in place. `usual` is the convention that the problem declares.

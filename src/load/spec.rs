@@ -16,8 +16,8 @@ use crate::text::{decode, escape};
 
 pub struct SpecText {
     /// The file or flag that holds it.
-    origin: String,
-    text: String,
+    pub origin: String,
+    pub text: String,
 }
 
 impl SpecText {

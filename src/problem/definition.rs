@@ -56,6 +56,8 @@ pub struct Problem {
     pub format: Option<Arc<dyn InputFormat>>,
     /// The same, if it is a spec.
     pub spec: Option<Arc<SpecFormat>>,
+    /// Its text, if it was read from a statement.
+    pub inferred_spec: Option<String>,
     /// `--where` has added rules to that spec.
     pub is_narrowed: bool,
     /// All of these must accept an input too.
@@ -74,6 +76,8 @@ pub struct Problem {
     pub library: Library,
     /// LaTeX, without the title.
     pub statement: Option<Data>,
+    /// The statement as its author keeps it, in any markup.
+    pub statement_file: Option<PathBuf>,
     /// The manifest that the default seed must give, if the corpus has been released.
     pub released_manifest: Option<&'static [u8]>,
 }

@@ -99,7 +99,7 @@ impl Analysis {
             let message =
                 format!("an input would need {values} values, and the limit is {MAX_VALUES}");
             let fix = "lower the bounds, or add one on the product or the sum, as in n * m <= 10^6";
-            Err(Mistake { message, spans, fix: fix.into() })
+            Err(Mistake::among(spans, message, fix))
         };
         let mut needed = values_in(solver, ROOT, &self.bounds);
         if needed > MAX_VALUES {
@@ -259,7 +259,8 @@ fn check_exact(solver: &Solver, rule: &Rule, bounds: &Domains) -> Result<(), Mis
 
 fn check_bounded(spec: &Spec, var: VarId, range: Interval) -> Result<(), Mistake> {
     let (name, span) = (&spec.vars[var].name, &spec.vars[var].span);
-    let side = match (range.low <= -UNBOUNDED, range.high >= UNBOUNDED) {
+    let sides = (range.low <= -UNBOUNDED, range.high >= UNBOUNDED);
+    let side = match sides {
         (false, false) => return Ok(()),
         (true, true) => "no bounds",
         (true, false) => "no lower bound",
@@ -275,7 +276,10 @@ fn check_bounded(spec: &Spec, var: VarId, range: Interval) -> Result<(), Mistake
         (_, "no lower bound") => format!("add a rule such as 0 <= {name}"),
         _ => format!("add a rule such as 1 <= {name} <= 100"),
     };
-    Err(Mistake::new(span, format!("`{name}` has {side}"), fix))
+    Err(Mistake {
+        unbounded: Some((name.clone(), sides)),
+        ..Mistake::new(span, format!("`{name}` has {side}"), fix)
+    })
 }
 
 /// The places of the rules and facts, each once, in the spec's order.
@@ -313,5 +317,5 @@ fn impossible(spec: &Spec, axis: AxisId, inputs: &str) -> Mistake {
         !(solver.assume_row(axis, &mut domains) && solver.propagate(&mut domains))
     });
     let message = format!("no {inputs} can satisfy these rules together");
-    Mistake { message, spans, fix: "correct or remove one of them".into() }
+    Mistake::among(spans, message, "correct or remove one of them")
 }

@@ -6,9 +6,11 @@ use anyhow::{Context, Result};
 use itertools::Itertools;
 
 use super::analysis::{self, Analysis};
+use super::checker::Checker;
 use super::dimensions::Dimension;
 use super::edit::Draft;
 use super::generate::{self, Hints, Recipe, Shape, Size};
+use super::mistake;
 use super::mistake::Mistake;
 use super::mistake::Span;
 use super::model::{Kind, Spec};
@@ -37,19 +39,35 @@ pub struct SpecFormat {
 impl SpecFormat {
     /// Any mistake in `text` is a usage error that quotes it.
     pub fn parse(origin: &str, text: &str) -> Result<Self> {
-        let build = || {
-            let (spec, planted) = resolve::resolve(text, &parser::parse(text)?)?;
-            let plain = Self::new(spec, origin)?;
-            let planted = planted.map(|spec| Self::new(spec, origin).map(Box::new)).transpose()?;
-            Ok(Self { planted, ..plain })
-        };
-        build().map_err(|mistake: Mistake| usage!("{}", mistake.render(origin, text)))
+        let parsed =
+            Self::try_parse(text).map_err(|mistake| usage!("{}", mistake.render(origin, text)))?;
+        Ok(Self { origin: origin.into(), ..parsed })
     }
 
-    fn new(spec: Spec, origin: &str) -> Result<Self, Mistake> {
+    /// As [`parse`](Self::parse), for a caller that mends mistakes itself.
+    pub fn try_parse(text: &str) -> Result<Self, Mistake> {
+        let (spec, planted) = resolve::resolve(text, &parser::parse(text)?)?;
+        let plain = Self::new(spec)?;
+        Ok(Self {
+            planted: planted.map(|spec| Self::new(spec).map(Box::new)).transpose()?,
+            ..plain
+        })
+    }
+
+    /// The line of the rule that an input breaks, from 0, unless it is the layout that it breaks.
+    pub fn line_broken_by(&self, invalid: &Invalid) -> Option<usize> {
+        let (Spec { rules, facts, text, .. }, checker) = (&self.spec, Checker::new(&self.spec));
+        let mut spans =
+            rules.iter().map(|rule| &rule.span).chain(facts.iter().map(|fact| &fact.span));
+        spans
+            .find(|span| invalid.message.contains(&checker.quote(span)))
+            .map(|span| mistake::line_of(span, text))
+    }
+
+    pub(super) fn new(spec: Spec) -> Result<Self, Mistake> {
         let (schedule, analysis) = (Schedule::new(&spec)?, Analysis::new(&spec)?);
         let dimensions = analysis.dimensions(&spec);
-        Ok(Self { spec, schedule, analysis, dimensions, planted: None, origin: origin.to_owned() })
+        Ok(Self { spec, schedule, analysis, dimensions, planted: None, origin: String::new() })
     }
 
     /// What the statement promises, and this does not check.
@@ -73,12 +91,11 @@ impl SpecFormat {
         if recipes.any(can_draw) {
             return Ok(());
         }
-        let mistake = Mistake {
-            message: "no input was found that satisfies these rules together".into(),
-            spans: analysis::ties(&self.spec),
-            fix: "correct them, or if they are right, make the inputs with a generator of your own"
-                .into(),
-        };
+        let mistake = Mistake::among(
+            analysis::ties(&self.spec),
+            "no input was found that satisfies these rules together",
+            "correct them, or if they are right, make the inputs with a generator of your own",
+        );
         Err(usage!("{}", mistake.render(&self.origin, &self.spec.text)))
     }
 

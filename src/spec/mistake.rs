@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use itertools::Itertools;
 use unicode_width::UnicodeWidthStr;
 
 use crate::text::escape;
@@ -18,16 +19,27 @@ pub struct Mistake {
     /// The places to blame.
     pub spans: Vec<Span>,
     pub fix: String,
+    /// The name that lacks a bound if that is the mistake, and whether it lacks the lower and the upper.
+    pub unbounded: Option<(String, (bool, bool))>,
 }
 
 impl Mistake {
     pub fn new(span: &Span, message: impl Into<String>, fix: impl Into<String>) -> Self {
-        Self { message: message.into(), spans: vec![span.clone()], fix: fix.into() }
+        Self::among(vec![span.clone()], message, fix)
+    }
+
+    pub fn among(spans: Vec<Span>, message: impl Into<String>, fix: impl Into<String>) -> Self {
+        Self { message: message.into(), spans, fix: fix.into(), unbounded: None }
+    }
+
+    /// The lines of `text` that it blames, from 0.
+    pub fn lines(&self, text: &str) -> Vec<usize> {
+        self.spans.iter().map(|span| line_of(span, text)).dedup().collect()
     }
 
     /// `origin` names the file or flag that `text` came from.
     pub fn render(&self, origin: &str, text: &str) -> String {
-        let line_of = |span: &Span| 1 + text[..span.start].matches('\n').count();
+        let line_of = |span: &Span| 1 + line_of(span, text);
         let place = self.spans.first().map(|span| format!(", line {}", line_of(span)));
         let mut lines = vec![format!("{origin}{}: {}", place.unwrap_or_default(), self.message)];
         for span in self.spans.iter().take(MAX_PLACES) {
@@ -48,4 +60,9 @@ impl Mistake {
         lines.push(format!("fix: {}", self.fix));
         lines.join("\n")
     }
+}
+
+/// The line at which `span` starts, from 0.
+pub fn line_of(span: &Span, text: &str) -> usize {
+    text[..span.start].matches('\n').count()
 }

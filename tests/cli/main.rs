@@ -39,6 +39,7 @@ mod spec_agreement;
 mod spec_readings;
 mod specs;
 mod stale_cache;
+mod statements;
 mod stressing;
 mod surroundings;
 mod true_cases;

@@ -13,10 +13,13 @@ use super::{console, reports};
 use crate::corpus::{Caching, Case, Corpus, Filter, Manifest, Pipeline, Shard, USUAL_FOLDER};
 use crate::error::usage;
 use crate::judge::audit::{self, Finding};
+use crate::judge::audit_statement;
 use crate::judge::{audit_package, audit_tools, known_submissions};
 use crate::load::Archive;
+use crate::load::StatementFile;
 use crate::problem::{CasePlan, DEFAULT_SEED, Problem};
 use crate::report::{Commands, Report, Reports};
+use crate::spec::SpecFormat;
 use crate::store::cache::{Cache, Reuse};
 use crate::store::output;
 use crate::text::style::{BOLD, paint};
@@ -151,6 +154,7 @@ impl Args {
         findings
             .extend(fault.map(|fault| Finding::new("the reference fails on a valid input", fault)));
         findings.extend(audit_tools::validators(engine, problem, &corpus.cases)?);
+        findings.extend(statement(context, &corpus.cases)?);
         findings.extend(audit_tools::grader(engine, problem, &corpus.cases)?);
         findings.extend(audit_package::examples(engine, problem)?);
         let pipeline = Pipeline::new(problem, corpus.seed.unwrap_or(self.seed), Caching::Programs);
@@ -237,6 +241,30 @@ fn completeness(context: &Context, manifest: &Manifest) -> Result<Finding> {
         Some(made) => audit::completeness(made.cases.iter().map(|case| &*case.name), manifest),
         None => audit::completeness(plans.iter().map(|plan| &*plan.name), manifest),
     })
+}
+
+/// Holds the statement against the spec or the validators, where there are both.
+fn statement(Context { problem, engine, .. }: &Context, cases: &[Case]) -> Result<Option<Finding>> {
+    let Some(path) = problem
+        .statement_file
+        .as_ref()
+        .filter(|_| problem.can_validate() && problem.inferred_spec.is_none())
+    else {
+        return Ok(None);
+    };
+    let samples = cases
+        .iter()
+        .filter(|case| problem.is_sample(&case.name))
+        .map(|case| (case.input.clone(), None));
+    let inferred = StatementFile::read(path)
+        .and_then(|mut file| file.add_samples(samples).map(|()| file.infer()));
+    match inferred.ok().and_then(|inferred| SpecFormat::try_parse(&inferred.text).ok()) {
+        Some(spec) => audit_statement::compare(engine, problem, &spec).map(Some),
+        None => Ok(Some(Finding::skipped(
+            audit_statement::AGREES,
+            "`hardcase infer` cannot read it in full",
+        ))),
+    }
 }
 
 /// Sums up the audits of many problems. The worst decides the exit code.

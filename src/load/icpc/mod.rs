@@ -71,6 +71,9 @@ pub fn load(folder: &Path) -> Result<Loaded> {
     let statement = package.statement();
 
     let mut problem = Problem::package(package.name(statement.as_deref())?, folder);
+    problem.statement_file = Some(folder.join("statement/problem.en.md"))
+        .filter(|path| path.is_file())
+        .or(statement.clone());
     problem.statement = statement.map(Data::file);
     problem.library.prefers_pypy = true;
     problem.library.constants = package.constants()?;

@@ -2,6 +2,7 @@
 //! structure, so that edits keep counts right; a validator has the last word on each.
 
 mod layout;
+mod observed;
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::{Arc, Mutex};
@@ -13,6 +14,8 @@ use super::SpecFormat;
 use super::scanner::parse_number;
 use crate::parallel::lock;
 use crate::random::Dice;
+
+pub use self::observed::observed;
 
 /// How many layouts are tried, where several fit.
 const LAYOUTS: usize = 3;
@@ -28,6 +31,7 @@ pub struct Loose {
 struct Slack {
     /// Where a range that holds no negative number starts at the latest.
     floor: i128,
+    /// With 0, the bounds are just those that were seen.
     factor: i128,
     /// Whether a size bounds the values that never pass it.
     has_pointers: bool,
@@ -171,9 +175,14 @@ impl Writer {
             Item::Repeat(count, body) => {
                 let (count, first) = (count.map(|count| self.count(count)), self.names.len());
                 let body = body.iter().map(|item| self.item(item, true, slack)).join("\n");
-                let most = round_up(self.lines as i128 * slack.factor.min(10));
+                let body = if body.contains('\n') {
+                    format!("\n  {}\n", body.replace('\n', "\n  "))
+                } else {
+                    format!(" {body} ")
+                };
+                let most = widened(self.lines as i128, slack.factor.min(10));
                 self.rules.extend(count.is_none().then(|| format!("count(x{first}) <= {most}")));
-                format!("repeat {} {{\n{body}\n}}", count.unwrap_or_default())
+                format!("repeat {}{{{body}}}", count.map(|count| count + " ").unwrap_or_default())
             }
         }
     }
@@ -207,17 +216,18 @@ impl Writer {
                 let times = if matches!(field, Field::Text(_)) { '*' } else { '+' };
                 format!(
                     "{name} matches /[{letters}]{times}/; len({name}) <= {}",
-                    round_up(seen.longest as i128 * factor)
+                    widened(seen.longest as i128, factor)
                 )
             }
             _ => {
                 let (least, most) = seen.range.unwrap_or_default();
-                let high = round_up(
-                    most.max(-least)
-                        .saturating_mul(factor)
-                        .min(most.max(-least).max(10_i128.pow(18))),
-                );
-                let low = if least < 0 { -high } else { least.min(slack.floor) };
+                let reach = most.max(-least);
+                let high = if factor == 0 {
+                    most
+                } else {
+                    round_up(reach.saturating_mul(factor).min(reach.max(10_i128.pow(18))))
+                };
+                let low = if least < 0 && factor > 0 { -high } else { least.min(slack.floor) };
                 let is_column = (is_repeated || count.is_some()) && !is_count && seen.decimals == 0;
                 let size = seen
                     .below
@@ -269,6 +279,10 @@ impl Seen {
             value >= 0 && cursor.count((size, 0)).is_some_and(|size| value <= size as i128)
         });
     }
+}
+
+fn widened(seen: i128, factor: i128) -> i128 {
+    if factor == 0 { seen } else { round_up(seen * factor) }
 }
 
 /// The next number that starts with 1, 2 or 5 and goes on with zeros, as bounds do.

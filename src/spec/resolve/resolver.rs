@@ -146,16 +146,10 @@ impl<'a> Resolver<'a> {
         let (kept, dropped) = (a.min(b), a.max(b));
         let spec = &mut self.spec;
         if spec.axes[kept].count != spec.axes[dropped].count || spec.axes[kept].is_branch {
-            return Err(Mistake {
-                message: "this mixes values that do not come in pairs".into(),
-                spans: vec![
-                    span.clone(),
-                    spec.axes[kept].span.clone(),
-                    spec.axes[dropped].span.clone(),
-                ],
-                fix: "give each a rule of its own, or use one element, a total, or `x in name`"
-                    .into(),
-            });
+            let spans =
+                vec![span.clone(), spec.axes[kept].span.clone(), spec.axes[dropped].span.clone()];
+            let fix = "give each a rule of its own, or use one element, a total, or `x in name`";
+            return Err(Mistake::among(spans, "this mixes values that do not come in pairs", fix));
         }
         let swap = |axis: &mut AxisId| *axis = if *axis == dropped { kept } else { *axis };
         for var in &mut spec.vars {

@@ -1,0 +1,400 @@
+//! Fills in what a spec needs and the Input section does not give, from the legend and the samples.
+//! Whatever is a guess is stated as a doubt or as a promise.
+
+use std::collections::BTreeSet;
+
+use itertools::Itertools;
+
+use super::formula::Formula;
+use super::formula::Term;
+use super::letters::{self, Set};
+use super::model::{GUESSED, Rule};
+use super::model::{Id, Model, Type, slot};
+use super::page::{MAX_TOKENS, Page, Section};
+use super::phrases;
+use super::tokens::Token;
+
+/// The most tests in an input that does not say how many it may have.
+const USUAL_TESTS: usize = 20;
+
+impl Page {
+    fn prose(&self, section: Section) -> impl Iterator<Item = &[Token]> {
+        let own = self
+            .sentences
+            .iter()
+            .filter(move |one| one.0 == section && one.1.tokens.len() <= MAX_TOKENS);
+        own.map(|one| &one.1.tokens[..])
+    }
+
+    /// The single characters that a section quotes.
+    fn quoted_letters(&self, section: Section) -> BTreeSet<String> {
+        let is_letter =
+            |text: &&String| text.len() == 1 && text.bytes().all(|byte| byte.is_ascii_graphic());
+        let quoted = self
+            .prose(section)
+            .flatten()
+            .filter_map(|token| if let Token::Quoted(text) = token { Some(text) } else { None });
+        quoted.filter(is_letter).cloned().collect()
+    }
+}
+
+impl Model {
+    /// A promise that no sentence makes.
+    fn admit(&mut self, guess: String) {
+        self.guesses.push(guess);
+    }
+
+    /// A value of digits that a formula bounds is a number, whatever else is said of it.
+    pub fn note_numbers<'a>(&mut self, formulas: impl Iterator<Item = &'a Formula>) {
+        let bounded = formulas
+            .filter(|formula| formula.relations.iter().any(|one| one.starts_with('<')))
+            .flat_map(Formula::terms)
+            .collect_vec();
+        for value in self.values.iter_mut().filter(|value| value.kind == Type::Unknown) {
+            if bounded.iter().any(|term| matches!(term, Term::Name(stem, _) if *stem == value.stem))
+            {
+                value.kind = Type::Integer;
+            }
+        }
+    }
+
+    /// A count with no lower bound may be 0 in a spec, which statements seldom mean.
+    pub fn fill_floors(&mut self) {
+        for id in self
+            .ids()
+            .into_iter()
+            .filter(|&id| self.is_count(id) && self.values[id].seen_numbers().all(|one| one > 0))
+            .collect_vec()
+        {
+            let has_floor = |rule: &Rule| {
+                rule.text.rsplit_once(&slot(id)).is_some_and(|(before, after)| {
+                    before.contains('<') && !before.contains('(') && !rule.text.starts_with('‹')
+                        || after.starts_with(" >")
+                        || after.starts_with(" ==")
+                        || after.starts_with(" in")
+                })
+            };
+            let is_tied = |rule: &Rule| {
+                rule.text.contains(&format!("<= {}", slot(id))) && rule.text.starts_with('‹')
+            };
+            if !self.rules.iter().any(|rule| has_floor(rule) || is_tied(rule))
+                && self.rules.iter().any(|rule| rule.text.starts_with(&slot(id)))
+            {
+                self.doubts.push(format!(
+                    "{} has no lower bound in the statement, and is taken to be at least 1",
+                    slot(id)
+                ));
+                self.add_rule(format!("1 <= {}", slot(id)), GUESSED, false);
+            }
+        }
+    }
+
+    /// Gives a value the bounds of another with the same name, as queries take those of edges.
+    fn copy_bounds(&mut self, id: Id) -> bool {
+        let is_bound = |rule: &&Rule| rule.text.contains('<') && !rule.text.contains(['(', '[']);
+        let (count, line) = (self.rules.len(), self.place(id).line);
+        for twin in self
+            .ids()
+            .into_iter()
+            .filter(|&twin| {
+                twin != id
+                    && self.values[twin].stem == self.values[id].stem
+                    && !self.values[id].stem.is_empty()
+            })
+            .collect_vec()
+        {
+            for rule in self
+                .rules
+                .iter()
+                .filter(is_bound)
+                .filter(|rule| rule.text.contains(&slot(twin)))
+                .cloned()
+                .collect_vec()
+            {
+                let like = |from: Id| {
+                    Some((
+                        from,
+                        *line.iter().find(|&&to| self.values[to].stem == self.values[from].stem)?,
+                    ))
+                };
+                let text = self
+                    .place(twin)
+                    .line
+                    .into_iter()
+                    .filter_map(like)
+                    .fold(rule.text, |text, (from, to)| text.replace(&slot(from), &slot(to)));
+                self.add_rule(text, rule.sentence, false);
+            }
+        }
+        self.rules.len() > count
+    }
+
+    pub fn fill_types(&mut self, page: &Page) {
+        for id in self.ids() {
+            let value = &self.values[id];
+            if value.kind == Type::Real && !value.has_decimals {
+                let decimals = value
+                    .seen
+                    .words
+                    .iter()
+                    .filter_map(|word| Some(word.split_once('.')?.1.len()))
+                    .max()
+                    .unwrap_or(0)
+                    .clamp(2, 18);
+                self.add_rule(
+                    format!("decimals({}) <= {decimals}", slot(id)),
+                    value.sentence,
+                    false,
+                );
+                self.admit(format!(
+                    "The statement does not say how many decimals {} has.",
+                    slot(id)
+                ));
+            } else if value.is_text() && value.choices.is_empty() {
+                self.fill_length(id);
+                self.fill_letters(id, page);
+            }
+        }
+    }
+
+    fn fill_length(&mut self, id: Id) {
+        let is_bounded =
+            self.rules.iter().any(|rule| rule.text.contains(&format!("len({})", slot(id))));
+        let rows = self.place(id).counts.first().cloned().flatten();
+        let value = &self.values[id];
+        let sizes = value
+            .seen
+            .lengths
+            .iter()
+            .flatten()
+            .filter(|&&size| self.depth(size) == 0 && Some(size) != self.tests);
+        // A grid that is square in the samples need not be.
+        let size = sizes.copied().max_by_key(|&size| Some(Term::Value(size)) != rows);
+        if value.length.is_none() && !is_bounded && !value.has_spaces {
+            let is_single =
+                !value.seen.words.is_empty() && value.seen.words.iter().all(|word| word.len() == 1);
+            let Some(length) = size.map(Term::Value).or(is_single.then(|| Term::number(1))) else {
+                return;
+            };
+            self.doubts.extend(size.map(|size| {
+                format!(
+                    "{} is taken to have {} characters, as in the samples",
+                    slot(id),
+                    slot(size)
+                )
+            }));
+            self.values[id].length = Some(length);
+        }
+    }
+
+    fn fill_letters(&mut self, id: Id, page: &Page) {
+        let value = &self.values[id];
+        let seen: BTreeSet<_> =
+            value.seen.words.iter().flat_map(|word| word.chars()).map(String::from).collect();
+        if !value.letters.is_empty() {
+            return;
+        }
+        let quoted = [Section::Input, Section::Constraints]
+            .map(|section| page.quoted_letters(section))
+            .into_iter()
+            .flatten()
+            .collect::<BTreeSet<_>>();
+        let told = page.prose(Section::Legend).flat_map(|tokens| {
+            phrases::all("legend letters", tokens).into_iter().filter_map(|found| {
+                match found.get("set") {
+                    Some(range) => letters::read(&tokens[range]),
+                    None => Some(Set::of(found.meaning)),
+                }
+            })
+        });
+        let offers = [quoted.clone()]
+            .into_iter()
+            .chain(told.map(|set| set.0))
+            .chain([&quoted | &page.quoted_letters(Section::Legend)]);
+        let mut offers = offers.filter(|set| {
+            set.len() > 1 && seen.is_subset(set) && set.iter().all(|one| one.len() == 1)
+        });
+        let offer = offers.next().filter(|set| set.len() >= 10 || set.len() <= seen.len() + 2);
+        let classes = ["a-z", "A-Z", "0-9"]
+            .map(|class| Set::of(class).0)
+            .into_iter()
+            .filter(|class| !class.is_disjoint(&seen));
+        let guess = classes
+            .flatten()
+            .chain(seen.iter().filter(|one| one.is_ascii()).cloned())
+            .sorted()
+            .dedup()
+            .join("");
+        let letters = offer.as_ref().map_or(
+            if guess.is_empty() { Set::of("a-z").0.iter().join("") } else { guess },
+            |set| set.iter().join(""),
+        );
+        match offer {
+            Some(_) => self.doubts.push(format!("{} is taken to hold the characters {}, which the statement mentions", slot(id), letters::written(&letters, ""))),
+            None => self.admit(format!("The statement does not plainly say which characters {} holds; these are like those of the samples.", slot(id))),
+        }
+        self.values[id].letters = letters;
+    }
+
+    /// A permutation starts at 0 if it does so in the samples.
+    pub fn fill_permutations(&mut self) {
+        for id in self
+            .ids()
+            .into_iter()
+            .filter(|&id| self.values[id].seen_numbers().min() == Some(0))
+            .collect_vec()
+        {
+            let fact = self
+                .rules
+                .iter()
+                .find(|rule| rule.text == format!("permutation({})", slot(id)))
+                .map(|rule| rule.sentence);
+            fact.into_iter()
+                .for_each(|sentence| self.add_rule(format!("0 <= {}", slot(id)), sentence, false));
+        }
+    }
+
+    /// Arrays that the legend calls a permutation or distinct, and that are so in the samples.
+    pub fn fill_facts(&mut self, page: &Page) {
+        for (number, (_, sentence)) in page
+            .sentences
+            .iter()
+            .enumerate()
+            .filter(|one| one.1.0 == Section::Legend && one.1.1.tokens.len() <= MAX_TOKENS)
+        {
+            for found in phrases::all("legend facts", &sentence.tokens)
+                .into_iter()
+                .filter(|_| !phrases::has("@asks", &sentence.tokens))
+            {
+                let arrays = self
+                    .ids()
+                    .into_iter()
+                    .filter(|&id| self.depth(id) == 1 && !self.values[id].is_text())
+                    .collect_vec();
+                let names = found.get("it").map(|range| sentence.tokens[range.start].listed());
+                let is_named = |id: &Id| {
+                    names.iter().flatten().any(|name| matches!(name, Term::Name(stem, _) if stem.eq_ignore_ascii_case(&self.values[*id].stem)))
+                };
+                for id in arrays
+                    .iter()
+                    .copied()
+                    .filter(|id| if names.is_some() { is_named(id) } else { arrays.len() == 1 })
+                    .collect_vec()
+                {
+                    let is_said = |fact: &str| {
+                        self.rules.iter().any(|rule| rule.text == format!("{fact}({})", slot(id)))
+                    };
+                    if !["permutation", "distinct", "increasing"].into_iter().any(is_said) {
+                        self.add_rule(format!("{}({})", found.meaning, slot(id)), number, false);
+                    }
+                }
+            }
+        }
+    }
+
+    /// The size whose things a value is said to be the number of, as in "the numbers of the cities".
+    fn size_numbered_by(&self, id: Id) -> Option<Id> {
+        let is_place = |word: &&String| {
+            phrases::is_at("@vertex", &[Token::Word((*word).clone())], 0)
+                && *word != "one"
+                && *word != "point"
+        };
+        let places = self.values[id].words.iter().filter(is_place).collect_vec();
+        let is_named =
+            self.values[id].words.iter().any(|word| ["indice", "index", "id"].contains(&&**word))
+                || self.rules.iter().any(|rule| rule.text == format!("distinct({})", slot(id)))
+                || self.edges().is_some();
+        let size = self.ids().into_iter().find(|&size| Some(size) != self.tests)?;
+        (is_named
+            && self.depth(id) > 0
+            && self.values[size].words.iter().any(|word| places.contains(&word)))
+        .then_some(size)
+    }
+
+    /// Gives a bound to a value that lacks one. Returns whether it could.
+    pub fn fill_bound(
+        &mut self,
+        id: Id,
+        (lacks_low, lacks_high): (bool, bool),
+        page: &Page,
+    ) -> bool {
+        if self.copy_bounds(id) {
+            return true;
+        }
+        let (value, name) = (self.values[id].clone(), slot(id));
+        let least = value.seen_numbers().min();
+        let mentioned = [Section::Input, Section::Constraints]
+            .into_iter()
+            .flat_map(|section| page.prose(section))
+            .flatten()
+            .filter_map(Token::formula);
+        let equal = |formula: &Formula| match (&formula.lists[..], &formula.relations[..]) {
+            ([left, right], ["=="]) if matches!(&left[..], [Term::Name(stem, _)] if *stem == value.stem) => {
+                right[0].constant()
+            }
+            _ => None,
+        };
+        let mut mentioned: BTreeSet<_> = mentioned.filter_map(equal).collect();
+        let numbers = page.prose(Section::Input).flatten().filter_map(|token| match token {
+            Token::Quoted(text) => text.parse().ok(),
+            other => other.term()?.constant(),
+        });
+        if mentioned.is_empty()
+            && value.seen.words.iter().eq(["0", "1"])
+            && numbers.filter(|number| [0, 1].contains(number)).unique().count() == 2
+            && lacks_high
+        {
+            self.doubts.push(format!("{name} is taken to be 0 or 1, as in the samples"));
+            mentioned = [0, 1].into();
+        }
+        let is_permutation = self.depth(id) == 1 && page.says("@permutation").is_some();
+        let rule = if lacks_high
+            && mentioned.len() > 1
+            && value.seen_numbers().all(|one| mentioned.contains(&one))
+        {
+            format!("{name} in [{}]", mentioned.iter().join(", "))
+        } else if lacks_high && let Some(size) = self.size_numbered_by(id) {
+            self.doubts.push(format!("{name} is taken to be from 1 to {}", slot(size)));
+            format!("1 <= {name} <= {}", slot(size))
+        } else if lacks_high && lacks_low && is_permutation {
+            self.doubts
+                .push(format!("{name} is taken for the permutation that the statement speaks of"));
+            format!("permutation({name})")
+        } else if lacks_high {
+            return false;
+        } else {
+            let floor = least.unwrap_or(1).min(1);
+            if floor < 0 {
+                return false;
+            }
+            self.doubts.push(format!(
+                "{name} has no lower bound in the statement, and is taken to be at least {floor}"
+            ));
+            format!("{floor} <= {name}")
+        };
+        let count = self.rules.len();
+        self.add_rule(rule, value.sentence, false);
+        self.rules.len() > count
+    }
+
+    /// Bounds the rows of a repeat that runs to the end.
+    pub fn fill_tests(&mut self, page: &Page) {
+        let first =
+            self.ids().first().copied().filter(|&id| self.place(id).counts.last() == Some(&None));
+        let Some(id) = first else { return };
+        let stated = page.prose(Section::Input).flat_map(|tokens| {
+            phrases::all("most tests", tokens).into_iter().filter_map(|found| {
+                super::contents::count_at(tokens, found.get("n")?.start)?.constant()
+            })
+        });
+        let most = stated.max().unwrap_or_else(|| {
+            self.doubts.push(format!("the number of tests has no bound in the statement, and is taken to be at most {USUAL_TESTS}"));
+            USUAL_TESTS as i128
+        });
+        self.add_rule(
+            format!("1 <= count({}) <= {most}", slot(id)),
+            self.values[id].sentence,
+            false,
+        );
+    }
+}

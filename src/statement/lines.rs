@@ -1,0 +1,407 @@
+//! Reads a layout that is told in sentences, one line or block of lines after another.
+
+use itertools::Itertools;
+
+use super::contents::{self, Contents};
+use super::format;
+use super::formula::Formula;
+use super::formula::Term;
+use super::model::{Field, Id, Item, Model, Type, Value};
+use super::phrases;
+use super::tokens::{Sentence, Token};
+
+/// A sentence of the Input or Constraints section, as far as the layout has used it.
+#[derive(Clone, Default)]
+pub struct Clause {
+    pub sentence: usize,
+    /// Without what stands in brackets.
+    pub tokens: Vec<Token>,
+    /// The same, before any were used.
+    pub original: Vec<Token>,
+    /// What stood in brackets, each with its place among the tokens.
+    pub asides: Vec<(usize, Vec<Token>)>,
+    /// It says what a line holds. Each group of values that it brings has the place at which it starts.
+    pub is_layout: bool,
+    pub groups: Vec<(usize, Vec<Id>)>,
+}
+
+impl Clause {
+    /// Of a sentence in the legend, only the bounds in brackets count.
+    pub fn only_asides(mut self) -> Self {
+        self.tokens.fill(Token::Used);
+        self.asides.retain(|aside| aside.1.iter().any(Token::is_relation));
+        self
+    }
+}
+
+/// In `lines of the form "u v", where u and v are`, the quotation is a list of names.
+fn with_names_unquoted(sentence: &Sentence) -> Sentence {
+    let formulas = sentence.tokens.iter().filter_map(Token::formula);
+    let names = formulas.flat_map(Formula::terms).flat_map(Term::leaves).collect_vec();
+    let unquoted = |token: &Token| {
+        let Token::Quoted(text) = token else { return None };
+        let atoms = format::atoms(text)
+            .filter(|atoms| atoms.len() > 1 && atoms.iter().all(|atom| names.contains(&atom)))?;
+        Some(Token::Math(Formula { lists: vec![atoms], relations: Vec::new() }))
+    };
+    Sentence {
+        tokens: sentence
+            .tokens
+            .iter()
+            .map(|token| unquoted(token).unwrap_or_else(|| token.clone()))
+            .collect(),
+        ..sentence.clone()
+    }
+}
+
+/// The clauses of a sentence, each of which speaks of at most one line.
+pub fn clauses(number: usize, sentence: &Sentence) -> Vec<Clause> {
+    let sentence = &with_names_unquoted(sentence);
+    let breaks = phrases::all("breaks", &sentence.tokens)
+        .into_iter()
+        .map(|found| found.range.start)
+        .collect_vec();
+    let (mut all, mut depth) = (vec![Clause { sentence: number, ..Clause::default() }], 0_usize);
+    for (at, token) in sentence.tokens.iter().enumerate() {
+        all.extend(
+            (depth == 0 && at > 0 && breaks.contains(&at))
+                .then(|| Clause { sentence: number, ..Clause::default() }),
+        );
+        let clause = all.last_mut().expect("there is one");
+        match (token.word(), depth) {
+            (Some("("), 0) => clause.asides.push((clause.tokens.len(), Vec::new())),
+            (Some(")"), ..=1) => {}
+            (_, 0) => clause.tokens.push(token.clone()),
+            _ => clause.asides.last_mut().into_iter().for_each(|aside| aside.1.push(token.clone())),
+        }
+        depth = (depth + usize::from(token.is("("))).saturating_sub(token.is(")").into());
+    }
+    all.iter_mut().for_each(|clause| clause.original.clone_from(&clause.tokens));
+    all
+}
+
+pub struct Teller<'a> {
+    model: &'a mut Model,
+    /// How many repeats at the end of the layout are still taking lines.
+    depth: usize,
+    /// How many more lines the innermost of those takes, unless it is that of the tests.
+    wanted: Option<usize>,
+    /// The words that describe its rows.
+    words: Vec<String>,
+    /// Every new name of a sentence is a value of its line, wherever it stands.
+    is_greedy: bool,
+}
+
+impl<'a> Teller<'a> {
+    pub fn new(model: &'a mut Model, is_greedy: bool) -> Self {
+        Self { model, depth: 0, wanted: None, words: Vec::new(), is_greedy }
+    }
+
+    /// The items that a new line joins.
+    fn open(&mut self) -> &mut Vec<Item> {
+        let mut items = &mut self.model.layout;
+        for _ in 0..self.depth {
+            if !matches!(items.last(), Some(Item::Repeat(..))) {
+                break;
+            }
+            let Some(Item::Repeat(_, body)) = items.last_mut() else { unreachable!() };
+            items = body;
+        }
+        items
+    }
+
+    fn begin(&mut self, count: Option<Term>, wanted: Option<usize>) {
+        self.open().push(Item::Repeat(count, Vec::new()));
+        (self.depth, self.wanted) = (self.depth + 1, wanted);
+    }
+
+    fn end_rows(&mut self) {
+        self.depth -= usize::from(self.wanted.take().is_some());
+    }
+
+    fn push(&mut self, fields: Vec<Field>) {
+        self.open().push(Item::line(fields));
+        self.wanted = self.wanted.map(|wanted| wanted.saturating_sub(1));
+    }
+
+    /// The single value that counts what `clause` calls "each", while nothing but single values has come.
+    fn counter(&self, nouns: &[String]) -> Option<Id> {
+        let [Item::Line(kinds)] = &self.model.layout[..] else { return None };
+        let ids = kinds[0].iter().flat_map(Field::ids).copied().collect_vec();
+        let counts = |id: &Id| self.model.values[*id].words.iter().any(|word| nouns.contains(word));
+        ids.iter().copied().exactly_one().ok().or_else(|| ids.iter().copied().rfind(counts))
+    }
+
+    fn begin_tests(&mut self, id: Id) {
+        self.model.tests = Some(id);
+        self.begin(Some(Term::Value(id)), None);
+    }
+
+    pub fn tell(&mut self, clause: &mut Clause, is_item: bool) {
+        clause
+            .original
+            .iter()
+            .chain(clause.asides.iter().flat_map(|aside| &aside.1))
+            .filter_map(Token::formula)
+            .for_each(|formula| self.model.define(formula));
+        if self.kinds_of_line(clause, is_item) {
+            return;
+        }
+        let Some(head) = phrases::at("lines", &clause.tokens, 0) else { return };
+        let nouns = contents::nouns(&clause.tokens[..head.range.end]);
+        head.get("n")
+            .and_then(|range| contents::count_at(&clause.tokens, range.start))
+            .inspect(|count| self.model.name_count(count));
+        let count = head.get("n").map(|range| {
+            contents::count_at(&clause.tokens, range.start)
+                .and_then(|count| self.model.count(&count))
+        });
+        let is_each = phrases::has("@each", &clause.tokens[..head.range.end]);
+        let is_tests = count
+            .iter()
+            .flatten()
+            .zip(self.model.tests)
+            .any(|(count, tests)| count.leaves() == [&Term::Value(tests)]);
+        let is_waiting = self.wanted.is_some_and(|wanted| wanted > 0);
+        let mut trial = self.model.clone();
+        let read = (head.meaning != "rows later" && head.meaning != "block")
+            .then(|| contents::read(&mut trial, clause, head.range.end, self.is_greedy));
+        let Contents { fields, tokens, groups, is_new } = read.flatten().unwrap_or_default();
+        let is_empty = self.open().is_empty();
+        let last = self.open().last().map(Item::ids).unwrap_or_default();
+        let is_unnamed = |id: &Id| self.model.values[*id].stem.is_empty();
+        match (head.meaning, count) {
+            (_, Some(None)) => return,
+            ("block", Some(Some(lines))) => {
+                let lines = lines.constant().map(|lines| lines as usize);
+                match self.counter(&nouns).filter(|_| !is_waiting && (is_each || lines.is_none())) {
+                    Some(id) => self.begin_tests(id),
+                    None => self.wanted = self.wanted.and(lines).or(self.wanted),
+                }
+            }
+            // "Two lines contain the strings s and t."
+            (_, Some(Some(count)))
+                if count.constant() == Some(fields.len() as i128)
+                    && fields.len() > 1
+                    && !is_each
+                    && fields
+                        .iter()
+                        .flat_map(Field::ids)
+                        .all(|&id| trial.values[id].is_text() && !trial.values[id].is_indexed) =>
+            {
+                self.end_rows()
+            }
+            (_, Some(Some(count))) if !is_tests => {
+                let is_again = matches!(self.model.layout.last(), Some(Item::Repeat(Some(last), _)) if *last == count)
+                    && is_waiting;
+                // "The input has three lines" only counts the sentences that follow.
+                if fields.is_empty()
+                    && count.is_constant()
+                    && (!phrases::has("@goes-on", &clause.tokens)
+                        || phrases::has("@test", &clause.tokens))
+                {
+                    return clause.is_layout = true;
+                }
+                // "2q lines describe the queries" has two for each.
+let factors = if let Term::Binary('*', ..) = count { count.parts() } else { count.flat() };
+if let [lines, &Term::Value(id)] = factors[..] && let Some(lines @ 2..5) = lines.constant() && fields.is_empty() && phrases::has("@about-tests", &clause.tokens) {
+    clause.is_layout = true;
+    self.end_rows();
+    return if self.model.values.len() == 1 { self.begin_tests(id) } else { self.begin(Some(Term::Value(id)), Some(lines as usize)) };
+}
+if fields.is_empty()
+                    && phrases::has("@same-format", &clause.tokens)
+                    && self.wanted == Some(0)
+                {
+                    return self.repeat_again(count, clause);
+                }
+                if !is_again {
+                    self.end_rows();
+                    self.begin(Some(count), Some(1));
+                    self.words = contents::nouns(&clause.tokens);
+                }
+            }
+            _ if fields.is_empty() && !is_tests => return,
+            ("loose", _) if !is_new || !is_waiting && clause.asides.is_empty() && !is_empty => return,
+("more", _) if self.wanted == Some(0) => {}
+// Its length is a value of the row, so it belongs to that.
+_ if self.wanted == Some(0) && fields.iter().any(|field| matches!(field, Field::Many(_, Term::Value(size)) if last.contains(size))) => {}
+            _ if is_waiting
+                && head.meaning == "line"
+                && !is_each
+                && phrases::has("@goes-on", &clause.tokens)
+                && !phrases::has("@of-rows", &clause.tokens) =>
+            {
+                self.end_rows()
+            }
+            _ if is_waiting || is_tests => {}
+            ("row", _) if is_each && let Some(id) = self.counter(&nouns) => self.begin_tests(id),
+            ("line" | "loose", _) if is_each && let Some(id) = self.counter(&nouns) => self.begin_tests(id),
+            // An earlier sentence only counted the values that this one names.
+            _ if is_each && self.wanted.is_some() && is_new && last.iter().all(is_unnamed) => {
+                drop(self.open().pop())
+            }
+            ("row", _)
+                if !is_new
+                    || self.wanted.is_some()
+                    || !self
+                        .model
+                        .ids()
+                        .iter()
+                        .all(|id| self.model.depth(*id) == 0 || is_unnamed(id)) =>
+            {
+                return;
+            }
+            _ if self.wanted.is_some()
+                && phrases::has("@of-rows", &clause.tokens[..head.range.end]) => {}
+            _ => self.end_rows(),
+        }
+        clause.is_layout = true;
+        clause.tokens[..head.range.end].fill(Token::Used);
+        if !fields.is_empty() {
+            (self.model.values, self.model.aliases) = (trial.values, trial.aliases);
+            clause.tokens[head.range.end..].clone_from_slice(&tokens[head.range.end..]);
+            clause.groups = groups;
+            match self.open().last_mut() {
+                Some(Item::Line(kinds)) if head.meaning == "more" => kinds[0].extend(fields),
+                _ => self.add_line(fields, clause),
+            }
+        }
+    }
+
+    /// Adds rows like the last ones, whose rules are then for both.
+    fn repeat_again(&mut self, count: Term, clause: &mut Clause) {
+        let Some(Item::Line(kinds)) = self.open().last().cloned() else { return };
+        let mut copy = |id: &Id| self.model.add(self.model.values[*id].clone());
+        let fields = kinds[0].iter().map(|field| match field {
+            Field::One(id) => copy(id).map(Field::One),
+            Field::Many(ids, count) => {
+                Some(Field::Many(ids.iter().map(&mut copy).collect::<Option<_>>()?, count.clone()))
+            }
+            Field::Literal(_) => Some(field.clone()),
+        });
+        if let Some(fields) = fields.collect() {
+            self.end_rows();
+            self.begin(Some(count), Some(1));
+            self.push(fields);
+            clause.is_layout = true;
+        }
+    }
+
+    fn add_line(&mut self, fields: Vec<Field>, clause: &Clause) {
+        let ids = fields.iter().flat_map(Field::ids).copied().collect_vec();
+        if self.wanted.is_some() {
+            ids.iter().for_each(|&id| self.model.values[id].words.extend(self.words.clone()));
+        }
+        self.push(fields);
+        if let ([id], 0, 1) = (&ids[..], self.depth, self.model.layout.len())
+            && phrases::has("@counts-tests", &clause.original)
+        {
+            self.begin_tests(*id);
+        }
+    }
+
+    /// Takes the forms of query that a clause shows, as in "1 l r", for the lines of the last repeat.
+    pub fn kinds_of_line(&mut self, clause: &mut Clause, is_item: bool) -> bool {
+        let is_query = self.words.is_empty()
+            || phrases::has("@query", &self.words.iter().cloned().map(Token::Word).collect_vec());
+        let mut forms = contents::forms(&clause.tokens, is_item && is_query);
+        let model = &mut *self.model;
+        let is_open = |item: &Item| {
+            matches!(item, Item::Line(kinds) if matches!(kinds[0].first(), Some(Field::Literal(_))))
+                || item.ids().iter().all(|&id| {
+                    model.values[id].stem.is_empty() && model.values[id].length.is_none()
+                })
+        };
+        let rows = phrases::at("lines", &clause.tokens, 0).and_then(|head| {
+            model.count(&contents::count_at(&clause.tokens, head.get("n")?.start)?)
+        });
+        let has_room =
+            last_body(&mut model.layout.clone()).is_some_and(|body| body.iter().all(is_open));
+        let rows = rows.filter(|count| !count.is_constant() && !has_room);
+        if forms.is_empty() || !has_room && rows.is_none() {
+            return false;
+        }
+        if rows.is_some() {
+            self.end_rows();
+            self.begin(rows, Some(1));
+        }
+        let Some(mut body) = last_body(&mut self.model.layout).map(std::mem::take) else {
+            return false;
+        };
+        let mut kinds = match body.pop() {
+            Some(Item::Line(kinds)) if matches!(kinds[0].first(), Some(Field::Literal(_))) => kinds,
+            _ => Vec::new(),
+        };
+        for (range, atoms) in forms.drain(..) {
+            let lead = Field::Literal(contents::literal(&atoms[0]));
+            if kinds.iter().all(|kind| kind[0] != lead) {
+                let field = |atom: &Term| match atom {
+                    Term::Name(..) => {
+                        self.model.add(Value::named(atom, clause.sentence)).map(Field::One)
+                    }
+                    other => Some(Field::Literal(contents::literal(other))),
+                };
+                let fields =
+                    [lead].into_iter().chain(atoms[1..].iter().filter_map(field)).collect_vec();
+                clause
+                    .groups
+                    .push((range.start, fields.iter().flat_map(Field::ids).copied().collect()));
+                kinds.push(fields);
+            }
+            clause.tokens[range].fill(Token::Used);
+        }
+        last_body(&mut self.model.layout)
+            .into_iter()
+            .for_each(|body| body.push(Item::Line(kinds.clone())));
+        (self.wanted, clause.is_layout) = (self.wanted.map(|_| 0), true);
+        true
+    }
+
+    /// Whether the last repeat is one of queries, and still has no lines.
+    pub fn awaits_kinds(&mut self, is_shown: bool) -> bool {
+        let words = self.words.iter().cloned().map(Token::Word).collect_vec();
+        last_body(&mut self.model.layout).is_some_and(|body| body.is_empty())
+            && (is_shown || phrases::has("@query", &words))
+    }
+
+    /// Gives each repeat whose rows were only named one text, which the samples may show to be more.
+    pub fn finish(self, sentence: usize) {
+        fn fill(items: &mut [Item], add: &mut dyn FnMut() -> Option<Id>) {
+            for item in items {
+                if let Item::Repeat(_, body) = item {
+                    body.extend(
+                        body.is_empty()
+                            .then(&mut *add)
+                            .flatten()
+                            .map(|id| Item::line(vec![Field::One(id)])),
+                    );
+                    fill(body, add);
+                }
+            }
+        }
+        let mut layout = std::mem::take(&mut self.model.layout);
+        fill(&mut layout, &mut || {
+            self.model.add(Value {
+                sentence,
+                kind: Type::Text,
+                words: self.words.clone(),
+                ..Value::default()
+            })
+        });
+        self.model.layout = layout;
+    }
+}
+
+/// The body of the innermost repeat that the layout's last one ends with.
+pub fn last_body(items: &mut [Item]) -> Option<&mut Vec<Item>> {
+    let body = items
+        .iter_mut()
+        .rev()
+        .find_map(|item| if let Item::Repeat(_, body) = item { Some(body) } else { None })?;
+    if body.iter().any(|item| matches!(item, Item::Repeat(..))) {
+        last_body(body)
+    } else {
+        Some(body)
+    }
+}

@@ -1,0 +1,106 @@
+//! Turns Markdown, HTML, LaTeX or copied text into plain blocks, where mathematics stands between
+//! dollar signs and literal text between ‹ and ›.
+
+mod copied;
+mod html;
+mod latex;
+
+use pulldown_cmark::{Event, Options, Parser};
+use regex_lite::Captures;
+
+pub use self::copied::Damage;
+use super::regex;
+
+/// Where the punctuation of formulas hides while markup is parsed.
+const SHELTER: u32 = 0xF_0000;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Kind {
+    Heading,
+    Text,
+    /// An item of a list.
+    Item,
+    /// Lines that keep their breaks.
+    Code,
+    /// One line of copied text, which may be any of those.
+    Line,
+}
+
+#[derive(Clone)]
+pub struct Block {
+    pub kind: Kind,
+    pub text: String,
+    /// What a fence says of its code, as in `input1`.
+    pub label: String,
+}
+
+impl Block {
+    pub fn new(kind: Kind, text: &str) -> Self {
+        Self { kind, text: text.into(), label: String::new() }
+    }
+}
+
+/// The markup goes by the text, since people paste anything into a file of any name.
+pub fn blocks(text: &str) -> Vec<Block> {
+    let text = text.replace("$$$", "$");
+    if regex!(r"\\(sub)?section\*?\{|\\InputFile|\\begin\{Input\}").is_match(&text) {
+        return latex::blocks(&text);
+    }
+    let is_markdown =
+        regex!(r"(?m)^(#{1,6} +\**[A-Za-z]{4}|```|~~~|\*\*Input|Input\n[-=]{3})").is_match(&text);
+    let is_page = regex!(r"(?i)^\s*<(!doctype|html|div|span|h\d|p|section)\b").is_match(&text);
+    if !is_markdown && !regex!(r"(?i)</(p|div|h\d|pre)>").is_match(&text) {
+        return copied::blocks(&text);
+    }
+    let mut page = sheltered(&text);
+    if is_markdown && !(is_page && text.trim_end().ends_with('>')) {
+        page = from_markdown(&page);
+    }
+    let restore = |c: char| {
+        (c as u32).checked_sub(SHELTER).and_then(char::from_u32).filter(char::is_ascii).unwrap_or(c)
+    };
+    let mut blocks = html::blocks(&page);
+    blocks.iter_mut().for_each(|block| block.text = block.text.chars().map(restore).collect());
+    blocks
+}
+
+/// Keeps `_`, `*`, `\` and `<` in formulas from being read as markup.
+fn sheltered(text: &str) -> String {
+    let shelter = |formula: &Captures| {
+        let hide = |c: char| {
+            char::from_u32(SHELTER + c as u32).filter(|_| c.is_ascii_punctuation()).unwrap_or(c)
+        };
+        let plain = formula[0]
+            .replace("&lt;", "<")
+            .replace("&gt;", ">")
+            .replace("&amp;", "&")
+            .replace("&nbsp;", " ");
+        match &formula[0] {
+            marked if marked.contains("</") || !marked.starts_with(['$', '\\']) => {
+                marked.to_owned()
+            }
+            _ => plain.replace("\\(", "$").replace("\\)", "$").chars().map(hide).collect(),
+        }
+    };
+    regex!(r"`[^`\n]*`|\$[^$\n]+\$|\\\(.+?\\\)").replace_all(text, shelter).into_owned()
+}
+
+fn from_markdown(text: &str) -> String {
+    // A quotation is how a format is set, so its lines stay apart.
+    let mut quoted = 0_usize;
+    let events = Parser::new_ext(text, Options::ENABLE_TABLES).map(|event| match event {
+        Event::Start(pulldown_cmark::Tag::BlockQuote(_)) => {
+            quoted += 1;
+            Event::Html("<pre>".into())
+        }
+        Event::End(pulldown_cmark::TagEnd::BlockQuote(_)) => {
+            quoted -= 1;
+            Event::Html("</pre>".into())
+        }
+        Event::SoftBreak if quoted == 0 => Event::Text(" ".into()),
+        other => other,
+    });
+    let mut page = String::new();
+    pulldown_cmark::html::push_html(&mut page, events);
+    page
+}

@@ -1,0 +1,335 @@
+//! Finds what each clause says about the values: by its formulas, and by the phrases in it.
+//! One that holds more than that, and more than description, becomes a promise.
+
+use std::collections::BTreeSet;
+use std::ops::Range;
+
+use itertools::Itertools;
+
+use super::contents::nouns;
+use super::formula::Term;
+use super::lines::Clause;
+use super::model::Rule;
+use super::model::is_index;
+use super::model::{Id, Model, Type, slot};
+use super::page::Section;
+use super::phrases::{self};
+use super::tokens::Token;
+use super::{letters, regex};
+
+/// What sentences say about the edges or the points, which is settled once all have been read.
+pub type Claims = Vec<(&'static str, usize)>;
+
+pub struct Reader<'a> {
+    pub model: &'a mut Model,
+    pub claims: &'a mut Claims,
+    pub clause: &'a Clause,
+    pub section: Section,
+}
+
+/// What a phrase may be about.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Sort {
+    Any,
+    Number,
+    Text,
+    /// The single value that counts what the clause names.
+    Size,
+    /// Values in an array or a repeat.
+    Many,
+}
+
+impl Reader<'_> {
+    /// Returns whether it was understood, or is only description. Otherwise it leaves the model as it was,
+    /// but for the bounds that it plainly gives.
+    pub fn read(&mut self) -> bool {
+        let clause = self.clause;
+        if phrases::has("@is-no-rule", &clause.original) {
+            return true;
+        }
+        let is_strict = !clause.is_layout
+            && (self.section != Section::Input || phrases::has("@guarantees", &clause.original));
+        let is_conditional = !clause.is_layout && phrases::has("@condition", &clause.original);
+        let mut is_understood = self.part(clause.tokens.clone(), None, is_strict);
+        for (at, aside) in &clause.asides {
+            is_understood &= if is_conditional
+                && clause.groups.is_empty()
+                && aside.iter().any(|token| self.is_rule(token))
+                && !is_understood
+            {
+                false
+            } else {
+                self.part(aside.clone(), Some(*at), false)
+            };
+        }
+        // A kind of query stays in focus for the list that it heads.
+        if !clause.original.last().is_some_and(|last| last.is(":"))
+            && clause.original.iter().any(|token| !token.is_relation())
+        {
+            self.model.focus.clear();
+        }
+        is_understood
+    }
+
+    fn is_rule(&self, token: &Token) -> bool {
+        token.is_relation()
+            && token.formula().is_none_or(|formula| !self.model.is_quantifier(formula))
+    }
+
+    /// Reads the clause itself, or what stands in brackets at a place in it.
+    fn part(&mut self, mut tokens: Vec<Token>, aside: Option<usize>, mut is_strict: bool) -> bool {
+        let (before, claims) = (self.model.clone(), self.claims.len());
+        let is_sentence = aside.is_none() && !self.clause.is_layout;
+        let original = if aside.is_some() { tokens.clone() } else { self.clause.original.clone() };
+        let mut subjects = Vec::new();
+        for phrase in phrases::section("rules") {
+            for start in 0..tokens.len() {
+                if let Some(found) = phrase.at(&tokens, start)
+                    && let Some(about) = self.apply(&found, &original, aside)
+                {
+                    tokens[found.range].fill(Token::Used);
+                    subjects.extend(about);
+                }
+            }
+        }
+        // A phrase may be about something else than it seems, so then all the rest must be known too.
+        let worded = before.rules.len()..self.model.rules.len();
+        is_strict |= is_sentence && !worded.is_empty();
+        let is_explaining = phrases::has("@explains", &tokens) && !is_strict;
+        let rules = self.formulas(&mut tokens, is_explaining || !is_strict && aside.is_none());
+        let is_doubtful = phrases::has("@condition", &tokens) && !self.clause.is_layout;
+        let has_rules = !rules.is_empty();
+        let is_literal =
+            !is_explaining && (!is_sentence || !self.has_rest(&tokens, &subjects, false));
+        rules
+            .into_iter()
+            .for_each(|rule| self.model.add_rule(rule, self.clause.sentence, is_literal));
+
+        let has_rest = self.has_rest(&tokens, &subjects, self.claims.len() > claims);
+        let alarm = if !is_sentence {
+            "@alarm"
+        } else if is_doubtful || tokens.iter().any(|token| matches!(token, Token::Quoted(_))) {
+            "@alarm-in-condition"
+        } else {
+            "@alarm-in-sentence"
+        };
+        let is_alarming =
+            phrases::has(alarm, &tokens) || tokens.iter().any(Token::is_relation) && !is_explaining;
+        let is_read = !has_rest || !is_strict && !is_alarming && !(is_doubtful && has_rules);
+        if is_doubtful && has_rest || !is_read && phrases::has("@denies", &tokens) {
+            self.model.rules = before.rules;
+            self.claims.truncate(claims);
+        } else if !is_read && is_sentence {
+            let is_range = |rule: &Rule| rule.text.matches("<=").count() == 2;
+            self.model.rules.extract_if(worded, |rule| !is_range(rule)).for_each(drop);
+        }
+        if is_read && has_rest {
+            log::debug!(
+                "description: {}",
+                tokens.iter().map(|token| token.word().unwrap_or("·")).join(" ")
+            );
+        }
+        is_read
+    }
+
+    /// The rules of the formulas among `tokens`, which are then used. An equation may only define something.
+    fn formulas(&mut self, tokens: &mut [Token], are_definitions: bool) -> Vec<String> {
+        let all =
+            self.clause.original.iter().chain(self.clause.asides.iter().flat_map(|aside| &aside.1));
+        let quantifiers = all
+            .filter_map(Token::formula)
+            .filter(|formula| self.model.is_quantifier(formula))
+            .collect_vec();
+        let mut rules = Vec::new();
+        for found in phrases::all("relations", tokens) {
+            let mut read = |token: &Token| {
+                let formula = token.formula()?;
+                let is_idle = self.model.is_quantifier(formula)
+                    || are_definitions && formula.relations.iter().all(|one| *one == "==");
+                if is_idle {
+                    Some(Vec::new())
+                } else {
+                    self.model.rules_of(formula, &quantifiers, self.clause.sentence)
+                }
+            };
+            let choices = tokens[found.range.clone()]
+                .iter()
+                .filter(|token| token.is_relation())
+                .map(&mut read)
+                .collect::<Option<Vec<_>>>();
+            match choices.as_deref() {
+                Some([own]) => rules.extend_from_slice(own),
+                Some(choices) if choices.iter().all(Vec::is_empty) => {}
+                Some(choices) if choices.iter().all(|own| own.len() == 1) => {
+                    rules.extend(self.either(&choices.concat()))
+                }
+                _ => continue,
+            }
+            tokens[found.range].fill(Token::Used);
+        }
+        rules
+    }
+
+    /// The rule that one of several holds, unless they only list the words that a text may be.
+    fn either(&mut self, rules: &[String]) -> Option<String> {
+        let equal = |rule: &String| {
+            regex!(r#"^‹(\d+)› == "([^"\\]+)"$"#)
+                .captures(rule)
+                .and_then(|found| Some((found[1].parse::<Id>().ok()?, found[2].to_owned())))
+        };
+        let (ids, words): (BTreeSet<Id>, _) = rules
+            .iter()
+            .map(equal)
+            .collect::<Option<Vec<_>>>()
+            .unwrap_or_default()
+            .into_iter()
+            .unzip();
+        let listed = ids.into_iter().exactly_one().ok().and_then(|id| {
+            letters::Set(words).give_to(self.model, id, false, self.clause.sentence)
+        });
+        listed.is_none().then(|| rules.join(" or "))
+    }
+
+    /// Whether any word is left that is neither a filler nor a name for what the clause was found to be about.
+    fn has_rest(&self, tokens: &[Token], subjects: &[Id], has_claims: bool) -> bool {
+        let known = subjects.iter().flat_map(|&id| &self.model.values[id].words).collect_vec();
+        let is_spare = |at: usize| {
+            phrases::is_at("@filler", tokens, at)
+                || tokens[at].is_names()
+                || tokens[at] == Token::Used
+                || has_claims && phrases::is_at("@graph-word", tokens, at)
+                || nouns(&tokens[at..=at]).first().is_some_and(|noun| known.contains(&noun))
+        };
+        !(0..tokens.len()).all(is_spare)
+    }
+
+    fn is_of(&self, id: Id, sort: Sort) -> bool {
+        match sort {
+            Sort::Any => true,
+            Sort::Number => !self.model.values[id].is_text(),
+            Sort::Text => self.model.values[id].is_text(),
+            Sort::Size => {
+                self.model.depth(id) == 0 && self.model.is_count(id) && Some(id) != self.model.tests
+            }
+            Sort::Many => self.model.depth(id) > 0,
+        }
+    }
+
+    /// The values of a sort that these tokens name. One of digits becomes a text when it is spoken of as one.
+    pub fn named(&self, tokens: &[Token], sort: Sort) -> Vec<Id> {
+        let is_run = tokens.iter().flat_map(Token::listed).any(|term| *term == Term::Dots);
+        let is_index = |subscript: &Term| {
+            subscript.flat().into_iter().all(|part| {
+                matches!(part, Term::Name(name, _) if is_index(name))
+                    || self.model.is_free_letter(part)
+            })
+        };
+        let of_name = |name: &Term| match name {
+            Term::Name(stem, subscripts) => {
+                let mut all = self.model.candidates(stem, subscripts, self.clause.sentence);
+                all.extend(self.model.latest(stem, subscripts).filter(|_| all.is_empty()));
+                // What is said of one element is not said of all.
+                all.retain(|&id| {
+                    is_run || self.model.values[id].tag.is_some() || subscripts.iter().all(is_index)
+                });
+                all
+            }
+            _ => Vec::new(),
+        };
+        let may_be_text = |id: Id| {
+            sort == Sort::Text
+                && !self.clause.is_layout
+                && self.model.values[id].kind == Type::Unknown
+                && !self.model.is_count(id)
+        };
+        let all =
+            tokens.iter().flat_map(Token::listed).flat_map(Term::leaves).flat_map(of_name).unique();
+        all.filter(|&id| self.is_of(id, sort) || may_be_text(id)).collect()
+    }
+
+    /// The values that a phrase at `place` of the clause speaks of.
+    pub fn subject(&self, place: usize, sort: Sort) -> Vec<Id> {
+        let (Clause { groups, original, sentence, .. }, model) = (self.clause, &*self.model);
+        let of_sort = |ids: Vec<Id>| {
+            Some(ids.into_iter().filter(|&id| self.is_of(id, sort)).collect_vec())
+                .filter(|ids| !ids.is_empty())
+        };
+        let runs =
+            phrases::all("subjects", original).into_iter().filter_map(|found| found.get("it"));
+        let (before, after): (Vec<_>, Vec<_>) =
+            runs.partition(|run: &Range<usize>| run.start < place);
+        let group = groups.iter().rfind(|group| group.0 <= place).or(groups.first());
+        // In "a and b, where a is odd", the name is nearer than the group.
+        let is_own = |run: &&Range<usize>| {
+            group.is_none() || phrases::is_at("@is", original, run.end) && run.end + 3 >= place
+        };
+        let mut runs = before
+            .iter()
+            .rev()
+            .filter(is_own)
+            .chain(after.iter().filter(|run| group.is_none() && run.start <= place + 4));
+        if let Some(ids) = runs.find_map(|run| {
+            Some(self.named(&original[run.clone()], sort)).filter(|ids| !ids.is_empty())
+        }) {
+            return ids;
+        }
+        if let Some((start, ids)) = group {
+            // In a description, a bound is more likely of something else.
+            let told = (*start..place.min(original.len()))
+                .skip_while(|&at| !phrases::is_at("@describes", original, at));
+            let is_far = sort == Sort::Number
+                && told.into_iter().any(|at| {
+                    original[at].word().is_some() && !phrases::is_at("@filler", original, at)
+                });
+            if is_far || sort != Sort::Text || ids.iter().any(|&id| self.is_of(id, sort)) {
+                return of_sort(ids.clone()).filter(|_| !is_far).unwrap_or_default();
+            }
+        }
+        if self.section > Section::Constraints || self.clause.is_layout {
+            return Vec::new();
+        }
+        let earlier = model
+            .ids()
+            .into_iter()
+            .filter(|&id| model.values[id].sentence <= *sentence || self.section != Section::Input);
+        let earlier = of_sort(earlier.collect()).unwrap_or_default();
+        let words = nouns(&original[..place.min(original.len())]);
+        let is_described = |&id: &Id| {
+            model.values[id].words.iter().any(|word| words.contains(word))
+                && (model.depth(id) > 0 || model.values[id].is_text())
+        };
+        if sort == Sort::Size {
+            let counts =
+                |id: &Id| model.values[*id].words.iter().any(|word| words.last() == Some(word));
+            return Vec::from_iter(earlier.into_iter().filter(counts).exactly_one().ok());
+        }
+        let described = earlier.iter().copied().filter(is_described).collect_vec();
+        let is_general = phrases::has("@all-values", original);
+        let is_unbounded = |id: &Id| {
+            !model.rules.iter().any(|rule| rule.is_literal && rule.text.contains(&slot(*id)))
+        };
+        let latest =
+            |ids: &[Id]| ids.iter().copied().max_set_by_key(|&id| model.values[id].sentence);
+        match sort {
+            Sort::Text if !described.is_empty() && !phrases::has("@plural-text", original) => {
+                latest(&described)
+            }
+            Sort::Text
+                if is_general
+                    || phrases::has("@plural-text", original)
+                    || self.section != Section::Input && described.is_empty() =>
+            {
+                earlier
+            }
+            _ if !described.is_empty() => latest(&described),
+            _ if is_general && sort != Sort::Many && earlier.iter().any(is_unbounded) => {
+                earlier.into_iter().filter(is_unbounded).collect()
+            }
+            _ if is_general && sort != Sort::Many => earlier,
+            _ if !before.is_empty() && sort != Sort::Text => Vec::new(),
+            Sort::Many if self.section != Section::Input && earlier.len() > 1 => Vec::new(),
+            _ if self.section == Section::Input || earlier.len() == 1 => latest(&earlier),
+            _ => Vec::new(),
+        }
+    }
+}

@@ -1,0 +1,452 @@
+//! What has been read of an input so far: its layout, its values and its rules.
+
+use std::collections::BTreeSet;
+
+use itertools::Itertools;
+
+use super::formula::Formula;
+use super::formula::Term;
+
+pub type Id = usize;
+
+/// The sentence of a rule that no sentence states, and that is dropped if a sample breaks it.
+pub const GUESSED: usize = usize::MAX;
+const MAX_VALUES: usize = 200;
+/// The words of the spec language, which a value cannot be called.
+const RESERVED: &str = "if in or and not let then else hint repeat matches min max sum len abs gcd row line count index \
+    tree depth degree prime digits column hidden promise";
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Type {
+    #[default]
+    Unknown,
+    Integer,
+    Real,
+    Text,
+}
+
+#[derive(Clone, Default)]
+pub struct Value {
+    /// The statement's name for it, which is empty if it has none, and any subscript that is part of that.
+    pub stem: String,
+    pub tag: Option<String>,
+    /// The statement writes it with an index.
+    pub is_indexed: bool,
+    /// Its first index in each repeat or array round it, from the inside out. The usual one is 1.
+    pub firsts: Vec<i128>,
+    /// The sentence that brought it, and the words that describe it there.
+    pub sentence: usize,
+    pub words: Vec<String>,
+    pub kind: Type,
+    /// For a text: its characters as a spec writes a set, or the words that it may be.
+    pub letters: String,
+    pub lettered_by: Option<usize>,
+    pub choices: Vec<String>,
+    pub length: Option<Term>,
+    pub has_spaces: bool,
+    /// A rule gives its decimals.
+    pub has_decimals: bool,
+    /// The value that its upper bound names.
+    pub ceiling: Option<Id>,
+    pub seen: Seen,
+}
+
+/// What the samples hold for a value.
+#[derive(Clone, Default)]
+pub struct Seen {
+    pub words: BTreeSet<String>,
+    /// The single values that were always its length.
+    pub lengths: Option<Vec<Id>>,
+}
+
+#[derive(Clone, PartialEq)]
+pub enum Field {
+    Literal(String),
+    One(Id),
+    /// So many of a value, or of a tuple.
+    Many(Vec<Id>, Term),
+}
+
+#[derive(Clone)]
+pub enum Item {
+    /// One of these lines. With no fields, it is empty.
+    Line(Vec<Vec<Field>>),
+    /// With no count, it runs to the end or to the line of literals after it.
+    Repeat(Option<Term>, Vec<Item>),
+}
+
+#[derive(Clone, PartialEq)]
+pub struct Rule {
+    /// With each value as its number between `‹` and `›`, since names are settled last.
+    pub text: String,
+    pub sentence: usize,
+    /// The statement prints it as a formula, so it is no guess.
+    pub is_literal: bool,
+}
+
+/// Where a value stands.
+#[derive(Clone, Default)]
+pub struct Place {
+    /// The counts of the arrays and repeats round it, from the inside out.
+    pub counts: Vec<Option<Term>>,
+    pub is_array: bool,
+    /// The values of its line, and whether that is one of several kinds.
+    pub line: Vec<Id>,
+    pub is_branch: bool,
+}
+
+#[derive(Clone, Default)]
+pub struct Model {
+    pub values: Vec<Value>,
+    pub layout: Vec<Item>,
+    /// The number of tests, if all the rest is repeated for each.
+    pub tests: Option<Id>,
+    /// The names that stand for no value of the input, such as a length, with what each means.
+    pub aliases: Vec<(String, Term)>,
+    /// The values of the kind of query that is being spoken of.
+    pub focus: Vec<Id>,
+    pub rules: Vec<Rule>,
+    /// Those that a sample broke, or that a spec cannot have.
+    pub dropped: Vec<Rule>,
+    /// The sentences that were not understood.
+    pub promises: BTreeSet<usize>,
+    /// What the spec says that the statement may not.
+    pub guesses: Vec<String>,
+    pub doubts: Vec<String>,
+}
+
+impl Field {
+    pub fn ids(&self) -> &[Id] {
+        match self {
+            Self::Literal(_) => &[],
+            Self::One(id) => std::slice::from_ref(id),
+            Self::Many(ids, _) => ids,
+        }
+    }
+}
+
+impl Item {
+    pub fn line(fields: Vec<Field>) -> Self {
+        Self::Line(vec![fields])
+    }
+
+    pub fn ids(&self) -> Vec<Id> {
+        match self {
+            Self::Line(kinds) => kinds.iter().flatten().flat_map(Field::ids).copied().collect(),
+            Self::Repeat(_, body) => body.iter().flat_map(Self::ids).collect(),
+        }
+    }
+
+    /// The values of the kind of line that starts with this literal.
+    pub fn kind_led_by(&self, lead: &str) -> Option<Vec<Id>> {
+        match self {
+            Self::Line(kinds) => kinds
+                .iter()
+                .find(|kind| matches!(kind.first(), Some(Field::Literal(word)) if word == lead))
+                .map(|kind| kind.iter().flat_map(Field::ids).copied().collect()),
+            Self::Repeat(_, body) => body.iter().find_map(|item| item.kind_led_by(lead)),
+        }
+    }
+
+    fn place(&self, id: Id) -> Option<Place> {
+        match self {
+            Self::Line(kinds) => kinds.iter().find_map(|fields| {
+                let count = match fields.iter().find(|field| field.ids().contains(&id))? {
+                    Field::Many(_, count) => Some(Some(count.clone())),
+                    _ => None,
+                };
+                let line = fields.iter().flat_map(Field::ids).copied().collect();
+                Some(Place {
+                    is_array: count.is_some(),
+                    counts: Vec::from_iter(count),
+                    line,
+                    is_branch: kinds.len() > 1,
+                })
+            }),
+            Self::Repeat(count, body) => {
+                let mut place = body.iter().find_map(|item| item.place(id))?;
+                place.counts.push(count.clone());
+                Some(place)
+            }
+        }
+    }
+}
+
+impl Value {
+    /// The value that a statement writes as `name`. A subscript that is no index is part of its name.
+    pub fn named(name: &Term, sentence: usize) -> Self {
+        let Term::Name(stem, subscripts) = name else {
+            return Self { sentence, ..Self::default() };
+        };
+        let tag = Some(tag_of(subscripts)).filter(|tag| !tag.is_empty());
+        Self {
+            stem: stem.clone(),
+            is_indexed: tag.is_none() && !subscripts.is_empty(),
+            tag,
+            sentence,
+            ..Self::default()
+        }
+    }
+
+    pub fn is_text(&self) -> bool {
+        self.kind == Type::Text
+    }
+
+    pub fn first(&self, level: usize) -> i128 {
+        self.firsts.get(level).copied().unwrap_or(1)
+    }
+
+    pub fn seen_numbers(&self) -> impl Iterator<Item = i128> {
+        self.seen.words.iter().filter_map(|word| word.parse().ok())
+    }
+}
+
+pub fn is_index(name: &str) -> bool {
+    name.chars().all(|c| "ij".contains(c))
+}
+
+/// The subscripts that are part of a name, run together.
+pub fn tag_of(subscripts: &[Term]) -> String {
+    let text = |term: &Term| match term {
+        Term::Number(digits) => digits.clone(),
+        Term::Name(name, _) if !is_index(name) => name.clone(),
+        _ => String::new(),
+    };
+    subscripts.iter().flat_map(Term::flat).map(text).join("")
+}
+
+/// How a rule's text holds a value.
+pub fn slot(id: Id) -> String {
+    format!("‹{id}›")
+}
+
+impl Model {
+    /// `None` past the limit, which no real input has.
+    pub fn add(&mut self, value: Value) -> Option<Id> {
+        (self.values.len() < MAX_VALUES)
+            .then(|| self.values.push(value))
+            .map(|()| self.values.len() - 1)
+    }
+
+    /// The values that the layout holds, in its order.
+    pub fn ids(&self) -> Vec<Id> {
+        self.layout.iter().flat_map(Item::ids).collect()
+    }
+
+    pub fn place(&self, id: Id) -> Place {
+        self.layout.iter().find_map(|item| item.place(id)).unwrap_or_default()
+    }
+
+    /// How many arrays and repeats hold it within one test.
+    pub fn depth(&self, id: Id) -> usize {
+        let counts = self.place(id).counts;
+        counts.len() - usize::from(counts.last().is_some_and(|outer| self.is_tests(outer.as_ref())))
+    }
+
+    /// Whether it says how many rows or values something has.
+    pub fn is_count(&self, id: Id) -> bool {
+        let counts = self.ids().into_iter().flat_map(|other| self.place(other).counts).flatten();
+        counts.into_iter().any(|count| count.leaves().contains(&&Term::Value(id)))
+    }
+
+    /// Notes what a formula such as `m = n * k` defines, if it does.
+    pub fn define(&mut self, formula: &Formula) {
+        if let ([left, right], ["=="]) = (&formula.lists[..], &formula.relations[..])
+            && let ([name @ Term::Name(stem, none)], [term]) = (&left[..], &right[..])
+            && none.is_empty()
+            && !is_index(stem)
+            && self.count(name).is_none()
+            && !term.is_constant()
+        {
+            self.aliases.extend(self.count(term).map(|term| (stem.clone(), term)));
+        }
+    }
+
+    /// Gives a name that counts something to the single value that has none.
+    pub fn name_count(&mut self, count: &Term) {
+        let unnamed = self.ids().into_iter().rfind(|&id| {
+            self.values[id].stem.is_empty() && !self.values[id].is_text() && self.depth(id) == 0
+        });
+        if let ([Term::Name(stem, _)], Some(id)) =
+            (&count.leaves()[..], unnamed.filter(|_| self.count(count).is_none()))
+        {
+            self.values[id].stem.clone_from(stem);
+        }
+    }
+
+    /// Drops "positive" and the like, where a formula says as much.
+    pub fn drop_repeated_bounds(&mut self) {
+        let all = self.rules.clone();
+        let is_implied = |rule: &Rule, name: &str| {
+            all.iter().any(|other| {
+                let has_floor = other.text.starts_with(|c: char| c.is_ascii_digit())
+                    && (rule.text.starts_with("0 <=") || !other.text.starts_with("0 <="));
+                other.is_literal
+                    && has_floor
+                    && other.text.split([' ', ',']).any(|word| word == name)
+                    && !other.text.contains(['+', '>'])
+            })
+        };
+        self.rules.retain(|rule| {
+            rule.is_literal
+                || !rule
+                    .text
+                    .strip_prefix("0 <")
+                    .is_some_and(|rest| is_implied(rule, rest.trim_start_matches(['=', ' '])))
+        });
+    }
+
+    /// Whether it is all that some repeat holds.
+    pub fn is_alone(&self, id: Id) -> bool {
+        fn holds(item: &Item, id: Id) -> bool {
+            matches!(item, Item::Repeat(count, body) if count.is_some() && matches!(&body[..], [line @ Item::Line(kinds)] if line.ids() == [id] && kinds.concat().len() == 1)
+                || body.iter().any(|inner| holds(inner, id)))
+        }
+        self.layout.iter().any(|item| holds(item, id))
+    }
+
+    fn is_tests(&self, count: Option<&Term>) -> bool {
+        count.is_none_or(|count| Some(count) == self.tests.map(Term::Value).as_ref())
+    }
+
+    /// The latest value that is written exactly so, or failing that in another case.
+    pub fn latest(&self, stem: &str, subscripts: &[Term]) -> Option<Id> {
+        let tag = tag_of(subscripts);
+        let exact =
+            |value: &Value| value.stem == stem && value.tag.clone().unwrap_or_default() == tag;
+        let near =
+            |value: &Value| value.stem == stem && value.tag.is_none() && !subscripts.is_empty();
+        let cased = |value: &Value| {
+            value.stem.eq_ignore_ascii_case(stem) && !value.is_indexed && value.tag.is_none()
+        };
+        self.values
+            .iter()
+            .rposition(exact)
+            .or_else(|| self.values.iter().rposition(near))
+            .or_else(|| self.values.iter().rposition(cased))
+    }
+
+    /// A count with its names found among the values so far.
+    pub fn count(&self, term: &Term) -> Option<Term> {
+        term.mapped(&mut |leaf| match leaf {
+            Term::Name(stem, _)
+                if let Some(alias) = self
+                    .aliases
+                    .iter()
+                    .find(|alias| alias.0 == *stem && !matches!(alias.1, Term::Call(..))) =>
+            {
+                Some(alias.1.clone())
+            }
+            Term::Name(stem, subscripts) => {
+                self.latest(stem, subscripts).map(Term::Value).or_else(|| {
+                    let factors = stem
+                        .chars()
+                        .map(|letter| self.latest(&letter.to_string(), &[]).map(Term::Value));
+                    factors.collect::<Option<Vec<_>>>().filter(|all| all.len() == 2).map(Term::Row)
+                })
+            }
+            Term::Value(_) => Some(leaf.clone()),
+            _ => None,
+        })
+    }
+
+    pub fn add_rule(&mut self, text: String, sentence: usize, is_literal: bool) {
+        if self.rules.iter().chain(&self.dropped).all(|rule| rule.text != text) {
+            self.rules.push(Rule { text, sentence, is_literal });
+        }
+    }
+
+    /// A name for each value: the statement's own, with a number where it uses one twice.
+    pub fn names(&self) -> Vec<String> {
+        let own = |value: &Value| value.stem.clone() + value.tag.as_deref().unwrap_or_default();
+        let (mut names, wanted) =
+            (vec![String::new(); self.values.len()], self.values.iter().map(own).collect_vec());
+        for id in self.ids() {
+            let unnamed = if self.values[id].is_text() {
+                "stuvw"
+            } else if self.depth(id) > 0 {
+                "abcdefg"
+            } else {
+                "nmkxyz"
+            };
+            let stem = if wanted[id].is_empty() { "x" } else { &wanted[id] };
+            let letters = unnamed.chars().map(String::from).filter(|_| wanted[id].is_empty());
+            let numbered = (2..).map(|number| {
+                format!("{stem}{}{number}", if stem.ends_with(char::is_numeric) { "_" } else { "" })
+            });
+            let others = letters.chain(numbered).filter(|name| !wanted.contains(name));
+            let is_free = |name: &String| {
+                !name.is_empty()
+                    && !names.contains(name)
+                    && !RESERVED.split_whitespace().contains(&&**name)
+            };
+            names[id] =
+                [wanted[id].clone()].into_iter().chain(others).find(is_free).unwrap_or_default();
+        }
+        names
+    }
+}
+
+/// A term whose names are all values, as a spec writes it.
+pub fn spelled(term: &Term) -> Option<String> {
+    spelled_within(term, 0)
+}
+
+/// In brackets if it binds less tightly than `least`.
+fn spelled_within(term: &Term, least: u8) -> Option<String> {
+    let all = |terms: &[Term], least| {
+        terms.iter().map(|term| spelled_within(term, least)).collect::<Option<Vec<_>>>()
+    };
+    let (text, strength) = match term {
+        Term::Number(digits) => (digits.clone(), 5),
+        Term::Text(text) => (quoted(text), 5),
+        Term::Value(id) => (slot(*id), 5),
+        Term::Negated(inner) => (format!("-{}", spelled_within(inner, 2)?), 1),
+        Term::Row(parts) if parts.windows(2).all(|pair| !pair[1].is_constant()) => {
+            (all(parts, 3)?.join(" * "), 2)
+        }
+        Term::Binary('⌈', top, bottom) => {
+            return spelled_within(
+                &top.clone().with('+', bottom.clone().plus(-1)).with('/', *bottom.clone()),
+                least,
+            );
+        }
+        Term::Binary('^', base, exponent) => {
+            (format!("{}^{}", spelled_within(base, 5)?, spelled_within(exponent, 5)?), 4)
+        }
+        Term::Binary(sign @ ('+' | '-'), left, right)
+            if let (Term::Binary('+' | '-', _, inner), Some(offset)) =
+                (&**left, right.constant())
+                && inner.constant().is_some() =>
+        {
+            return spelled_within(
+                &left.clone().plus(if *sign == '+' { offset } else { -offset }),
+                least,
+            );
+        }
+        Term::Binary(sign, left, right) => {
+            let strength = if "+-".contains(*sign) { 1 } else { 2 };
+            let sign = if *sign == '⌊' { '/' } else { *sign };
+            (
+                format!(
+                    "{} {sign} {}",
+                    spelled_within(left, strength)?,
+                    spelled_within(right, strength + 1)?
+                ),
+                strength,
+            )
+        }
+        Term::Call(name, parts) if name == "[" => {
+            (format!("{}[{}]", spelled(&parts[0])?, all(&parts[1..], 0)?.join("][")), 5)
+        }
+        Term::Call(name, parts) if name == "|" => (format!("|{}|", all(parts, 0)?.join(", ")), 5),
+        Term::Call(name, parts) => (format!("{name}({})", all(parts, 0)?.join(", ")), 5),
+        Term::List('⟨', parts) => (format!("[{}]", all(parts, 0)?.join(", ")), 5),
+        _ => return None,
+    };
+    Some(if strength < least { format!("({text})") } else { text })
+}
+
+pub fn quoted(text: &str) -> String {
+    format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\""))
+}

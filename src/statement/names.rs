@@ -1,0 +1,337 @@
+//! Finds the values that the names in a formula stand for.
+
+use itertools::Itertools;
+
+use super::formula::{Formula, Term};
+use super::model::{Id, Model, is_index, slot, tag_of};
+use super::relations::Met;
+
+/// The letters that are indices where no value has them for a name.
+const INDICES: &str = "ijkle";
+
+/// One reading of a formula's names.
+pub struct Binder<'a> {
+    pub model: &'a mut Model,
+    pub sentence: usize,
+    /// Where a name stands for several values, the one on this line, or with this value's tag.
+    pub near: Option<Id>,
+    /// The formula has been read before, for another line.
+    pub is_again: bool,
+    pub met: Met,
+    /// The values of the names that stood for several.
+    several: Vec<Id>,
+}
+
+impl Model {
+    /// The values that a name may stand for in a sentence.
+    pub fn candidates(&self, stem: &str, subscripts: &[Term], sentence: usize) -> Vec<Id> {
+        let (ids, tag) = (self.ids(), tag_of(subscripts));
+        let having = |holds: &dyn Fn(Id) -> bool| {
+            Some(ids.iter().copied().filter(|&id| holds(id)).collect_vec())
+                .filter(|all| !all.is_empty())
+        };
+        let is_own = |id: Id| self.values[id].stem == stem;
+        let is_plain = |id: Id| is_own(id) && self.values[id].tag.is_none();
+        let found = having(&|id| is_own(id) && self.values[id].tag.as_deref() == Some(&tag))
+            .or_else(|| having(&|id| is_plain(id) && self.focus.contains(&id)))
+            .or_else(|| having(&|id| is_plain(id) && self.values[id].sentence == sentence))
+            .or_else(|| {
+                having(&|id| is_plain(id) && self.values[id].is_indexed != subscripts.is_empty())
+            })
+            .or_else(|| having(&is_plain))
+            .or_else(|| having(&|id| is_own(id) && tag.is_empty()))
+            .or_else(|| {
+                having(&|id| {
+                    subscripts.is_empty()
+                        && self.values[id].stem.clone()
+                            + self.values[id].tag.as_deref().unwrap_or("")
+                            == stem
+                })
+            });
+        found.unwrap_or_default()
+    }
+
+    fn is_index(&self, term: &Term) -> bool {
+        matches!(term, Term::Name(name, subscripts) if subscripts.is_empty()
+            && (is_index(name) || name.chars().all(|c| INDICES.contains(c))) && self.values.iter().all(|value| value.stem != *name))
+    }
+
+    /// Whether it is a small letter that names no value, and so as a subscript is an index.
+    pub fn is_free_letter(&self, term: &Term) -> bool {
+        matches!(term, Term::Name(name, none) if none.is_empty() && name.len() == 1 && name.to_lowercase() == *name
+        && self.values.iter().all(|value| value.stem != *name && value.tag.as_ref() != Some(name)))
+    }
+
+    /// Whether a formula only says which indices another is for, as in `1 <= i <= n`.
+    pub fn is_quantifier(&self, formula: &Formula) -> bool {
+        let leaves = || formula.terms().flat_map(Term::leaves);
+        leaves().any(|leaf| self.is_index(leaf))
+            && !formula.terms().any(|term| matches!(term, Term::Call(name, _) if name != "|"))
+            && formula
+                .lists
+                .iter()
+                .filter(|list| {
+                    !list.iter().any(|term| term.leaves().iter().any(|leaf| self.is_index(leaf)))
+                })
+                .enumerate()
+                .all(|(at, list)| {
+                    at > 0 || formula.lists[0] != *list || list.iter().all(Term::is_constant)
+                })
+            && leaves().all(|leaf| {
+                !matches!(leaf, Term::Name(_, subscripts) if !subscripts.is_empty())
+                    || formula
+                        .lists
+                        .last()
+                        .is_some_and(|last| last.iter().any(|term| term.leaves().contains(&leaf)))
+            })
+            && !matches!(formula.lists.last().map(|last| &last[..]), Some([last]) if self.is_index(last) && leaves().any(|leaf| matches!(leaf, Term::Name(_, subscripts) if !subscripts.is_empty())))
+    }
+
+    /// The rules that a formula states, for the indices that `quantifiers` give.
+    pub fn rules_of(
+        &mut self,
+        formula: &Formula,
+        quantifiers: &[&Formula],
+        sentence: usize,
+    ) -> Option<Vec<String>> {
+        let mut binder = Binder {
+            model: self,
+            sentence,
+            near: None,
+            is_again: false,
+            met: Vec::new(),
+            several: Vec::new(),
+        };
+        let mut rules = binder.rules(formula, quantifiers)?;
+        for id in std::mem::take(&mut binder.several).into_iter().unique() {
+            (binder.near, binder.is_again) = (Some(id), true);
+            rules.extend(binder.rules(formula, quantifiers)?);
+        }
+        Some(rules)
+    }
+
+    /// A term of a phrase, as a spec writes it.
+    pub fn bound(&mut self, term: &Term, sentence: usize) -> Option<Term> {
+        Binder {
+            model: self,
+            sentence,
+            near: None,
+            is_again: false,
+            met: Vec::new(),
+            several: Vec::new(),
+        }
+        .term(term)
+    }
+}
+
+pub fn stem(term: &Term) -> Option<&str> {
+    match term {
+        Term::Name(stem, _) => Some(stem),
+        Term::Call(_, parts) | Term::List('(', parts) => stem(parts.first()?),
+        _ => None,
+    }
+}
+
+/// The name that a term such as `a_1` or `|S_1|` is one of.
+pub fn each_of(term: &Term) -> Option<Term> {
+    term.mapped(&mut |leaf| {
+        if let Term::Name(stem, _) = leaf {
+            Some(Term::Name(stem.clone(), vec![Term::Name("i".into(), Vec::new())]))
+        } else {
+            None
+        }
+    })
+}
+
+impl Binder<'_> {
+    fn value(&mut self, stem: &str, subscripts: &[Term]) -> Option<Id> {
+        let all = self.model.candidates(stem, subscripts, self.sentence);
+        if all.len() > 1 {
+            self.near = self.near.or(Some(all[0]));
+            self.several.extend(all.iter().skip(1));
+        }
+        let model = &*self.model;
+        let is_near = |id: &Id| self.near.is_some_and(|near| model.place(near).line.contains(id));
+        let is_twin = |id: &Id| {
+            is_near(id)
+                && self.near.is_some_and(|near| model.values[near].tag == model.values[*id].tag)
+        };
+        all.iter()
+            .copied()
+            .find(is_twin)
+            .or(all.iter().copied().find(is_near))
+            .or(all.first().copied())
+    }
+
+    /// What a name that no value has may be: another case of one, a product, or the name of a value that has none.
+    fn unknown(&mut self, stem: &str, subscripts: &[Term]) -> Option<Term> {
+        let model = &mut *self.model;
+        if let Some(alias) =
+            model.aliases.iter().find(|alias| alias.0 == stem && subscripts.is_empty())
+        {
+            return Some(alias.1.clone());
+        }
+        let is_known = |name: &str| model.values.iter().any(|value| value.stem == name);
+        let letters = stem.chars().map(String::from).collect_vec();
+        let cased =
+            [stem.to_lowercase(), stem.to_uppercase()].into_iter().find(|name| is_known(name));
+        if let Some(name) = cased.filter(|name| {
+            !model.candidates(name, subscripts, self.sentence).is_empty() && name != stem
+        }) {
+            let id = model.candidates(&name, subscripts, self.sentence)[0];
+            if (model.depth(id) > 0) != subscripts.is_empty() {
+                return self.term(&Term::Name(name, subscripts.into()));
+            }
+        }
+        if letters.len() > 1 && letters.iter().all(|letter| is_known(letter)) {
+            let factor = |(at, letter): (usize, &String)| {
+                Term::Name(
+                    letter.clone(),
+                    if at + 1 == letters.len() { subscripts.into() } else { Vec::new() },
+                )
+            };
+            return self.term(&Term::Row(letters.iter().enumerate().map(factor).collect()));
+        }
+        let ids = model.ids();
+        let fits = |id: &Id| {
+            model.values[*id].stem.is_empty()
+                && (model.depth(*id) > 0 || subscripts.is_empty())
+                && !model.values[*id].is_text()
+        };
+        if let Some(id) = ids
+            .iter()
+            .copied()
+            .find(fits)
+            .filter(|_| !is_known(stem) && tag_of(subscripts).is_empty())
+        {
+            (model.values[id].stem, model.values[id].is_indexed) =
+                (stem.into(), !subscripts.is_empty());
+            return self.term(&Term::Name(stem.into(), subscripts.into()));
+        }
+        let texts = ids.into_iter().filter(|&id| {
+            model.values[id].is_text() && model.values[id].length.is_none() && model.depth(id) == 0
+        });
+        let text = texts
+            .exactly_one()
+            .ok()
+            .filter(|_| stem.eq_ignore_ascii_case("n") && subscripts.is_empty())?;
+        model.doubts.push(format!("{stem} is taken for the length of {}", slot(text)));
+        model.aliases.push((stem.into(), Term::Call("len".into(), vec![Term::Value(text)])));
+        model.aliases.last().map(|alias| alias.1.clone())
+    }
+
+    /// A subscript as a letter and an offset, if it is an index.
+    fn indices(&self, subscript: &Term) -> Option<Vec<(String, i128)>> {
+        match subscript {
+            Term::Name(name, _) if is_index(name) || self.model.is_free_letter(subscript) => {
+                Some(name.chars().map(|letter| (letter.into(), 0)).collect())
+            }
+            Term::Binary(sign @ ('+' | '-'), base, offset) => {
+                let [(letter, 0)] = &self.indices(base)?[..] else { return None };
+                Some(vec![(
+                    letter.clone(),
+                    if *sign == '+' { offset.constant()? } else { -offset.constant()? },
+                )])
+            }
+            Term::Row(parts) => parts
+                .iter()
+                .map(|part| self.indices(part))
+                .collect::<Option<Vec<_>>>()
+                .map(|all| all.concat()),
+            _ => None,
+        }
+    }
+
+    fn name(&mut self, name: &Term) -> Option<Term> {
+        let Term::Name(stem, subscripts) = name else {
+            return Some(name.clone()).filter(|name| *name != Term::Dots);
+        };
+        let Some(id) = self.value(stem, subscripts) else {
+            return if self.model.is_index(name) {
+                Some(name.clone())
+            } else {
+                self.unknown(stem, subscripts)
+            };
+        };
+        let (value, position) =
+            (Term::Value(id), Term::Call("index".into(), vec![Term::Value(id)]));
+        let is_tag = |subscript: &&Term| {
+            self.model.values[id].tag.is_some() && self.indices(subscript).is_none()
+        };
+        let subscripts = subscripts.iter().filter(|subscript| !is_tag(subscript)).collect_vec();
+        if let Some(indices) =
+            subscripts.iter().map(|subscript| self.indices(subscript)).collect::<Option<Vec<_>>>()
+        {
+            let indices = indices.concat();
+            self.met.push((id, indices.clone()));
+            return match &indices[..] {
+                [(_, offset)] if *offset != 0 => {
+                    Some(Term::Call("[".into(), vec![value, position.plus(*offset)]))
+                }
+                [(one, 0), (other, 0)] if one == other => {
+                    Some(Term::Call("diagonal".into(), vec![value]))
+                }
+                _ => indices.iter().all(|index| index.1 == 0).then_some(value),
+            };
+        }
+        if let [only] = subscripts[..]
+            && only.constant() == Some(0)
+            && self.model.values[id].firsts.is_empty()
+        {
+            self.model.values[id].firsts.push(0);
+        }
+        let mut element = vec![value];
+        for (subscript, level) in subscripts.iter().zip((0..subscripts.len()).rev()) {
+            let met = self.met.len();
+            element.push(self.term(subscript)?.plus(1 - self.model.values[id].first(level)));
+            self.met.truncate(met);
+        }
+        Some(Term::Call("[".into(), element))
+    }
+
+    pub fn term(&mut self, term: &Term) -> Option<Term> {
+        match term {
+            Term::Binary('+', ..) if term.leaves().contains(&&Term::Dots) => {
+                let first = std::iter::successors(Some(term), |sum| {
+                    if let Term::Binary('+', left, _) = sum { Some(&**left) } else { None }
+                });
+                self.term(&Term::Call("sum".into(), vec![each_of(first.last()?)?]))
+            }
+            Term::Call(name, parts) if name == "sum" => {
+                let (met, inner) = (self.met.len(), self.term(&parts[0])?);
+                self.met.truncate(met);
+                Some(Term::Call("sum".into(), vec![inner]))
+            }
+            Term::Call(name, parts) => {
+                let parts = self.list(parts)?;
+                let is_text =
+                    matches!(parts[..], [Term::Value(id)] if self.model.values[id].is_text());
+                Some(Term::Call(
+                    if name == "|" && is_text { "len".into() } else { name.clone() },
+                    parts,
+                ))
+            }
+            Term::Binary(sign, left, right) => {
+                Some(self.term(left)?.with(*sign, self.term(right)?))
+            }
+            Term::Negated(inner) => Some(Term::Negated(self.term(inner)?.into())),
+            Term::List(sign, parts) => Some(Term::List(*sign, self.list(parts)?)),
+            Term::Row(parts) => {
+                parts.iter().map(|part| self.term(part)).collect::<Option<_>>().map(Term::Row)
+            }
+            _ => term.mapped(&mut |leaf| self.name(leaf)),
+        }
+    }
+
+    /// In which `a_1, …, a_n` is each value of `a`.
+    pub fn list(&mut self, terms: &[Term]) -> Option<Vec<Term>> {
+        if !terms.contains(&Term::Dots) {
+            return terms.iter().map(|term| self.term(term)).collect();
+        }
+        let is_run =
+            |term: &Term| terms.iter().filter(|other| stem(other) == stem(term)).count() > 1;
+        let own = terms.iter().filter(|term| **term != Term::Dots).unique_by(|term| stem(term));
+        own.map(|term| self.term(&if is_run(term) { each_of(term)? } else { term.clone() }))
+            .collect()
+    }
+}

@@ -1,0 +1,380 @@
+//! Turns a chain of relations, whose names have been bound, into the rules of a spec.
+
+use super::formula::{Formula, Term};
+use super::letters::Set;
+use super::model::{Id, Model, slot, spelled};
+use super::names::{Binder, each_of, stem};
+use itertools::Itertools;
+
+/// Each value that was met, with the indices that it was written with: a letter and an offset.
+pub type Met = Vec<(Id, Vec<(String, i128)>)>;
+
+/// Whether a division that does not round is in it, where rounding down would change a bound.
+fn has_fraction(term: &Term) -> bool {
+    matches!(term, Term::Binary('/', ..)) || term.parts().into_iter().any(has_fraction)
+}
+
+impl Binder<'_> {
+    pub fn rules(&mut self, formula: &Formula, quantifiers: &[&Formula]) -> Option<Vec<String>> {
+        let (mut formula, mut rules) = (formula.clone(), Vec::new());
+        formula
+            .lists
+            .iter_mut()
+            .filter(|list| list.len() == 2 && list.contains(&Term::Dots))
+            .for_each(|list| *list = vec![Term::Dots]);
+        // As in 1 <= a_1 < a_2 < … < a_n <= 9.
+        if let Some(dots) = formula.lists.iter().position(|list| list[..] == [Term::Dots]) {
+            let own = formula.lists.get(dots.checked_sub(1)?)?.first()?.clone();
+            let is_own = |list: &Vec<Term>| {
+                list.len() == 1
+                    && (stem(&list[0]) == stem(&own)
+                        && !matches!(&list[0], Term::Name(_, none) if none.is_empty())
+                        || list[0] == Term::Dots)
+            };
+            let (first, last) = formula.lists.iter().positions(is_own).minmax().into_option()?;
+            let relation = *formula.relations.get(first..last)?.iter().all_equal_value().ok()?;
+            formula.lists[first..=last].iter().all(is_own).then_some(())?;
+            let Term::Value(id) = self.term(&each_of(&own)?)? else { return None };
+            rules.push(order(id, relation)?);
+            for (end, next) in [(first, first.wrapping_sub(1)), (last, last + 1)] {
+                if formula.relations.get(end.min(next)) == Some(&"==") && next < formula.lists.len()
+                {
+                    let equation = Formula {
+                        lists: vec![formula.lists[end].clone(), formula.lists[next].clone()],
+                        relations: vec!["=="],
+                    };
+                    rules.extend(self.rules(&equation, &[])?);
+                    formula.relations[end.min(next)] =
+                        if relation.starts_with('<') { "<=" } else { ">=" };
+                }
+            }
+            formula.lists.splice(first..=last, [vec![each_of(&own)?]]);
+            formula.relations.drain(first..last);
+        }
+        let (mut lists, mut indices) = (Vec::new(), Vec::new());
+        for list in &formula.lists {
+            self.met.clear();
+            let mut own = self.list(list)?;
+            let line = self
+                .near
+                .filter(|_| self.is_again)
+                .map(|near| self.model.place(near).line)
+                .unwrap_or_default();
+            let is_near = |term: &Term| {
+                term.leaves()
+                    .iter()
+                    .any(|leaf| matches!(leaf, Term::Value(id) if line.contains(id)))
+            };
+            if own.iter().any(is_near) {
+                own.retain(is_near);
+            }
+            lists.push(own);
+            indices.push(std::mem::take(&mut self.met));
+        }
+        let met = indices.concat();
+        // An index that stands alone is the position of the value that has it.
+        let mut position = |leaf: &Term| match leaf {
+            Term::Name(letter, _) => {
+                let (id, own) =
+                    met.iter().find(|(_, own)| own.iter().any(|index| index.0 == *letter))?;
+                let level = own.iter().rev().position(|index| index.0 == *letter)?;
+                // An outer position is that of a single value in the same row.
+                let place = self.model.place(*id);
+                let outer = self.model.ids().into_iter().find(|&other| {
+                    place.counts.get(level..) == Some(&self.model.place(other).counts[..])
+                });
+                let (id, level) = if level == 0 { (id, 0) } else { (&outer?, 0) };
+                Some(
+                    Term::Call("index".into(), vec![Term::Value(*id)])
+                        .plus(self.model.values[*id].first(level) - 1),
+                )
+            }
+            other => Some(other.clone()),
+        };
+        let lists = lists
+            .iter()
+            .map(|list| {
+                list.iter().map(|term| term.mapped(&mut position)).collect::<Option<Vec<_>>>()
+            })
+            .collect::<Option<Vec<_>>>()?;
+        if let ([texts, set], ["in"]) = (&lists[..], &formula.relations[..])
+            && let Some(ids) = texts
+                .iter()
+                .map(|term| {
+                    if let Term::Value(id) = *term {
+                        self.model.values[id].is_text().then_some(id)
+                    } else {
+                        None
+                    }
+                })
+                .collect::<Option<Vec<_>>>()
+        {
+            let set = Set::of_term(&set[0])?;
+            return ids
+                .into_iter()
+                .try_for_each(|id| set.give_to(self.model, id, false, self.sentence))
+                .map(|()| Vec::new());
+        }
+        if let ([left, right], ["=="]) = (&lists[..], &formula.relations[..])
+            && let ([Term::Call(name, text)], [length]) = (&left[..], &right[..])
+            && name == "len"
+            && let [Term::Value(id)] = text[..]
+            && quantifiers.is_empty()
+        {
+            if left != right {
+                self.model.values[id].length = Some(length.clone());
+            }
+            return Some(rules);
+        }
+        let (mut chain, guard) = (String::new(), self.guard(&met, quantifiers)?);
+        for (at, relation) in formula.relations.iter().enumerate() {
+            let (left, right) = (&lists[at], &lists[at + 1]);
+            if let Some(rule) =
+                self.special([left, right], relation, [&indices[at], &indices[at + 1]], &guard)?
+            {
+                rules.extend([std::mem::take(&mut chain), rule]);
+                continue;
+            }
+            let side = |list: &[Term]| {
+                Some(list.iter().map(spelled).collect::<Option<Vec<_>>>()?.join(", "))
+            };
+            let offsets = indices[at..=at + 1]
+                .iter()
+                .flatten()
+                .filter_map(|(id, own)| Some((own.last()?.1, *id)));
+            let start = match offsets.filter(|one| one.0 != 0).max_by_key(|one| one.0.abs()) {
+                Some((offset @ ..0, id)) => format!("if index({}) > {} then ", slot(id), -offset),
+                Some((offset, id)) => format!(
+                    "if index({}) <= {} then ",
+                    slot(id),
+                    spelled(&self.model.place(id).counts.first()?.clone()?.plus(-offset))?
+                ),
+                None => guard.clone(),
+            };
+            if start != guard || chain.is_empty() {
+                rules.push(std::mem::replace(&mut chain, start.clone() + &side(left)?));
+            }
+            chain += &format!(" {relation} {}", side(right)?);
+            rules.extend((start != guard).then(|| std::mem::take(&mut chain)));
+        }
+        self.note_ceilings(&lists, &formula.relations);
+        rules.push(chain);
+        rules.retain(|rule| !rule.is_empty());
+        rules.iter().all(|rule| rule.contains('‹')).then_some(rules)
+    }
+
+    fn note_ceilings(&mut self, lists: &[Vec<Term>], relations: &[&str]) {
+        for at in (0..relations.len()).rev().filter(|&at| relations[at].starts_with('<')) {
+            let ceiling = match lists[at + 1][0].leaves()[..] {
+                [&Term::Value(id)] if self.model.depth(id) > 0 => self.model.values[id].ceiling,
+                [&Term::Value(id)] => Some(id),
+                _ => None,
+            };
+            for term in &lists[at] {
+                if let Term::Value(id) = *term {
+                    self.model.values[id].ceiling = self.model.values[id].ceiling.or(ceiling);
+                }
+            }
+        }
+    }
+
+    /// The start of a rule that holds for only some positions. It is empty if the rule is for all.
+    fn guard(&mut self, met: &Met, quantifiers: &[&Formula]) -> Option<String> {
+        if let Some((id, own)) =
+            met.iter().find(|one| one.1.len() == 2 && self.model.is_grid(one.0))
+        {
+            let [row, column] = [0, 1].map(|at| vec![Term::Name(own[at].0.clone(), Vec::new())]);
+            let related = quantifiers.iter().find_map(|one| {
+                Some(
+                    one.relations[one
+                        .lists
+                        .windows(2)
+                        .position(|pair| pair[0] == row && pair[1] == column)?],
+                )
+            });
+            let is_about_one = met.iter().all(|other| other.1 == *own);
+            return Some(
+                related
+                    .filter(|_| is_about_one)
+                    .map(|relation| format!("if row({0}) {relation} column({0}) then ", slot(*id)))
+                    .unwrap_or_default(),
+            );
+        }
+        let Some((id, own)) = met
+            .iter()
+            .find(|one| one.1.len() == 1)
+            .filter(|_| met.iter().all(|one| one.1.iter().all(|index| index.1 == 0)))
+        else {
+            return Some(String::new());
+        };
+        let letter = [vec![Term::Name(own[0].0.clone(), Vec::new())]];
+        let Some(range) =
+            quantifiers.iter().find(|one| one.lists.len() == 3 && one.lists[1..2] == letter)
+        else {
+            return Some(String::new());
+        };
+        let Some(Some(count)) =
+            self.model.place(*id).counts.first().cloned().filter(|_| self.model.depth(*id) > 0)
+        else {
+            return Some(String::new());
+        };
+        let (shift, strict) = (1 - self.model.values[*id].first(0), |at: usize| {
+            i128::from(range.relations[at] == "<")
+        });
+        let low = self.term(&range.lists[0][0])?.plus(shift + strict(0));
+        let high = self.term(&range.lists[2][0])?.plus(shift - strict(1));
+        let ends = [
+            (low.constant() != Some(1) && low.constant() != Some(0)).then_some((">=", low)),
+            (high != count && high != count.plus(-1)
+                || low_is_one(range, shift) && high != self.model.place(*id).counts[0].clone()?)
+            .then_some(("<=", high)),
+        ];
+        let tests = ends.into_iter().flatten().map(|(relation, end)| {
+            Some(format!("index({}) {relation} {}", slot(*id), spelled(&end)?))
+        });
+        let tests = tests.collect::<Option<Vec<_>>>()?;
+        Some(if tests.is_empty() {
+            String::new()
+        } else {
+            format!("if {} then ", tests.join(" and "))
+        })
+    }
+
+    /// The rule for a relation that a spec does not write as the statement does, if this is one.
+    fn special(
+        &self,
+        [left, right]: [&Vec<Term>; 2],
+        relation: &str,
+        indices: [&Met; 2],
+        guard: &str,
+    ) -> Option<Option<String>> {
+        let letters = |side: usize| {
+            indices[side]
+                .first()
+                .map(|one| one.1.iter().map(|index| &*index.0).collect_vec())
+                .unwrap_or_default()
+        };
+        let is_crossed = letters(0).iter().zip(letters(1)).any(|(one, other)| *one != other);
+        let offset =
+            |side: usize| indices[side].first().and_then(|one| Some((one.0, one.1.last()?.1)));
+        let all = |terms: &[Term]| {
+            Some(terms.iter().map(spelled).collect::<Option<Vec<_>>>()?.join(", "))
+        };
+        let is_upper_fraction = relation == "<=" && !left.iter().any(has_fraction);
+        let rule = match (&left[..], relation, &right[..]) {
+            ([Term::List('(', one)], "!=", [Term::List('(', other)]) if one == other => {
+                format!("distinct({})", all(one)?)
+            }
+            ([Term::List('(', one)], "!=", [Term::List('(', other)])
+                if one.len() == other.len() && !is_crossed =>
+            {
+                let differ =
+                    |(one, other)| Some(format!("{} != {}", spelled(one)?, spelled(other)?));
+                guard.to_owned()
+                    + &one.iter().zip(other).map(differ).collect::<Option<Vec<_>>>()?.join(" or ")
+            }
+            ([Term::List('⟨', one)], "!=", [Term::List('⟨', other)]) if one == other => {
+                format!("simple({})", all(one)?)
+            }
+            (&[Term::Value(id)], "!=", _) if left == right && letters(0).len() == 1 => {
+                format!("distinct({})", slot(id))
+            }
+            (&[Term::Value(id)], "!=", _)
+                if left == right && letters(0).first() == letters(1).first() =>
+            {
+                self.model.distinct_in_rows(id)
+            }
+            (&[Term::Value(id)], "==", _)
+                if left == right && letters(0).into_iter().rev().eq(letters(1)) =>
+            {
+                format!("symmetric({})", slot(id))
+            }
+            (&[Term::Value(id)], _, _)
+                if left == right && letters(0) == ["i"] && letters(1) == ["j"] =>
+            {
+                order(id, relation)?
+            }
+            ([Term::Value(one)], "!=", [Term::Value(other)]) if is_crossed => {
+                format!("{} not in {}", slot(*one.max(other)), slot(*one.min(other)))
+            }
+            _ if is_crossed && left.len() + right.len() == 2 => return None,
+            ([one], _, [other])
+                if let Some(((id, before), (same, after))) = offset(0).zip(offset(1))
+                    && id == same
+                    && after - before == 1
+                    && [one, other].iter().all(|side| {
+                        matches!(side, Term::Value(_))
+                            || matches!(side, Term::Call(name, _) if name == "[")
+                    })
+                    && relation != "!="
+                    && relation != "==" =>
+            {
+                order(id, relation)?
+            }
+            (_, "in", [Term::List('[', ends)]) if ends.len() == 2 => {
+                format!("{guard}{} <= {} <= {}", spelled(&ends[0])?, all(left)?, spelled(&ends[1])?)
+            }
+            ([Term::Binary('/', top, bottom)], "<" | "<=", _) if bottom.is_constant() => format!(
+                "{guard}{} {relation} {}",
+                spelled(top)?,
+                spelled(&right.first()?.clone().with('*', *bottom.clone()))?
+            ),
+            ([one], "<", [Term::Binary('/', top, bottom)]) if bottom.is_constant() => format!(
+                "{guard}{} < {}",
+                spelled(&one.clone().with('*', *bottom.clone()))?,
+                spelled(top)?
+            ),
+            _ if left.iter().chain(right).any(has_fraction) && !is_upper_fraction => return None,
+            _ => return Some(None),
+        };
+        Some(Some(rule))
+    }
+}
+
+fn low_is_one(range: &Formula, shift: i128) -> bool {
+    range.lists[0][0].constant() == Some(1 - shift)
+}
+
+/// The rule that each value of an array stands in `relation` to the next.
+pub fn order(id: Id, relation: &str) -> Option<String> {
+    let name = slot(id);
+    Some(match relation {
+        "<" => format!("increasing({name})"),
+        "<=" => format!("sorted({name})"),
+        ">" => format!("decreasing({name})"),
+        ">=" => format!("if index({name}) > 1 then {name}[index({name}) - 1] >= {name}"),
+        _ => return None,
+    })
+}
+
+impl Model {
+    /// Whether it is written as `g[n][m]`, whose facts are about all its cells.
+    pub fn is_grid(&self, id: Id) -> bool {
+        let place = self.place(id);
+        let length = if place.is_array {
+            place.counts.first().cloned().flatten()
+        } else {
+            self.values[id].length.clone().filter(|length| length.constant() != Some(1))
+        };
+        let is_fixed = |length: Term| {
+            length.leaves().iter().all(|leaf| matches!(leaf, Term::Value(size) if self.place(*size).counts.len() + usize::from(place.is_array) < place.counts.len()))
+        };
+        length.is_some_and(is_fixed)
+            && self.depth(id) > usize::from(place.is_array)
+            && self.is_alone(id)
+            && !(place.is_array
+                && self.values[id].is_text()
+                && self.values[id]
+                    .length
+                    .as_ref()
+                    .is_some_and(|length| length.constant() != Some(1)))
+    }
+
+    pub fn distinct_in_rows(&self, id: Id) -> String {
+        if self.is_grid(id) {
+            format!("distinct(row({}))", slot(id))
+        } else {
+            format!("distinct({})", slot(id))
+        }
+    }
+}

@@ -1,0 +1,293 @@
+//! Carries out what a phrase means. english.txt lists the steps.
+
+use super::contents::count_at;
+use super::contents::literal;
+use super::formula::Term;
+use super::meaning::{Reader, Sort};
+use super::model::quoted;
+use super::model::{Id, Type, slot, spelled};
+use super::phrases::{self, Match};
+use super::tokens::Token;
+use super::{letters, regex};
+use itertools::Itertools;
+
+impl Reader<'_> {
+    /// Carries out the meaning of a phrase. Returns the values that it was about, or `None` if it does not apply.
+    pub fn apply(
+        &mut self,
+        found: &Match,
+        tokens: &[Token],
+        aside: Option<usize>,
+    ) -> Option<Vec<Id>> {
+        let (before, mut about) = (self.model.clone(), Vec::new());
+        for step in found.meaning.split(';').map(str::trim) {
+            let (word, rest) = step.split_once(' ').unwrap_or((step, ""));
+            let sort = match word {
+                "text" | "letters" | "length" => Sort::Text,
+                "integer" | "real" | "number" => Sort::Number,
+                "many" | "order" => Sort::Many,
+                "size" => Sort::Size,
+                _ => Sort::Any,
+            };
+            let subject = match found.get("it") {
+                Some(range) => self.named(&tokens[range], sort),
+                None if aside.is_some()
+                    && found.range.start > 0
+                    && tokens[found.range.start - 1].is_names() =>
+                {
+                    self.named(&tokens[found.range.start - 1..found.range.start], sort)
+                }
+                None if [
+                    "rule",
+                    "claim",
+                    "define",
+                    "indices",
+                    "nothing",
+                    "remark",
+                    "description",
+                    "kind",
+                ]
+                .contains(&word) =>
+                {
+                    Vec::new()
+                }
+                None => self.subject(
+                    aside.or(found.get("what").map(|range| range.end)).unwrap_or(found.range.start),
+                    sort,
+                ),
+            };
+            if self.step((word, rest), &subject, found, tokens).is_none() {
+                *self.model = before;
+                return None;
+            }
+            about.extend(subject);
+        }
+        Some(about)
+    }
+
+    /// In "a binary string s", the name is no letter.
+    fn without_values(&self, tokens: &[Token]) -> Vec<Token> {
+        let is_value = |token: &&Token| matches!(token.term(), Some(Term::Name(stem, _)) if self.model.values.iter().any(|value| value.stem == *stem && value.is_text()));
+        tokens.iter().filter(|token| !is_value(token)).cloned().collect()
+    }
+
+    fn captured(&mut self, name: &str, found: &Match, tokens: &[Token]) -> Option<Term> {
+        let at = found.get(name)?.start;
+        match &tokens[at] {
+            Token::Quoted(text) => Some(Term::Text(text.clone())),
+            _ => self.model.bound(&count_at(tokens, at)?, self.clause.sentence),
+        }
+    }
+
+    /// A rule's text with `it` and the captures in their places.
+    fn filled(
+        &mut self,
+        text: &str,
+        it: Option<Id>,
+        found: &Match,
+        tokens: &[Token],
+    ) -> Option<String> {
+        let mut filled = text.to_owned();
+        for hole in regex!(r"\{(\w+) ?(\w*)\}").captures_iter(text) {
+            let term = |reader: &mut Self, name: &str| {
+                if name == "it" {
+                    it.map(Term::Value)
+                } else {
+                    reader.captured(name, found, tokens)
+                }
+            };
+            let term = match (&hole[1], &hole[2]) {
+                (name, "") => term(self, name)?,
+                (over, name) => {
+                    let term = if name == "length" {
+                        Term::Call("len".into(), vec![Term::Value(it?)])
+                    } else {
+                        term(self, name)?
+                    };
+                    let term = if let Term::Call(name, parts) = &term
+                        && name == "sum"
+                    {
+                        parts[0].clone()
+                    } else {
+                        term
+                    };
+                    let depth = |leaf: &Term| {
+                        if let Term::Value(id) = *leaf {
+                            self.model.place(id).counts.len()
+                        } else {
+                            0
+                        }
+                    };
+                    let depth =
+                        term.leaves().into_iter().map(depth).max().filter(|&depth| depth > 0)?;
+                    let depth = if over == "all" { depth } else { 1 };
+                    (0..depth).fold(term, |inner, _| Term::Call("sum".into(), vec![inner]))
+                }
+            };
+            if let (Term::List('[', ends), Some(id)) = (&term, it)
+                && let [low, high] = &ends[..]
+            {
+                return Some(format!("{} <= {} <= {}", spelled(low)?, slot(id), spelled(high)?));
+            }
+            filled = filled.replace(&hole[0], &spelled(&term)?);
+        }
+        Some(filled)
+    }
+
+    fn step(
+        &mut self,
+        (word, rest): (&str, &'static str),
+        subject: &[Id],
+        found: &Match,
+        tokens: &[Token],
+    ) -> Option<()> {
+        let sentence = self.clause.sentence;
+        match word {
+            "nothing" => return Some(()),
+            "kind" => {
+                let at = found.get("x")?.start;
+                let lead = match &tokens[at] {
+                    Token::Quoted(text) => text.split_whitespace().next()?.to_owned(),
+                    _ => literal(count_at(tokens, at)?.flat().first()?),
+                };
+                self.model.focus =
+                    self.model.layout.iter().find_map(|item| item.kind_led_by(&lead))?;
+                let lead = if lead.parse::<u32>().is_ok() { lead } else { quoted(&lead) };
+                return Some(
+                    (!rest.is_empty())
+                        .then(|| rest.replace("{x}", &lead))
+                        .into_iter()
+                        .for_each(|rule| self.model.add_rule(rule, sentence, false)),
+                );
+            }
+            "remark" => return (!phrases::has("@guarantees", &self.clause.original)).then_some(()),
+            "description" => return self.clause.is_layout.then_some(()),
+            "indices" => {
+                return self
+                    .model
+                    .is_quantifier(tokens[found.get("x")?.start].formula()?)
+                    .then_some(());
+            }
+            "claim" => return Some(self.claims.push((rest, sentence))),
+            "rule" => {
+                return self
+                    .filled(rest, None, found, tokens)
+                    .map(|rule| self.model.add_rule(rule, sentence, false));
+            }
+            "define" => {
+                let Term::Name(name, _) = tokens[found.get("name")?.start].term()? else {
+                    return None;
+                };
+                let (term, is_free) = (
+                    self.captured("x", found, tokens)?,
+                    self.model
+                        .latest(name, &[])
+                        .is_none_or(|id| self.model.values[id].stem != *name),
+                );
+                return is_free.then(|| {
+                    self.model.aliases.push((name.clone(), Term::Call(rest.into(), vec![term])))
+                });
+            }
+            "distinct" => {
+                return self.distinct(subject, found.get("it").map_or(&[], |range| &tokens[range]));
+            }
+            _ => (!subject.is_empty()).then_some(())?,
+        }
+        for &id in subject {
+            match word {
+                "integer" | "real" => {
+                    self.model.values[id].kind = if word == "real" {
+                        Type::Real
+                    } else if self.model.values[id].kind == Type::Real {
+                        Type::Real
+                    } else {
+                        Type::Integer
+                    }
+                }
+                "letters" | "values" => {
+                    let set = found.get("set").map_or(Some(letters::Set::of(rest)), |range| {
+                        letters::read(&self.without_values(&tokens[range]))
+                    })?;
+                    set.give_to(self.model, id, word == "letters", sentence)?;
+                    continue;
+                }
+                "length" => {
+                    self.model.values[id].kind = Type::Text;
+                    match count_at(tokens, found.get("n")?.start)? {
+                        Term::Name(name, none)
+                            if none.is_empty()
+                                && self
+                                    .model
+                                    .latest(&name, &[])
+                                    .is_none_or(|other| other == id) =>
+                        {
+                            self.model
+                                .aliases
+                                .push((name, Term::Call("len".into(), vec![Term::Value(id)])));
+                        }
+                        _ => {
+                            self.model.values[id].length = Some(self.captured("n", found, tokens)?)
+                        }
+                    }
+                    continue;
+                }
+                "text" => self.model.values[id].kind = Type::Text,
+                "order" => {
+                    self.model.add_rule(
+                        super::relations::order(id, rest).filter(|_| subject.len() == 1)?,
+                        sentence,
+                        false,
+                    );
+                    continue;
+                }
+                _ => {}
+            }
+            if !rest.is_empty() {
+                let rule = self.filled(rest, Some(id), found, tokens)?;
+                self.model.values[id].has_decimals |= rule.starts_with("decimals");
+                let ceiling = found.get("high").and_then(|_| self.captured("high", found, tokens));
+                if let Some([Term::Value(size)]) = ceiling.as_ref().map(Term::leaves).as_deref() {
+                    self.model.values[id].ceiling = Some(*size);
+                }
+                self.model.add_rule(rule, sentence, false);
+            }
+        }
+        Some(())
+    }
+
+    /// That the values of an array differ, or those of a row, or the rows themselves if they are written as a tuple.
+    fn distinct(&mut self, subject: &[Id], written: &[Token]) -> Option<()> {
+        let (model, first) = (&*self.model, *subject.first()?);
+        let is_tuple = written.iter().any(|token| matches!(token.term(), Some(Term::List('(', _))))
+            || phrases::has("@rows-differ", &self.clause.original);
+        let is_row = subject.iter().all(|id| model.place(first).line.contains(id));
+        let names = subject.iter().copied().map(slot).collect_vec();
+        let rules = match subject.len() {
+            1 if model.depth(first) == 0 => return None,
+            1 if model.depth(first) > 1
+                && (phrases::has("@in-each", &self.clause.original)
+                    || self.clause.is_layout
+                    || written.iter().any(|token| token.listed().contains(&&Term::Dots))) =>
+            {
+                vec![model.distinct_in_rows(first)]
+            }
+            1 if model.depth(first) > 1 && !model.is_grid(first) => return None,
+            1 => vec![format!("distinct({})", names[0])],
+            _ if is_tuple && is_row && model.depth(first) > 0 => {
+                vec![format!("distinct({})", names.join(", "))]
+            }
+            _ if subject.iter().all(|&id| model.depth(id) == 0)
+                || is_row && self.clause.is_layout && !model.place(first).is_array =>
+            {
+                names
+                    .iter()
+                    .array_combinations()
+                    .map(|[one, other]| format!("{one} != {other}"))
+                    .collect()
+            }
+            _ => return None,
+        };
+        rules.into_iter().for_each(|rule| self.model.add_rule(rule, self.clause.sentence, false));
+        Some(())
+    }
+}

@@ -1,0 +1,14 @@
+t
+repeat t {
+  n k
+  a[n]
+}
+
+1 <= t <= 10^4
+1 <= k <= n <= 2 * 10^5
+-10^9 <= a <= 10^9
+distinct(a)
+sum(n) <= 2 * 10^5
+# In doubt: 104 is read as 10^4.
+# In doubt: 105 is read as 10^5.
+# In doubt: 109 is read as 10^9.
