@@ -143,7 +143,8 @@ pub fn read(model: &mut Model, clause: &Clause, start: usize, is_greedy: bool) -
                         .into_iter()
                         .any(|name| is_known(name) || is_listed(&groups, name))
             });
-            may_start
+            let is_bound = at > 2 && clause.original[at - 3].is("between");
+            may_start && !is_bound
                 || phrases::is_at("@followed-by", &clause.original, at.saturating_sub(2))
                     && found.get("n").is_some()
                 || is_joined

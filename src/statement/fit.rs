@@ -75,6 +75,7 @@ pub fn fit<'a>(model: &mut Model, samples: &'a [Sample]) -> Result<(), Misfit<'a
             word.parse::<f64>().is_ok()
                 && word.ends_with(|c: char| c.is_ascii_digit())
                 && !word.contains(char::is_alphabetic)
+                && !(word.starts_with('0') && word[1..].starts_with(char::is_numeric))
         };
         if !value.seen.words.iter().all(is_number) {
             value.kind = Type::Text;

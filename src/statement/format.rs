@@ -102,9 +102,7 @@ pub fn atoms(line: &str) -> Option<Vec<Term>> {
 }
 
 fn is_placeholder(stem: &str) -> bool {
-    regex!(r"(?i)^(query|case|test|testcase|operation|op|event|command|instruction)$")
-        .is_match(stem)
-        && stem != "op"
+    regex!(r"(?i)^(query|case|test|testcase|operation|event|command|instruction)$").is_match(stem)
 }
 
 /// Parts `A_{11}` and `A_{1N}` into two subscripts each, where the first of a name shows that it has two.
@@ -223,8 +221,20 @@ struct Reader<'a> {
 /// Lays out the input from the first of `formats`. A repeat of queries whose kinds no format shows is left empty.
 pub fn read(model: &mut Model, formats: &[Vec<String>]) -> Result<(), Unread> {
     let (first, others) = formats.split_first().ok_or_else(String::new)?;
-    model.layout =
-        Reader { model, others }.items(&shapes(first)?, &[]).ok_or_else(|| first.join(" / "))?;
+    let mut reader = Reader { model, others };
+    let mut layout = reader.items(&shapes(first)?, &[]).ok_or_else(|| first.join(" / "))?;
+    // The number of tests may be shown by itself, and then one test.
+    if let ([next, ..], [_]) = (reader.others, &reader.model.values[..])
+        && reader.model.values[0].stem.eq_ignore_ascii_case("t")
+        && layout.len() == 1
+    {
+        reader.model.tests = Some(0);
+        layout.push(Item::Repeat(
+            Some(Term::Value(0)),
+            reader.placeholder(&[1]).ok_or_else(|| next.join(" / "))?,
+        ));
+    }
+    model.layout = layout;
     Ok(())
 }
 
@@ -245,7 +255,7 @@ impl Reader<'_> {
                 Shape::Line { shapes, .. }
                     if !firsts.is_empty()
                         && let [Shape::Atom(Term::Name(stem, _))] = &shapes[..]
-                        && is_placeholder(stem) =>
+                        && (is_placeholder(stem) || stem == "op" && !self.others.is_empty()) =>
                 {
                     items.extend(self.placeholder(firsts)?);
                 }

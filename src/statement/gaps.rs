@@ -51,7 +51,12 @@ impl Model {
             .flat_map(Formula::terms)
             .collect_vec();
         for value in self.values.iter_mut().filter(|value| value.kind == Type::Unknown) {
-            if bounded.iter().any(|term| matches!(term, Term::Name(stem, _) if *stem == value.stem))
+            let has_length = bounded.iter().any(|term| matches!(term, Term::Call(_, inner) if matches!(&inner[..], [Term::Name(stem, _)] if *stem == value.stem && stem.eq_ignore_ascii_case("s"))));
+            if has_length && !value.seen.words.iter().any(|word| word.starts_with('-')) {
+                value.kind = Type::Text;
+            } else if bounded
+                .iter()
+                .any(|term| matches!(term, Term::Name(stem, _) if *stem == value.stem))
             {
                 value.kind = Type::Integer;
             }

@@ -111,8 +111,8 @@ fn read_with(page: &Page, samples: &[Sample], leaning: Leaning) -> Reading {
     teller.finish(last);
     if page.says("@tests-to-the-end").is_some()
         && page.says("@counts-tests").is_none()
-        && shown.is_none()
         && model.tests.is_none()
+        && (shown.is_none() || page.says("@ends-with-line").is_some())
     {
         repeat_to_the_end(&mut model, page, samples);
     }

@@ -62,7 +62,8 @@ impl Set {
     ) -> Option<()> {
         let (value, all) = (&mut model.values[id], &self.0);
         let are_single = all.iter().all(|one| one.len() == 1);
-        if !value.is_text() && !is_alphabet {
+        let are_numbers = all.iter().all(|one| one.parse::<i128>().is_ok());
+        if !value.is_text() && !is_alphabet && (are_numbers || value.kind != Type::Unknown) {
             let numbers = all
                 .iter()
                 .map(|one| one.parse().ok())

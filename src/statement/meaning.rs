@@ -25,6 +25,8 @@ pub struct Reader<'a> {
     pub claims: &'a mut Claims,
     pub clause: &'a Clause,
     pub section: Section,
+    /// What the formulas of the clause hold under, as in "if t = 1".
+    pub condition: Option<String>,
 }
 
 /// What a phrase may be about.
@@ -96,7 +98,18 @@ impl Reader<'_> {
         let worded = before.rules.len()..self.model.rules.len();
         is_strict |= is_sentence && !worded.is_empty();
         let is_explaining = phrases::has("@explains", &tokens) && !is_strict;
-        let rules = self.formulas(&mut tokens, is_explaining || !is_strict && aside.is_none());
+        let mut rules = self.formulas(&mut tokens, is_explaining || !is_strict && aside.is_none());
+        if let Some(condition) = self.condition.take() {
+            // Only comparisons can be made conditional.
+            if !worded.is_empty()
+                || rules.is_empty()
+                || rules.iter().any(|rule| regex!(r"^(if |[a-z]+\(‹[^)]*\)$)").is_match(rule))
+            {
+                self.model.rules = before.rules;
+                return false;
+            }
+            rules.iter_mut().for_each(|rule| *rule = format!("if {condition} then {rule}"));
+        }
         let is_doubtful = phrases::has("@condition", &tokens) && !self.clause.is_layout;
         let has_rules = !rules.is_empty();
         let is_literal =
@@ -172,6 +185,13 @@ impl Reader<'_> {
 
     /// The rule that one of several holds, unless they only list the words that a text may be.
     fn either(&mut self, rules: &[String]) -> Option<String> {
+        if let Some(names) = rules
+            .iter()
+            .map(|rule| rule.strip_prefix("distinct(")?.strip_suffix(')'))
+            .collect::<Option<Vec<_>>>()
+        {
+            return Some(format!("distinct({})", names.join(", ")));
+        }
         let equal = |rule: &String| {
             regex!(r#"^‹(\d+)› == "([^"\\]+)"$"#)
                 .captures(rule)

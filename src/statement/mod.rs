@@ -135,7 +135,7 @@ impl Statement {
                 && !phrases::has("@text-word", &clause.original)
         }) {
             let section = self.page.sentences[clause.sentence].0;
-            if !(Reader { model, claims: &mut claims, clause, section }).read() {
+            if !(Reader { model, claims: &mut claims, clause, section, condition: None }).read() {
                 model.promises.insert(clause.sentence);
             }
         }

@@ -105,6 +105,8 @@ pub struct Model {
     pub aliases: Vec<(String, Term)>,
     /// The values of the kind of query that is being spoken of.
     pub focus: Vec<Id>,
+    /// Some sentence speaks of the graph, so some rows are edges.
+    pub has_claims: bool,
     pub rules: Vec<Rule>,
     /// Those that a sample broke, or that a spec cannot have.
     pub dropped: Vec<Rule>,

@@ -184,6 +184,16 @@ impl Page {
                 }
                 continue;
             }
+            // A format may be set as a paragraph, with nothing in it but formulas.
+            let is_format = section == Section::Input
+                && block.kind == Kind::Text
+                && self.sentences.last().is_some_and(|last| last.1.text.ends_with(':'))
+                && regex!(r"^(\$[^$≤<=]*\$|[\s\x{2028}.:…⋮])+$").is_match(&block.text);
+            let block = &if is_format {
+                Block::new(Kind::Code, &block.text.replace('\n', " ").replace('\u{2028}', "\n"))
+            } else {
+                block.clone()
+            };
             let labelled =
                 ["input", "output"].into_iter().find(|side| block.label.starts_with(side));
             match (block.kind == Kind::Code).then(|| labelled.or_else(|| awaited.pop_front())) {

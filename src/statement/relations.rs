@@ -17,6 +17,13 @@ fn has_fraction(term: &Term) -> bool {
 impl Binder<'_> {
     pub fn rules(&mut self, formula: &Formula, quantifiers: &[&Formula]) -> Option<Vec<String>> {
         let (mut formula, mut rules) = (formula.clone(), Vec::new());
+        // `t = 1, 2, 3` lists what t may be.
+        if let ([_, choices], ["=="]) = (&mut formula.lists[..], &formula.relations[..])
+            && choices.len() > 1
+            && choices.iter().all(Term::is_constant)
+        {
+            (*choices, formula.relations) = (vec![Term::List('⟨', choices.clone())], vec!["in"]);
+        }
         formula
             .lists
             .iter_mut()
@@ -125,6 +132,15 @@ impl Binder<'_> {
                 self.model.values[id].length = Some(length.clone());
             }
             return Some(rules);
+        }
+        if let ([low, texts, high], ["<=", "<="]) = (&lists[..], &formula.relations[..])
+            && let (&[Term::Value(id)], Some(low @ 0..9), Some(high @ 1..=9)) =
+                (&texts[..], low[0].constant(), high[0].constant())
+            && self.model.values[id].is_text()
+        {
+            return Set::of(&format!("{low}-{high}"))
+                .give_to(self.model, id, true, self.sentence)
+                .map(|()| rules);
         }
         let (mut chain, guard) = (String::new(), self.guard(&met, quantifiers)?);
         for (at, relation) in formula.relations.iter().enumerate() {
@@ -272,6 +288,11 @@ impl Binder<'_> {
                     |(one, other)| Some(format!("{} != {}", spelled(one)?, spelled(other)?));
                 guard.to_owned()
                     + &one.iter().zip(other).map(differ).collect::<Option<Vec<_>>>()?.join(" or ")
+            }
+            ([Term::List('(', one)], "!=", [Term::List('(', other)])
+                if one.len() == 2 && one.iter().eq(other.iter().rev()) && is_crossed =>
+            {
+                format!("simple({})", all(one)?)
             }
             ([Term::List('⟨', one)], "!=", [Term::List('⟨', other)]) if one == other => {
                 format!("simple({})", all(one)?)

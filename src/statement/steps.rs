@@ -6,6 +6,7 @@ use super::formula::Term;
 use super::meaning::{Reader, Sort};
 use super::model::quoted;
 use super::model::{Id, Type, slot, spelled};
+use super::page::Section;
 use super::phrases::{self, Match};
 use super::tokens::Token;
 use super::{letters, regex};
@@ -46,6 +47,7 @@ impl Reader<'_> {
                     "remark",
                     "description",
                     "kind",
+                    "given",
                 ]
                 .contains(&word) =>
                 {
@@ -144,6 +146,15 @@ impl Reader<'_> {
         let sentence = self.clause.sentence;
         match word {
             "nothing" => return Some(()),
+            "given" => {
+                let formula = tokens[found.get("x")?.start]
+                    .formula()
+                    .filter(|_| self.section == Section::Constraints)?;
+                let [condition] =
+                    <[String; 1]>::try_from(self.model.rules_of(formula, &[], sentence)?).ok()?;
+                return (!condition.starts_with("if ") && self.condition.is_none())
+                    .then(|| self.condition = Some(condition));
+            }
             "kind" => {
                 let at = found.get("x")?.start;
                 let lead = match &tokens[at] {
@@ -233,11 +244,7 @@ impl Reader<'_> {
                 }
                 "text" => self.model.values[id].kind = Type::Text,
                 "order" => {
-                    self.model.add_rule(
-                        super::relations::order(id, rest).filter(|_| subject.len() == 1)?,
-                        sentence,
-                        false,
-                    );
+                    self.model.add_rule(super::relations::order(id, rest)?, sentence, false);
                     continue;
                 }
                 _ => {}

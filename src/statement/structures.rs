@@ -31,7 +31,10 @@ impl Model {
         };
         let first_size = self.ids().into_iter().find(|&id| Some(id) != self.tests);
         let ends = self.pairs().filter_map(|(from, to)| match self.values[from].ceiling {
-            None if !is_bounded(from) && !is_bounded(to) && self.is_described_as(from, "@edge") => {
+            None if !is_bounded(from)
+                && !is_bounded(to)
+                && (self.is_described_as(from, "@edge") || self.has_claims) =>
+            {
                 Some(([from, to], first_size?))
             }
             size => Some(([from, to], size.filter(|_| self.values[to].ceiling == size)?)),
@@ -118,6 +121,7 @@ impl Model {
 
     /// What the legend says of edges, and n - 1 edges with no word on them, which make a tree in nearly every statement.
     pub fn claims_of_legend(&mut self, claims: &mut Claims, page: &Page) {
+        self.has_claims = claims.iter().any(|claim| !claim.0.contains('('));
         let Some((ends @ [from, _], size)) = self.edges() else { return };
         if self.values[from].ceiling.is_none() {
             let is_from_zero =

@@ -121,7 +121,7 @@ impl Page {
             "sub" => ("_{", "}"),
             "sup" => ("^{", "}"),
             "br" if is_code => ("\n", ""),
-            "br" => (" ", ""),
+            "br" => ("\u{2028}", ""),
             "img" if has("tex-formula") => (" (formula in a picture) ", ""),
             _ if was_marked => ("", ""),
             _ if tag == "var" || is_source || has("tex-span") || has("math") && !is_code => {
