@@ -23,6 +23,7 @@ mod remarks;
 mod report;
 mod run;
 mod search;
+mod select;
 mod spec;
 mod statement;
 mod store;

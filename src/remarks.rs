@@ -64,3 +64,18 @@ pub fn keep(note: String) -> bool {
 pub fn so_far() -> Remarks {
     lock(&KEPT).0.clone()
 }
+
+static WARNINGS: Mutex<Vec<String>> = Mutex::new(Vec::new());
+
+/// Notes a warning, even one that was logged before, for [`take_warnings`].
+pub fn note_warning(text: String) {
+    let warnings = &mut *lock(&WARNINGS);
+    if !warnings.contains(&text) {
+        warnings.push(text);
+    }
+}
+
+/// Those since the last call.
+pub fn take_warnings() -> Vec<String> {
+    std::mem::take(&mut lock(&WARNINGS))
+}

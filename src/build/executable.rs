@@ -128,10 +128,15 @@ impl Executable {
         })
     }
 
-    /// A hash of the program, if its language compiles to one file of machine code.
-    pub fn machine_code(&self) -> Option<String> {
+    /// The program, if its language compiles to one file of machine code.
+    pub fn binary(&self) -> Option<Data> {
         let [program] = &self.command[..] else { return None };
-        Data::file(program).sha256().ok()
+        Some(Data::file(program))
+    }
+
+    /// A hash of that file.
+    pub fn machine_code(&self) -> Option<String> {
+        self.binary()?.sha256().ok()
     }
 
     pub fn is_confined(&self) -> bool {

@@ -116,7 +116,7 @@ impl Source {
         self.language.as_deref().filter(|language| !language.build.is_empty())
     }
 
-    pub(super) fn with_flags(&self, flags: &[&str]) -> Self {
+    pub fn with_flags(&self, flags: &[&str]) -> Self {
         let mut source = self.clone();
         source.flags.extend(flags.iter().map(ToString::to_string));
         source

@@ -2,6 +2,8 @@
 
 use std::io::{self, ErrorKind, Write};
 use std::sync::Mutex;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 
 use anyhow::{Context, Result};
 use log::{Level, LevelFilter, Log, Metadata, Record};
@@ -12,7 +14,18 @@ use crate::remarks;
 use crate::text::escape;
 use crate::text::style::{BOLD, DIM, RED, YELLOW, paint};
 
+static IS_DIVERTED: AtomicBool = AtomicBool::new(false);
+
+/// Leaves standard output to a report, so that all else goes to standard error.
+pub fn divert() {
+    IS_DIVERTED.store(true, Relaxed);
+}
+
 pub fn print(styled: &str) -> Result<()> {
+    if IS_DIVERTED.load(Relaxed) {
+        print_aside(styled);
+        return Ok(());
+    }
     finish(anstream::stdout().write_all(styled.as_bytes()))
 }
 
@@ -65,6 +78,9 @@ impl Log for Logger {
 
     fn log(&self, record: &Record) {
         let lines: Vec<String> = record.args().to_string().lines().map(escape::inert).collect();
+        if self.enabled(record.metadata()) && record.level() == Level::Warn {
+            remarks::note_warning(lines.join("\n"));
+        }
         let is_remark = matches!(record.level(), Level::Warn | Level::Info)
             && !record.target().ends_with("remarks");
         if !self.enabled(record.metadata()) || (is_remark && !remarks::keep(lines.join(" "))) {

@@ -232,7 +232,7 @@ impl Context {
         cases.retain(|case| !filter.skips(&case.name));
         corpus::recognise(&self.problem, &mut cases);
         let shortfall = all.shortfall.filter(|_| filter.only.is_empty() && !filter.skips("max/"));
-        Ok(Corpus { left_out: count - cases.len(), cases, shortfall, ..all })
+        Ok(Corpus { left_out: all.left_out + count - cases.len(), cases, shortfall, ..all })
     }
 
     /// The solutions at `paths`, or else the one command line.

@@ -1,13 +1,19 @@
+use std::path::Path;
 use std::path::PathBuf;
 
 use anyhow::Result;
+use anyhow::ensure;
+use itertools::Itertools;
 
 use super::console;
+use super::contest::Contest;
 use super::context::{Context, Task};
 use super::exit::{self, Exit};
+use super::options::ONE_PROBLEM_FLAGS;
 use super::options::{Jobs, ProblemArgs};
 use super::progress::Progress;
 use crate::corpus::{Corpus, Filter};
+use crate::error::usage;
 use crate::export::{self, Format, Materials};
 use crate::judge::check::Check;
 use crate::judge::{Judge, Overrides, Scoreboard, Solution, audit, known_submissions};
@@ -20,14 +26,21 @@ use crate::text::{escape, words};
 #[command(after_help = "\
 Examples:
   hardcase export --format icpc --out sum
-  hardcase export --format icpc-legacy --out sum.zip")]
+  hardcase export --format icpc-legacy --out sum.zip
+  hardcase export --problems contest/ --format cms --out tasks")]
 pub struct Args {
     /// The layout of the package
-    #[arg(long)]
+    #[arg(long, default_value = "icpc")]
     format: Format,
     /// A new folder, or a file that ends in .zip
     #[arg(long, value_name = "PATH")]
     out: PathBuf,
+    /// Export every problem below this folder, each to a folder of its own in --out
+    #[arg(long, value_name = "DIR", conflicts_with_all = ONE_PROBLEM_FLAGS.iter().filter(|flag| **flag != "tests"))]
+    problems: Option<PathBuf>,
+    /// With --problems, write each package as a zip
+    #[arg(long, requires = "problems")]
+    zip: bool,
     /// The seed of the corpus
     #[arg(long, value_name = "N", default_value_t = DEFAULT_SEED)]
     seed: u64,
@@ -42,12 +55,38 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> Result<Exit> {
         exit::catch_signals()?;
-        export::check_target(&self.out)?;
-        let mut context = Context::open(
-            &self.target,
-            self.jobs.count(),
-            Task { action: "Exporting", ..Task::default() },
-        )?;
+        let Some(folder) = &self.problems else {
+            export::check_target(&self.out)?;
+            let task = Task { action: "Exporting", ..Task::default() };
+            return self.export(Context::open(&self.target, self.jobs.count(), task)?, &self.out);
+        };
+        ensure!(
+            !export::is_zip(&self.out),
+            usage!("with --problems, --out is a folder; --zip makes a zip of each problem in it")
+        );
+        let contest = Contest::open(folder, &self.target, self.jobs.count())?;
+        let target = |problem: &Path| {
+            self.out.join(export::short_name(problem)).with_extension(if self.zip {
+                "zip"
+            } else {
+                ""
+            })
+        };
+        let targets =
+            Vec::from_iter(contest.archive.problems.iter().map(|problem| target(problem)));
+        if let Some(twin) = targets.iter().duplicates().next() {
+            return Err(usage!(
+                "two problems would be exported to {}; rename one's folder, in letters and digits",
+                escape::path(twin)
+            ));
+        }
+        targets.iter().try_for_each(|path| export::check_target(path))?;
+        contest.for_each(["exported", "could not be exported"], |path, context| {
+            self.export(context?, &target(path))
+        })
+    }
+
+    fn export(&self, mut context: Context, out: &Path) -> Result<Exit> {
         if self.format != Format::Numbered {
             context.settle_time_limit(None)?;
         }
@@ -58,27 +97,36 @@ impl Args {
         let solutions = &known_submissions(builder, problem, None)?.solutions;
         let languages = &builder.languages;
         let board = Scoreboard::new(&context.engine, problem, corpus)?;
-        let materials = Materials { problem, cases, solutions, languages, board: board.as_ref() };
+        let materials = Materials {
+            problem,
+            cases,
+            solutions,
+            languages,
+            board: board.as_ref(),
+            engine: &context.engine,
+            short_name: &export::short_name(out),
+        };
         let contents = self.format.contents(&materials)?;
-        export::write(&contents, &self.out)?;
+        export::write(&contents, out)?;
         contents.notes.iter().for_each(|note| log::info!("{note}"));
         contents.warnings.iter().for_each(|warning| log::warn!("{warning}"));
         if self.format != Format::Numbered {
             time_accepted(&context, solutions, corpus)?;
-            self.warn_of_trouble(corpus.left_out > 0);
+            self.warn_of_trouble(out, corpus.left_out > 0);
         }
         let count = words::count(contents.case_count, "case");
         console::print_line(&format!(
             "Exported {count} to {}, for {}",
-            escape::path(&self.out),
+            escape::path(out),
             escape::inert(&problem.name)
         ))?;
         Ok(Exit::Passed)
     }
 
-    fn warn_of_trouble(&self, is_partial: bool) {
-        let name = self.out.file_stem().unwrap_or_default().as_encoded_bytes();
-        if !export::is_zip(&self.out)
+    fn warn_of_trouble(&self, out: &Path, is_partial: bool) {
+        let name = out.file_stem().unwrap_or_default().as_encoded_bytes();
+        if self.format != Format::Cms
+            && !export::is_zip(out)
             && !name.iter().all(|c| c.is_ascii_lowercase() || c.is_ascii_digit())
         {
             log::warn!("package tools want a folder name of lower-case letters and digits only");

@@ -23,6 +23,8 @@ pub struct Args {
     #[arg(long, value_name = "DIR", default_value = corpus::USUAL_FOLDER)]
     out: PathBuf,
     #[command(flatten)]
+    filter: corpus::Filter,
+    #[command(flatten)]
     jobs: Jobs,
     #[command(flatten)]
     target: ProblemArgs,
@@ -39,7 +41,7 @@ impl Args {
         let Context { problem, engine, .. } = context;
         let progress = Progress::start("generating");
         let made = |total| progress.made_case(total);
-        let manifest = corpus::generate(engine, problem, self.seed, &self.out, &made);
+        let manifest = corpus::generate(engine, problem, self.seed, &self.filter, &self.out, &made);
         drop(progress);
         let manifest = manifest.map_err(|error| context.explain(error))?;
         let cases = words::count(manifest.cases.len(), "case");
@@ -52,7 +54,12 @@ impl Args {
                 distinct.len()
             );
         }
-        console::print_line(&format!("Wrote {cases} ({size}, seed {}) to {folder}", self.seed))?;
+        let rest = Some(manifest.cases_left_out).filter(|&number| number > 0);
+        let rest = rest.map(|number| format!(", and left out {number}")).unwrap_or_default();
+        console::print_line(&format!(
+            "Wrote {cases} ({size}, seed {}) to {folder}{rest}",
+            self.seed
+        ))?;
         manifest.shortfall.map_or(Ok(Exit::Passed), |why| Err(anyhow::Error::msg(why)))
     }
 }

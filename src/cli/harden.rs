@@ -233,7 +233,11 @@ fn check_can_search(problem: &Problem) -> Result<()> {
 }
 
 /// The accepted solutions and the reference, as far as they build and pass the test set.
-fn originals(context: &Context, judge: &Judge, corpus: &Corpus) -> Result<Vec<Original>> {
+pub(super) fn originals(
+    context: &Context,
+    judge: &Judge,
+    corpus: &Corpus,
+) -> Result<Vec<Original>> {
     let Context { problem, engine, .. } = context;
     let mut solutions = known_submissions(&engine.builder, problem, None)?.solutions;
     solutions.retain(|one| {

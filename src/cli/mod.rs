@@ -2,6 +2,7 @@
 
 mod check;
 mod console;
+mod contest;
 mod context;
 mod counterexample;
 mod dispute;
@@ -16,6 +17,7 @@ mod input;
 mod options;
 mod progress;
 mod reports;
+mod select;
 mod show;
 mod shrink;
 mod slowest;
@@ -73,6 +75,7 @@ enum Command {
     Generate(generate::Args),
     Verify(verify::Args),
     Harden(harden::Args),
+    Select(select::Args),
     Export(export::Args),
     Init(init::Args),
     Doctor(doctor::Args),
@@ -127,6 +130,7 @@ impl Command {
             Self::Generate(args) => args.run(),
             Self::Verify(args) => args.run(),
             Self::Harden(args) => args.run(),
+            Self::Select(args) => args.run(),
             Self::Export(args) => args.run(),
             Self::Init(args) => args.run(),
             Self::Doctor(args) => args.run(),

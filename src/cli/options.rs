@@ -72,6 +72,7 @@ impl ProblemArgs {
             ("--config", path(config)),
         ]);
         flags.extend(parts.narrowing.iter().map(|rule| format!("--where={rule}").into()));
+        flags.extend(parts.whole_corpus.then(|| "--whole-corpus".into()));
         flags.extend(parts.ignore_case.then(|| "--ignore-case".into()));
         flags.extend(parts.include.iter().flat_map(|folder| ["--include".into(), folder.into()]));
         flags

@@ -1,4 +1,4 @@
-//! The report files that `check` is asked for.
+//! The report files that `check` and `verify` are asked for.
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -28,6 +28,9 @@ pub struct ReportArgs {
     /// Write one self-contained HTML page
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
+    /// Write a spreadsheet with one row for each solution
+    #[arg(long, value_name = "FILE")]
+    csv: Option<PathBuf>,
 }
 
 type Writer = fn(&Reports, &mut dyn Write) -> io::Result<()>;
@@ -46,11 +49,12 @@ impl ReportArgs {
     }
 
     fn wanted(&self) -> Vec<(&Path, Writer, &'static Kind)> {
-        let all: [(_, Writer, _); 4] = [
+        let all: [(_, Writer, _); 5] = [
             (&self.json, report::json::write, &JSON),
             (&self.junit, report::junit::write, &JUNIT),
             (&self.markdown, report::markdown::write, &MARKDOWN),
             (&self.html, report::html::write, &HTML),
+            (&self.csv, report::csv::write, &CSV),
         ];
         all.into_iter()
             .filter_map(|(path, writer, kind)| Some((path.as_deref()?, writer, kind)))
@@ -118,9 +122,9 @@ pub struct Kind(&'static str, &'static str, &'static [&'static str]);
 const JSON: Kind =
     Kind("a JSON report", "{", &["\"problem\"", "\"complete\"", "\"cases_left_out\""]);
 const JUNIT: Kind = Kind("a JUnit report", "<?xml", &[report::junit::MARK]);
-const MARKDOWN: Kind = Kind("a Markdown report", "## `", &["| verdict | solution |"]);
-pub const HTML: Kind =
-    Kind("an HTML report", "<!doctype html>", &["<title>hardcase report</title>"]);
+const MARKDOWN: Kind = Kind("a Markdown report", "## `", &["\n| verdict | "]);
+const CSV: Kind = Kind("a CSV report", "\"solution\",\"problem\",\"verdict\",", &[]);
+const HTML: Kind = Kind("an HTML report", "<!doctype html>", &["<title>hardcase report</title>"]);
 pub const HARDEN: Kind = Kind("a `harden` report", "{", &["\"case_count\"", "\"not_shown_wrong\""]);
 
 impl Kind {

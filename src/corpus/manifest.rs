@@ -20,7 +20,7 @@ const VERSION: u64 = 1;
 
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
 pub struct Manifest {
-    version: u64,
+    pub(super) version: u64,
     pub problem: String,
     pub seed: u64,
     /// Of the generator that made its cases from a spec.
@@ -29,7 +29,14 @@ pub struct Manifest {
     /// Why the corpus is not complete, if it has no large case.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub shortfall: Option<String>,
+    /// How many more cases the problem has, which `--only` or `--skip` left out.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub cases_left_out: usize,
     pub cases: Vec<ListedCase>,
+}
+
+fn is_zero(number: &usize) -> bool {
+    *number == 0
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -49,7 +56,15 @@ impl Manifest {
         shortfall: Option<String>,
     ) -> Self {
         let (generator_edition, problem) = (problem.generator_edition, problem.name.clone());
-        Self { version: VERSION, problem, seed, generator_edition, shortfall, cases }
+        Self {
+            version: VERSION,
+            problem,
+            seed,
+            generator_edition,
+            shortfall,
+            cases_left_out: 0,
+            cases,
+        }
     }
 
     /// `None` if the folder has no manifest, or has some other tool's file of that name.

@@ -14,6 +14,7 @@ pub mod search;
 mod select;
 mod stored;
 mod survey;
+mod wanted;
 mod write;
 
 pub use case::{Case, Corpus};

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
-use anyhow::{Error, Result, bail, ensure};
+use anyhow::{Error, Result, bail};
 use itertools::{Itertools, chain};
 
 use super::case::{Case, Corpus};
@@ -12,10 +12,12 @@ use super::gaps;
 use super::manifest::ListedCase;
 use super::pipeline::{Caching, Made, Pipeline, TestData};
 use super::select::Filter;
+use super::wanted::Wanted;
 use crate::engine::Engine;
 use crate::error::usage;
 use crate::interrupt;
 use crate::parallel::lock;
+use crate::problem::CaseSource;
 use crate::problem::{CasePlan, DEFAULT_SEED, Problem};
 use crate::remarks::{self, PassedOver, list_any};
 use crate::text::{escape, words};
@@ -38,18 +40,10 @@ pub fn planned(
     filter: &Filter,
     progress: Progress,
 ) -> Result<Corpus> {
-    check_has_cases(problem)?;
-    // A derived case's name is known only once it is made, so any that it may get counts.
-    let names = problem.cases.iter().flat_map(|plan| plan.names().map(move |name| (name, plan)));
-    let mut chosen = filter.apply(names.collect(), |(name, _)| name)?;
-    chosen.retain(|(_, plan)| !filter.skips(&plan.name));
-    let plans = chosen.iter().map(|one| one.1).dedup_by(|a, b| a.name == b.name).collect_vec();
-    let mut corpus = planned_among(engine, problem, seed, &plans, progress)?;
-    let (chosen, made) =
-        (HashSet::<_>::from_iter(chosen.into_iter().map(|one| one.0)), corpus.cases.len());
-    corpus.cases.retain(|case| chosen.contains(&case.name));
-    corpus.left_out += made - corpus.cases.len();
-    ensure!(!corpus.cases.is_empty(), usage!("--only and --skip leave no cases"));
+    let wanted = Wanted::new(problem, seed, filter)?;
+    let mut corpus = planned_among(engine, problem, seed, &wanted.plans, progress)?;
+    corpus.left_out = wanted.left_out
+        + wanted.narrow(&mut corpus.cases, |case| case.listed.as_ref().expect("it was made"))?;
     Ok(corpus)
 }
 
@@ -116,9 +110,14 @@ pub(super) fn make_all<T: Send>(
         let programs = generators.chain(others).dedup_by(|a, b| a.path == b.path).collect_vec();
         tools::build_all(engine, problem, &programs)?;
     }
+    let is_drawn = |plan: &&CasePlan| {
+        plan.generator().is_none() && matches!(plan.source, CaseSource::Generated { .. })
+    };
     let (has_derived, own) = (plans.iter().any(|plan| plan.is_derived()), Mutex::new(Vec::new()));
-    if let Some(promise) =
-        problem.promises().first().filter(|_| has_derived && problem.validators.is_empty())
+    if let Some(promise) = problem
+        .promises()
+        .first()
+        .filter(|_| plans.iter().any(is_drawn) && problem.validators.is_empty())
     {
         return Err(usage!(
             "the spec's cases may break its promise \"{}\"; give a validator that checks it, or say it in rules",

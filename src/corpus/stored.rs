@@ -23,7 +23,7 @@ impl Corpus {
         let mut all = Self::default();
         let (mut seen, mut names) = (HashSet::new(), HashSet::new());
         for folder in folders {
-            let Self { mut cases, seed, made_for, shortfall, .. } =
+            let Self { mut cases, seed, made_for, shortfall, left_out, .. } =
                 Self::read(folder, needs_answers)?;
             let real = folder.canonicalize()?;
             let label = real.file_name().unwrap_or_default().to_string_lossy().into_owned();
@@ -37,6 +37,7 @@ impl Corpus {
             all.cases.extend(cases);
             all.seed = all.seed.or(seed);
             all.made_for.extend(made_for);
+            all.left_out += left_out;
             all.shortfall = all.shortfall.take().or(shortfall);
         }
         Ok(all)
@@ -56,7 +57,9 @@ impl Corpus {
         remarks::pass_over(passed_over);
         let (mut cases, mut seed, mut made_for, mut shortfall) =
             (Vec::new(), None, Vec::new(), None);
+        let mut left_out = 0;
         if let Some(manifest) = Manifest::read_if_ours(folder)? {
+            left_out = manifest.cases_left_out;
             (seed, made_for, shortfall) =
                 (Some(manifest.seed), vec![manifest.problem], manifest.shortfall);
             for listed in manifest.cases {
@@ -86,7 +89,7 @@ impl Corpus {
         if cases.is_empty() {
             return Err(usage!("{name} holds no cases; they are .in files with .out or .ans"));
         }
-        Ok(Self { cases, seed, made_for, shortfall, ..Self::default() })
+        Ok(Self { cases, seed, made_for, shortfall, left_out, ..Self::default() })
     }
 }
 

@@ -11,9 +11,11 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use itertools::Itertools;
 
+use super::Filter;
 use super::manifest::{FILE_NAME, Manifest, is_as_promised};
 use super::pipeline::{Caching, Pipeline};
-use super::planned::{Progress, check_has_cases, make_all};
+use super::planned::{Progress, make_all};
+use super::wanted::Wanted;
 use crate::engine::Engine;
 use crate::error::usage;
 use crate::problem::{CasePlan, Problem};
@@ -34,10 +36,11 @@ pub fn generate(
     engine: &Engine,
     problem: &Problem,
     seed: u64,
+    filter: &Filter,
     folder: &Path,
     progress: Progress,
 ) -> Result<Manifest> {
-    check_has_cases(problem)?;
+    let wanted = Wanted::new(problem, seed, filter)?;
     let is_new = !folder.exists();
     files::create_folder(folder)?;
     let lock = File::open(folder).with_context(files::cannot_write(folder))?;
@@ -52,8 +55,7 @@ pub fn generate(
     let old = Manifest::read_if_ours(folder)?;
     refuse_to_overwrite(folder, old.as_ref(), problem)?;
     let pipeline = Pipeline::new(problem, seed, Caching::Programs);
-    let plans = Vec::from_iter(&problem.cases);
-    let made = make_all(engine, &pipeline, &plans, progress, |_, listed, data| {
+    let made = make_all(engine, &pipeline, &wanted.plans, progress, |_, listed, data| {
         let [(input, _), (answer, _)] = listed.files(&staging);
         files::create_folder(files::parent(&input))?;
         data.input.write_to(&input)?;
@@ -61,12 +63,12 @@ pub fn generate(
     });
     let staged = made.and_then(|made| {
         made.reference_fault.map_or(Ok(()), Err)?;
-        let new = Manifest::new(
-            problem,
-            seed,
-            made.cases.into_iter().map(|one| one.0).collect(),
-            made.shortfall,
-        );
+        let mut cases = Vec::from_iter(made.cases.into_iter().map(|one| one.0));
+        let left_out = wanted.left_out + wanted.narrow(&mut cases, |case| case)?;
+        let new = Manifest {
+            cases_left_out: left_out,
+            ..Manifest::new(problem, seed, cases, made.shortfall)
+        };
         // Again, in case a file has appeared meanwhile.
         refuse_to_overwrite(folder, old.as_ref(), problem)?;
         output::write_whole(&staging.join(FILE_NAME), |out| json::write(out, &new)).map(|()| new)

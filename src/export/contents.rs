@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 
 use crate::build::Languages;
 use crate::corpus::Case;
+use crate::engine::Engine;
 use crate::judge::{Scoreboard, Solution};
 use crate::problem::Problem;
 use crate::store::Data;
@@ -13,6 +14,8 @@ pub struct Materials<'a> {
     pub cases: &'a [Case],
     pub solutions: &'a [Solution],
     pub languages: &'a Languages,
+    pub engine: &'a Engine,
+    pub short_name: &'a str,
     pub board: Option<&'a Scoreboard<'a>>,
 }
 

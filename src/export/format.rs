@@ -5,6 +5,7 @@ use anyhow::Result;
 use super::contents::{Contents, Materials, Version};
 use super::icpc;
 use crate::error::usage;
+use crate::problem::Convention;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
@@ -12,6 +13,8 @@ pub enum Format {
     Icpc,
     /// The legacy ICPC format, which DOMjudge imports
     IcpcLegacy,
+    /// A task for CMS, in its italy_yaml layout
+    Cms,
     /// Only the data, flat: 1.in, 1.out, 2.in, ...
     Numbered,
 }
@@ -30,6 +33,19 @@ impl Format {
             ));
         }
         match self {
+            Self::Cms => super::cms::add_task(&mut contents, materials)?,
+            Self::Icpc | Self::IcpcLegacy
+                if materials
+                    .problem
+                    .grader
+                    .programs()
+                    .iter()
+                    .any(|one| one.convention == Convention::Cms) =>
+            {
+                return Err(usage!(
+                    "this format cannot hold a checker in CMS's convention; --format cms can"
+                ));
+            }
             Self::Icpc => icpc::add_package(&mut contents, materials, Version::Current)?,
             Self::IcpcLegacy => icpc::add_package(&mut contents, materials, Version::Legacy)?,
             Self::Numbered if !materials.problem.judges_outputs() || materials.board.is_some() => {

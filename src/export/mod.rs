@@ -1,6 +1,7 @@
 //! Packages a problem for a contest system.
 
 mod arguments;
+mod cms;
 mod contents;
 mod expectations;
 mod format;
@@ -13,4 +14,4 @@ mod statement;
 
 pub use contents::Materials;
 pub use format::Format;
-pub use sink::{check_target, is_zip, write};
+pub use sink::{check_target, is_zip, short_name, write};

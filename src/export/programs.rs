@@ -249,7 +249,7 @@ pub(super) fn add_program(
         None => ("chmod +x main".to_owned(), "\"$here/main\"".to_owned()),
     };
     let run = match convention {
-        Convention::Testlib => adapt(&run),
+        Convention::Testlib | Convention::Cms => adapt(&run),
         Convention::Icpc => format!("exec {run} \"$@\""),
     };
 

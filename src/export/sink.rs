@@ -23,6 +23,15 @@ pub fn is_zip(path: &Path) -> bool {
     files::extension(path) == "zip"
 }
 
+/// A name for the package of the problem at `path`, as the package tools want it.
+pub fn short_name(path: &Path) -> String {
+    let path = files::normalised(path);
+    let name = if is_zip(&path) { files::stem(&path) } else { files::name(&path) };
+    Some(name.to_lowercase().replace(|c: char| !c.is_ascii_alphanumeric(), ""))
+        .filter(|name| !name.is_empty())
+        .unwrap_or("problem".into())
+}
+
 /// Fails unless `path` is free, an empty folder, or a zip that is still as hardcase wrote it.
 pub fn check_target(path: &Path) -> Result<()> {
     let is_replaceable = if is_zip(path) {

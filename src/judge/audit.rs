@@ -22,6 +22,44 @@ use crate::tools::{self, Attempt};
 pub const REPEATS: &str = "generating again gives the same bytes";
 const NONE_VALID: &str = "no input is valid";
 
+/// All that `verify` found out about one problem.
+#[derive(Default)]
+pub struct Audit {
+    pub findings: Vec<Finding>,
+    pub bounds: Bounds,
+}
+
+/// Each bound of the constraints, with the first case that reaches it.
+pub type Bounds = BTreeMap<String, Option<String>>;
+
+/// From the best to the worst.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Grade {
+    Ok,
+    Note,
+    Skip,
+    Warn,
+    Fail,
+}
+
+impl Grade {
+    pub fn name(self) -> &'static str {
+        ["ok", "note", "skip", "warn", "fail"][self as usize]
+    }
+}
+
+impl Audit {
+    /// Skipped checks and notes are no worse than passed ones.
+    pub fn grade(&self) -> Grade {
+        self.findings
+            .iter()
+            .map(Finding::grade)
+            .filter(|&grade| grade >= Grade::Warn)
+            .max()
+            .unwrap_or(Grade::Ok)
+    }
+}
+
 #[derive(Default)]
 pub struct Finding {
     /// What holds if there are no faults.
@@ -44,6 +82,29 @@ impl Finding {
 
     pub fn warning(claim: impl Into<String>, warnings: impl IntoIterator<Item = String>) -> Self {
         Self { warnings: warnings.into_iter().collect(), ..Self::new(claim, []) }
+    }
+
+    pub fn grade(&self) -> Grade {
+        match self {
+            _ if !self.faults.is_empty() => Grade::Fail,
+            _ if !self.warnings.is_empty() => Grade::Warn,
+            _ if self.skipped.is_some() => Grade::Skip,
+            _ if !self.notes.is_empty() => Grade::Note,
+            _ => Grade::Ok,
+        }
+    }
+
+    /// What it found, in one escaped line.
+    pub fn headline(&self) -> String {
+        let claim =
+            self.denial.as_ref().filter(|_| self.grade() >= Grade::Warn).unwrap_or(&self.claim);
+        escape::inert(claim) + &self.skipped.map(|why| format!(" ({why})")).unwrap_or_default()
+    }
+
+    /// Its faults, warnings and notes, as escaped lines.
+    pub fn details(&self) -> Vec<String> {
+        let all = self.faults.iter().chain(&self.warnings).chain(&self.notes);
+        all.flat_map(|text| text.lines()).map(escape::inert).collect()
     }
 
     pub fn or_else(self, denial: impl Into<String>) -> Self {
@@ -165,7 +226,12 @@ fn second_opinion(solver: &Solver, case: &Case) -> Result<Option<String>> {
 }
 
 /// Looks for the bounds of the constraints that no case reaches.
-pub fn bounds(engine: &Engine, problem: &Problem, cases: &[Case]) -> Result<Finding> {
+pub fn bounds(
+    engine: &Engine,
+    problem: &Problem,
+    cases: &[Case],
+    reached: &mut Bounds,
+) -> Result<Finding> {
     const REACHES: &str = "every constraint's minimum and maximum is reached";
     let Some(format) = &problem.format else {
         return Ok(Finding::skipped(REACHES, "there is no spec"));
@@ -184,18 +250,21 @@ pub fn bounds(engine: &Engine, problem: &Problem, cases: &[Case]) -> Result<Find
     if by_case.iter().all(Option::is_none) {
         return Ok(Finding::skipped(REACHES, NONE_VALID));
     }
-    let mut reached = BTreeMap::new();
-    for (bound, is_reached) in by_case.into_iter().flatten().flatten() {
-        *reached.entry(bound).or_insert(false) |= is_reached;
+    for (case, bounds) in cases.iter().zip(by_case) {
+        for (bound, is_reached) in bounds.into_iter().flatten() {
+            let first = reached.entry(bound).or_default();
+            *first = first.take().or(is_reached.then(|| case.name.clone()));
+        }
     }
-    reached.retain(|_, is_reached| !*is_reached);
-    let missed = reached.keys().map(|bound| format!("no case{whose} has {bound}"));
+    let missed = reached.iter().filter(|(_, first)| first.is_none());
+    let missed = Vec::from_iter(missed.map(|(bound, _)| format!("no case{whose} has {bound}")));
+    let denial = format!("no case reaches {}", count(missed.len(), "bound"));
     Ok(if format.are_bounds_reachable() {
         Finding::new(REACHES, missed)
     } else {
         Finding::warning(REACHES, missed)
     }
-    .or_else(format!("no case reaches {}", count(reached.len(), "bound"))))
+    .or_else(denial))
 }
 
 /// What went otherwise than the solutions' folders declare.

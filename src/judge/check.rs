@@ -37,6 +37,8 @@ pub struct Check<'a> {
     pub corpus: &'a Corpus,
     /// Whether the solution at an index stops at a case that it fails like this.
     pub stops_at: &'a (dyn Fn(usize, &Outcome) -> bool + Sync),
+    /// Whether such a failure settles the groups of its case, so that their other cases need not run.
+    pub settles: &'a (dyn Fn(usize, &Outcome) -> bool + Sync),
     /// Also run the cases that can no longer change a score.
     pub every_case: bool,
     /// If present, outcomes are kept for a later run. It says whether earlier ones count.
@@ -78,6 +80,7 @@ impl<'a> Check<'a> {
             judge,
             corpus,
             stops_at: &|_, _| false,
+            settles: &|_, _| true,
             every_case: false,
             reuse: None,
             timed: None,
@@ -243,8 +246,11 @@ impl<'a> Check<'a> {
             match outcome.filter(|_| is_wanted(progress, at)) {
                 Some(Ok(outcome)) => {
                     if outcome.failure.is_some() {
-                        board
-                            .inspect(|board| board.note_failure(&mut progress.failed_subtasks, at));
+                        if let Some(board) =
+                            board.filter(|_| (self.settles)(entrant.index, &outcome))
+                        {
+                            board.note_failure(&mut progress.failed_subtasks, at);
+                        }
                         progress.status =
                             (self.stops_at)(entrant.index, &outcome).then_some(Status::Finished);
                     }

@@ -89,7 +89,7 @@ impl Doubling {
 
 pub fn report_of(results: Results) -> Reports {
     let commands = Commands { program: "hardcase".into(), judging: vec![], corpus: vec![] };
-    Reports::of_one(Report { results, commands }, Default::default())
+    Reports::of_one(Report { results, commands, audit: None }, Default::default())
 }
 
 fn verdicts(results: &Results) -> Vec<Verdict> {

@@ -176,6 +176,12 @@ fn named(path: &Path, request: Request, cache: &Cache) -> Result<Loaded> {
     }
     if layout == Some(Layout::Hardcase) {
         loaded.problem.picked_up.push(folder.join(CONFIG_FILE));
+        if !request.parts.whole_corpus
+            && (request.job == Job::Setting
+                || request.job == Job::Judging && request.tests.is_empty())
+        {
+            super::selection::add_to(&mut loaded.problem, folder)?;
+        }
         loose::complete(folder, &mut loaded, request)?;
     } else if layout.is_some() && request.path.is_none() {
         loaded.problem.picked_up.push(path.join(""));
@@ -229,8 +235,16 @@ fn finish(mut loaded: Loaded, request: Request) -> Result<Problem> {
     if let Some(path) = &request.parts.statement {
         StatementFile::read(path)?.apply(&mut loaded)?;
     }
-    let Loaded { mut problem, spec, subtasks, convention, lacks_grader, lacks_interactor, .. } =
-        loaded;
+    let Loaded {
+        mut problem,
+        spec,
+        subtasks,
+        requested,
+        convention,
+        lacks_grader,
+        lacks_interactor,
+        ..
+    } = loaded;
     let parts = request.parts;
     parts.apply(&mut problem, convention)?;
     if let Some(why) = lacks_grader.filter(|_| {
@@ -244,11 +258,15 @@ fn finish(mut loaded: Loaded, request: Request) -> Result<Problem> {
     }
     let given = parts.spec.as_ref().map(|value| SpecText::find(Path::new(""), value, "--spec"));
     let mut spec = given.transpose()?.or(spec);
+    for family in requested {
+        let group_rules = subtasks.rules_of(&family.name);
+        problem.add_family(&family.family(spec.as_ref(), group_rules)?);
+    }
     if !parts.narrowing.is_empty() {
         let whole = spec.ok_or_else(|| {
             usage!("--where adds rules to a spec, and there is none; give --spec")
         })?;
-        (spec, problem.is_narrowed) = (Some(whole.narrowed(&parts.narrowing)?), true);
+        (spec, problem.is_narrowed) = (Some(whole.narrowed("--where", &parts.narrowing)?), true);
     }
     if let Some(spec) = &spec {
         spec.add_to(&mut problem, subtasks.is_empty(), request)?;

@@ -1,16 +1,22 @@
-//! The loader of CMS's own format, as far as a task is a plain one.
+//! The loader of CMS's own format, for batch tasks.
 
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use itertools::Itertools;
+use regex_lite::Regex;
+use serde::Deserialize;
 
 use super::loaded::Loaded;
 use super::package::{self, mebibytes, seconds, unsupported};
 use super::yaml::Yaml;
 use crate::compare::{Comparison, Spacing};
+use crate::error::usage;
+use crate::problem::{Aggregate, Convention, CreditRule, Part, Program, Role, Scoring, Subtask};
 use crate::problem::{CasePlan, CaseSource, Grader, NamedFiles, Problem};
 use crate::remarks::{self, PassedOver};
 use crate::store::files;
+use crate::text::escape;
 
 #[rustfmt::skip]
 const DECISIVE_KEYS: &[&str] = &[
@@ -38,10 +44,13 @@ pub fn load(folder: &Path) -> Result<Loaded> {
     {
         return Err(unsupported(path, "a manager or a grader of CMS's"));
     }
-    let checker = helpers.iter().find(|path| is_called(path, &["checker", "correttore"]));
-    let lacks_grader =
-        checker.map(|path| unsupported(path, "a checker in CMS's convention").to_string());
-
+    // CMS runs the executable, which may be for another machine than this.
+    let checkers = helpers.iter().filter(|path| {
+        is_called(path, &["checker", "correttore"]) && !path.starts_with(folder.join("sol"))
+    });
+    let checker = checkers.max_by_key(|path| {
+        ["", "py", "c", "cpp"].iter().position(|one| *one == files::extension(path))
+    });
     // Several keys also go by an older name.
     let either = |key, older| if task.get(key).is_some() { key } else { older };
     let title = task.text(either("title", "nome"))?.or(task.text(either("name", "nome_breve"))?);
@@ -60,12 +69,11 @@ pub fn load(folder: &Path) -> Result<Loaded> {
         input: named("infile", "input.txt")?,
         output: named("outfile", "output.txt")?,
     };
-    problem.grader = Grader::Compare(Comparison::spaced(Spacing::Breaks));
-    if task.get("score_type_parameters").is_some()
-        || files::read_text(&folder.join("gen/GEN")).is_ok_and(|text| text.contains("ST:"))
-    {
-        log::info!("the subtasks of {} are not scored", problem.name);
-    }
+    problem.grader = match checker {
+        Some(path) => Grader::Programs(vec![Program::new(Role::Checker, path, Convention::Cms)]),
+        None => Grader::Compare(Comparison::spaced(Spacing::Breaks)),
+    };
+
     let mut inputs = inside("input");
     for number in 0..task.number("n_input", |number| Ok(number as usize))?.unwrap_or(inputs.len()) {
         inputs.retain(|path| !path.ends_with(format!("input{number}.txt")));
@@ -75,5 +83,91 @@ pub fn load(folder: &Path) -> Result<Loaded> {
         problem.add_case(CasePlan::new(format!("secret/{number}"), "", source));
     }
     remarks::pass_over(inputs.iter().map(|path| PassedOver::new(path, "it lies past `n_input`")));
-    Ok(Loaded { lacks_grader, ..problem.into() })
+    problem.scoring = Some(scoring(&task, folder, problem.cases.len())?);
+    Ok(problem.into())
+}
+
+/// Points, and the cases: the next so many, or those whose codenames match or are listed.
+#[derive(Deserialize)]
+struct Parameter(f64, Members);
+
+#[derive(Deserialize)]
+#[serde(untagged)]
+enum Members {
+    Count(usize),
+    Pattern(String),
+    Listed(Vec<String>),
+}
+
+/// Without subtasks, every case is worth the same.
+fn scoring(task: &Yaml, folder: &Path, count: usize) -> Result<Scoring> {
+    const KEY: &str = "score_type_parameters";
+    let case = |number: usize| Part::Case(format!("secret/{number}"), None);
+    let summed = |points: f64| {
+        let whole = Subtask {
+            parts: (0..count).map(case).collect(),
+            ..Subtask::new("all", Aggregate::Sum, Some(points))
+        };
+        Scoring::sum_of(vec![whole], CreditRule::Fraction)
+    };
+    // CMS heeds these keys only if it has all three.
+    let stated =
+        task.text("score_type")?.zip(task.get(KEY)).filter(|_| task.get("n_input").is_some());
+    let parameters: Vec<Parameter> = match stated {
+        Some((kind, value)) if kind == "GroupMin" => serde_json::from_value(value.clone())
+            .map_err(|_| {
+                task.mistake(KEY, "expected a list of points and cases, as in [[30, 5], [70, 10]]")
+            })?,
+        Some((kind, _)) if kind == "Sum" => {
+            return Ok(summed(task.number(KEY, Ok)?.unwrap_or_default() * count as f64));
+        }
+        Some(_) => return Err(task.unsupported("score_type")),
+        None => subtasks_in(&folder.join("gen/GEN"))?,
+    };
+    if parameters.is_empty() {
+        return Ok(summed(task.number("total_value", Ok)?.unwrap_or(100.0)));
+    }
+    let codename = |number: &usize| format!("{number:03}");
+    let mut in_order = (0..count).sorted_by_key(codename);
+    let mut subtasks = Vec::new();
+    for (number, Parameter(points, members)) in parameters.into_iter().enumerate() {
+        let parts = match members {
+            Members::Count(next) => in_order.by_ref().take(next).map(case).collect_vec(),
+            Members::Listed(names) => {
+                (0..count).filter(|one| names.contains(&codename(one))).map(case).collect()
+            }
+            Members::Pattern(pattern) => {
+                let pattern =
+                    Regex::new(&format!("^(?:{pattern})")).map_err(|why| task.mistake(KEY, why))?;
+                (0..count).filter(|one| pattern.is_match(&codename(one))).map(case).collect()
+            }
+        };
+        if parts.is_empty() {
+            return Err(task.mistake(KEY, format!("subtask {number} has no cases")));
+        }
+        subtasks.push(Subtask {
+            parts,
+            ..Subtask::new(format!("subtask{number}"), Aggregate::Min, Some(points))
+        });
+    }
+    Ok(Scoring::sum_of(subtasks, CreditRule::Fraction))
+}
+
+/// In this file `#ST: 30` starts a subtask, and each command or `#COPY:` is a case.
+fn subtasks_in(path: &Path) -> Result<Vec<Parameter>> {
+    let text = if path.exists() { files::read_text(path)? } else { String::new() };
+    let mut subtasks = Vec::new();
+    for line in text.lines() {
+        let (command, comment) = line.split_once('#').unwrap_or((line, ""));
+        if let Some(points) = comment.trim().strip_prefix("ST:") {
+            let points = points.trim().parse().map_err(|_| {
+                usage!("{}: expected points in `{}`", escape::path(path), escape::inert(line))
+            })?;
+            subtasks.push(Parameter(points, Members::Count(0)));
+        } else if let Some(Parameter(_, Members::Count(cases))) = subtasks.last_mut() {
+            *cases +=
+                usize::from(!command.trim().is_empty() || comment.trim().starts_with("COPY:"));
+        }
+    }
+    Ok(subtasks)
 }

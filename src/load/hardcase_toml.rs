@@ -13,6 +13,7 @@ use super::layout::CONFIG_FILE;
 use super::loaded::Loaded;
 use super::package::{plain_file_name, plain_name};
 use super::parts::{Compare, add_generator};
+use super::requested::Requested;
 use super::spec::SpecText;
 use super::stored;
 use super::subtasks::{Subtasks, WrittenGroup};
@@ -88,7 +89,9 @@ struct WrittenFamily {
     name: Text,
     group: Option<Text>,
     purpose: Option<String>,
-    generator: Text,
+    generator: Option<Text>,
+    rules: Option<String>,
+    shape: Option<String>,
     args: Option<Vec<Text>>,
     count: Option<Spanned<usize>>,
 }
@@ -156,7 +159,7 @@ pub fn load(folder: &Path) -> Result<Loaded> {
     problem.statement = statement.or_else(|| usual("statement.tex")).map(Data::file);
     problem.library.shared_folders =
         written.include.iter().map(|path| reader.folder(path)).collect::<Result<_>>()?;
-    let families = reader.families(&written.family)?;
+    let (families, requested) = reader.families(&written.family)?;
 
     let samples = stored::find(samples.as_deref(), SAMPLE_GROUP, "A sample")?;
     let inputs = stored::find(inputs.as_deref(), WRITTEN_GROUP, "Written by the setter")?;
@@ -175,6 +178,7 @@ pub fn load(folder: &Path) -> Result<Loaded> {
     Ok(Loaded {
         spec: spec.transpose()?,
         subtasks,
+        requested,
         convention: written.convention,
         names_grader: written.compare.is_some() || problem.grader != Grader::default(),
         names_cases: written.samples.is_some() || written.inputs.is_some(),
@@ -254,51 +258,70 @@ impl Reader<'_> {
         Subtasks::read(self.file, &written.group, credit.unwrap_or_default())
     }
 
-    fn families(&self, written: &[WrittenFamily]) -> Result<Vec<Arc<Family>>> {
-        let mut names = HashSet::new();
-        let mut families = Vec::new();
+    /// Those with a generator, and those that the spec draws.
+    fn families(&self, written: &[WrittenFamily]) -> Result<(Vec<Arc<Family>>, Vec<Requested>)> {
+        let (mut names, mut families, mut requested) = (HashSet::new(), Vec::new(), Vec::new());
         for one in written {
-            let family = self.family(one)?;
+            let group = self.file.convert(one.group.as_ref(), plain_name)?;
+            let own = self.file.convert(Some(&one.name), plain_name)?.unwrap_or_default();
+            let name = format!("{}/{own}", group.as_deref().unwrap_or(DEFAULT_GROUP));
+            let mistake = |message: &str| self.file.mistake(one.name.span(), message);
             // Some file systems do not tell upper case from lower.
-            if !names.insert(family.name.to_lowercase()) {
-                let message = format!("there is already a family `{}`", family.name);
-                return Err(self.file.mistake(one.name.span(), message));
+            if !names.insert(name.to_lowercase()) {
+                return Err(mistake(&format!("there is already a family `{name}`")));
             }
-            families.push(Arc::new(family));
+            let (count, purpose) = (self.count(one)?, one.purpose.clone());
+            match (&one.generator, one.rules.is_some() || one.shape.is_some()) {
+                (Some(path), false) => families.push(Arc::new(Family {
+                    name,
+                    purpose: purpose.unwrap_or_else(|| format!("The family {own}")),
+                    generator: self.generator(one, path)?,
+                    count,
+                })),
+                (None, true) if one.args.is_none() => {
+                    requested.push(Requested {
+                        name,
+                        purpose,
+                        count,
+                        rules: one.rules.clone(),
+                        shape: one.shape.clone(),
+                    });
+                }
+                _ => {
+                    return Err(mistake(
+                        "a family has either a `generator` with any `args`, or `rules`, a `shape` or both",
+                    ));
+                }
+            }
         }
-        Ok(families)
+        Ok((families, requested))
     }
 
-    fn family(&self, written: &WrittenFamily) -> Result<Family> {
-        let group = self.file.convert(written.group.as_ref(), plain_name)?;
-        let name = self.file.convert(Some(&written.name), plain_name)?.unwrap_or_default();
+    fn count(&self, written: &WrittenFamily) -> Result<usize> {
+        match &written.count {
+            Some(count) if !(1..=MAX_CASES_IN_FAMILY).contains(count.get_ref()) => {
+                Err(self.file.mistake(
+                    count.span(),
+                    format!("the count must be from 1 to {MAX_CASES_IN_FAMILY}"),
+                ))
+            }
+            count => Ok(count.as_ref().map_or(1, |count| *count.get_ref())),
+        }
+    }
+
+    fn generator(&self, written: &WrittenFamily, path: &Text) -> Result<Generator> {
         let arguments = match &written.args {
             Some(args) => args.iter().map(|one| self.file.convert(Some(one), argument)).collect(),
             None => Ok(vec![Some("{seed}".to_owned())]),
         };
         let arguments: Vec<String> = arguments?.into_iter().flatten().collect();
         let varies = arguments.iter().any(|one| one.contains("{seed}") || one.contains("{index}"));
-        let count = match written.count.as_ref().map(|count| (*count.get_ref(), count.span())) {
-            None | Some((1, _)) => 1,
-            Some((count @ 2..=MAX_CASES_IN_FAMILY, _)) if varies => count,
-            Some((2..=MAX_CASES_IN_FAMILY, span)) => {
-                let message = "these cases would all be the same; put {seed} or {index} in `args`";
-                return Err(self.file.mistake(span, message));
-            }
-            Some((_, span)) => {
-                let message = format!("the count must be from 1 to {MAX_CASES_IN_FAMILY}");
-                return Err(self.file.mistake(span, message));
-            }
-        };
-        Ok(Family {
-            name: format!("{}/{name}", group.as_deref().unwrap_or(DEFAULT_GROUP)),
-            purpose: written.purpose.clone().unwrap_or_else(|| format!("The family {name}")),
-            generator: Generator::Program {
-                program: self.program(Role::Generator, &written.generator)?,
-                arguments,
-            },
-            count,
-        })
+        if let Some(count) = written.count.as_ref().filter(|count| *count.get_ref() > 1 && !varies)
+        {
+            let message = "these cases would all be the same; put {seed} or {index} in `args`";
+            return Err(self.file.mistake(count.span(), message));
+        }
+        Ok(Generator::Program { program: self.program(Role::Generator, path)?, arguments })
     }
 }
 

@@ -1,5 +1,6 @@
 //! What a loader gives.
 
+use super::requested::Requested;
 use super::spec::SpecText;
 use super::subtasks::Subtasks;
 use crate::problem::{Convention, Problem};
@@ -10,6 +11,7 @@ pub struct Loaded {
     pub problem: Problem,
     pub spec: Option<SpecText>,
     pub subtasks: Subtasks,
+    pub requested: Vec<Requested>,
     /// That of the validators and checkers which flags add.
     pub convention: Convention,
     /// Why it cannot be judged until a flag says how to grade.

@@ -29,6 +29,9 @@ pub struct Parts {
     /// Add a rule to the spec, such as 'n <= 8' (repeatable)
     #[arg(long = "where", value_name = "RULE", help_heading = None)]
     pub narrowing: Vec<String>,
+    /// Use the whole corpus, and not only the cases that `select` chose
+    #[arg(long, help_heading = "Choosing cases")]
+    pub whole_corpus: bool,
     /// The program that writes the answers
     #[arg(long, visible_alias = "brute", value_name = "FILE", help_heading = None)]
     pub reference: Option<PathBuf>,
@@ -225,6 +228,9 @@ fn check_players(problem: &Problem) -> Result<()> {
     let why = match grader.interactor() {
         Some(interactor) if is_icpc(interactor) && !grader.checkers().is_empty() => {
             "an ICPC interactor decides alone; remove the checker"
+        }
+        Some(interactor) if interactor.convention == Convention::Cms => {
+            "CMS's convention is for a checker, and not for an interactor"
         }
         Some(_) if named.are_used() => {
             "an interactor talks over the standard streams; remove the named files"

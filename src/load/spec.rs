@@ -38,13 +38,15 @@ impl SpecText {
         Ok(Self { origin: origin.to_owned(), text: value.to_owned() })
     }
 
-    /// With the rules of `--where`.
-    pub fn narrowed(self, rules: &[String]) -> Result<Self> {
-        let origin = format!("{}, with --where", self.origin);
+    /// With more rules, which come from `source`.
+    pub fn narrowed(&self, source: &str, rules: &[String]) -> Result<Self> {
+        let origin = format!("{}, with {source}", self.origin);
         let text = format!("{}\n{}", self.text.trim_end(), rules.join("\n"));
         let whole = SpecFormat::parse(&self.origin, &self.text)?;
         if SpecFormat::parse(&origin, &text)?.adds_lines_to(&whole) {
-            return Err(usage!("--where takes rules, such as 'n <= 8', and no lines of the input"));
+            return Err(usage!(
+                "{source} takes rules, such as 'n <= 8', and no lines of the input"
+            ));
         }
         Ok(Self { origin, text })
     }

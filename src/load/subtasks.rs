@@ -87,6 +87,11 @@ impl Subtasks {
         self.groups.is_empty()
     }
 
+    pub fn rules_of(&self, case_name: &str) -> Option<&str> {
+        let (group, _) = case_name.split_once('/')?;
+        self.groups.iter().find(|(subtask, _)| subtask.name == group)?.1.as_deref()
+    }
+
     /// Gives each group its cases: those under its name, and with a spec, all that meet its rules.
     pub fn add_to(
         self,

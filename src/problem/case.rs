@@ -9,6 +9,9 @@ use super::tool::{Grader, Program};
 use crate::format::InputFormat;
 use crate::store::Data;
 
+/// The folders in which searches save what they find.
+pub const FOUND_GROUPS: [&str; 2] = ["hardened", "counterexamples"];
+
 #[derive(Clone)]
 pub struct CasePlan {
     /// `group/name`.
@@ -131,6 +134,17 @@ impl CasePlan {
 
     pub fn is_official(&self) -> bool {
         matches!(self.source, CaseSource::Official { .. })
+    }
+
+    /// Whether the setter asked for this very case, so that no selection leaves it out.
+    pub fn is_own(&self) -> bool {
+        !self.is_derived() && self.generator().is_none() && !self.is_found()
+    }
+
+    /// Whether `harden` or `stress` found it.
+    pub fn is_found(&self) -> bool {
+        let group = self.name.split('/').next();
+        self.saved_input().is_some() && FOUND_GROUPS.iter().any(|found| group == Some(found))
     }
 
     pub fn generator(&self) -> Option<&Program> {

@@ -48,6 +48,8 @@ pub struct Problem {
     pub groups: Vec<Group>,
     /// The corpus, in judging order.
     pub cases: Vec<CasePlan>,
+    /// The part of the corpus that is shipped, if `select` has chosen one.
+    pub selection: Option<super::Selection>,
     /// What `stress` draws from, in a repeating order.
     pub stress_schedule: Vec<Arc<Family>>,
     /// The edition of the generator behind its derived cases, if it has any.

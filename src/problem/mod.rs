@@ -6,16 +6,18 @@ mod derived;
 mod expectation;
 mod family;
 mod scoring;
+mod selection;
 mod submissions;
 mod tool;
 mod verdict;
 
-pub use case::{CasePlan, CaseRules, CaseSource, Example};
+pub use case::{CasePlan, CaseRules, CaseSource, Example, FOUND_GROUPS};
 pub use definition::{DEFAULT_SEED, NamedFiles, Problem, SAMPLE_GROUP, SECRET_GROUP, TimeRule};
 pub use derived::{Derived, Filing, Origin, Shared};
 pub use expectation::Expectation;
 pub use family::{Family, Generator};
 pub use scoring::{Aggregate, Credit, CreditRule, Part, Pick, Scoring, Subtask};
+pub use selection::{Chosen, SELECTION_FILE, Selection};
 pub use submissions::{
     Clause, ExpectedScore, Known, Submission, Submissions, glob_covers, glob_matches,
 };

@@ -39,6 +39,8 @@ pub enum Convention {
     #[default]
     Testlib,
     Icpc,
+    /// A checker prints its share of the points. A validator is called as in testlib.
+    Cms,
 }
 
 /// What decides whether an output is right.

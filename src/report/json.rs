@@ -4,15 +4,18 @@ use std::io::{self, Write};
 
 use serde::{Serialize, Serializer};
 use serde_json::Number;
+use serde_json::{Value, json};
 
 use super::reports::Reports;
 use crate::compare::Excerpt;
+use crate::judge::audit::{Audit, Finding};
 use crate::judge::baseline::REPORT_VERSION;
 use crate::judge::{Outcomes, Results, Score, SolutionResult, Status};
 use crate::problem::{Credit, Verdict};
 use crate::remarks::Remarks;
 use crate::run::Line;
 use crate::store::json;
+use crate::text::escape;
 
 #[derive(Serialize)]
 struct Document<'a> {
@@ -24,6 +27,8 @@ struct Document<'a> {
     cases_left_out: usize,
     #[serde(flatten)]
     remarks: &'a Remarks,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    audits: Vec<Value>,
     solutions: Vec<SolutionJson<'a>>,
 }
 
@@ -124,12 +129,26 @@ pub fn write(reports: &Reports, out: &mut dyn Write) -> io::Result<()> {
         case_count: reports.case_count(),
         cases_left_out: reports.left_out(),
         remarks: &reports.remarks,
+        audits: reports.audits().map(|(results, audit)| audit_json(results, audit)).collect(),
         solutions: reports
             .solutions()
             .map(|(report, one)| solution_json(one, &report.results))
             .collect(),
     };
     json::write(out, &document)
+}
+
+/// The HTML page holds the same.
+pub(super) fn audit_json(results: &Results, audit: &Audit) -> Value {
+    let check = |one: &Finding| json!({"result": one.grade().name(), "summary": one.headline(), "details": one.details()});
+    let bound = |(bound, case): (&String, &Option<String>)| json!({"bound": escape::inert(bound), "case": case.as_deref().map(escape::inert)});
+    json!({
+        "problem": escape::inert(&results.problem),
+        "result": audit.grade().name(),
+        "case_count": results.cases.len(),
+        "checks": Vec::from_iter(audit.findings.iter().map(check)),
+        "bounds": Vec::from_iter(audit.bounds.iter().map(bound)),
+    })
 }
 
 fn solution_json<'a>(result: &'a SolutionResult, results: &'a Results) -> SolutionJson<'a> {

@@ -8,6 +8,7 @@ use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 use super::detail::Detail;
 use super::reports::{Report, Reports};
 use super::summary;
+use crate::judge::audit::{Audit, Grade};
 use crate::judge::{SolutionResult, Status};
 use crate::problem::Verdict;
 use crate::remarks::PassedOver;
@@ -18,6 +19,8 @@ pub const MARK: &str = "<!-- written by hardcase -->";
 
 pub fn write(reports: &Reports, out: &mut dyn Write) -> io::Result<()> {
     let mut document = quick_junit::Report::new(escape::inert(&reports.title));
+    document
+        .add_test_suites(reports.audits().map(|(results, audit)| checks(&results.problem, audit)));
     document.add_test_suites(reports.solutions().map(|(report, result)| suite(report, result)));
     if !reports.remarks.passed_over.is_empty() {
         let mut suite = TestSuite::new("(not judged)");
@@ -37,6 +40,28 @@ pub fn write(reports: &Reports, out: &mut dyn Write) -> io::Result<()> {
     document.set_time(document.test_suites.iter().filter_map(|suite| suite.time).sum());
     let text = document.to_string().map_err(io::Error::other)?;
     out.write_all(text.replacen("?>", &format!("?>\n{MARK}"), 1).as_bytes())
+}
+
+fn checks(problem: &str, audit: &Audit) -> TestSuite {
+    let name = format!("audit of {}", escape::inert(problem));
+    let mut suite = TestSuite::new(&name);
+    for finding in &audit.findings {
+        let mut status = match finding.grade() {
+            Grade::Fail => TestCaseStatus::non_success(NonSuccessKind::Failure),
+            Grade::Skip => TestCaseStatus::skipped(),
+            _ => TestCaseStatus::success(),
+        };
+        let details = finding.details().join("\n");
+        status.set_message(finding.headline()).set_description(&details);
+        let mut case = TestCase::new(finding.headline(), status);
+        case.set_classname(&name);
+        if finding.grade() != Grade::Fail && !details.is_empty() {
+            case.set_system_err(details);
+        }
+        suite.add_test_case(case);
+    }
+    suite.set_time(Duration::ZERO);
+    suite
 }
 
 fn suite(report: &Report, result: &SolutionResult) -> TestSuite {

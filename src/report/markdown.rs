@@ -1,9 +1,13 @@
 //! Markdown for a job summary. Other people's text appears only as code, which nothing renders.
 
+use std::cmp::Reverse;
 use std::io::{self, Write};
+
+use itertools::Itertools;
 
 use super::reports::Reports;
 use super::{layout, scores, summary, terminal};
+use crate::judge::audit::Grade;
 use crate::text::escape;
 
 /// GitHub drops a job summary larger than 1 MiB. No one list takes more than this of it.
@@ -17,6 +21,7 @@ pub fn write(reports: &Reports, out: &mut dyn Write) -> io::Result<()> {
     if let Some(why) = reports.stopped_by() {
         writeln!(out, "The run stopped early: {}\n", code(&escape::inert(why)))?;
     }
+    write_audits(reports, out)?;
     let headings = summary::headings(reports);
     let alignment =
         |column| if summary::NUMERIC_COLUMNS.contains(&column) { "--:|" } else { "---|" };
@@ -88,6 +93,39 @@ pub fn write(reports: &Reports, out: &mut dyn Write) -> io::Result<()> {
         format!("\n### {}\n\n{fence}text\n{text}{fence}", code(&name))
     });
     write_list(out, "", details)
+}
+
+/// A row for each problem, and then its checks, the worst first.
+fn write_audits(reports: &Reports, out: &mut dyn Write) -> io::Result<()> {
+    if reports.audits().next().is_none() {
+        return Ok(());
+    }
+    let mark = |grade: Grade| {
+        if grade >= Grade::Warn { format!("**{}**", grade.name()) } else { grade.name().into() }
+    };
+    let rows = reports.audits().map(|(results, audit)| {
+        format!(
+            "| {} | {} | {} |",
+            mark(audit.grade()),
+            cell(&escape::inert(&results.problem)),
+            results.cases.len()
+        )
+    });
+    write_list(out, "| verdict | problem | cases |\n|---|---|--:|\n", rows)?;
+    let checks = reports.audits().flat_map(|(results, audit)| {
+        let items =
+            audit.findings.iter().sorted_by_key(|one| Reverse(one.grade())).flat_map(move |one| {
+                let details = one.details().into_iter().map(|line| format!("  - {}", code(&line)));
+                [format!("- {} {}", mark(one.grade()), code(&one.headline()))]
+                    .into_iter()
+                    .chain(details)
+            });
+        [format!("\n### Checks of {}\n", code(&escape::inert(&results.problem)))]
+            .into_iter()
+            .chain(items)
+    });
+    write_list(out, "", checks)?;
+    writeln!(out, "\n### Known solutions\n")
 }
 
 /// Writes as many items as fit, under `heading`, and then the number of the rest.

@@ -2,6 +2,7 @@
 
 pub mod audit;
 mod commands;
+pub mod csv;
 mod detail;
 mod diff;
 pub mod harden;

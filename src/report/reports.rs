@@ -1,6 +1,7 @@
 //! What every report of a run is made from.
 
 use super::commands::Commands;
+use crate::judge::audit::Audit;
 use crate::judge::{Results, SolutionResult};
 use crate::remarks::Remarks;
 
@@ -8,6 +9,8 @@ use crate::remarks::Remarks;
 pub struct Report {
     pub results: Results,
     pub commands: Commands,
+    /// Present if it is of `verify`.
+    pub audit: Option<Audit>,
 }
 
 pub struct Reports {
@@ -37,6 +40,10 @@ impl Reports {
         self.by_problem
             .iter()
             .flat_map(|report| report.results.solutions.iter().map(move |result| (report, result)))
+    }
+
+    pub fn audits(&self) -> impl Iterator<Item = (&Results, &Audit)> + Clone {
+        self.by_problem.iter().filter_map(|report| Some((&report.results, report.audit.as_ref()?)))
     }
 
     pub fn case_count(&self) -> usize {

@@ -1,6 +1,7 @@
 //! The figures and sentences that every report of a run shares.
 
 use super::reports::Reports;
+use crate::judge::audit::Grade;
 use crate::judge::{Expected, Results, SolutionResult, Status};
 use crate::problem::{Expectation, Verdict};
 use crate::text::style::{GREEN, RED, YELLOW, paint};
@@ -92,9 +93,15 @@ pub fn conclusion(reports: &Reports) -> String {
         true => count(reports.by_problem.len(), "problem"),
         false => count(reports.case_count(), "case"),
     };
+    let grades = reports.audits().map(|(_, audit)| audit.grade()).max();
+    let audit = grades.map_or("", |worst| match worst {
+        Grade::Fail => "The audit fails. ",
+        Grade::Warn => "The audit passes, with warnings. ",
+        _ => "The audit passes. ",
+    });
     let omitted = omissions(reports).map(|text| format!("; {text}")).unwrap_or_default();
     format!(
-        "{} on {subject}: {}{standard}{omitted}",
+        "{audit}{} on {subject}: {}{standard}{omitted}",
         count(solutions.len(), "solution"),
         parts.join(", ")
     )

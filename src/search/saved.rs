@@ -114,7 +114,7 @@ fn answered(
         let reference =
             problem.reference_program().map(|one| tools::Tool::new(problem, one).describe(&[]));
         bail!(
-            "{} fails the saved case {}: {}\nso it is no guide to the solution; correct it or that answer, or --skip the case",
+            "{} fails the saved case {}: {}\nso it is no guide to the solution; correct it or that answer, --skip the case, or give a --checker if other answers are right too",
             reference.unwrap_or("the reference".into()),
             escape::path(name),
             rejection.message

@@ -112,6 +112,10 @@ impl SpecFormat {
         generate::corpus_shapes(&self.spec, &self.analysis, hints)
     }
 
+    pub fn named_shapes(&self) -> Vec<Shape> {
+        generate::named_shapes(&self.spec, &self.analysis, &self.hints())
+    }
+
     pub fn answer_shapes(&self) -> Vec<Shape> {
         generate::answer_shapes(&self.analysis)
     }

@@ -27,9 +27,9 @@ impl SpecFormat {
             .collect()
     }
 
-    /// A small valid input, or as small as the rules allow.
+    /// A small valid input, or as small as the rules allow. Its values keep away from the far bounds.
     pub fn small_input(&self, turn: u8) -> Option<Vec<u8>> {
-        let recipe = Recipe::tiny(Size::UpTo(3 + i128::from(turn)), None);
+        let recipe = Recipe::tiny(Size::UpTo(3 + i128::from(turn)), Some(50));
         self.draw(&recipe, &self.hints(), &mut Dice::new([turn; 32]), Deadline::NEVER)
             .ok()
             .map(|drawn| drawn.1)

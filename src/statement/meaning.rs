@@ -96,6 +96,14 @@ impl Reader<'_> {
         }
         // A phrase may be about something else than it seems, so then all the rest must be known too.
         let worded = before.rules.len()..self.model.rules.len();
+        // A phrase keeps no subscripts, so it cannot relate one element to another.
+        let is_circular = |rule: &Rule| {
+            rule.text.split_once(" % ").is_some_and(|(one, other)| other.starts_with(one))
+        };
+        if self.model.rules[worded.clone()].iter().any(is_circular) {
+            self.model.rules = before.rules;
+            return false;
+        }
         is_strict |= is_sentence && !worded.is_empty();
         let is_explaining = phrases::has("@explains", &tokens) && !is_strict;
         let mut rules = self.formulas(&mut tokens, is_explaining || !is_strict && aside.is_none());

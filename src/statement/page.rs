@@ -347,7 +347,12 @@ impl Page {
                     }
                     ("error", Some(x @ ..1.0)) => judging.tolerance = judging.tolerance.or(Some(x)),
                     ("any case", _) => judging.ignores_case |= section == Section::Output,
-                    ("any answer", _) if section <= Section::Output => {
+                    // Elsewhere "in any order" is about the input, or about moves.
+                    ("any answer", _)
+                        if (section == Section::Output
+                            || section < Section::Output && !text.contains(" order"))
+                            && !phrases::has("@settles-ties", tokens) =>
+                    {
                         judging.many_answers = Some(text.into())
                     }
                     _ => {}

@@ -283,6 +283,8 @@ impl Reader<'_> {
             _ if is_tuple && is_row && model.depth(first) > 0 => {
                 vec![format!("distinct({})", names.join(", "))]
             }
+            // "The numbers of two distinct students" is not about a third value.
+            3.. if phrases::has("@two-distinct", &self.clause.original) => return None,
             _ if subject.iter().all(|&id| model.depth(id) == 0)
                 || is_row && self.clause.is_layout && !model.place(first).is_array =>
             {

@@ -93,6 +93,8 @@ fn stock_sentences_become_rules() {
         (array, "2/1 2", "There exists an $i$ such that $a_i \\le 2$.", "a <= 2"),
         (array, "2/1 2", "It is guaranteed that the answer is less than $5$.", "< 5\n"),
         (array, "2/1 2", "No value appears more than twice.", "distinct"),
+        (array, "2/1 2", "$a_{i+1}$ is a multiple of $a_i$.", "%"),
+        (array, "2/1 2", "The slope of each segment is an integer.", "%"),
         (edges, "3 2/1 2/2 3", "Each vertex lies on at most one cycle.", "acyclic"),
     ] {
         let read = told(&format!("{layout} {sentence}"), sample);

@@ -1,4 +1,4 @@
-//! Grades an output, by comparison or with a checker in testlib's or the ICPC convention.
+//! Grades an output, by comparison or with a checker in testlib's, the ICPC or CMS's convention.
 
 use std::io::{self, BufRead, Read, Write};
 use std::path::{Path, PathBuf};
@@ -140,6 +140,7 @@ fn check(
     let feedback = worker.runner.scratch(Seat::Main)?.join("");
     let (arguments, stdin) = match program.convention {
         Convention::Testlib => ([input, output, answer], None),
+        Convention::Cms => ([input, answer, output], None),
         Convention::Icpc => ([input, answer, &feedback], Some(output)),
     };
     let call = Call {

@@ -78,9 +78,8 @@ fn ask(worker: &mut Worker, validator: &Tool, rules: &CaseRules, input: &Data) -
     let call = Call { stdin: Some(&stdin), placed: &rules.files, ..validator.call(worker) };
     let run = validator.run(worker, &call)?;
     match (validator.program.convention, run.measured.exit) {
-        (Convention::Testlib, Exit::Code(0)) | (Convention::Icpc, Exit::Code(ICPC_ACCEPTED)) => {
-            Ok(())
-        }
+        (Convention::Testlib | Convention::Cms, Exit::Code(0))
+        | (Convention::Icpc, Exit::Code(ICPC_ACCEPTED)) => Ok(()),
         (_, Exit::Code(0 | ICPC_ACCEPTED)) => Err(validator.unexpected_exit(&run)),
         _ if is_broken(&run) => Err(validator.fault(&[], &run, "crashed")),
         // Validators often reject by a failed assertion, so even a crash means "invalid".

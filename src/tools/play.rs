@@ -150,7 +150,9 @@ impl Game<'_> {
         let answer = worker.runner.stage("graded-answer", self.answer.unwrap_or(&EMPTY))?;
         let (input, feedback) = (&*given.input, worker.runner.scratch(Seat::Partner)?.join(""));
         let own: [OsString; 3] = match program.convention {
-            Convention::Testlib => [input.into(), feedback.join("log").into(), (&answer).into()],
+            Convention::Testlib | Convention::Cms => {
+                [input.into(), feedback.join("log").into(), (&answer).into()]
+            }
             Convention::Icpc => [input.into(), (&answer).into(), (&feedback).into()],
         };
         let partner = Partner {

@@ -1,4 +1,4 @@
-//! What a checker or an interactor has decided, in testlib's or the ICPC convention.
+//! What a checker or an interactor has decided, in its convention.
 
 use std::path::Path;
 
@@ -27,6 +27,7 @@ pub struct Rejection {
 /// Whether a program of this convention may have accepted, by its exit alone.
 pub(super) fn may_accept(convention: Convention) -> fn(Exit) -> bool {
     match convention {
+        Convention::Cms => |exit| exit == Exit::Code(0),
         Convention::Icpc => |exit| exit == Exit::Code(ICPC_ACCEPTED),
         Convention::Testlib => {
             |exit| matches!(exit, Exit::Code(code) if [0, TESTLIB_POINTS].contains(&code) || code > PARTIAL_CREDIT_BASE)
@@ -67,6 +68,24 @@ pub(super) fn read(tool: &Tool, run: &Run, feedback: &Path) -> Result<Ruling> {
                 return Err(fault("wrote a score for a case that it rejects"));
             }
             start_of(&feedback.join("judgemessage.txt")).or_else(last_words)
+        }
+        (Convention::Cms, Exit::Code(0)) => {
+            let said = files::head(&run.stdout, 4096).unwrap_or_default();
+            match number(&String::from_utf8_lossy(&said)) {
+                Some(1.0) => return Ok(Ok(None)),
+                Some(0.0) => last_words().map(|said| {
+                    said.rsplit("ADMIN_MESSAGE: ").next().unwrap_or_default().to_owned()
+                }),
+                Some(share @ 0.0..1.0) if rule != CreditRule::Unused => {
+                    return Ok(Ok(Some(Credit::Share(share))));
+                }
+                Some(0.0..1.0) => {
+                    return Err(fault(
+                        "gave a partial score, but the problem has no groups that take one",
+                    ));
+                }
+                _ => return Err(fault("printed no score from 0 to 1")),
+            }
         }
         _ if program.rejects_by_any_exit => last_words(),
         _ => return Err(tool.unexpected_exit(run)),

@@ -33,6 +33,7 @@ mod resilience;
 mod reuse;
 mod saved_forms;
 mod scores;
+mod shipping;
 mod slowest;
 mod sources;
 mod spec_agreement;

@@ -152,13 +152,13 @@ fn a_program_that_cannot_be_kept_warm_runs_the_ordinary_way() {
 }
 
 #[test]
-fn a_failure_that_only_a_warm_run_gives_is_not_shown_and_check_has_no_warm_run() {
+fn a_failure_that_only_a_warm_run_gives_is_not_shown_and_check_judges_no_warm_run() {
     needs!("python3");
     let here = doubling();
     here.write("a.py", python("print(2 * n + (n > 20 and os.path.exists('.stdout')))"));
     let run = here.run(&format!("stress a.py {SEARCH}")).exits(0).prints("on 40 inputs");
     run.says("a warm run failed, and an ordinary one on the same input did not");
-    here.run("check a.py --spec input.spec --brute right.py --verbose").exits(0).omits(" warm");
+    here.run("check a.py --spec input.spec --brute right.py --verbose").exits(0).omits("a.py warm");
 }
 
 #[test]

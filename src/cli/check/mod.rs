@@ -129,7 +129,7 @@ impl Args {
 
     /// For results with no failure to repeat.
     fn bare_report(&self, results: Results) -> Report {
-        Report { results, commands: self.judging.commands(&[], Vec::new()) }
+        Report { results, commands: self.judging.commands(&[], Vec::new()), audit: None }
     }
 
     /// Checks where the reports will go, and reads the baseline.
@@ -187,6 +187,7 @@ impl Args {
             judge: &Judge::new(problem, self.judging.overrides(&self.target)),
             corpus: &corpus,
             stops_at: &|index, _| self.fail_fast && !(expects && has_clauses(&solutions[index])),
+            settles: &|_, _| true,
             every_case: self.every_case,
             timed: context.timed.as_ref(),
             reuse: Some(if self.reuse { Reuse::Allowed } else { Reuse::Never }),
@@ -206,7 +207,7 @@ impl Args {
             flaw.filter(|_| !is_weak || !results.solutions.iter().all(|one| one.is_failed()));
         results.stopped_by = results.stopped_by.or(flaw.as_ref().map(|flaw| format!("{flaw:#}")));
         let commands = self.judging.commands(flags, self.corpus_flags());
-        Ok((Report { results, commands }, stopped_by.or(flaw)))
+        Ok((Report { results, commands, audit: None }, stopped_by.or(flaw)))
     }
 
     fn conclude(&self, reports: &Reports, stopped_by: Option<Error>) -> Result<Exit> {

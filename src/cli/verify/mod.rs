@@ -6,25 +6,27 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 
 use self::known::{Judged, judge_known};
-use super::context::{self, Context, Task};
+use super::console;
+use super::contest::Contest;
+use super::context::{Context, Task};
 use super::exit::{self, Exit};
 use super::options::{Jobs, ONE_PROBLEM_FLAGS, ProblemArgs, corpus_flags, program_name};
-use super::{console, reports};
+use super::reports::ReportArgs;
 use crate::corpus::{Caching, Case, Corpus, Filter, Manifest, Pipeline, Shard, USUAL_FOLDER};
 use crate::error::usage;
+use crate::judge::Results;
 use crate::judge::audit::{self, Finding};
+use crate::judge::audit::{Audit, Bounds, Grade};
 use crate::judge::audit_statement;
 use crate::judge::{audit_package, audit_tools, known_submissions};
-use crate::load::Archive;
 use crate::load::StatementFile;
 use crate::problem::{CasePlan, DEFAULT_SEED, Problem};
 use crate::report::{Commands, Report, Reports};
 use crate::spec::SpecFormat;
-use crate::store::cache::{Cache, Reuse};
-use crate::store::output;
-use crate::text::style::{BOLD, paint};
+use crate::store::cache::Reuse;
+use crate::text::units::parse_duration;
 use crate::text::{escape, words};
-use crate::{interrupt, remarks, report};
+use crate::{remarks, report};
 
 /// A generator that seeds itself from the clock repeats within the same second.
 const CLOCK_TICK: Duration = Duration::from_millis(1050);
@@ -32,7 +34,7 @@ const CLOCK_TICK: Duration = Duration::from_millis(1050);
 /// Audit the corpus: hashes, answers, bounds, and the known solutions
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  hardcase verify\n  hardcase verify --tests corpus --solutions submissions\n  hardcase verify --problems contest/"
+    after_help = "Examples:\n  hardcase verify\n  hardcase verify --tests corpus --solutions submissions\n  hardcase verify --problems contest/ --strict --html audit.html"
 )]
 pub struct Args {
     /// Audit every problem below this folder
@@ -50,14 +52,19 @@ pub struct Args {
     /// Solutions in folders named accepted, wrong_answer, ... [default: the problem's own]
     #[arg(long, value_name = "DIR")]
     solutions: Option<PathBuf>,
-    /// Write the known solutions' results as one HTML page, with their times against the limit
-    #[arg(long, value_name = "FILE", conflicts_with = "problems")]
-    html: Option<PathBuf>,
+    /// Fail on any warning too
+    #[arg(long)]
+    strict: bool,
+    /// Audit as if this were the time limit, such as 2s [default: the problem's]
+    #[arg(long, value_name = "TIME", value_parser = parse_duration)]
+    time_limit: Option<Duration>,
     /// Repeat no known solution's run in which nothing has changed, unless it came near a limit
     #[arg(long)]
     reuse: bool,
     #[command(flatten)]
     filter: Filter,
+    #[command(flatten)]
+    reports: ReportArgs,
     #[command(flatten)]
     jobs: Jobs,
     #[command(flatten)]
@@ -67,44 +74,65 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> Result<Exit> {
         exit::catch_signals()?;
-        self.html.iter().try_for_each(|path| reports::HTML.check_replaceable(path))?;
-        let Some(folder) = &self.problems else {
-            let task = Task {
-                action: "Auditing",
-                solutions: self.solutions.as_slice(),
-                tests: self.tests.as_slice(),
-                ..Task::default()
-            };
-            return self.audit(&mut Context::open(&self.target, self.jobs.count(), task)?);
+        if self.reports.takes_stdout() {
+            console::divert();
+        }
+        let mut by_problem = Vec::new();
+        // An earlier run's report must not pass for this one's, so an error is reported too.
+        let mut audit = |name: String, context: Result<Context>| match context
+            .and_then(|mut one| self.audit(&mut one))
+        {
+            Ok((report, exit)) => {
+                by_problem.push(report);
+                Ok(exit)
+            }
+            Err(error) => {
+                remarks::take_warnings();
+                by_problem.push(unaudited(name, &error));
+                Err(error)
+            }
         };
-        let cache = Cache::from_environment()?;
-        let archive = Archive::open(folder, &cache)?;
-        let mut problems = archive.problems.clone();
-        if let Some(shard) = self.shard {
-            problems = shard.apply(problems, "problem", |_| 0)?;
-        }
-        let engine = &context::engine(
-            &self.target.machine,
-            cache,
-            self.jobs.count(),
-            std::slice::from_ref(folder),
-        )?;
-        let mut outcomes = Vec::new();
-        for path in &problems {
-            console::print_line(&format!("== {}", paint(BOLD, archive.name_of(path))))?;
-            let audited = Context::among(&self.target, engine, path, Task::default())
-                .and_then(|mut one| self.audit(&mut one));
-            interrupt::check()?;
-            outcomes.push(
-                audited.inspect_err(|error| log::error!("{error:#}")).unwrap_or(Exit::CannotJudge),
-            );
-            console::print_line("")?;
-        }
-        conclude(&Vec::from_iter(problems.iter().map(|path| archive.name_of(path))), &outcomes)
+        let (title, outcome) = match &self.problems {
+            Some(folder) => {
+                let mut contest = Contest::open(folder, &self.target, self.jobs.count())?;
+                self.reports.check_paths(std::iter::empty(), &contest.engine.builder.languages)?;
+                if let Some(shard) = self.shard {
+                    contest.archive.problems =
+                        shard.apply(contest.archive.problems, "problem", |_| 0)?;
+                }
+                let words = ["passed", "could not be audited"];
+                (
+                    escape::path(folder),
+                    contest.for_each(words, |path, context| {
+                        audit(contest.archive.name_of(path), context)
+                    }),
+                )
+            }
+            None => {
+                let task = Task {
+                    action: "Auditing",
+                    solutions: self.solutions.as_slice(),
+                    tests: self.tests.as_slice(),
+                    ..Task::default()
+                };
+                let context = Context::open(&self.target, self.jobs.count(), task)?;
+                self.reports.check_paths(std::iter::empty(), &context.engine.builder.languages)?;
+                (context.problem.name.clone(), audit(context.problem.name.clone(), Ok(context)))
+            }
+        };
+        let reports = Reports {
+            title,
+            by_problem,
+            is_of_many: self.problems.is_some(),
+            remarks: remarks::so_far(),
+        };
+        let written = self.reports.write_files(&reports);
+        outcome.and_then(|exit| written.map(|()| exit))
     }
 
-    fn audit(&self, context: &mut Context) -> Result<Exit> {
-        context.settle_time_limit(None)?;
+    fn audit(&self, context: &mut Context) -> Result<(Report, Exit)> {
+        context.settle_time_limit(self.time_limit)?;
+        context.problem.limits.time = self.time_limit.unwrap_or(context.problem.limits.time);
         let mut findings = Vec::new();
         if context.problem.is_package {
             findings = audit_package::usable_validators(&context.engine, &mut context.problem)?;
@@ -146,7 +174,8 @@ impl Args {
             _ => None,
         });
         findings.extend(audit::answers(engine, problem, &mut corpus.cases, &known.solutions)?);
-        findings.push(audit::bounds(engine, problem, &corpus.cases)?);
+        let mut bounds = Bounds::new();
+        findings.push(audit::bounds(engine, problem, &corpus.cases, &mut bounds)?);
         findings.extend(
             corpus.shortfall.take().map(|why| Finding::new("there is no large case", [why])),
         );
@@ -176,21 +205,14 @@ impl Args {
         }
         findings.extend(verdicts);
 
+        let others = remarks::take_warnings();
         findings.iter().flat_map(|finding| &finding.warnings).for_each(|text| log::warn!("{text}"));
-        if let Some(path) = &self.html {
-            let skipped = findings
-                .iter()
-                .filter_map(|one| Some(format!("skipped: {} ({})", one.claim, one.skipped?)));
-            let failed =
-                findings.iter().flat_map(|one| &one.faults).map(|fault| format!("failed: {fault}"));
-            skipped.chain(failed).for_each(|text| _ = remarks::keep(escape::inert(&text)));
-            let commands = Commands {
-                program: program_name(),
-                judging: context.flags.clone(),
-                corpus: corpus_flags(self.tests.as_slice(), self.seed),
-            };
-            let reports = Reports::of_one(Report { results, commands }, remarks::so_far());
-            output::write_whole(path, |out| report::html::write(&reports, out))?;
+        remarks::take_warnings();
+        findings.extend(
+            (!others.is_empty()).then(|| Finding::warning("there were other warnings", others)),
+        );
+        for finding in findings.iter_mut().filter(|_| self.strict) {
+            finding.faults.append(&mut finding.warnings);
         }
         let left_out = match corpus.left_out {
             0 => String::new(),
@@ -198,10 +220,22 @@ impl Args {
         };
         console::print_line(&format!("{}{left_out}:", escape::inert(&problem.name)))?;
         console::print(&findings.iter().map(report::audit::finding).collect::<String>())?;
-        Ok(match findings.iter().any(|finding| !finding.faults.is_empty()) {
+        let audit = Audit { findings, bounds };
+        let exit = match audit.grade() {
             _ if has_errors || reference_fault.is_some() => Exit::CannotJudge,
-            has_faults => Exit::failed_if(has_faults),
-        })
+            grade => Exit::failed_if(grade == Grade::Fail),
+        };
+        let mut judging = context.flags.clone();
+        judging.extend(
+            self.time_limit
+                .map(|time| format!("--time-limit={}", humantime::format_duration(time)).into()),
+        );
+        let commands = Commands {
+            program: program_name(),
+            judging,
+            corpus: corpus_flags(self.tests.as_slice(), self.seed),
+        };
+        Ok((Report { results, commands, audit: Some(audit) }, exit))
     }
 
     /// Checks the corpus that `generate` left in the current folder, since a user would take a
@@ -230,12 +264,21 @@ impl Args {
     }
 }
 
+fn unaudited(name: String, error: &anyhow::Error) -> Report {
+    let audit = Audit {
+        findings: vec![Finding::new("it cannot be audited", [format!("{error:#}")])],
+        ..Audit::default()
+    };
+    let results =
+        Results { stopped_by: Some(format!("{error:#}")), ..Results::unjudged(name, &[]) };
+    let commands = Commands { program: program_name(), judging: Vec::new(), corpus: Vec::new() };
+    Report { results, commands, audit: Some(audit) }
+}
+
 fn completeness(context: &Context, manifest: &Manifest) -> Result<Finding> {
     let plans = &context.problem.cases;
     // Which derived cases are kept is known only once they are made.
-    let made = plans
-        .iter()
-        .any(CasePlan::is_derived)
+    let made = (context.problem.selection.is_some() || plans.iter().any(CasePlan::is_derived))
         .then(|| context.planned_cases(manifest.seed, &Filter::default()));
     Ok(match made.transpose()? {
         Some(made) => audit::completeness(made.cases.iter().map(|case| &*case.name), manifest),
@@ -265,26 +308,4 @@ fn statement(Context { problem, engine, .. }: &Context, cases: &[Case]) -> Resul
             "`hardcase infer` cannot read it in full",
         ))),
     }
-}
-
-/// Sums up the audits of many problems. The worst decides the exit code.
-fn conclude(problems: &[String], outcomes: &[Exit]) -> Result<Exit> {
-    let mut parts =
-        vec![format!("{} passed", outcomes.iter().filter(|&&one| one == Exit::Passed).count())];
-    let mut worst = Exit::Passed;
-    for (exit, what) in [(Exit::Failed, "failed"), (Exit::CannotJudge, "could not be audited")] {
-        let such = problems.iter().zip(outcomes).filter(|(_, one)| **one == exit);
-        let names: Vec<_> = such.map(|(name, _)| name).collect();
-        if !names.is_empty() {
-            console::print_line(&format!("{what}: {}", words::list(&names, 50)))?;
-            parts.push(format!("{} {what}", names.len()));
-            worst = exit;
-        }
-    }
-    console::print_line(&format!(
-        "{}: {}",
-        words::count(problems.len(), "problem"),
-        parts.join(", ")
-    ))?;
-    Ok(worst)
 }

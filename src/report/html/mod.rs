@@ -35,8 +35,14 @@ pub fn write(reports: &Reports, out: &mut dyn Write) -> io::Result<()> {
     });
     // One record a line, so that a large run is never in memory whole.
     write_record(out, "run", run)?;
-    for report @ Report { results, commands } in &reports.by_problem {
+    for report @ Report { results, commands, audit } in &reports.by_problem {
         write_record(out, "problem", Value::Null)?;
+        if let Some(audit) = audit {
+            let mut record = super::json::audit_json(results, audit);
+            (record["groups"], record["margins"]) =
+                (json!(super::audit::by_group(results)), json!(margins::of(results)));
+            write_record(out, "audit", record)?;
+        }
         for (position, case) in results.cases.iter().enumerate() {
             write_record(out, "case", case_record(case, results.previews.get(&position))?)?;
         }

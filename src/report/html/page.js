@@ -11,11 +11,12 @@ function element(tag, className, ...children) {
 }
 
 function readRecords() {
-  const data = { cases: [], solutions: [] };
+  const data = { cases: [], solutions: [], audits: [] };
   for (const line of byId("data").textContent.trim().split("\n")) {
     const [kind, record] = JSON.parse(line);
     if (kind === "run") data.run = record;
     if (kind === "problem") data.cases = [];
+    if (kind === "audit") data.audits.push(record);
     if (kind === "case") data.cases.push(record);
     if (kind === "solution") {
       data.solutions.push({ ...record, runs: new Map(record.runs), cases: data.cases, failures: new Map() });
@@ -25,7 +26,7 @@ function readRecords() {
   return data;
 }
 
-const { run, solutions } = readRecords();
+const { run, solutions, audits } = readRecords();
 
 function withShare(node, milliseconds, limit) {
   node.style.setProperty("--used", `${Math.min(100, (100 * milliseconds) / limit)}%`);
@@ -142,20 +143,66 @@ table.style.setProperty("--width", `${Math.max(3, Math.min(12, Math.floor(480 / 
 table.tHead.rows[0].append(...[...run.headings, "cases"].map((heading) => element("th", "", heading)));
 for (const solution of solutions) table.tBodies[0].append(solutionRow(solution));
 
-// The scale is logarithmic, from a hundredth of the limit to twice it.
+// The scale runs from nothing to twice the limit.
 function marginRow({ name, is_too_slow, share, is_cut_off }) {
-  const place = (part) => `${(100 * Math.log(100 * Math.min(2, Math.max(0.011, part)))) / Math.log(200)}%`;
   const bar = element("div", `bar ${is_too_slow ? "TLE" : "AC"}`);
-  bar.style.width = place(share);
+  bar.style.width = `${50 * Math.min(2, share)}%`;
   const track = element("div", "track", bar);
-  track.style.setProperty("--limit", place(1));
   return [element("span", "", name), track, element("span", "", `${is_cut_off ? "over " : ""}${Math.round(100 * share)}%`)];
 }
 
-if (run.margins.length) {
+function plot(margins) {
   const title = "slowest case against the time limit (the line): accepted solutions in green, too-slow ones in orange";
-  byId("margins").append(section(title, element("div", "plot", ...run.margins.flatMap(marginRow))));
+  return margins.length && section(title, element("div", "plot", ...margins.flatMap(marginRow)));
 }
+
+function plainTable([headings, ...rows]) {
+  // A cell that starts with a verdict gets its colour.
+  const colour = (cell) => (/^(AC|WA|TLE|MLE|OLE|RE|CE)( |$)/.test(cell) ? `verdict ${cell.split(" ")[0]}` : "");
+  const row = (tag, cells) => element("tr", "", ...cells.map((cell) => element(tag, colour(cell), cell)));
+  return element("table", "groups", row("th", headings), ...rows.map((cells) => row("td", cells)));
+}
+
+const grade = (result) => element("span", `verdict ${result}`, result);
+const isToDo = ({ result }) => ["fail", "warn", "skip"].includes(result);
+
+function checkList(checks) {
+  const item = ({ result, summary, details }) =>
+    element("li", "", grade(result), ` ${summary}`, details.length && element("pre", "command", details.join("\n")));
+  return element("ul", "checks", ...checks.map(item));
+}
+
+function auditSection({ problem, result, checks, bounds, groups, margins }) {
+  const toDo = checks.filter(isToDo);
+  const reach = ({ bound, case: first }) => [bound, first ?? element("span", "verdict warn", "no case")];
+  return element(
+    "section",
+    "audit",
+    element("h2", "", grade(result), ` ${problem}`),
+    section("still to do", toDo.length ? checkList(toDo) : "Nothing."),
+    element(
+      "div",
+      "blocks",
+      groups.length > 1 && section("solutions against groups", plainTable(groups)),
+      bounds.length && section("bounds", plainTable([["bound", "first reached by"], ...bounds.map(reach)])),
+    ),
+    plot(margins),
+    section("passed", checkList(checks.filter((check) => !isToDo(check)))),
+  );
+}
+
+const sections = audits.map(auditSection);
+if (audits.length > 1) {
+  const rows = audits.map(({ problem, result, case_count, checks }, at) => [
+    grade(result),
+    link(problem, () => sections[at].scrollIntoView()),
+    `${case_count}`,
+    `${checks.filter(isToDo).length}`,
+  ]);
+  byId("audits").append(plainTable([["audit", "problem", "cases", "to do"], ...rows]));
+}
+byId("audits").append(...sections);
+if (!audits.length && run.margins.length) byId("margins").append(plot(run.margins));
 
 // A lone solution leaves room to list its failures.
 if (solutions.length === 1) {

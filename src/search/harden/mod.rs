@@ -94,7 +94,7 @@ impl<'a> Harden<'a> {
         let plans = Vec::from_iter(self.submissions.iter().map(Plan::Submission).chain(mutants));
         let mut subjects = Vec::from_iter(plans.iter().map(Plan::subject));
         let mut survivors = Vec::new();
-        let screened = self.screen(&plans, &mut subjects, &mut survivors);
+        let screened = self.screen(&plans, &[], &mut subjects, &mut survivors);
         let (seen, warned_of, has_rejected) = Default::default();
         let (Self { judge, careful_judge, .. }, deadline) = (self, self.deadline(SEARCH_ENDS));
         let trials = &Trials {
@@ -127,6 +127,15 @@ impl<'a> Harden<'a> {
         Findings { patches, subjects, stopped_by }
     }
 
+    /// Only runs the mutants on the test set, and on the cases at `favoured` first.
+    pub fn screen_mutants(&self, favoured: &[usize]) -> Result<Vec<Subject>> {
+        let slips = self.slips();
+        let plans =
+            Vec::from_iter(slips.iter().map(|(original, slip)| Plan::Mutant(original, slip)));
+        let mut subjects = Vec::from_iter(plans.iter().map(Plan::subject));
+        self.screen(&plans, favoured, &mut subjects, &mut Vec::new()).map(|()| subjects)
+    }
+
     fn deadline(&self, share: f64) -> Deadline {
         Deadline::after(self.started, self.duration.mul_f64(share))
     }
@@ -157,10 +166,13 @@ impl<'a> Harden<'a> {
     fn screen<'p>(
         &self,
         plans: &[Plan<'p>],
+        favoured: &[usize],
         subjects: &mut [Subject],
         survivors: &mut Vec<Survivor<'p>>,
     ) -> Result<()> {
-        let rejections = Vec::from_iter(self.corpus.cases.iter().map(|_| AtomicUsize::new(0)));
+        let rejections = Vec::from_iter(
+            (0..self.corpus.cases.len()).map(|at| AtomicUsize::new(favoured.contains(&at).into())),
+        );
         let (done, found) = (AtomicUsize::new(0), Mutex::new((subjects, survivors)));
         let work = |worker: &mut Worker, &(index, plan): &(usize, Plan<'p>)| {
             if self.deadline(SCREENING_ENDS).has_passed() {

@@ -20,4 +20,4 @@ pub use hints::Hints;
 pub use ladder::{Class, stress_shapes};
 pub use recipe::{GraphStyle, Labels, Lines, RangeStyle, Recipe, Size, Style, Tests};
 pub use rows::generate;
-pub use shapes::{Quest, Shape, Tier, answer_shapes, corpus_shapes};
+pub use shapes::{Quest, Shape, Tier, answer_shapes, corpus_shapes, named_shapes};

@@ -111,8 +111,7 @@ fn slug(spec: &Spec, var: VarId) -> String {
 }
 
 pub fn corpus_shapes(spec: &Spec, analysis: &Analysis, hints: &Hints) -> Vec<Shape> {
-    let is_open_size = |&var: &VarId| analysis.is_size[var] && analysis.bounds[var].size() > 1;
-    let sizes = &spec.var_ids().filter(is_open_size).collect_vec();
+    let sizes = &open_sizes(spec, analysis);
     let mut max = max_shapes(spec, analysis, sizes, hints);
     let affordable = (MAX_CORPUS_BYTES / analysis.greatest_bytes.max(1)).clamp(12, 44) as usize;
     while max.iter().map(|shape| shape.count).sum::<usize>() > affordable {
@@ -151,6 +150,16 @@ pub fn corpus_shapes(spec: &Spec, analysis: &Analysis, hints: &Hints) -> Vec<Sha
         shapes.extend((shape.count > 0).then_some(shape));
     }
     shapes
+}
+
+fn open_sizes(spec: &Spec, analysis: &Analysis) -> Vec<VarId> {
+    spec.var_ids().filter(|&var| analysis.is_size[var] && analysis.bounds[var].size() > 1).collect()
+}
+
+/// Every family of the greatest size that suits the spec, whether or not its corpus has room for it.
+pub fn named_shapes(spec: &Spec, analysis: &Analysis, hints: &Hints) -> Vec<Shape> {
+    let styled = max_shapes(spec, analysis, &open_sizes(spec, analysis), hints);
+    [styled, attacks::shapes(spec, analysis)].concat()
 }
 
 /// The families that are found by asking the reference.

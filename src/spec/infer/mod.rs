@@ -318,11 +318,11 @@ mod tests {
         ];
         let expected = [
             "x0 x1; x2[x0]",
-            "x0 x1; repeat x0 {; x2[x1]; }",
-            "x0; repeat x0-1 {; x1 x2; }",
-            "x0; repeat x0 {; x1; x2[x1]; }",
-            "x0; repeat x0 {; x1 x2; repeat x2 {; x3 x4; }; }",
-            "x0; repeat x0 {; \"pop\" | \"push\" x1; }",
+            "x0 x1; repeat x0 { x2[x1] }",
+            "x0; repeat x0-1 { x1 x2 }",
+            "x0; repeat x0 {;   x1;   x2[x1]; }",
+            "x0; repeat x0 {;   x1 x2;   repeat x2 { x3 x4 }; }",
+            "x0; repeat x0 { \"pop\" | \"push\" x1 }",
         ];
         assert_eq!(inputs.map(layout_of), expected);
     }

@@ -1,0 +1,181 @@
+//! A setter's way from a spec to a contest's packages: families by rules, `select`, audits and CMS.
+
+use crate::support::{Workspace, column};
+
+const WRONG: &str = "solutions/wrong_answer/overflow.cpp";
+
+fn problem(name: &str) -> Workspace {
+    let here = Workspace::new();
+    here.copy(&format!("contest/{name}"), ".");
+    here
+}
+
+#[test]
+fn a_family_of_rules_has_its_shape_or_is_refused() {
+    needs!("g++");
+    let here = problem("roads");
+    here.run("generate --only heavy-path").exits(0).prints("Wrote 1 case").prints("left out");
+    assert!(here.read("corpus/tests/heavy-path-01.in").starts_with("20000 19999\n"));
+    assert_eq!(here.read("corpus/tests/heavy-path-01.out"), "19999000000000\n");
+    here.run("check solutions/accepted --tests corpus").exits(0).prints("left out");
+    here.edit("hardcase.toml", "\"path\"", "\"paht\"")
+        .run("generate")
+        .exits(2)
+        .says("no shape `paht`")
+        .says("star");
+    here.edit("hardcase.toml", "\"paht\"", "\"path\"").edit(
+        "hardcase.toml",
+        "m == n - 1",
+        "m == n",
+    );
+    here.run("generate --only heavy-path").exits(2).says("m == n").says("shape");
+    here.edit("hardcase.toml", "n == 20000", "n == 30000")
+        .run("generate")
+        .exits(2)
+        .says("n == 30000");
+}
+
+#[test]
+fn a_selection_is_followed_until_its_problem_moves() {
+    needs!("g++");
+    let here = problem("roads");
+    here.write("hardened/hole-01.in", "2 1\n2 1 77\n");
+    here.run("select --cases 12 --mutants 4")
+        .exits(0)
+        .prints("Chose 12 of")
+        .prints("rejects wrong_answer/overflow.cpp");
+    let chosen = here.read("selection.toml");
+    assert!(
+        ["sample/1", "tests/heavy-path-01", "hardened/hole-01", "has n = 2"]
+            .iter()
+            .all(|text| chosen.contains(text)),
+        "{chosen}"
+    );
+    here.run("generate").exits(0).prints("Wrote 12 cases");
+    here.run("verify --strict").exits(0).prints("12 cases");
+    here.run("export --out out").exits(0).prints("Exported 12 cases");
+    let judged = |flags: &str| here.run(&format!("check {WRONG} --json - {flags}")).exits(1).json();
+    let cases = column(&judged("")["solutions"][0]["cases"], "verdict");
+    assert!(
+        cases.len() == 12 && cases.iter().filter(|verdict| *verdict == "WA").count() > 1,
+        "{cases:?}"
+    );
+    assert!(judged("--whole-corpus")["case_count"].as_u64().unwrap() > 100);
+
+    here.write("selection.toml", format!("\u{feff}{}", chosen.replace('\n', "\r\n")))
+        .run("generate")
+        .exits(0);
+    here.run("generate --seed 2").exits(2).says("seed 1");
+    here.write("hardened/hole-01.in", "2 1\n2 1 78\n")
+        .run("generate")
+        .exits(2)
+        .says("hardened/hole-01 is gone or has changed");
+    here.edit("input.spec", "1 <= m", "2 <= m")
+        .run("export --out new")
+        .exits(2)
+        .says("selection.toml is out of date");
+    here.edit("selection.toml", "edition = ", "edition = 9")
+        .run("verify")
+        .exits(2)
+        .says("another edition");
+}
+
+#[test]
+fn a_budget_that_lets_a_wrong_solution_pass_fails() {
+    needs!("g++");
+    let here = problem("peak");
+    here.run("select --cases 1 --mutants 0").exits(1).says("no room").says("stops_early.cpp");
+    here.run("verify").exits(1).prints("survives");
+    here.write("selection.toml", "mine = 1\n").run("select").exits(2).says("refusing to overwrite");
+}
+
+#[test]
+fn an_audit_is_reported_in_every_format_and_strictly_fails_on_a_warning() {
+    needs!("g++");
+    let here = problem("stack");
+    here.run("verify --only sample --only edge/least-size-mixed --solutions solutions/accepted")
+        .exits(0);
+    let flags = "--only sample --solutions solutions/accepted --strict --time-limit 7s --junit a.xml --markdown a.md --html a.html --json -";
+    for _ in 0..2 {
+        let report = here.run(&format!("verify {flags}")).exits(1).json();
+        assert_eq!(
+            (&report["audits"][0]["result"], &report["solutions"][0]["time_limit_ms"]),
+            (&"fail".into(), &7000.into())
+        );
+    }
+    for file in ["a.xml", "a.md", "a.html"] {
+        assert!(here.read(file).contains("no case has q = 2000"), "{file}");
+    }
+}
+
+#[test]
+fn a_contest_exports_each_problem_whole_or_not_at_all() {
+    needs!("g++");
+    let here = Workspace::new();
+    here.copy("contest/stack", "all/A-Stack")
+        .copy("contest/field", "all/field")
+        .write("all/field/samples/1.out", "4\n");
+    here.run("export --problems all --out out --only sample")
+        .exits(3)
+        .prints("1 exported, 1 could not be exported");
+    assert!(here.path("out/astack/problem.yaml").exists());
+    assert_eq!(here.path("out").read_dir().unwrap().count(), 1);
+    let report = here.run("verify --problems all --only sample --json -").exits(3).json();
+    assert_eq!(column(&report["audits"], "result"), ["fail", "fail"]);
+}
+
+#[test]
+fn a_cms_task_gives_the_same_scores_when_read_back() {
+    needs!("g++");
+    for (name, scores) in [("pairs", ["100", "30"].as_slice()), ("peak", &["100", "100", "0"])] {
+        let here = problem(name);
+        here.run("select --cases 14 --mutants 0").exits(0);
+        here.run("export --format cms --out task").exits(0);
+        assert!(here.path("task/check/checker").exists());
+        here.run("check solutions --problem task --csv scores.csv").exits(1);
+        let table = here.read("scores.csv");
+        assert_eq!(
+            Vec::from_iter(table.lines().skip(1).map(|row| row.split(',').nth(5).unwrap())),
+            scores,
+            "{table}"
+        );
+    }
+}
+
+#[test]
+fn a_python_checker_speaks_cms_and_an_interactor_is_refused() {
+    needs!("g++", "python3");
+    let here = problem("peak");
+    here.write("c.py", "import sys\nprint('secret')\nassert open(sys.argv[2]).read() == open(sys.argv[3]).read()\n");
+    here.run("export --format cms --out task --only sample --checker c.py").exits(0);
+    let report = here
+        .run("check solutions/accepted --problem task --json -")
+        .exits(1)
+        .omits("secret\\n")
+        .json();
+    assert_eq!(column(&report["solutions"], "verdict"), ["AC", "WA"]);
+    here.copy("problems/guess", "guess")
+        .run("export --problem guess --format cms --out no")
+        .exits(2)
+        .says("an interactor");
+}
+
+#[test]
+fn a_name_stays_text_in_a_spreadsheet() {
+    let here = Workspace::new();
+    here.case("1", "", "3").script("=a,b.sh", "echo 3").script("1e5", "echo 4");
+    here.run("check =a,b.sh 1e5 --tests t --csv r.csv").exits(1);
+    let table = here.read("r.csv");
+    assert!(table.contains("\n\"'=a,b.sh\",") && table.contains("\n\"'1e5\","), "{table}");
+}
+
+#[test]
+#[ignore = "slow"]
+fn the_example_contest_passes_a_strict_audit() {
+    needs!("g++");
+    Workspace::new()
+        .copy("contest", "contest")
+        .run("verify --strict --problems contest")
+        .exits(0)
+        .prints("5 passed");
+}
