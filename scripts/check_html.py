@@ -71,7 +71,13 @@ def check_conversation(page: Page, shots: Path) -> None:
 
 
 def check_scores(page: Page, shots: Path) -> None:
-    expect(page.locator("#margins .bar.AC")).to_have_count(1)
+    expect(page.locator(".audit .bar.AC")).to_have_count(1)
+    expect(page.locator(".audit")).to_contain_text("solutions against groups")
+    # The limit is in the middle, and a quick solution's bar is as short as its time.
+    bar, track = (page.locator(part).first.bounding_box() for part in (".bar.AC", ".track"))
+    percent = int(page.locator(".plot > span").nth(1).inner_text().rstrip("%"))
+    if not bar or not track or abs(200 * bar["width"] / track["width"] - percent) > 1:
+        sys.exit(f"the bar {bar} is not {percent}% of half of {track}")
     page.screenshot(path=shots / "scores.png")
     page.get_by_role("button", name="20/100").click()
     expect(page.locator("#detail .groups")).to_contain_text("20/20")

@@ -72,7 +72,9 @@ impl Beside {
         for wanted in CASE_FOLDERS {
             if wanted == COUNTEREXAMPLES {
                 let sides = inner.iter().filter(|path| side_of(&name(path)).is_some());
-                let own = plain.iter().cloned().chain(sides.flat_map(|side| files::entries(side)));
+                let own = plain.iter().cloned().chain(
+                    sides.flat_map(|side| files::entries(side)).filter(|path| !path.is_dir()),
+                );
                 places.push((folder.to_owned(), own_pairs(folder, own.collect())?));
             }
             for place in inner.iter().filter(|path| name(path) == wanted) {

@@ -96,9 +96,16 @@ fn a_cms_task_brings_its_limits_files_and_comparison() {
         .exits(2)
         .says("did you mean `time_limit`");
     here.edit("p/task.yaml", "timelimit", "timeout");
-    here.write("p/gen/GEN", "#ST: 40\n1 2\n#ST: 60\n#COPY: big\n").edit("p/task.yaml", "n_input: 1", "n_input: 2");
+    here.write("p/gen/GEN", "#ST: 40\n1 2\n#ST: 60\n#COPY: big\n").edit(
+        "p/task.yaml",
+        "n_input: 1",
+        "n_input: 2",
+    );
     here.run("check b.sh --problem p").exits(1).prints("40/100");
-    here.script("p/check/checker", "echo 0.5").run("check b.sh --problem p").exits(1).prints("50/100");
+    here.script("p/check/checker", "echo 0.5")
+        .run("check b.sh --problem p")
+        .exits(1)
+        .prints("50/100");
     here.write("p/check/manager", "").run("check a.sh --problem p").exits(2).says("a manager");
 }
 
