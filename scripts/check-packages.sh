@@ -39,6 +39,18 @@ check_problem escape --problem rectangle-escape
 check_problem guess --problem "$root/testdata/problems/guess"
 check_problem fewguesses --problem "$root/testdata/few-guesses"
 
+# The example contest, as `select` ships it. bt cannot score the last problem.
+cp -r "$root/testdata/contest" contest
+for name in field peak roads stack; do
+    "$hardcase" select --problem "contest/$name" --mutants 0 > /dev/null
+    check_problem "$name" --problem "contest/$name"
+done
+"$hardcase" select --problem contest/pairs --mutants 0 > /dev/null
+"$hardcase" export --format icpc-legacy --out pairs --problem contest/pairs
+verifyproblem pairs -j 2 -p config data validators submissions | tee pairs.log
+grep -q 'counts.cpp.* AC (100)' pairs.log
+grep -q 'overflow.cpp.* AC (30)' pairs.log
+
 # verifyproblem gives each submission of a scored problem the score that hardcase does.
 "$hardcase" export --format icpc-legacy --out scored --problem "$root/testdata/problems/inversions"
 verifyproblem scored -j 2 -p config data validators submissions | tee scored.log

@@ -40,8 +40,10 @@ pub fn planned(
     filter: &Filter,
     progress: Progress,
 ) -> Result<Corpus> {
-    let wanted = Wanted::new(problem, seed, filter)?;
+    let mut wanted = Wanted::new(problem, seed, filter)?;
     let mut corpus = planned_among(engine, problem, seed, &wanted.plans, progress)?;
+    // A case on which the reference fails is missing through no fault of the selection.
+    wanted.promised.retain(|_| corpus.reference_fault.is_none());
     corpus.left_out = wanted.left_out
         + wanted.narrow(&mut corpus.cases, |case| case.listed.as_ref().expect("it was made"))?;
     Ok(corpus)

@@ -18,7 +18,7 @@ pub(super) struct Wanted<'a> {
     /// A derived case's name is known only once it is made, so these are all that may come.
     names: HashSet<String>,
     /// The cases that the selection promises, each with the start of its input's hash.
-    promised: Vec<(&'a str, &'a str)>,
+    pub promised: Vec<(&'a str, &'a str)>,
 }
 
 impl<'a> Wanted<'a> {

@@ -70,7 +70,8 @@ impl Set {
                 .collect::<Option<BTreeSet<i128>>>()
                 .filter(|all| all.len() > 1)?;
             let list = spelled(&Term::List('⟨', numbers.into_iter().map(Term::number).collect()))?;
-            return Some(model.add_rule(format!("{} in {list}", slot(id)), sentence, false));
+            model.add_rule(format!("{} in {list}", slot(id)), sentence, false);
+            return Some(());
         }
         if are_single {
             let seen = value.seen.words.iter().flat_map(|word| word.chars());

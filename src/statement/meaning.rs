@@ -136,7 +136,7 @@ impl Reader<'_> {
         };
         let is_alarming =
             phrases::has(alarm, &tokens) || tokens.iter().any(Token::is_relation) && !is_explaining;
-        let is_read = !has_rest || !is_strict && !is_alarming && !(is_doubtful && has_rules);
+        let is_read = !has_rest || !(is_strict || is_alarming || is_doubtful && has_rules);
         if is_doubtful && has_rest || !is_read && phrases::has("@denies", &tokens) {
             self.model.rules = before.rules;
             self.claims.truncate(claims);

@@ -164,12 +164,10 @@ impl Reader<'_> {
                 self.model.focus =
                     self.model.layout.iter().find_map(|item| item.kind_led_by(&lead))?;
                 let lead = if lead.parse::<u32>().is_ok() { lead } else { quoted(&lead) };
-                return Some(
-                    (!rest.is_empty())
-                        .then(|| rest.replace("{x}", &lead))
-                        .into_iter()
-                        .for_each(|rule| self.model.add_rule(rule, sentence, false)),
-                );
+                if !rest.is_empty() {
+                    self.model.add_rule(rest.replace("{x}", &lead), sentence, false);
+                }
+                return Some(());
             }
             "remark" => return (!phrases::has("@guarantees", &self.clause.original)).then_some(()),
             "description" => return self.clause.is_layout.then_some(()),
@@ -179,7 +177,10 @@ impl Reader<'_> {
                     .is_quantifier(tokens[found.get("x")?.start].formula()?)
                     .then_some(());
             }
-            "claim" => return Some(self.claims.push((rest, sentence))),
+            "claim" => {
+                self.claims.push((rest, sentence));
+                return Some(());
+            }
             "rule" => {
                 return self
                     .filled(rest, None, found, tokens)
@@ -207,13 +208,12 @@ impl Reader<'_> {
         for &id in subject {
             match word {
                 "integer" | "real" => {
-                    self.model.values[id].kind = if word == "real" {
-                        Type::Real
-                    } else if self.model.values[id].kind == Type::Real {
+                    let kind = &mut self.model.values[id].kind;
+                    *kind = if word == "real" || *kind == Type::Real {
                         Type::Real
                     } else {
                         Type::Integer
-                    }
+                    };
                 }
                 "letters" | "values" => {
                     let set = found.get("set").map_or(Some(letters::Set::of(rest)), |range| {

@@ -17,7 +17,8 @@ def run() -> int:
     sys.argv[1:] = [given, answer, "./"] if ICPC else [given, output, answer]
     os.dup2(os.open(output, os.O_RDONLY), 0)
     try:
-        exec(compile(CHECKER, "checker.py", "exec"), {"__name__": "__main__", "__file__": __file__})
+        code = compile(CHECKER, "checker.py", "exec")
+        exec(code, {"__name__": "__main__", "__file__": __file__})  # noqa: S102 (it is the checker)
     except SystemExit as end:
         return end.code if isinstance(end.code, int) else int(end.code is not None)
     except AssertionError:

@@ -41,8 +41,7 @@ pub fn add(contents: &mut Contents, materials: &Materials) -> Result<()> {
                     text.replace(name, &value.to_string())
                 })
             };
-            let modules =
-                source.files.keys().filter(|name| !name.contains("sitecustomize")).count();
+            let modules = source.files.keys().filter(|name| !name.starts_with("guard/")).count();
             match (source.extension(), program.convention) {
                 (_, Convention::Cms) if source.language.is_none() => {
                     contents.add("check/checker", Data::file(&program.path)).is_executable = true;
