@@ -245,10 +245,7 @@ pub(super) fn originals(
             .and_then(|path| problem.submissions.expectation_of(path))
             .is_some_and(|one| one.is_accepted())
     });
-    let unlisted = problem
-        .reference_program()
-        .filter(|one| !solutions.iter().filter_map(Solution::path).any(|path| one.is_at(path)));
-    solutions.extend(unlisted.map(|reference| Solution::file(&reference.path, None)));
+    solutions.extend(Solution::unlisted_reference(problem, &solutions));
     let sources = solutions.into_iter().filter_map(|solution| {
         let path = solution.path()?;
         let source =

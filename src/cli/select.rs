@@ -158,11 +158,8 @@ impl Args {
 fn judge_known(Context { problem, engine, .. }: &Context, corpus: &Corpus) -> Result<Results> {
     let mut solutions = known_submissions(&engine.builder, problem, None)?.solutions;
     let mut expected = expectations(problem, &solutions)?;
-    let unlisted = problem
-        .reference_program()
-        .filter(|one| !solutions.iter().filter_map(Solution::path).any(|path| one.is_at(path)));
-    solutions.extend(unlisted.map(|reference| Solution::file(&reference.path, None)));
-    expected.extend(unlisted.map(|_| Expectation::ACCEPTED));
+    solutions.extend(Solution::unlisted_reference(problem, &solutions));
+    expected.resize(solutions.len(), Expectation::ACCEPTED);
     engine.builder.sandbox.is_active()?;
     let timeouts = Vec::from_iter(solutions.iter().map(|_| AtomicUsize::new(0)));
     let has_had_enough = |index: usize, outcome: &Outcome| {

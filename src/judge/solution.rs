@@ -27,6 +27,13 @@ pub enum Origin {
 }
 
 impl Solution {
+    /// The problem's reference, unless it is among `listed`.
+    pub fn unlisted_reference(problem: &Problem, listed: &[Self]) -> Option<Self> {
+        let reference = problem.reference_program()?;
+        let is_listed = listed.iter().filter_map(Self::path).any(|path| reference.is_at(path));
+        (!is_listed).then(|| Self::file(&reference.path, None))
+    }
+
     pub fn file(path: &Path, language: Option<&Arc<Language>>) -> Self {
         let label = escape::spell_invalid(path.as_os_str().as_bytes());
         Self { label, origin: Origin::File { path: path.to_owned(), language: language.cloned() } }

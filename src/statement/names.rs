@@ -94,14 +94,7 @@ impl Model {
         quantifiers: &[&Formula],
         sentence: usize,
     ) -> Option<Vec<String>> {
-        let mut binder = Binder {
-            model: self,
-            sentence,
-            near: None,
-            is_again: false,
-            met: Vec::new(),
-            several: Vec::new(),
-        };
+        let mut binder = self.binder(sentence);
         let mut rules = binder.rules(formula, quantifiers)?;
         for id in std::mem::take(&mut binder.several).into_iter().unique() {
             (binder.near, binder.is_again) = (Some(id), true);
@@ -110,8 +103,7 @@ impl Model {
         Some(rules)
     }
 
-    /// A term of a phrase, as a spec writes it.
-    pub fn bound(&mut self, term: &Term, sentence: usize) -> Option<Term> {
+    fn binder(&mut self, sentence: usize) -> Binder<'_> {
         Binder {
             model: self,
             sentence,
@@ -120,7 +112,11 @@ impl Model {
             met: Vec::new(),
             several: Vec::new(),
         }
-        .term(term)
+    }
+
+    /// A term of a phrase, as a spec writes it.
+    pub fn bound(&mut self, term: &Term, sentence: usize) -> Option<Term> {
+        self.binder(sentence).term(term)
     }
 }
 

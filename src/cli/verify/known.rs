@@ -39,11 +39,10 @@ pub fn judge_known(
     let Discovered { mut solutions, passed_over } = known;
     let not_run = passed_over.len() + leave_out_spare_languages(context, &mut solutions);
     // Where there are no answers to hold it to, the reference is judged like the others.
-    let unlisted = problem.reference_program().filter(|reference| {
-        !problem.judges_outputs()
-            && !solutions.iter().filter_map(Solution::path).any(|path| reference.is_at(path))
-    });
-    solutions.extend(unlisted.map(|reference| Solution::file(&reference.path, None)));
+    let listed = solutions.len();
+    solutions.extend(
+        Solution::unlisted_reference(problem, &solutions).filter(|_| !problem.judges_outputs()),
+    );
     if solutions.is_empty() || corpus.cases.is_empty() {
         let is_unrunnable = solutions.is_empty() && not_run > 0;
         // Without a reference either, no program has confirmed the answers.
@@ -63,9 +62,8 @@ pub fn judge_known(
             results,
         });
     }
-    let mut expected =
-        expectations(problem, &solutions[..solutions.len() - usize::from(unlisted.is_some())])?;
-    expected.extend(unlisted.map(|_| Expectation::ACCEPTED));
+    let mut expected = expectations(problem, &solutions[..listed])?;
+    expected.resize(solutions.len(), Expectation::ACCEPTED);
     engine.builder.sandbox.is_active()?;
     let judge = &Judge::new(problem, Overrides::default());
     let progress = Progress::start("building");
