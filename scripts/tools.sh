@@ -62,5 +62,6 @@ language_toolchains() {
     command -v javac > /dev/null || system_packages default-jdk-headless
     command -v node > /dev/null || system_packages nodejs
     conda_environment kotlin kotlin
-    PATH=$PATH:$HARDCASE_TOOLS/kotlin/bin
+    conda_environment dotnet dotnet-sdk
+    PATH=$PATH:$HARDCASE_TOOLS/kotlin/bin:$HARDCASE_TOOLS/dotnet/lib/dotnet
 }

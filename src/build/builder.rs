@@ -16,7 +16,7 @@ use super::language::Language;
 use super::languages::Languages;
 use super::source::Source;
 use super::toolchain::{MissingTool, Toolchain};
-use super::{precompiled, stamps};
+use super::{diagnostics, precompiled, stamps};
 use crate::interrupt;
 use crate::parallel::lock;
 use crate::run::{Confinement, Exit, Runner, Sandbox, SandboxMode};
@@ -114,8 +114,13 @@ impl Builder {
     }
 
     pub(super) fn build_plain(&self, runner: &mut Runner, source: &Source) -> Result<Built> {
+        if let Some(project) = &source.project {
+            return self.build_in_project(runner, source, project);
+        }
         let built = self.build_in_any_standard(runner, source)?;
-        if matches!(built, Built::Ready(_)) || source.guessed_units.is_empty() {
+        let may_mend =
+            matches!(&built, Built::Rejected(message) if !diagnostics::is_typo(source, message));
+        if !may_mend || source.guessed_units.is_empty() {
             return Ok(built);
         }
         let mut alone = source.clone();
@@ -128,7 +133,11 @@ impl Builder {
         })
     }
 
-    fn build_in_any_standard(&self, runner: &mut Runner, source: &Source) -> Result<Built> {
+    pub(super) fn build_in_any_standard(
+        &self,
+        runner: &mut Runner,
+        source: &Source,
+    ) -> Result<Built> {
         let Some(language) = &source.language else {
             return self.find_or_compile(runner, source, Reuse::Allowed);
         };
@@ -144,14 +153,13 @@ impl Builder {
             return announce(self.find_or_compile(runner, newer, Reuse::Allowed)?);
         }
         let mut message = match self.find_or_compile(runner, source, Reuse::Allowed)? {
-            Built::Rejected(message) => message,
-            ready => return Ok(ready),
+            Built::Rejected(message) if !diagnostics::is_typo(source, &message) => message,
+            settled => return Ok(settled),
         };
         self.check_health(runner, language, Reuse::Never)?;
         let is_runaway = message.last().is_some_and(|reason| !reason.contains("exited"));
         if let Some(newer) = newer.filter(|_| !is_runaway) {
-            let wants_newer =
-                message.iter().any(|line| line.contains("C++2") || line.contains("-std="));
+            let wants_newer = diagnostics::wants_newer(&message);
             match self.find_or_compile(runner, &newer, Reuse::Allowed)? {
                 Built::Ready(_) if language.has_custom_build => message.push(
                     "it builds as C++23, but the config file's `build` command chooses an older standard".into(),
@@ -196,7 +204,7 @@ impl Builder {
         Arc::clone(lock(&self.installations).entry(language.id.clone()).or_default())
     }
 
-    fn toolchain(&self, language: &Language) -> Result<Arc<Toolchain>> {
+    pub(super) fn toolchain(&self, language: &Language) -> Result<Arc<Toolchain>> {
         let locate = || Toolchain::locate(language).map(Arc::new);
         let located = self.installation(language).toolchain.get_or_init(locate).clone();
         // Ctrl-C also reaches a tool that was being asked where it lives.
@@ -277,7 +285,12 @@ impl Builder {
         }
     }
 
-    fn find_or_compile(&self, runner: &mut Runner, source: &Source, reuse: Reuse) -> Result<Built> {
+    pub(super) fn find_or_compile(
+        &self,
+        runner: &mut Runner,
+        source: &Source,
+        reuse: Reuse,
+    ) -> Result<Built> {
         let plan = self.plan(source)?;
         if let Some(found) = self.find(&plan)?.filter(|_| reuse == Reuse::Allowed) {
             return self.ready(source, plan, found);
@@ -291,8 +304,10 @@ impl Builder {
             anyhow::Ok(message.map_or(Ok(draft), Err))
         };
         let mut compiled = compile(header.as_deref())?;
-        // A failure is confirmed without the precompiled header, so that it never causes a CE.
-        if compiled.is_err() && header.is_some() {
+        // Any other failure is confirmed without the precompiled header, so that it never causes a CE.
+        if header.is_some()
+            && compiled.as_ref().is_err_and(|message| !diagnostics::is_typo(source, message))
+        {
             compiled = compile(None)?;
         }
         let draft = match compiled {

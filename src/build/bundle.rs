@@ -159,7 +159,7 @@ impl Bundle {
         let mut source = Source::from_text(language, text, &files::extension(Path::new(main)));
         if ["c", "cpp"].contains(&&*extension) {
             source.files.clear();
-            let mut headers = Headers::new(includes, &own, grader);
+            let mut headers = Headers::new(includes, &own, &mut source, grader);
             // The compiler must not take a name for a flag, or `.C` for C++.
             let unit_name = |name: &str| {
                 let stem = files::stem(Path::new(name));
@@ -176,13 +176,13 @@ impl Bundle {
             }
             return self.add_data(&mut source, &added, includes).map(|()| Some(source));
         }
-        if ["py", "kt", "go"].contains(&&*extension) {
+        if ["py", "kt", "go", "cs"].contains(&&*extension) {
             source.rename(main);
         }
         for (name, text) in sources.iter().filter(|(name, _)| name != main) {
             let adapted = || adapt::any(&extension, text).into();
             source.files.entry((*name).clone()).or_insert_with(adapted);
-            if ["java", "kt", "go"].contains(&&*extension) {
+            if ["java", "kt", "go", "cs"].contains(&&*extension) {
                 source.units.push(format!("./{name}"));
             }
         }

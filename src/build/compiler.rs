@@ -8,6 +8,8 @@ use super::language::Language;
 
 /// Where a compiler lists the files that it read, in make's syntax.
 pub const READS_FILE: &str = ".reads";
+/// In a build, the headers that count where the system has none of their name.
+pub const FALLBACK_FOLDER: &str = "fallback";
 /// C++23, under the name that GCC 11 and Clang 13 also know.
 pub const NEWEST_CPP: &str = "-std=gnu++2b";
 

@@ -175,8 +175,8 @@ impl Executable {
                 && call.partner.is_none();
             return Ok(if left_all_to_a_child { first } else { second });
         }
-        let has_heap =
-            self.command.iter().any(|word| word.to_string_lossy().contains("{heap_mib}"));
+        let mut words = self.command.iter().chain(self.environment.iter().map(|(_, value)| value));
+        let has_heap = words.any(|word| word.to_string_lossy().contains("{heap_"));
         if has_heap && first.measured.peak_memory > call.limits.memory {
             return Ok(self.run_with_smaller_heap(runner, call)?.unwrap_or(first));
         }
@@ -279,14 +279,18 @@ impl Executable {
         memory: u64,
         cutoffs: Cutoffs,
     ) -> Request {
-        let command = command.iter().map(|word| match word.to_str() {
+        let fill = |word: &OsString| match word.to_str() {
             Some(text) if self.language.is_some() => with_memory(text, memory).into(),
             _ => word.clone(),
-        });
+        };
         Request {
-            command: command.collect(),
+            command: command.iter().map(fill).collect(),
             inherit_environment: self.inherit_environment,
-            environment: self.environment.clone(),
+            environment: self
+                .environment
+                .iter()
+                .map(|(name, value)| (name.clone(), fill(value)))
+                .collect(),
             scratch: None,
             stdin: None,
             stdout: None,
@@ -344,4 +348,5 @@ pub fn with_memory(word: &str, limit: u64) -> String {
     let heap = limit.saturating_sub(RUNTIME_OVERHEAD).max(limit / 2).max(8 * MIB);
     word.replace("{memory_mib}", &(limit / MIB).to_string())
         .replace("{heap_mib}", &(heap / MIB).to_string())
+        .replace("{heap_hex}", &format!("{heap:x}"))
 }

@@ -8,18 +8,16 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail, ensure};
 
 use super::compiler::{self, Compiler};
-use super::executable::home_variables;
-use super::precompiled;
+use super::executable::{home_variables, with_memory};
 use super::source::Source;
 use super::toolchain::Toolchain;
+use super::{csharp, diagnostics, precompiled};
 use crate::run::{
-    Blame, Confinement, Cutoffs, Exit, Forking, InheritedLimit, Request, Runner, Seat, stderr,
+    Blame, Confinement, Cutoffs, Exit, Forking, InheritedLimit, Request, Runner, Seat,
 };
 use crate::store::cache::Cache;
 use crate::store::files;
 use crate::store::hash::Key;
-
-const MESSAGE_LINES: usize = 40;
 
 /// A source in the folder where it is built and later run.
 pub struct Job<'a> {
@@ -55,15 +53,23 @@ impl Job<'_> {
 
         let mut command = self.command(&self.source.build_command(), &shared)?;
         command.extend(Compiler::of(language).listing_flags().into_iter().map(Into::into));
+        command.extend(self.source.compiler_flags().map(Into::into));
         if self.source.takes_flags() {
-            command.extend(self.source.flags.iter().map(Into::into));
             let wants_all = |text: &Vec<u8>| memchr::memmem::find(text, b"stdc++.h").is_some();
+            let fallback = self.folder.join(compiler::FALLBACK_FOLDER);
             if self.source.files.values().any(wants_all) {
-                let fallback = self.folder.join("fallback/bits/stdc++.h");
-                files::write(&fallback, compiler::all_headers().as_bytes())?;
-                command.extend(["-idirafter", "fallback"].map(Into::into));
+                files::write(&fallback.join("bits/stdc++.h"), compiler::all_headers().as_bytes())?;
+            }
+            if fallback.is_dir() {
+                command.extend(["-idirafter", compiler::FALLBACK_FOLDER].map(Into::into));
             }
         }
+        if language.build.iter().any(|word| word == csharp::COMPILER) {
+            csharp::write_project(self.toolchain.resolve(csharp::COMPILER).as_ref(), self.folder)?;
+        }
+        confinement
+            .iter_mut()
+            .for_each(|allowed| allowed.readable.extend_from_slice(&self.source.readable));
         if let Some(header) = header {
             command.extend(precompiled::offer(header, self.folder)?.map(Into::into));
             confinement.iter_mut().for_each(|allowed| allowed.readable.push(header.into()));
@@ -71,10 +77,19 @@ impl Job<'_> {
         let mut limits = language.build_limits;
         limits.time = limits.time.max(self.source.build_limits.0).mul_f64(time_scale);
         limits.memory = limits.memory.max(self.source.build_limits.1);
+        let fill = |(name, value): (String, OsString)| {
+            (
+                name,
+                value
+                    .to_str()
+                    .map_or(value.clone(), |text| with_memory(text, limits.memory).into()),
+            )
+        };
+        let environment = self.environment(&shared).into_iter().map(fill);
         let request = Request {
             command,
             inherit_environment: false,
-            environment: [self.environment(&shared), home_variables(&writable[0]).into()].concat(),
+            environment: environment.chain(home_variables(&writable[0])).collect(),
             scratch: Some(self.folder.to_owned()),
             stdin: None,
             stdout: None,
@@ -104,17 +119,17 @@ impl Job<'_> {
         if let Some((Blame::Likely, limit)) = InheritedLimit::behind(&measured, limits) {
             bail!("the compiler was stopped by {limit}; raise it and run again");
         }
-        // GCC remarks on the flags that only its later versions know.
-        let lines =
-            stderr::lines(&measured.stderr).filter(|line| !line.contains("intended to silence"));
-        Ok(Some(lines.take(MESSAGE_LINES).chain([reason]).collect()))
+        Ok(Some(diagnostics::message(&measured.stderr, reason)))
     }
 
     pub fn command(&self, template: &[String], shared: &str) -> Result<Vec<OsString>> {
         let folder = self.folder.to_str().context("the cache's path must be valid UTF-8")?;
         let expand = |word: &String| self.source.expand(word, folder).replace("{cache}", shared);
-        let program = template.first().map(|word| self.toolchain.resolve(word));
-        Ok(program.iter().chain(template.iter().skip(1)).map(|word| expand(word).into()).collect())
+        let resolve = |(at, word): (usize, &String)| match at == 0 || word == csharp::COMPILER {
+            true => self.toolchain.resolve(word),
+            false => word.clone(),
+        };
+        Ok(template.iter().enumerate().map(|word| expand(&resolve(word)).into()).collect())
     }
 
     /// `shared` is what `{cache}` stands for.

@@ -12,7 +12,8 @@ use crate::store::TomlFile;
 use crate::text::units::{parse_duration, parse_size};
 use crate::text::words;
 
-const PLACEHOLDERS: [&str; 6] = ["source", "dir", "main", "cache", "memory_mib", "heap_mib"];
+const PLACEHOLDERS: [&str; 8] =
+    ["source", "dir", "main", "cache", "memory_mib", "heap_mib", "heap_hex", "csc"];
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use super::{entry, raw_bytes};
+use super::{entry, raw_bytes, tokens};
 use crate::store::files;
 
 /// The ICPC languages that are another with a library: their codes, that language, and what a source then holds.
@@ -87,40 +87,57 @@ impl Includes<'_> {
         matches!(self.author, Author::Contestant(_))
     }
 
-    fn folders(&self) -> impl Iterator<Item = &Path> {
+    pub(super) fn folders(&self) -> impl Iterator<Item = &Path> {
         let own = self.library.own_folders.iter().filter(|_| !self.is_contestants());
         self.library.shared_folders.iter().chain(own).map(AsRef::as_ref)
     }
 
-    /// The real path of the file called `wanted`, from `beside` or else from the library.
-    /// `home` is the folder of the program.
-    pub(super) fn find(&self, wanted: &str, beside: Option<&Path>, home: &Path) -> Option<PathBuf> {
-        let starts = beside.into_iter().chain(self.folders());
+    /// The real path of the file called `wanted`, from the program's folder or else from the library.
+    pub(super) fn find(&self, wanted: &str, home: &Path) -> Option<PathBuf> {
+        let starts = [home].into_iter().chain(self.folders());
         let found = starts.filter_map(|folder| folder.join(wanted).canonicalize().ok());
         found.filter(|file| file.is_file()).find(|file| self.allows(file, home))
     }
 
     /// Whether the program in the folder `home` may have the file at this real path.
     pub(super) fn allows(&self, file: &Path, home: &Path) -> bool {
+        self.allows_from(file, home, entry::is_code(file), false)
+    }
+
+    /// The same for a file that C or C++ includes, which may also come from its header path.
+    pub(super) fn allows_header(&self, file: &Path, home: &Path, is_on_path: bool) -> bool {
+        self.allows_from(file, home, entry::is_c_code(file), is_on_path)
+    }
+
+    /// `is_reached` is for a place that counts as near, wherever it is.
+    pub(super) fn allows_from(
+        &self,
+        file: &Path,
+        home: &Path,
+        is_code: bool,
+        is_reached: bool,
+    ) -> bool {
         let is_in = |folder: &Path| folder.canonicalize().is_ok_and(|real| file.starts_with(real));
-        let is_code = entry::is_code(file);
         let is_shared = self.folders().any(is_in);
         match self.author {
             Author::User => true,
             // A contest's problems often share headers that lie beside them.
-            Author::Package(folder) if is_code => is_shared || is_in(&folder.join("..")),
+            Author::Package(folder) if is_code => {
+                is_shared || is_reached || is_in(&folder.join(".."))
+            }
             Author::Package(folder) => is_shared || (is_in(folder) && !self.is_solution),
             Author::Contestant(closed) => {
-                let extension = files::extension(file);
                 let is_closed =
                     closed.is_some_and(|folder| is_in(folder) && !files::is_inside(home, folder));
-                let is_near = is_code && !is_closed && (is_in(home) || is_in(Path::new(".")));
-                // Another solution is no header.
-                let is_a_program = || {
-                    entry::C_SOURCES.contains(&&*extension)
-                        && read(file).is_ok_and(|text| entry::starts("c", &text))
+                let is_near =
+                    is_code && !is_closed && (is_reached || is_in(home) || is_in(Path::new(".")));
+                // Another solution is no header. Under a grader it has no `main` to tell it by.
+                let is_a_solution = || {
+                    entry::C_SOURCES.contains(&&*files::extension(file))
+                        && (has_main(file) || !is_shared && !self.library.graders.is_empty())
                 };
-                (is_near || is_shared && (is_code || extension.is_empty())) && !is_a_program()
+                (is_near || is_shared && (is_code || file.extension().is_none()))
+                    && !is_a_solution()
             }
         }
     }
@@ -132,6 +149,16 @@ impl Includes<'_> {
     pub(super) fn fill(&self, text: String) -> String {
         if self.is_contestants() { text } else { self.library.with_constants(text) }
     }
+}
+
+/// Whether a C source has a `main`, or includes a template that has.
+fn has_main(path: &Path) -> bool {
+    let text = read(path).unwrap_or_default();
+    let included =
+        text.lines().filter_map(tokens::included).map(|(name, _)| files::parent(path).join(name));
+    let mut headers =
+        included.filter(|header| header.is_file()).filter_map(|header| read(&header).ok());
+    entry::starts("c", &text) || headers.any(|text| entry::starts("c", &text))
 }
 
 pub(super) fn read(path: &Path) -> Result<String> {

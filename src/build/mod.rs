@@ -3,9 +3,12 @@
 mod adapt;
 mod builder;
 mod bundle;
+mod cargo;
 mod companions;
 mod compiler;
 mod constants;
+mod csharp;
+mod diagnostics;
 pub mod entry;
 mod executable;
 mod guard;
@@ -25,8 +28,10 @@ mod toolchain;
 mod warm;
 
 pub use builder::{Builder, Built};
+pub use cargo::is_library_file;
 pub use compiler::NEWEST_CPP;
 pub use constants::Constants;
+pub use diagnostics::first_error;
 pub use executable::{Call, Executable, Partner, Placed, Run, with_memory};
 pub use guard::PARTIAL_CREDIT_BASE;
 pub use java::{with_main_class, without_package};

@@ -52,7 +52,8 @@ impl Source {
             let Ok(text) = str::from_utf8(bytes) else { continue };
             let Some(line) = line_in_code(&extension, text) else { continue };
             let is_declared = text.lines().take(2).any(|line| line.contains("coding"));
-            let needs_utf8 = ["py", "java", "kt", "go", "rs", "cjs", "mjs"].contains(&&*extension);
+            let needs_utf8 =
+                ["py", "cs", "java", "kt", "go", "rs", "cjs", "mjs"].contains(&&*extension);
             if needs_utf8 && !(extension == "py" && is_declared) {
                 return Err(usage!(
                     "{}, line {line}: this text is not UTF-8, so its meaning is unknown; save the file as UTF-8",

@@ -6,6 +6,8 @@ use std::sync::Arc;
 use anyhow::{Error, Result};
 
 use super::bundle::Bundle;
+use super::cargo::Project;
+use super::compiler::Compiler;
 use super::language::Language;
 use super::languages::Languages;
 use super::library::{Author, Includes, VARIANTS};
@@ -93,6 +95,9 @@ impl<'a> Reader<'a> {
                 source = whole.ok_or_else(|| unknown(path))?;
             }
             None => source.parts = companions::gather(&mut source, path, includes)?,
+        }
+        if Compiler::of(language) == Compiler::Rustc {
+            source.project = Project::of(path, language, includes)?.map(Arc::new);
         }
         source.own_bytes = own_bytes;
         Ok(source)

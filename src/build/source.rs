@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
+use super::cargo::{EDITION_FLAG, Project};
 use super::compiler::Compiler;
 use super::language::Language;
 use super::{adapt, compiler, java};
@@ -35,6 +36,12 @@ pub struct Source {
     pub(super) main_class: Option<String>,
     /// Added to the build command, if the compiler is GCC or Clang.
     pub flags: Vec<String>,
+    /// The Cargo project that it is a program of.
+    pub(super) project: Option<Arc<Project>>,
+    /// What rustc is told of that project: the edition, and where the crates are.
+    pub(super) crate_flags: Vec<String>,
+    /// Folders that its build may also read.
+    pub(super) readable: Vec<PathBuf>,
     /// Set when it runs. The values may hold `{dir}`.
     pub environment: Vec<(&'static str, &'static str)>,
     /// The time and memory that its build may take, where those pass its language's limits.
@@ -146,7 +153,10 @@ impl Source {
             key = key.with_all(&language.build).with_all(&language.run).with_all(variables);
         }
         key = key.with_all(&self.units).with_all(&self.guessed_units);
-        key = key.with_all(&self.flags).with(format!("{:?}", self.environment));
+        key = key
+            .with_all(&self.flags)
+            .with_all(&self.crate_flags)
+            .with(format!("{:?}", self.environment));
         key.with(&self.file_name).with_all(self.files.keys()).with_all(self.files.values())
     }
 
@@ -156,7 +166,14 @@ impl Source {
         let words = self.language.iter().flat_map(|language| &language.build);
         let with_units =
             |word| [word].into_iter().chain(units().filter(move |_| word == "{source}"));
+        let has_edition = self.crate_flags.iter().any(|flag| flag.starts_with(EDITION_FLAG));
+        let words = words.filter(|word| !(has_edition && word.starts_with(EDITION_FLAG)));
         words.flat_map(with_units).cloned().collect()
+    }
+
+    /// What follows that command.
+    pub(super) fn compiler_flags(&self) -> impl Iterator<Item = &String> {
+        self.flags.iter().filter(|_| self.takes_flags()).chain(&self.crate_flags)
     }
 
     /// Fills in a language's command for this source, built in `folder`.

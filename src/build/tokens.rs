@@ -37,6 +37,14 @@ pub fn shebang(text: &str) -> Option<&str> {
     text.lines().next()?.strip_prefix("#!")
 }
 
+/// The file that a line of C includes, and whether it is in quotes.
+pub fn included(line: &str) -> Option<(&str, bool)> {
+    let rest =
+        line.trim_start().strip_prefix('#')?.trim_start().strip_prefix("include")?.trim_start();
+    let name = rest.strip_prefix(['"', '<'])?.split(['"', '>']).next()?;
+    Some((name, rest.starts_with('"')))
+}
+
 pub fn is_word(token: &str) -> bool {
     token.starts_with(is_word_character)
 }

@@ -10,6 +10,7 @@ use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 
+use super::csharp;
 use super::language::Language;
 use super::stamps;
 use crate::run::VIRTUAL_ENVIRONMENT_FILE;
@@ -52,12 +53,18 @@ impl Toolchain {
                 search(tool, toolchain.folders()).ok_or_else(|| missing("is not on the PATH"))?;
             let real = behind_shim(&found).ok_or_else(|| missing("is there but does not run"))?;
             toolchain.libraries.extend(private_libraries(&real).unwrap_or_default());
+            if real.ends_with("dotnet") {
+                toolchain.libraries.push(files::parent(&real).to_owned());
+                toolchain
+                    .tools
+                    .extend(csharp::compiler(&real).map(|path| (csharp::COMPILER.into(), path)));
+            }
             toolchain.tools.insert(tool.clone(), real);
         }
         Ok(toolchain)
     }
 
-    /// The real program that a command's first word names.
+    /// The real program that a word of a command names.
     pub fn resolve(&self, word: &str) -> String {
         self.tools.get(word).map_or(word.into(), |real| real.to_string_lossy().into_owned())
     }
@@ -117,6 +124,13 @@ fn behind_shim(found: &Path) -> Option<PathBuf> {
         "python" | "pypy" => ask(found, &["-EsS", "-c", "import sys; print(sys.executable)"])?,
         "node" => ask(found, &["-p", "process.execPath"])?,
         "rustc" => ask(found, &["--print", "sysroot"])? + "/bin/rustc",
+        "cargo" if found.with_file_name("rustup").exists() => {
+            ask(&found.with_file_name("rustup"), &["which", "cargo"])?
+        }
+        // It prints `8.0.100 [/usr/lib/dotnet/sdk]`.
+        "dotnet" => {
+            ask(found, &["--list-sdks"])?.split(['[', ']']).nth(1)?.to_owned() + "/../dotnet"
+        }
         "go" => ask(found, &["env", "GOROOT"])? + "/bin/go",
         "java" | "javac" if is_script(&real) || !real.ends_with(name) || real == found => {
             let home = java_home(&found.with_file_name("java"));
@@ -155,7 +169,7 @@ fn ask(program: &Path, arguments: &[&str]) -> Option<String> {
     Some(text.lines().last().unwrap_or_default().to_owned())
 }
 
-fn query(program: &Path, arguments: &[&str]) -> Option<Output> {
+pub(super) fn query(program: &Path, arguments: &[&str]) -> Option<Output> {
     log::debug!("asking a toolchain: {} {}", escape::path(program), escape::shell_line(arguments));
     // Away from any .python-version or rust-toolchain.toml that lies beside a solution.
     Command::new(program).args(arguments).current_dir("/").stdin(Stdio::null()).output().ok()

@@ -135,7 +135,7 @@ pub struct JudgingArgs {
     /// Build C and C++ with the address and undefined-behaviour sanitizers, under looser limits
     #[arg(long)]
     sanitize: bool,
-    /// c, cpp, rust, go, java, kotlin, python, pypy, javascript, or one of your own [default: detected]
+    /// c, cpp, rust, go, java, kotlin, csharp, python, pypy, javascript, or one of your own [default: detected]
     #[arg(long, value_name = "NAME")]
     pub language: Option<String>,
 }

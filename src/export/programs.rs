@@ -55,7 +55,9 @@ pub fn add_submissions(
             undeclared.push(solution.name());
             continue;
         };
-        let is_portable = source.language.is_some() && (problem.submissions.is_portable)(path);
+        let is_portable = source.language.is_some()
+            && !source.needs_crates()
+            && (problem.submissions.is_portable)(path);
         let folder = match (declared.folder, version) {
             (same @ ("accepted" | "wrong_answer" | "time_limit_exceeded"), _)
             | (same @ ("rejected" | "brute_force"), Version::Current) => Some(same),

@@ -16,7 +16,7 @@ pub const PLACE_MARK: &str = ", at ";
 #[rustfmt::skip]
 const OPENERS: &[&str] = &[
     "readFile", "readFileSync", "createReadStream", "FileReader", "FileInputStream", "File", "open",
-    "Open", "ReadFile", "read_to_string",
+    "Open", "ReadFile", "read_to_string", "StreamReader",
 ];
 
 /// What runtimes print, and what it means.
@@ -36,7 +36,13 @@ const SIGNS: [(&[&str], &str); 5] = [
         "it reached for a local file or the network, which confinement denies",
     ),
     (
-        &["RecursionError", "StackOverflowError", "Maximum call stack", "overflowed its stack"],
+        &[
+            "RecursionError",
+            "StackOverflowError",
+            "Stack overflow.",
+            "Maximum call stack",
+            "overflowed its stack",
+        ],
         "its recursion went too deep",
     ),
     (

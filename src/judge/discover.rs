@@ -10,6 +10,7 @@ use include_dir::Dir;
 use walkdir::{DirEntry, WalkDir};
 
 use super::solution::Solution;
+use crate::build::is_library_file;
 use crate::build::{Builder, Language, Languages, Source, UnknownLanguage, entry};
 use crate::corpus::pairs;
 use crate::error::usage;
@@ -251,4 +252,5 @@ fn sources_within(entry: &DirEntry, is_source: impl Fn(&Path) -> bool) -> Vec<Pa
 
 fn is_project_file(path: &Path) -> bool {
     PROJECT_FILES.iter().any(|end| path.as_os_str().as_bytes().ends_with(end.as_bytes()))
+        || is_library_file(path)
 }

@@ -10,7 +10,7 @@ use anyhow::Result;
 
 use super::beside;
 use super::layout::Layout;
-use super::{cph, unzip};
+use super::{saved, unzip};
 use crate::corpus::pairs;
 use crate::error::usage;
 use crate::store::cache::Cache;
@@ -49,7 +49,8 @@ impl Archive {
 
     fn of(folder: PathBuf, problems: Vec<PathBuf>) -> Self {
         let mut by_key: HashMap<_, Vec<_>> = HashMap::new();
-        for (at, path) in problems.iter().enumerate().filter(|(_, path)| !cph::is_saved_file(path))
+        for (at, path) in
+            problems.iter().enumerate().filter(|(_, path)| !saved::is_saved_file(path))
         {
             let name = unzip::short_name(path).to_lowercase();
             let number = Some(ids_in(&name)).filter(|all| all.len() == 1).unwrap_or_default();
@@ -57,7 +58,7 @@ impl Archive {
             keys.into_iter().for_each(|key| by_key.entry(key).or_default().push(at));
         }
         let place = |path: &PathBuf| {
-            let source = cph::source_of(path).filter(|_| cph::is_saved_file(path));
+            let source = saved::source_of(path).filter(|_| saved::is_saved_file(path));
             files::normalised(source.as_ref().unwrap_or(path))
         };
         let by_place = problems.iter().map(place).zip(0..).collect();
@@ -233,11 +234,11 @@ fn problems_in(folder: &Path, depth: usize) -> Vec<PathBuf> {
     let has_cases = !below.is_empty() || entries.iter().any(|path| pairs::is_named_as_input(path));
     if !has_others && (has_cases || Layout::suggested_by(folder).is_some()) {
         below = vec![folder.to_owned()];
-        below.extend(cph::files_in(folder));
+        below.extend(saved::files_in(folder));
         return below;
     }
     below.retain(|path| !is_of_cases(path));
-    below.extend(cph::files_in(folder));
+    below.extend(saved::files_in(folder));
     // A zip beside a folder of its name is that problem again.
     let is_new_zip = |path: &&PathBuf| unzip::is_zip(path) && !path.with_extension("").is_dir();
     below.extend(entries.iter().filter(is_new_zip).cloned());

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::cph;
+use super::saved;
 use super::statement;
 use crate::build::entry;
 use crate::corpus::loose_names::side_of;
@@ -30,7 +30,7 @@ pub struct Beside {
     pub folder: PathBuf,
     /// Each place that has cases, with those.
     pub places: Vec<(PathBuf, Found)>,
-    /// What CPH has saved, each with the stem of its source.
+    /// What CPH or cargo-compete has saved, each with the stem of its source.
     saved: Vec<(String, PathBuf)>,
     programs: Vec<(&'static str, PathBuf)>,
     /// Those of its solutions, in lower case.
@@ -82,9 +82,9 @@ impl Beside {
             }
         }
         places.retain(|(_, found)| !found.pairs.is_empty());
-        let saved = cph::files_in(folder).into_iter();
+        let saved = saved::files_in(folder).into_iter();
         let saved = Vec::from_iter(
-            saved.filter_map(|file| Some((lower_stem(&cph::source_of(&file)?), file))),
+            saved.filter_map(|file| Some((lower_stem(&saved::source_of(&file)?), file))),
         );
         let sources = plain.iter().filter(|path| entry::is_source(path) && role_of(path).is_none());
         let named = solutions

@@ -12,7 +12,7 @@ use super::parts::Parts;
 use super::spec::SpecText;
 use super::statement::StatementFile;
 use super::{
-    archive, claim, cms, cph, hardcase_toml, icpc, library_checker, loose, polygon, testcase_ac,
+    archive, claim, cms, hardcase_toml, icpc, library_checker, loose, polygon, saved, testcase_ac,
     unzip,
 };
 use crate::error::usage;
@@ -158,7 +158,7 @@ fn named(path: &Path, request: Request, cache: &Cache) -> Result<Loaded> {
         Some(Layout::LibraryChecker) => library_checker::load(folder),
         Some(Layout::TestcaseAc) => testcase_ac::load(folder),
         Some(Layout::Cms) => cms::load(folder),
-        None if cph::is_saved_file(path) => cph::load(path),
+        None if saved::is_saved_file(path) => saved::load(path),
         None if path == Path::new(BUILT_IN) => Ok(rectangle::problem().into()),
         None if folder.is_dir() => unmarked(path, folder, request, cache),
         None if folder.exists() => {

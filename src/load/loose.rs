@@ -10,7 +10,7 @@ use super::loaded::Loaded;
 use super::parts::add_generator;
 use super::spec::SpecText;
 use super::statement::StatementFile;
-use super::{claim, cph, settings};
+use super::{claim, saved, settings};
 use crate::corpus::{Manifest, pairs};
 use crate::problem::{CasePlan, CaseSource, Grader, Problem, Program, Reference, Role};
 use crate::remarks::{self, PassedOver};
@@ -28,7 +28,7 @@ pub fn load(folder: &Path, request: Request) -> Result<Loaded> {
         beside.places = vec![(folder.to_owned(), pairs::find(folder)?)];
     }
     let saved = beside.saved_for(owner.as_deref()).cloned();
-    let mut loaded = saved.as_deref().map_or_else(|| Ok(Problem::named("").into()), cph::load)?;
+    let mut loaded = saved.as_deref().map_or_else(|| Ok(Problem::named("").into()), saved::load)?;
     let mut homes = vec![folder.to_owned(), folder.join("testdata")];
     homes.extend(beside.places.iter().map(|(place, _)| place.clone()));
     if request.path.is_none() && !request.is_as_is {
@@ -71,7 +71,7 @@ pub fn complete(folder: &Path, loaded: &mut Loaded, request: Request) -> Result<
     if let Some(file) =
         beside.saved_for(owner.as_deref()).filter(|_| request.takes_cases() && !loaded.names_cases)
     {
-        for case in cph::load(file)?.problem.cases {
+        for case in saved::load(file)?.problem.cases {
             loaded
                 .problem
                 .add_case(CasePlan { name: case.name.replacen("sample", "cph", 1), ..case });

@@ -2,6 +2,7 @@
 
 mod archive;
 mod beside;
+mod cargo_compete;
 mod choose;
 mod claim;
 mod cms;
@@ -16,6 +17,7 @@ mod package;
 mod parts;
 mod polygon;
 mod requested;
+mod saved;
 mod selection;
 mod settings;
 mod spec;

@@ -75,6 +75,7 @@ pub fn load(folder: &Path) -> Result<Loaded> {
         }
     }
     let correct = known.iter().filter(|one| one.expectation.is_accepted());
+    // Few machines have C#.
     problem.reference = correct
         .min_by_key(|one| files::extension(&one.path) == "cs")
         .map(|one| package::reference(&one.path));

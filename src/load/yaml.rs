@@ -126,6 +126,18 @@ impl Yaml {
         Ok(Self { file: self.file.clone(), prefix: format!("{}{key}.", self.prefix), map })
     }
 
+    /// The maps in the list under `key`.
+    pub fn sections(&self, key: &str) -> Result<Vec<Self>> {
+        let section = |(at, item): (usize, &Value)| {
+            let prefix = format!("{}{key}[{at}].", self.prefix);
+            Some(Self { file: self.file.clone(), prefix, map: item.as_object()?.clone() })
+        };
+        let Some(value) = self.get(key) else { return Ok(Vec::new()) };
+        let all =
+            value.as_array().and_then(|items| items.iter().enumerate().map(section).collect());
+        all.ok_or_else(|| self.mistake(key, "expected a list, with keys and values in each item"))
+    }
+
     pub fn is_section(&self, key: &str) -> bool {
         self.get(key).is_some_and(Value::is_object)
     }

@@ -1,6 +1,7 @@
 //! The figures and sentences that every report of a run shares.
 
 use super::reports::Reports;
+use crate::build;
 use crate::judge::audit::Grade;
 use crate::judge::{Expected, Results, SolutionResult, Status};
 use crate::problem::{Expectation, Verdict};
@@ -179,21 +180,7 @@ pub fn reason(results: &Results, result: &SolutionResult) -> String {
 
 /// The first real error in a compiler's or a linker's message.
 fn first_error(lines: &[String]) -> Option<&str> {
-    let is_summary = |rest: &&str| {
-        ["ld returned", "aborting due", "linking with", "linker command"]
-            .iter()
-            .any(|one| rest.starts_with(one))
-    };
-    let error = lines.iter().find_map(|line| {
-        let linker = ["undefined reference", "undefined symbol", "multiple definition"]
-            .iter()
-            .find_map(|sign| line.find(sign));
-        let coded = line.strip_prefix("error[").and_then(|rest| rest.split_once("]: "));
-        linker
-            .map(|at| &line[at..])
-            .or(coded.or(line.split_once("rror: ")).map(|(_, rest)| rest))
-            .filter(|rest| !is_summary(rest))
-    });
+    let error = build::first_error(lines);
     // Go gives only the place.
     let placed =
         || lines.iter().find_map(|line| Some(line.split_once(".go:")?.1.split_once(": ")?.1));

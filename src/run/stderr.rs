@@ -5,7 +5,14 @@ use itertools::Itertools;
 use crate::text::escape;
 
 /// Starts of the lines with which runtimes announce a crash, before a trace of any length.
-const HEADLINES: [&str; 4] = ["Exception in thread ", "panic: ", "fatal error: ", "thread '"];
+const HEADLINES: [&str; 6] = [
+    "Exception in thread ",
+    "Unhandled exception. ",
+    "Stack overflow.",
+    "panic: ",
+    "fatal error: ",
+    "thread '",
+];
 
 /// Each line, escaped.
 pub fn lines(stderr: &[u8]) -> impl Iterator<Item = String> {
@@ -38,7 +45,10 @@ pub fn excerpt(stderr: &[u8], most: usize) -> Vec<String> {
 
 /// The one line that best says why a program failed.
 pub fn reason(stderr: &[u8]) -> Option<String> {
-    let is_frame = |line: &String| line.is_empty() || line.starts_with("    at ");
+    let is_frame = |line: &String| {
+        line.is_empty()
+            || line.trim_start_matches(' ').starts_with("at ") && line.starts_with("   ")
+    };
     excerpt(stderr, 8).into_iter().rfind(|line| !is_frame(line))
 }
 

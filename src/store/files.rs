@@ -124,6 +124,11 @@ pub fn file_in_the_way(path: &Path) -> Option<&Path> {
     path.ancestors().find(|above| above.is_file())
 }
 
+/// The top of the Git repository that `folder` is in.
+pub fn repository_of(folder: &Path) -> Option<PathBuf> {
+    normalised(folder).ancestors().find(|above| above.join(".git").exists()).map(Path::to_owned)
+}
+
 pub fn check_folder(path: &Path) -> Result<()> {
     match file_in_the_way(path).filter(|_| !path.is_dir()) {
         Some(file) => Err(usage!("{} is a file, but a folder is needed", escape::path(file))),

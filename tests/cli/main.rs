@@ -27,6 +27,7 @@ mod messages;
 mod overwriting;
 mod own_problem;
 mod packages;
+mod projects;
 mod released;
 mod reports;
 mod resilience;

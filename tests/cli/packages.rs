@@ -420,7 +420,7 @@ fn an_audit_claims_nothing_of_programs_that_did_not_run() {
     here.write("p/data/secret/1.ans", "2\n").write("s/accepted/b.py", "print(2)");
     here.run("verify --problem p --solutions s").exits(1).prints("FAIL the reference disagrees");
     std::fs::remove_dir_all(here.path("p/submissions/accepted")).unwrap();
-    here.write("p/submissions/accepted/a.cs", "")
+    here.write("p/submissions/accepted/a.hs", "")
         .run("verify --problem p")
         .exits(3)
         .says("none of the known solutions");

@@ -5,15 +5,17 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
+use super::header_path::HeaderPath;
 use super::siblings;
 use crate::build::library::{Author, Includes, read};
 use crate::build::source::Source;
-use crate::build::{entry, tokens};
+use crate::build::{compiler, entry, tokens};
 use crate::store::files;
 
 pub struct Headers<'a> {
     includes: Includes<'a>,
     main: PathBuf,
+    path: HeaderPath,
     /// The problem's grader, whose files take the place of any others.
     grader: Option<&'a Path>,
     /// The name in the build of each file that was taken.
@@ -21,8 +23,17 @@ pub struct Headers<'a> {
 }
 
 impl<'a> Headers<'a> {
-    pub fn new(includes: Includes<'a>, main: &Path, grader: Option<&'a Path>) -> Self {
-        Self { includes, main: main.to_owned(), grader, names: BTreeMap::new() }
+    pub fn new(
+        includes: Includes<'a>,
+        main: &Path,
+        source: &mut Source,
+        grader: Option<&'a Path>,
+    ) -> Self {
+        let path = HeaderPath::new(files::parent(main), source.extension());
+        source
+            .flags
+            .extend(path.system.iter().map(|folder| format!("-idirafter{}", folder.display())));
+        Self { includes, main: main.to_owned(), path, grader, names: BTreeMap::new() }
     }
 
     /// Adds the file at `path` as `name`, with all that it includes.
@@ -39,21 +50,33 @@ impl<'a> Headers<'a> {
             let includes = Includes { author, ..self.includes };
             let mut text = String::new();
             for line in includes.text_of(&path)?.trim_end_matches('\x1a').lines() {
-                let adopted = included(line).and_then(|(wanted, is_quoted)| {
+                let adopted = tokens::included(line).and_then(|(wanted, is_quoted)| {
                     let own_name = files::name(Path::new(wanted));
                     let made = includes.library.headers.get(&own_name);
                     if let Some(made) = made.filter(|_| !includes.is_contestants()) {
                         source.files.insert(own_name.clone(), made.clone().into());
                         return Some(own_name);
                     }
-                    let found =
-                        self.find(includes, wanted, is_quoted.then(|| files::parent(&path)))?;
+                    let first =
+                        self.find(includes, wanted, is_quoted.then(|| files::parent(&path)));
+                    let is_last_resort = first.is_none();
+                    let found = first.or_else(|| self.find_above(includes, wanted))?;
                     if !self.names.contains_key(&found) {
                         let name = self.free_name(own_name);
                         self.names.insert(found.clone(), name.clone());
                         pending.push((found.clone(), name));
                     }
-                    self.names.get(&found).cloned()
+                    let name = self.names[&found].clone();
+                    if is_last_resort {
+                        // The compiler takes it only if the system has no header of that name.
+                        let up = "../".repeat(Path::new(wanted).components().count());
+                        let pointer = format!("#include \"{up}{name}\"\n");
+                        source.files.insert(
+                            format!("{}/{wanted}", compiler::FALLBACK_FOLDER),
+                            pointer.into(),
+                        );
+                    }
+                    (!is_last_resort).then_some(name)
                 });
                 text += &match adopted {
                     Some(name) => format!("#include \"{name}\"{}\n", after_header(line)),
@@ -66,14 +89,38 @@ impl<'a> Headers<'a> {
     }
 
     fn find(&self, includes: Includes, wanted: &str, beside: Option<&Path>) -> Option<PathBuf> {
-        let home = files::parent(&self.main);
         let graders = self.grader.and_then(|grader| {
             let file = grader.join(wanted).canonicalize().ok()?;
             (file.is_file() && files::is_inside(&file, grader)).then_some(file)
         });
         // Setters write `<testlib.h>` for the one beside them. A contestant's `<math.h>` is the system's.
-        let beside = beside.or(Some(home).filter(|_| !includes.is_contestants()));
-        graders.or_else(|| includes.find(wanted, beside, home))
+        let home = Some(files::parent(&self.main)).filter(|_| !includes.is_contestants());
+        let folders = beside.or(home).into_iter().chain(includes.folders()).chain(home);
+        let folders = folders.chain(self.path.callers.iter().map(AsRef::as_ref));
+        graders.or_else(|| self.find_in(folders, includes, wanted))
+    }
+
+    /// What a contestant's `-I .` would find, from the solution's folder or one above it.
+    fn find_above(&self, includes: Includes, wanted: &str) -> Option<PathBuf> {
+        let is_downward = wanted.split('/').all(|part| !["", ".", ".."].contains(&part));
+        let folders = self.path.own.iter().filter(|_| is_downward && includes.is_contestants());
+        self.find_in(folders.map(AsRef::as_ref), includes, wanted)
+    }
+
+    fn find_in<'f>(
+        &self,
+        folders: impl Iterator<Item = &'f Path>,
+        includes: Includes,
+        wanted: &str,
+    ) -> Option<PathBuf> {
+        let found = folders.filter_map(|folder| folder.join(wanted).canonicalize().ok());
+        // `<random>` is the library's, even beside a compiled generator of that name.
+        let mut found = found.filter(|file| {
+            file.is_file() && (wanted.contains(['.', '/']) || entry::is_c_code(file))
+        });
+        found.find(|file| {
+            includes.allows_header(file, files::parent(&self.main), self.path.holds(file))
+        })
     }
 
     pub fn has(&self, path: &Path) -> bool {
@@ -145,15 +192,6 @@ fn functions(text: &str, next: &str) -> Vec<String> {
         }
     }
     found
-}
-
-/// The file that a line includes, and whether it is in quotes.
-fn included(line: &str) -> Option<(&str, bool)> {
-    let rest =
-        line.trim_start().strip_prefix('#')?.trim_start().strip_prefix("include")?.trim_start();
-    let name = rest.strip_prefix(['"', '<'])?.split(['"', '>']).next()?;
-    // `<random>` is the library's, even beside a compiled generator of that name.
-    name.contains(['.', '/']).then_some((name, rest.starts_with('"')))
 }
 
 /// A comment after the directive may go on over the next lines.

@@ -3,6 +3,7 @@
 //! They are copied beside the main file. The build then needs no access to the user's folders,
 //! its cache key covers exactly the files that it uses, and it can be exported as it is.
 
+mod header_path;
 mod headers;
 mod modules;
 mod siblings;
@@ -20,7 +21,7 @@ pub fn gather(source: &mut Source, path: &Path, includes: Includes) -> Result<Ve
     match source.extension() {
         "py" => modules::gather(source, path, includes),
         "c" | "cpp" => {
-            let mut headers = Headers::new(includes, path, None);
+            let mut headers = Headers::new(includes, path, source, None);
             headers.add(source, path, source.file_name.clone())?;
             headers.add_implementations(source)?;
             Ok(headers.into_paths())

@@ -28,7 +28,7 @@ pub fn gather(source: &mut Source, main: &Path, includes: Includes) -> Result<Ve
     while let Some((importer, text)) = pending.pop() {
         for name in candidates(&importer, &text) {
             if !source.files.contains_key(&format!("{place}{name}"))
-                && let Some(found) = includes.find(&name, Some(home), home)
+                && let Some(found) = includes.find(&name, home)
             {
                 let text = adapt::python(&includes.text_of(&found)?);
                 source.files.insert(format!("{place}{name}"), text.clone().into());

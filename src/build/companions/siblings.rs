@@ -1,4 +1,4 @@
-//! The sources beside a main file that it names, in Java, Kotlin, Go, Rust and JavaScript.
+//! The sources beside a main file that it names, in Java, Kotlin, Go, C#, Rust and JavaScript.
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -20,20 +20,20 @@ pub fn gather(source: &mut Source, main: &Path, includes: Includes) -> Result<Ve
             "java" => java_classes(&text),
             "rs" => rust_modules(&user, &text),
             "cjs" | "mjs" => required_files(&user, &text),
-            "go" | "kt" if user.is_empty() => rest_of_package(main, &extension, includes),
+            "go" | "kt" | "cs" if user.is_empty() => rest_of_package(main, &extension, includes),
             _ => Vec::new(),
         };
         for name in wanted.into_iter().filter(|name| tried.insert(name.clone())) {
-            let Some(found) = includes.find(&name, Some(home), home) else { continue };
+            let Some(found) = includes.find(&name, home) else { continue };
             let text = includes.text_of(&found)?;
-            let is_unit = ["java", "go", "kt"].contains(&&*extension);
+            let is_unit = ["java", "go", "kt", "cs"].contains(&&*extension);
             if source.files.contains_key(&name) || (is_unit && entry::starts(&extension, &text)) {
                 continue;
             }
             source.files.insert(name.clone(), adapt::any(&extension, &text).into());
             source.guessed_units.extend(is_unit.then(|| name.clone()));
             // A whole package is built together, but a stray file in it may be a broken solution.
-            let is_stray = ["go", "kt"].contains(&&*extension) && !is_used(&name, source);
+            let is_stray = ["go", "kt", "cs"].contains(&&*extension) && !is_used(&name, source);
             paths.extend((!is_stray).then_some(found));
             pending.push((name, text));
         }
@@ -86,8 +86,20 @@ pub fn rest_of_package(main: &Path, extension: &str, includes: Includes) -> Vec<
 
 /// Whether another file of `source` has a word that its file `name` declares at the top level.
 fn is_used(name: &str, source: &Source) -> bool {
-    const DECLARING: [&str; 10] =
-        ["func", "type", "var", "const", "fun", "class", "object", "val", "interface", "typealias"];
+    const DECLARING: [&str; 12] = [
+        "func",
+        "type",
+        "var",
+        "const",
+        "fun",
+        "class",
+        "object",
+        "val",
+        "interface",
+        "typealias",
+        "struct",
+        "namespace",
+    ];
     let text = String::from_utf8_lossy(&source.files[name]);
     let (mut depth, mut declared) = (0, HashSet::new());
     for words in tokens::split(&text).windows(3) {

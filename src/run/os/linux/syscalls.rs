@@ -95,6 +95,8 @@ const GUARDED: &[(c_long, Rule)] = &[
     (SYS_kill, only(0, ALL_BITS, &[OWN_PID, 0])),
     (SYS_tkill, only(0, ALL_BITS, &[OWN_PID])),
     (SYS_tgkill, only(0, ALL_BITS, &[OWN_PID])),
+    // .NET sets each new thread's own.
+    (SYS_sched_setaffinity, only(0, ALL_BITS, &[0])),
     (SYS_prlimit64, only(0, ALL_BITS, &[OWN_PID, 0])),
     // Naming a file's owner is a way to send it signals.
     (SYS_fcntl, except(1, ALL_BITS, &[F_SETOWN as u32, F_SETOWN_EX, F_SETLEASE as u32])),
