@@ -11,6 +11,8 @@ use crate::text::{escape, words};
 
 static KEPT: LazyLock<Mutex<(Remarks, BTreeSet<PassedOver>)>> = LazyLock::new(Mutex::default);
 
+static SUBJECT: Mutex<String> = Mutex::new(String::new());
+
 /// All text is escaped.
 #[derive(Clone, Default, Serialize)]
 pub struct Remarks {
@@ -55,10 +57,16 @@ pub fn list_any(names: impl IntoIterator<Item = impl AsRef<str>>, most: usize) -
 
 /// Keeps a note. Returns whether it is new.
 pub fn keep(note: String) -> bool {
+    let note = format!("{}{note}", lock(&SUBJECT));
     let notes = &mut lock(&KEPT).0.notes;
     let is_new = !notes.contains(&note);
     notes.extend(is_new.then_some(note));
     is_new
+}
+
+/// Names the problem that the next notes are about, where there are several.
+pub fn turn_to(problem: &str) {
+    *lock(&SUBJECT) = format!("{problem}: ");
 }
 
 pub fn so_far() -> Remarks {

@@ -157,7 +157,8 @@ impl Builder {
             settled => return Ok(settled),
         };
         self.check_health(runner, language, Reuse::Never)?;
-        let is_runaway = message.last().is_some_and(|reason| !reason.contains("exited"));
+        // A compiler that was cut off has said no error, and would run away again.
+        let is_runaway = diagnostics::first_error(&message).is_none();
         if let Some(newer) = newer.filter(|_| !is_runaway) {
             let wants_newer = diagnostics::wants_newer(&message);
             match self.find_or_compile(runner, &newer, Reuse::Allowed)? {

@@ -12,6 +12,7 @@ use super::options::ProblemArgs;
 use crate::engine::Engine;
 use crate::interrupt;
 use crate::load::Archive;
+use crate::remarks;
 use crate::store::cache::Cache;
 use crate::text::style::{BOLD, paint};
 use crate::text::words;
@@ -28,7 +29,7 @@ impl<'a> Contest<'a> {
         let archive = Archive::open(folder, &cache)?;
         Ok(Self {
             archive,
-            engine: context::engine(&target.machine, cache, jobs, &[folder.to_owned()])?,
+            engine: Arc::new(context::engine(&target.machine, cache, jobs, &[folder.to_owned()])?),
             target,
         })
     }
@@ -44,6 +45,7 @@ impl<'a> Contest<'a> {
         for path in &self.archive.problems {
             let name = self.archive.name_of(path);
             console::print_line(&format!("== {}", paint(BOLD, &name)))?;
+            remarks::turn_to(&name);
             let outcome =
                 work(path, Context::among(self.target, &self.engine, path, Task::default()));
             interrupt::check()?;

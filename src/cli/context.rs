@@ -15,6 +15,7 @@ use crate::corpus::{self, Corpus, Filter, pairs};
 use crate::engine::Engine;
 use crate::error::usage;
 use crate::format::InputFormat;
+use crate::judge::known_submissions;
 use crate::judge::{Results, Solution, discover, time_limit};
 use crate::load::{self, Choice, Job, Parts, Request};
 use crate::problem::Problem;
@@ -67,15 +68,6 @@ pub fn engine(
     cache: Cache,
     jobs: usize,
     private: &[PathBuf],
-) -> Result<Arc<Engine>> {
-    Ok(Arc::new(new_engine(arguments, cache, jobs, private)?))
-}
-
-fn new_engine(
-    arguments: &MachineArgs,
-    cache: Cache,
-    jobs: usize,
-    private: &[PathBuf],
 ) -> Result<Engine> {
     let languages = Languages::load(arguments.config.as_deref())?;
     let sandbox = Sandbox::new(arguments.sandbox, private);
@@ -112,7 +104,7 @@ impl Context {
             let private = task.tests.iter().chain(task.out).chain(&choice.problem.folder);
             let private = Vec::from_iter(private.chain([&choice.counterexamples.0]).cloned());
             choice.found_at = path.or(choice.found_at);
-            let mut engine = new_engine(&arguments.machine, cache, jobs, &private)?;
+            let mut engine = engine(&arguments.machine, cache, jobs, &private)?;
             engine.builder.adds_drivers =
                 (task.is_stress || task.job == Job::Searching) && !task.is_cold;
             Ok(Self::new(choice, arguments, Arc::new(engine)))
@@ -233,6 +225,14 @@ impl Context {
         corpus::recognise(&self.problem, &mut cases);
         let shortfall = all.shortfall.filter(|_| filter.only.is_empty() && !filter.skips("max/"));
         Ok(Corpus { left_out: all.left_out + count - cases.len(), cases, shortfall, ..all })
+    }
+
+    /// The solutions that are declared accepted, and the reference.
+    pub fn accepted(&self) -> Result<Vec<Solution>> {
+        let mut solutions = known_submissions(&self.engine.builder, &self.problem, None)?.solutions;
+        solutions.retain(|one| one.is_declared_accepted(&self.problem));
+        solutions.extend(Solution::unlisted_reference(&self.problem, &solutions));
+        Ok(solutions)
     }
 
     /// The solutions at `paths`, or else the one command line.

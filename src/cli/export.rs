@@ -11,12 +11,12 @@ use super::context::{Context, Task};
 use super::exit::{self, Exit};
 use super::options::ONE_PROBLEM_FLAGS;
 use super::options::{Jobs, ProblemArgs};
-use super::progress::Progress;
+use super::progress;
 use crate::corpus::{Corpus, Filter};
 use crate::error::usage;
 use crate::export::{self, Format, Materials};
 use crate::judge::check::Check;
-use crate::judge::{Judge, Overrides, Scoreboard, Solution, audit, known_submissions};
+use crate::judge::{Judge, Overrides, Scoreboard, audit, known_submissions};
 use crate::problem::{DEFAULT_SEED, Expectation};
 use crate::store::files;
 use crate::text::{escape, words};
@@ -32,14 +32,14 @@ pub struct Args {
     /// The layout of the package
     #[arg(long, default_value = "icpc")]
     format: Format,
-    /// A new folder, or a file that ends in .zip
+    /// A new folder, or a file that ends in .zip; with --problems, the folder that takes the packages
     #[arg(long, value_name = "PATH")]
     out: PathBuf,
     /// Export every problem below this folder, each to a folder of its own in --out
     #[arg(long, value_name = "DIR", conflicts_with_all = ONE_PROBLEM_FLAGS.iter().filter(|flag| **flag != "tests"))]
     problems: Option<PathBuf>,
     /// With --problems, write each package as a zip
-    #[arg(long, requires = "problems")]
+    #[arg(long, requires = "problems", conflicts_with_all = ONE_PROBLEM_FLAGS.iter().filter(|flag| **flag != "tests"))]
     zip: bool,
     /// The seed of the corpus
     #[arg(long, value_name = "N", default_value_t = DEFAULT_SEED)]
@@ -111,7 +111,7 @@ impl Args {
         contents.notes.iter().for_each(|note| log::info!("{note}"));
         contents.warnings.iter().for_each(|warning| log::warn!("{warning}"));
         if self.format != Format::Numbered {
-            time_accepted(&context, solutions, corpus)?;
+            time_accepted(&context, corpus)?;
             self.warn_of_trouble(out, corpus.left_out > 0);
         }
         let count = words::count(contents.case_count, "case");
@@ -140,32 +140,22 @@ impl Args {
 }
 
 /// Warns of accepted solutions that would pass the limits without their language's allowance.
-fn time_accepted(context: &Context, solutions: &[Solution], corpus: &Corpus) -> Result<()> {
+fn time_accepted(context: &Context, corpus: &Corpus) -> Result<()> {
     let Context { problem, engine, .. } = context;
-    let accepted = Expectation::ACCEPTED;
-    let declared = solutions.iter().filter_map(Solution::path);
-    let mut paths: Vec<_> = declared
-        .filter(|path| problem.submissions.expectation_of(path) == Some(accepted))
-        .collect();
-    paths.extend(
-        problem
-            .reference_program()
-            .filter(|one| !paths.iter().any(|path| one.is_at(path)))
-            .map(|one| &*one.path),
-    );
-    paths.retain(|path| {
-        let language = engine.builder.languages.for_extension(&files::extension(path));
+    let mut solutions = context.accepted()?;
+    solutions.retain(|one| {
+        let language = one
+            .path()
+            .and_then(|path| engine.builder.languages.for_extension(&files::extension(path)));
         language.is_some_and(|one| one.allowance.apply(problem.limits).time > problem.limits.time)
     });
-    if problem.submissions.are_vetted || !problem.gives_allowances || paths.is_empty() {
+    if problem.submissions.are_vetted || !problem.gives_allowances || solutions.is_empty() {
         return Ok(());
     }
-    let solutions: Vec<_> = paths.iter().map(|path| Solution::file(path, None)).collect();
     let judge = &Judge::new(problem, Overrides::default());
-    let progress = Progress::start("timing the accepted solutions");
     let check = Check { stops_at: &|_, _| true, ..Check::new(engine, judge, corpus) };
-    let (mut results, stopped_by) = check.run(&solutions, &|event| progress.show(event))?;
-    results.expect(&problem.submissions, &vec![accepted; solutions.len()], false);
+    let (mut results, stopped_by) = progress::run(&check, &solutions)?;
+    results.expect(&problem.submissions, &vec![Expectation::ACCEPTED; solutions.len()], false);
     let too_slow =
         audit::reliance_on_allowances(problem, &results, problem.time_limit(&engine.builder));
     let ended =

@@ -1,4 +1,3 @@
-use std::collections::HashSet;
 use std::path::PathBuf;
 
 use anyhow::Result;
@@ -9,6 +8,7 @@ use super::exit::{self, Exit};
 use super::options::{Jobs, ProblemArgs};
 use super::progress::Progress;
 use crate::corpus;
+use crate::judge::audit_tools::Repeats;
 use crate::problem::DEFAULT_SEED;
 use crate::text::{escape, units, words};
 
@@ -47,13 +47,8 @@ impl Args {
         let cases = words::count(manifest.cases.len(), "case");
         let size = units::size(manifest.cases.iter().map(|case| case.input_bytes).sum());
         let folder = escape::path(&self.out);
-        let distinct: HashSet<_> = manifest.cases.iter().map(|case| &case.input_sha256).collect();
-        if 4 * distinct.len() < 3 * manifest.cases.len() {
-            log::warn!(
-                "only {} of the inputs are distinct; does each generator use its seed?",
-                distinct.len()
-            );
-        }
+        let inputs = manifest.cases.iter().map(|case| (&*case.name, &*case.input_sha256));
+        Repeats::of(inputs).warning(problem).iter().for_each(|warning| log::warn!("{warning}"));
         let rest = Some(manifest.cases_left_out).filter(|&number| number > 0);
         let rest = rest.map(|number| format!(", and left out {number}")).unwrap_or_default();
         console::print_line(&format!(

@@ -7,6 +7,7 @@ use anyhow::{Result, anyhow};
 use super::context::{Context, Task};
 use super::exit::{self, Exit};
 use super::options::{Jobs, JudgingArgs, ProblemArgs};
+use super::progress;
 use super::progress::Progress;
 use super::{check, console, reports};
 use crate::build::Source;
@@ -14,7 +15,7 @@ use crate::corpus::{Corpus, Filter};
 use crate::engine::Engine;
 use crate::error::usage;
 use crate::judge::check::Check;
-use crate::judge::{Judge, Overrides, Prepared, Solution, known_submissions, small_text};
+use crate::judge::{Judge, Overrides, Prepared, small_text};
 use crate::load::CONFIG_FILE;
 use crate::mutate;
 use crate::problem::{DEFAULT_SEED, Problem, Verdict};
@@ -72,9 +73,12 @@ impl Args {
         output::check_writable(&self.out)?;
         let file = self.json.as_ref().filter(|path| *path != "-");
         file.iter().try_for_each(|path| reports::HARDEN.check_replaceable(path))?;
+        if self.json.is_some() && file.is_none() {
+            console::divert();
+        }
         let task = Task {
             action: "Hardening",
-            is_aside: self.json.is_some() && file.is_none(),
+
             tests: &self.tests,
             out: Some(&self.out),
             is_stress: true,
@@ -142,17 +146,9 @@ impl Args {
         };
         let advice = (!strength.new_cases.is_empty()).then(|| self.advice(problem));
         let text = strength.render() + &advice.unwrap_or_default();
-        match (&self.json, file) {
-            (Some(_), None) => {
-                console::print_aside(&text);
-                console::print_raw(|out| strength.write_json(out))?;
-            }
-            _ => {
-                console::print(&text)?;
-                file.iter().try_for_each(|path| {
-                    output::write_whole(path, |out| strength.write_json(out))
-                })?;
-            }
+        console::print(&text)?;
+        if let Some(path) = &self.json {
+            reports::write_to(path, |out| strength.write_json(out))?;
         }
         stopped_by.map_or(Ok(Exit::Passed), Err)
     }
@@ -239,14 +235,7 @@ pub(super) fn originals(
     corpus: &Corpus,
 ) -> Result<Vec<Original>> {
     let Context { problem, engine, .. } = context;
-    let mut solutions = known_submissions(&engine.builder, problem, None)?.solutions;
-    solutions.retain(|one| {
-        one.path()
-            .and_then(|path| problem.submissions.expectation_of(path))
-            .is_some_and(|one| one.is_accepted())
-    });
-    solutions.extend(Solution::unlisted_reference(problem, &solutions));
-    let sources = solutions.into_iter().filter_map(|solution| {
+    let sources = context.accepted()?.into_iter().filter_map(|solution| {
         let path = solution.path()?;
         let source =
             Source::read(path, &engine.builder.languages, None, problem.includes_of(path)).ok()?;
@@ -261,13 +250,13 @@ pub(super) fn originals(
         is_parsed.then_some((solution, source))
     });
     let (solutions, sources): (Vec<_>, Vec<_>) = sources.unzip();
-    let progress = Progress::start("building");
+
     let check = Check {
         stops_at: &|_, _| true,
         timed: context.timed.as_ref(),
         ..Check::new(engine, judge, corpus)
     };
-    let (results, stopped_by) = check.run(&solutions, &|event| progress.show(event))?;
+    let (results, stopped_by) = progress::run(&check, &solutions)?;
     stopped_by.map_or(Ok(()), Err)?;
     let mut originals = Vec::new();
     for (result, source) in results.solutions.into_iter().zip(sources) {

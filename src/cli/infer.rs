@@ -1,10 +1,11 @@
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::Result;
 
 use super::console;
 use super::exit::Exit;
-use crate::corpus::pairs::{self, Pair};
+use super::input::cases_in;
+use crate::corpus::pairs::Pair;
 use crate::error::usage;
 use crate::load::{CONFIG_FILE, StatementFile};
 use crate::spec;
@@ -81,30 +82,12 @@ impl Args {
         let Some(out) = &self.out else { return Ok(()) };
         written
             .retain(|(name, text)| files::read_text(&out.join(name)).ok().as_ref() != Some(text));
-        let mut paths = written.iter().map(|file| out.join(&file.0));
-        if let Some(path) = paths
-            .find(|path| path.symlink_metadata().is_ok() || files::file_in_the_way(path).is_some())
-        {
-            return Err(usage!(
-                "refusing to overwrite {}; choose another folder",
-                escape::path(&path)
-            ));
-        }
+        files::check_free(written.iter().map(|file| out.join(&file.0)))?;
         for (name, text) in written {
             files::write(&out.join(&name), text.as_bytes())?;
             console::print_aside(&format!("Wrote {}\n", escape::path(&out.join(name))));
         }
         Ok(())
-    }
-}
-
-fn cases_in(folder: &Path) -> Result<Vec<Pair>> {
-    let found = pairs::find(folder)?;
-    crate::remarks::pass_over(found.passed_over);
-    if found.pairs.is_empty() {
-        Err(usage!("{} holds no .in files", escape::path(folder)))
-    } else {
-        Ok(found.pairs)
     }
 }
 

@@ -6,7 +6,6 @@ use include_dir::{Dir, File};
 use super::console;
 use super::exit::Exit;
 use super::options::program_name;
-use crate::error::usage;
 use crate::load::TEMPLATE;
 use crate::store::files;
 use crate::text::escape;
@@ -24,15 +23,7 @@ impl Args {
     pub fn run(self) -> Result<Exit> {
         let template = files_in(&TEMPLATE);
         let targets = || template.iter().map(|file| self.folder.join(file.path()));
-        let is_in_the_way = |path: &PathBuf| {
-            path.symlink_metadata().is_ok() || files::file_in_the_way(path).is_some()
-        };
-        if let Some(path) = targets().find(is_in_the_way) {
-            return Err(usage!(
-                "refusing to overwrite {}; choose another folder",
-                escape::path(&path)
-            ));
-        }
+        files::check_free(targets())?;
         let mut lines = Vec::new();
         for (path, file) in targets().zip(&template) {
             files::write(&path, file.contents())?;

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
+use crate::corpus::pairs::{self, Pair};
 use crate::engine::Worker;
 use crate::error::usage;
 use crate::format::Invalid;
@@ -51,5 +52,16 @@ impl InputFile {
     /// Makes an invalid input the user's mistake in this file.
     pub fn blame(&self, error: impl Into<anyhow::Error>) -> anyhow::Error {
         Invalid::blame(error, &self.name)
+    }
+}
+
+/// The cases in a folder, of which there must be one.
+pub fn cases_in(folder: &Path) -> Result<Vec<Pair>> {
+    let found = pairs::find(folder)?;
+    crate::remarks::pass_over(found.passed_over);
+    if found.pairs.is_empty() {
+        Err(usage!("{} holds no .in files", escape::path(folder)))
+    } else {
+        Ok(found.pairs)
     }
 }

@@ -6,9 +6,12 @@ use std::sync::LazyLock;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::Duration;
 
+use anyhow::{Error, Result};
 use indicatif::{MultiProgress, ProgressBar, ProgressStyle};
 
+use crate::judge::check::Check;
 use crate::judge::check::Event;
+use crate::judge::{Results, Solution};
 
 static BARS: LazyLock<Option<MultiProgress>> = LazyLock::new(|| {
     let is_wanted = io::stderr().is_terminal()
@@ -97,4 +100,13 @@ impl Progress {
             }
         }
     }
+}
+
+/// Runs a check under a progress bar.
+pub fn run(check: &Check, solutions: &[Solution]) -> Result<(Results, Option<Error>)> {
+    if solutions.iter().any(|one| one.path().is_some()) {
+        check.engine.builder.sandbox.is_active()?;
+    }
+    let progress = Progress::start("building");
+    check.run(solutions, &|event| progress.show(event))
 }

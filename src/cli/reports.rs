@@ -94,25 +94,25 @@ impl ReportArgs {
 
     /// Prints the results and writes each report, even if an earlier one fails.
     pub fn write(&self, report: &Reports) -> Result<()> {
-        let text = report::terminal::render(report, console::columns());
-        let mut outcome = Ok(());
-        if self.takes_stdout() {
-            console::print_aside(&text);
-        } else {
-            outcome = console::print(&text);
-        }
-        outcome.and(self.write_files(report))
+        console::print(&report::terminal::render(report, console::columns()))
+            .and(self.write_files(report))
     }
 
     pub fn write_files(&self, report: &Reports) -> Result<()> {
         let mut outcome = Ok(());
         for (path, writer, _) in self.wanted() {
-            outcome = outcome.and(match path.to_str() {
-                Some("-") => console::print_raw(|out| writer(report, out)),
-                _ => output::write_whole(path, |out| writer(report, out)),
-            });
+            outcome = outcome.and(write_to(path, |out| writer(report, out)));
         }
         outcome
+    }
+}
+
+/// Writes a report to a file, or to standard output for `-`.
+pub fn write_to(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    if path == "-" {
+        console::print_raw(write)
+    } else {
+        output::write_whole(path, |out| write(out))
     }
 }
 

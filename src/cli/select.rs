@@ -1,12 +1,16 @@
+use std::path::PathBuf;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
 
+use super::contest::Contest;
 use super::context::{Context, Task};
 use super::exit::{self, Exit};
+use super::options::ONE_PROBLEM_FLAGS;
 use super::options::{Jobs, ProblemArgs};
+use super::progress;
 use super::progress::Progress;
 use super::{console, harden};
 use crate::corpus::{Corpus, Filter};
@@ -29,10 +33,14 @@ const USUAL: Budget = Budget { cases: 40, bytes: 50 * units::MIB };
 /// Each time-out costs the whole limit, and a few are enough to choose among.
 const TIMEOUTS: usize = 3;
 
-/// Choose the cases to ship, and record them for generate, check, verify and export
+/// Choose the cases to ship, and record them for generate, check, verify, harden and export
 #[derive(clap::Args)]
+#[command(mut_arg("whole_corpus", |flag| flag.hide(true)))]
 #[command(after_help = "Examples:\n  hardcase select\n  hardcase select --cases 25 --size 20MiB")]
 pub struct Args {
+    /// Select for every problem below this folder
+    #[arg(long, value_name = "DIR", conflicts_with_all = ONE_PROBLEM_FLAGS.iter().filter(|flag| **flag != "tests"))]
+    problems: Option<PathBuf>,
     /// The most cases [default: 40, or as many as are needed]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..))]
     cases: Option<u16>,
@@ -55,11 +63,20 @@ impl Args {
     pub fn run(mut self) -> Result<Exit> {
         exit::catch_signals()?;
         self.target.parts.whole_corpus = true;
-        let mut context = Context::open(
+        if let Some(folder) = &self.problems {
+            let contest = Contest::open(folder, &self.target, self.jobs.count())?;
+            return contest.for_each(["selected", "could not be selected"], |_, context| {
+                self.select(context?)
+            });
+        }
+        self.select(Context::open(
             &self.target,
             self.jobs.count(),
             Task { action: "Selecting for", ..Task::default() },
-        )?;
+        )?)
+    }
+
+    fn select(&self, mut context: Context) -> Result<Exit> {
         let folder = context
             .problem
             .folder
@@ -96,16 +113,27 @@ impl Args {
             rows.push(vec![escape::inert(name), units::size(candidates[at].bytes), why.clone()]);
             chosen.push((name.clone(), Chosen { input: cases[at].input_data().sha256()?, why }));
         }
+        console::print_line(&report::table(&rows, &[1]).join("\n"))?;
+        let (grave, lost): (Vec<_>, Vec<_>) =
+            choice.lost.iter().cloned().partition(|need| need.rank == Rank::Verdict);
+        if !grave.is_empty() {
+            log::error!(
+                "a wrong solution would pass or gain points, so nothing was written; raise --cases or --size for these cases: {}",
+                select::describe(&grave, 12)
+            );
+            return Ok(Exit::Failed);
+        }
+        if !lost.is_empty() {
+            log::warn!("the budget left no room for these cases: {}", select::describe(&lost, 12));
+        }
+        if choice.cases.len() > limit.cases || choice.bytes > limit.bytes {
+            log::warn!(
+                "the samples and your own cases are always kept, and alone they pass the budget"
+            );
+        }
         output::write_whole(&path, |out| {
             Selection::new(problem, chosen.into_iter().collect()).write(out)
         })?;
-        console::print_line(&report::table(&rows, &[1]).join("\n"))?;
-        if !choice.lost.is_empty() {
-            log::warn!(
-                "the budget left no room for a case that: {}",
-                select::describe(&choice.lost, 12)
-            );
-        }
         console::print_line(&format!(
             "Chose {} of {} ({} of {}), and wrote {}",
             choice.cases.len(),
@@ -114,7 +142,7 @@ impl Args {
             units::size(candidates.iter().map(|one| one.bytes).sum()),
             escape::path(&files::shortened(&path))
         ))?;
-        Ok(Exit::failed_if(choice.lost.iter().any(|need| need.rank == Rank::Verdict)))
+        Ok(Exit::Passed)
     }
 
     /// Those that the `first` choice rejects cost no further case.
@@ -160,7 +188,6 @@ fn judge_known(Context { problem, engine, .. }: &Context, corpus: &Corpus) -> Re
     let mut expected = expectations(problem, &solutions)?;
     solutions.extend(Solution::unlisted_reference(problem, &solutions));
     expected.resize(solutions.len(), Expectation::ACCEPTED);
-    engine.builder.sandbox.is_active()?;
     let timeouts = Vec::from_iter(solutions.iter().map(|_| AtomicUsize::new(0)));
     let has_had_enough = |index: usize, outcome: &Outcome| {
         outcome.verdict() == Verdict::TimeLimit
@@ -172,9 +199,7 @@ fn judge_known(Context { problem, engine, .. }: &Context, corpus: &Corpus) -> Re
         settles: &has_had_enough,
         ..Check::new(engine, judge, corpus)
     };
-    let progress = Progress::start("building");
-    let (mut results, stopped_by) = check.run(&solutions, &|event| progress.show(event))?;
-    drop(progress);
+    let (mut results, stopped_by) = progress::run(&check, &solutions)?;
     stopped_by.map_or(Ok(()), Err)?;
     if super::reports::log_errors(&results) {
         bail!("a selection needs the results of every known solution");

@@ -1,4 +1,6 @@
+use std::collections::HashMap;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use anyhow::Result;
 
@@ -6,11 +8,12 @@ use super::console;
 use super::context::{Context, Task};
 use super::exit::Exit;
 use super::input::InputFile;
+use super::input::cases_in;
 use super::options::{Jobs, ProblemArgs};
-use crate::corpus::pairs;
 use crate::error::usage;
 use crate::format::Invalid;
 use crate::load::{CONFIG_FILE, Job};
+use crate::store::files;
 use crate::text::style::{GREEN, RED, paint};
 use crate::text::{escape, words};
 use crate::tools;
@@ -47,10 +50,16 @@ impl Args {
                 "this problem has no validator; give --spec or --validator, or either key in {CONFIG_FILE}"
             ));
         }
+        let own = problem
+            .cases
+            .iter()
+            .filter_map(|plan| Some((files::normalised(plan.saved_input()?), &plan.rules)));
+        let (rules, usual) = (HashMap::<_, _>::from_iter(own), Arc::default());
         let faults = engine.map(&inputs, |worker, path| {
             let mut file = InputFile::open(path)?;
             let input = file.data(worker)?;
-            let invalid = Invalid::caught(tools::validate(worker, problem, &input))?;
+            let rules = rules.get(&files::normalised(path)).copied().unwrap_or(&usual);
+            let invalid = Invalid::caught(tools::validate_under(worker, problem, rules, &input))?;
             Ok(invalid.map(|invalid| invalid.in_file(&file.name)))
         })?;
         let faults: Vec<String> = faults.into_iter().flatten().collect();
@@ -72,12 +81,7 @@ impl Args {
                 inputs.push(path.clone());
                 continue;
             }
-            let found = pairs::find(path)?;
-            crate::remarks::pass_over(found.passed_over);
-            if found.pairs.is_empty() {
-                return Err(usage!("{} holds no .in files", escape::path(path)));
-            }
-            inputs.extend(found.pairs.into_iter().map(|pair| pair.input));
+            inputs.extend(cases_in(path)?.into_iter().map(|pair| pair.input));
         }
         Ok(inputs)
     }

@@ -77,7 +77,7 @@ impl<'a> Wanted<'a> {
                 .any(|case| case.name == *name && case.input_sha256.starts_with(hash))
             {
                 return Err(Selection::stale(&format!(
-                    "{} is gone or has changed",
+                    "{} is gone or has changed (drawn cases depend on the samples and the reference too)",
                     escape::inert(name)
                 )));
             }

@@ -1,13 +1,17 @@
 //! What goes into a package, and the list of files that it becomes.
 
+use anyhow::Result;
 use serde_json::{Value, json};
 
 use crate::build::Languages;
 use crate::corpus::Case;
 use crate::engine::Engine;
+use crate::error::usage;
+use crate::judge::Member;
 use crate::judge::{Scoreboard, Solution};
 use crate::problem::Problem;
 use crate::store::Data;
+use crate::store::files;
 
 pub struct Materials<'a> {
     pub problem: &'a Problem,
@@ -17,6 +21,30 @@ pub struct Materials<'a> {
     pub engine: &'a Engine,
     pub short_name: &'a str,
     pub board: Option<&'a Scoreboard<'a>>,
+}
+
+impl Materials<'_> {
+    /// Fails if a subtask lacks some of its cases.
+    pub(super) fn check_whole(&self) -> Result<()> {
+        let mut members = self.board.iter().flat_map(|board| board.members.iter().flatten());
+        if members.any(|member| matches!(member, Member::Absent)) {
+            return Err(usage!(
+                "a scored problem is exported with all its cases; leave out --only and --skip"
+            ));
+        }
+        Ok(())
+    }
+
+    /// The statement as the setter has typeset it.
+    pub(super) fn pdf(&self) -> Option<Data> {
+        let folder = self.problem.folder.as_ref()?;
+        let paths = ["statement.pdf", "problem.pdf", "statement/statement.pdf"]
+            .map(|name| folder.join(name));
+        paths
+            .into_iter()
+            .find(|path| path.is_file() && files::is_inside(path, folder))
+            .map(Data::file)
+    }
 }
 
 #[derive(Default)]

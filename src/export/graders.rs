@@ -169,7 +169,7 @@ fn adapter(problem: &Problem, program: &Program, command: &str, is_last: bool) -
     let (partial, otherwise) =
         (partial_credit(problem), if program.rejects_by_any_exit { 43 } else { 1 });
     format!(
-        "{call}\ncase $status in\n0) exit 42 ;;\n1 | 2 | 4 | 8 | {PARTIAL_CREDIT_BASE}) exit 43 ;;\n{partial}*) exit {otherwise} ;;\nesac"
+        "{call}\ncase $status in\n0) grep -qs 'partially correct (' \"$3/judgemessage.txt\" && exit 43; exit 42 ;;\n1 | 2 | 4 | 8 | {PARTIAL_CREDIT_BASE}) exit 43 ;;\n{partial}*) exit {otherwise} ;;\nesac"
     )
 }
 

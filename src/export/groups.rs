@@ -11,7 +11,7 @@ use super::{arguments, graders, programs};
 use crate::error::usage;
 use crate::judge::{Member, Scoreboard};
 use crate::problem::{
-    Aggregate, CaseRules, Convention, CreditRule, Part, Pick, SAMPLE_GROUP, SECRET_GROUP, Subtask,
+    Aggregate, CaseRules, Convention, CreditRule, Pick, SAMPLE_GROUP, SECRET_GROUP, Subtask,
 };
 use crate::tools::Tool;
 
@@ -35,11 +35,7 @@ pub fn add(
     board: &Scoreboard,
     version: Version,
 ) -> Result<()> {
-    if board.members.iter().flatten().any(|member| matches!(member, Member::Absent)) {
-        return Err(usage!(
-            "a scored problem is exported with all its cases; leave out --only and --skip"
-        ));
-    }
+    materials.check_whole()?;
     let mut writer = Writer {
         contents,
         materials,
@@ -104,8 +100,8 @@ impl<'a> Writer<'a> {
     /// The validators' arguments for the case `at` as one of a subtask's, or else for a new case of it.
     fn arguments(&self, index: Option<usize>, at: Option<usize>) -> Result<Value> {
         let usual = CaseRules::default();
-        let rules = match (index.and_then(|index| self.subtask(index).parts.first()), at) {
-            (Some(Part::Admitted(rules)), _) => rules,
+        let rules = match (index.and_then(|index| self.subtask(index).admits()), at) {
+            (Some(rules), _) => rules,
             (_, Some(at)) => &self.materials.cases[at].rules,
             _ => &usual,
         };

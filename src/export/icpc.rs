@@ -12,7 +12,7 @@ use crate::build::Source;
 use crate::compare::{Comparison, Spacing};
 use crate::corpus::Case;
 use crate::error::usage;
-use crate::problem::{Convention, CreditRule, Grader, Part, Problem};
+use crate::problem::{Convention, CreditRule, Grader, Problem};
 use crate::store::hash::{self, Key};
 use crate::store::{Data, files};
 use crate::text::units::MIB;
@@ -29,12 +29,9 @@ pub fn add_package(contents: &mut Contents, materials: &Materials, version: Vers
     programs::add_graders(contents, problem)?;
     programs::add_submissions(contents, materials, version)?;
     let listed = || materials.cases.iter().filter_map(|case| case.listed.as_ref());
-    let parts =
-        problem.scoring.iter().flat_map(|scoring| &scoring.subtasks).flat_map(|one| &one.parts);
-    let of_groups = parts.filter_map(|part| match part {
-        Part::Admitted(rules) => Some((rules.format.as_ref()?, rules.group.as_deref())),
-        _ => None,
-    });
+    let of_groups = problem
+        .group_rules()
+        .filter_map(|rules| Some((rules.format.as_ref()?, rules.group.as_deref())));
     let whole = problem.format.as_ref().map(|format| format.version()).unwrap_or_default();
     let of_groups = of_groups.filter(|(format, _)| format.version().trim_end() != whole.trim_end());
     for (number, (format, group)) in
@@ -74,7 +71,13 @@ pub fn add_package(contents: &mut Contents, materials: &Materials, version: Vers
     let (statement_folder, checker_folder) = match version {
         Version::Legacy => {
             add_legacy_settings(contents, problem)?;
-            contents.notes.push("DOMjudge reads no .tex statement; add problem.pdf for it".into());
+            match materials.pdf() {
+                Some(pdf) => drop(contents.add("problem.pdf", pdf)),
+                None => contents.notes.push(
+                    "DOMjudge reads no .tex statement; put a statement.pdf in the problem's folder"
+                        .into(),
+                ),
+            }
             ("problem_statement", "output_validators/checker")
         }
         Version::Current => {

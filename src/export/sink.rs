@@ -40,8 +40,10 @@ pub fn check_target(path: &Path) -> Result<()> {
         fs::read_dir(path).is_ok_and(|mut entries| entries.next().is_none())
     };
     if path.symlink_metadata().is_ok() && !is_replaceable {
+        let why =
+            if is_zip(path) { "holds more than an export of hardcase's" } else { "is not empty" };
         return Err(usage!(
-            "{} already exists, and holds more than an export of hardcase's; remove it, or choose another --out",
+            "{} already exists, and {why}; remove it, or choose another --out",
             escape::path(path)
         ));
     }

@@ -8,8 +8,11 @@ use anyhow::{Context, Result, anyhow};
 use super::outcome::Failure;
 use super::results::{Results, SolutionResult, Status};
 use super::solution::Solution;
+use super::{Group, Scoreboard};
+use crate::corpus::Corpus;
 use crate::corpus::{self, Caching, Case, ListedCase, Made, Manifest, Pipeline};
 use crate::engine::{Engine, Worker};
+use crate::format::InputFormat;
 use crate::format::Invalid;
 use crate::interrupt;
 use crate::problem::CasePlan;
@@ -229,7 +232,7 @@ fn second_opinion(solver: &Solver, case: &Case) -> Result<Option<String>> {
 pub fn bounds(
     engine: &Engine,
     problem: &Problem,
-    cases: &[Case],
+    corpus: &Corpus,
     reached: &mut Bounds,
 ) -> Result<Finding> {
     const REACHES: &str = "every constraint's minimum and maximum is reached";
@@ -240,20 +243,38 @@ pub fn bounds(
     let derived: BTreeSet<_> =
         problem.cases.iter().filter(|plan| plan.is_derived()).flat_map(CasePlan::names).collect();
     let is_own = |case: &&Case| !derived.contains(&case.name);
+    let cases = &corpus.cases;
     let has_own = problem.is_package
         && cases.iter().filter(is_own).any(|case| !problem.is_sample(&case.name));
-    let cases = &Vec::from_iter(cases.iter().filter(|case| !has_own || is_own(case)));
     let whose = if has_own { " of the package's" } else { "" };
-    // An invalid input is reported elsewhere, and reaches nothing.
-    let by_case =
-        engine.map(cases, |_, case| Ok(format.bounds(&mut case.input_data().open()?).ok()))?;
-    if by_case.iter().all(Option::is_none) {
+    let mut note = |format: &dyn InputFormat, members: &[usize], place: &str| {
+        let cases = Vec::from_iter(
+            members.iter().map(|&at| &cases[at]).filter(|case| !has_own || is_own(case)),
+        );
+        // An invalid input is reported elsewhere, and reaches nothing.
+        let by_case =
+            engine.map(&cases, |_, case| Ok(format.bounds(&mut case.input_data().open()?).ok()))?;
+        for (case, bounds) in cases.iter().zip(&by_case) {
+            for (bound, is_reached) in bounds.iter().flatten() {
+                let first = reached.entry(format!("{bound}{place}")).or_default();
+                *first = first.take().or(is_reached.then(|| case.name.clone()));
+            }
+        }
+        anyhow::Ok(by_case.iter().any(Option::is_some))
+    };
+    if !note(&**format, &Vec::from_iter(0..cases.len()), "")? {
         return Ok(Finding::skipped(REACHES, NONE_VALID));
     }
-    for (case, bounds) in cases.iter().zip(by_case) {
-        for (bound, is_reached) in bounds.into_iter().flatten() {
-            let first = reached.entry(bound).or_default();
-            *first = first.take().or(is_reached.then(|| case.name.clone()));
+    let board = problem
+        .group_rules()
+        .next()
+        .map(|_| Scoreboard::new(engine, problem, corpus))
+        .transpose()?;
+    for Group { place, rules, members } in Group::all(board.flatten().as_ref(), 0) {
+        let own = rules.and_then(|rules| rules.format.as_ref());
+        if let Some(own) = own.filter(|own| own.version().trim_end() != format.version().trim_end())
+        {
+            note(&**own, &members, &place)?;
         }
     }
     let missed = reached.iter().filter(|(_, first)| first.is_none());

@@ -1,13 +1,13 @@
 //! The checks of `verify` that attack the setter's own programs.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::HashSet;
 
 use anyhow::Result;
+use itertools::Itertools;
 
 use super::audit::Finding;
 use crate::corpus::{Case, Pipeline};
 use crate::engine::{Engine, Worker};
-use crate::format::Invalid;
 use crate::interrupt;
 use crate::problem::{Grader, Problem};
 use crate::store::Data;
@@ -110,24 +110,32 @@ pub fn validators(engine: &Engine, problem: &Problem, cases: &[Case]) -> Result<
     if problem.validators.is_empty() || problem.format.is_some() {
         return Ok(None);
     }
-    let texts: Vec<_> =
-        subjects(cases).iter().map(|case| text_of(case.input_data())).collect::<Result<_>>()?;
+    let accepts = |worker: &mut Worker, case: &Case, text: &str| {
+        let outcome =
+            tools::validate_under(worker, problem, &case.rules, &Data::Bytes(text.into()));
+        interrupt::check().map(|()| outcome.is_ok())
+    };
+    // A validator that refuses the sound input too has earned nothing.
+    let sound = engine.map(&subjects(cases), |worker, &case| {
+        let text = text_of(case.input_data())?;
+        Ok(accepts(worker, case, &text)?.then_some((case.clone(), text)))
+    })?;
+    let texts = Vec::from_iter(sound.into_iter().flatten());
     if texts.is_empty() {
         return Ok(Some(Finding::skipped(
             "the validator refuses damaged inputs",
-            "no case is small enough",
+            "no valid case is small enough",
         )));
     }
     let accepted = engine.map(DAMAGED_INPUTS, |worker, (name, change)| {
-        let damaged: Vec<_> = texts.iter().filter_map(|text| change(text)).collect();
-        for text in &damaged {
-            let outcome = tools::validate(worker, problem, &Data::Bytes(text.clone().into()));
-            interrupt::check()?;
-            if !matches!(Invalid::caught(outcome), Ok(None)) {
+        let damaged =
+            Vec::from_iter(texts.iter().filter_map(|(case, text)| Some((case, change(text)?))));
+        for (case, text) in &damaged {
+            if !accepts(worker, case, text)? {
                 return Ok(Some(None));
             }
         }
-        Ok(damaged.first().map(|text| Some(format!("{name}, as in {}", quote(text)))))
+        Ok(damaged.first().map(|(_, text)| Some(format!("{name}, as in {}", quote(text)))))
     })?;
     let tried = accepted.iter().flatten().count();
     let accepted: Vec<_> = accepted.into_iter().flatten().flatten().collect();
@@ -222,6 +230,38 @@ fn try_output(
     Ok(warning)
 }
 
+/// The cases that have the same input.
+pub struct Repeats {
+    cases: usize,
+    distinct: usize,
+    /// The names in each set of them.
+    twins: Vec<String>,
+}
+
+impl Repeats {
+    /// Of each case's name and its input's hash.
+    pub fn of<'a>(cases: impl Iterator<Item = (&'a str, &'a str)>) -> Self {
+        let by_input = cases.map(|(name, hash)| (hash, name)).into_group_map();
+        let twins = by_input.values().filter(|names| names.len() > 1).map(|names| list(names, 3));
+        Self {
+            cases: by_input.values().map(Vec::len).sum(),
+            distinct: by_input.len(),
+            twins: twins.sorted().collect(),
+        }
+    }
+
+    /// A few repeats are normal where the inputs are tiny, and more where subtasks have cases alike.
+    pub fn warning(&self, problem: &Problem) -> Option<String> {
+        (4 * self.distinct < 3 * self.cases && problem.scoring.is_none()).then(|| {
+            let twins = self.twins.iter().take(5).join("\n");
+            format!(
+                "only {} of the inputs are distinct; these cases have the same input:\n{twins}",
+                self.distinct
+            )
+        })
+    }
+}
+
 /// Looks for generators that ignore their seed, repeated inputs, and a reference that says nothing.
 pub fn variety(engine: &Engine, pipeline: &Pipeline, cases: &[Case]) -> Result<Finding> {
     const DRAWS: usize = 4;
@@ -229,10 +269,8 @@ pub fn variety(engine: &Engine, pipeline: &Pipeline, cases: &[Case]) -> Result<F
     let hashes = engine.map(cases, |_, case| {
         Ok((case.input_data().sha256()?, Data::file(&case.answer).sha256()?))
     })?;
-    let mut by_input: BTreeMap<_, Vec<_>> = BTreeMap::new();
-    for (case, (input, _)) in cases.iter().zip(&hashes) {
-        by_input.entry(input).or_default().push(case.name.as_str());
-    }
+    let inputs =
+        Repeats::of(cases.iter().zip(&hashes).map(|(case, (input, _))| (&*case.name, &**input)));
     let is_chosen = |name: &str| {
         cases
             .iter()
@@ -260,24 +298,20 @@ pub fn variety(engine: &Engine, pipeline: &Pipeline, cases: &[Case]) -> Result<F
 
     let mut warnings: Vec<_> = constant.into_iter().flatten().collect();
     let answers: HashSet<_> = hashes.iter().map(|(_, answer)| answer).collect();
-    if answers.len() == 1 && by_input.len() >= 5 && problem.judges_outputs() {
+    if answers.len() == 1 && inputs.distinct >= 5 && problem.judges_outputs() {
         warnings
             .push("every case has the same answer, so a solution need not read the input".into());
     }
-    let mut twins: Vec<_> =
-        by_input.values().filter(|names| names.len() > 1).map(|names| list(names, 3)).collect();
-    twins.sort();
-    // A few repeats are normal where the inputs are tiny.
-    if 4 * by_input.len() < 3 * cases.len() && problem.scoring.is_none() {
-        warnings.push(format!(
-            "these cases have the same input:\n{}",
-            twins[..twins.len().min(5)].join("\n")
-        ));
-    }
+    warnings.extend(inputs.warning(problem));
     // A scored package repeats its cases in every group that they fit.
-    let is_listed = problem.scoring.is_none() && !problem.submissions.are_vetted;
-    let notes =
-        twins.iter().filter(|_| is_listed).map(|names| format!("duplicates: {names}")).collect();
-    let claim = format!("{}, {} distinct", count(cases.len(), "case"), by_input.len());
+    let is_listed =
+        !(problem.scoring.is_some() && problem.is_package || problem.submissions.are_vetted);
+    let notes = inputs
+        .twins
+        .iter()
+        .filter(|_| is_listed)
+        .map(|names| format!("duplicates: {names}"))
+        .collect();
+    let claim = format!("{}, {} distinct", count(cases.len(), "case"), inputs.distinct);
     Ok(Finding { notes, ..Finding::warning(claim, warnings) })
 }

@@ -20,6 +20,7 @@ pub const REPORT_VERSION: u64 = 1;
 /// The part of a report that a comparison needs.
 #[derive(Deserialize)]
 pub struct Baseline {
+    complete: Option<bool>,
     seed: Option<u64>,
     /// How many cases the run had, if its report says.
     case_count: Option<usize>,
@@ -79,6 +80,14 @@ impl Baseline {
                 "the baseline stops early for {name}; make it from a whole run, without --fail-fast"
             ));
         }
+        let is_unjudged = |one: &Earlier| one.verdict.is_none() && one.cases.is_empty();
+        if self.complete == Some(false)
+            || solutions.iter().filter_map(|one| self.earlier(one)).any(is_unjudged)
+        {
+            return Err(usage!(
+                "the baseline is of a run that could not judge everything; make it from a whole run"
+            ));
+        }
         if !solutions.iter().any(|solution| self.earlier(solution).is_some()) {
             let paths: Vec<_> = self.solutions.iter().map(|one| escape::inert(&one.path)).collect();
             return Err(usage!(
@@ -111,11 +120,10 @@ impl Baseline {
     pub fn compare(&self, results: &mut Results) {
         for result in &mut results.solutions {
             let before = self.earlier(&result.solution);
-            result.change =
-                Some(match before.filter(|one| one.verdict.is_some() || !one.cases.is_empty()) {
-                    Some(before) => before.change_to(result, &results.cases, &results.digests),
-                    None => Change { is_new: true, ..Change::default() },
-                });
+            result.change = Some(match before {
+                Some(before) => before.change_to(result, &results.cases, &results.digests),
+                None => Change { is_new: true, ..Change::default() },
+            });
         }
     }
 

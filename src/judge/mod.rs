@@ -31,6 +31,6 @@ pub use outcome::{Failure, Outcome, Outcomes};
 pub use preview::{Preview, small_text};
 pub use results::{Expected, Results, SolutionResult, Status};
 pub use score::{Score, Standing};
-pub use scoreboard::{Member, Scoreboard};
+pub use scoreboard::{Group, Member, Scoreboard};
 pub use solution::{Origin, Solution, expectations};
 pub use verdicts::{Judge, Overrides, Prepared};

@@ -101,13 +101,13 @@ impl Results {
         outcomes.filter(|outcome| outcome.is_reused).count()
     }
 
-    /// Gives the reason to each solution that was not judged to its end.
+    /// Gives the reason to each solution that was not judged to its end, or else to the whole run.
     pub fn give_up(&mut self, why: &str) {
-        self.stopped_by = None;
+        self.stopped_by = Some(why.to_owned());
         for result in
             self.solutions.iter_mut().filter(|one| matches!(one.status, Status::Unfinished))
         {
-            result.status = Status::Error(why.to_owned());
+            (result.status, self.stopped_by) = (Status::Error(why.to_owned()), None);
         }
     }
 

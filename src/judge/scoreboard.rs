@@ -12,6 +12,7 @@ use crate::build::Call;
 use crate::corpus::{Caching, Case, Corpus, Pipeline};
 use crate::engine::{Engine, Worker};
 use crate::format::Invalid;
+use crate::problem::CaseRules;
 use crate::problem::Verdict::{self, *};
 use crate::problem::{
     Aggregate, Credit, CreditRule, Part, Pick, Problem, Program, Scoring, Subtask,
@@ -46,6 +47,39 @@ pub enum Member {
     Subtask(usize),
     /// Cases that belong, but are not in this corpus.
     Absent,
+}
+
+/// A subtask that has cases of its own, or a whole corpus without subtasks.
+pub struct Group<'a> {
+    /// Completes a phrase, as " in small" does.
+    pub place: String,
+    pub rules: Option<&'a CaseRules>,
+    /// Positions in the corpus.
+    pub members: Vec<usize>,
+}
+
+impl<'a> Group<'a> {
+    pub fn all(board: Option<&Scoreboard<'a>>, case_count: usize) -> Vec<Self> {
+        let Some(board) = board else {
+            return vec![Self {
+                place: String::new(),
+                rules: None,
+                members: (0..case_count).collect(),
+            }];
+        };
+        let all =
+            board.scoring.subtasks.iter().zip(&board.members).map(|(subtask, members)| Self {
+                place: format!(" in {}", subtask.name),
+                rules: subtask.admits(),
+                members: members
+                    .iter()
+                    .filter_map(
+                        |member| if let Member::Case(at, _) = member { Some(*at) } else { None },
+                    )
+                    .collect(),
+            });
+        all.filter(|group| !group.members.is_empty()).collect()
+    }
 }
 
 impl<'a> Scoreboard<'a> {
@@ -162,7 +196,7 @@ impl<'a> Scoreboard<'a> {
     pub fn maxima(&self) -> Vec<Option<f64>> {
         let mut maxima: Vec<Option<f64>> = Vec::new();
         for (subtask, members) in self.scoring.subtasks.iter().zip(&self.members) {
-            let best = counted(subtask, members).iter().map(|member| match *member {
+            let best = subtask.counted(members).iter().map(|member| match *member {
                 Member::Case(_, worth) => {
                     worth.filter(|_| self.scoring.credit != CreditRule::Required)
                 }
@@ -283,7 +317,7 @@ impl<'a> Scoreboard<'a> {
         if let (Aggregate::Program(grader), [_, ..]) = (&subtask.aggregate, &marks[..]) {
             return self.ask(worker, grader, &marks).map(Some);
         }
-        let marks = counted(subtask, &marks);
+        let marks = subtask.counted(&marks);
         let has = |verdict| marks.iter().any(|mark| mark.verdict == verdict);
         let verdict = match subtask.verdict.pick {
             _ if subtask.verdict.any_suffices && has(Accepted) => None,
@@ -372,10 +406,6 @@ impl<'a> Scoreboard<'a> {
             format!("{} printed \"{said}\", not a verdict and a score", grader.describe(&[]))
         })
     }
-}
-
-fn counted<'p, T>(subtask: &Subtask, parts: &'p [T]) -> &'p [T] {
-    if subtask.ignores_sample { &parts[parts.len().saturating_sub(1)..] } else { parts }
 }
 
 fn combine(aggregate: &Aggregate, points: &[f64]) -> Option<f64> {

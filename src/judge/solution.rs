@@ -34,6 +34,12 @@ impl Solution {
         (!is_listed).then(|| Self::file(&reference.path, None))
     }
 
+    pub fn is_declared_accepted(&self, problem: &Problem) -> bool {
+        self.path()
+            .and_then(|path| problem.submissions.expectation_of(path))
+            .is_some_and(|one| one.is_accepted())
+    }
+
     pub fn file(path: &Path, language: Option<&Arc<Language>>) -> Self {
         let label = escape::spell_invalid(path.as_os_str().as_bytes());
         Self { label, origin: Origin::File { path: path.to_owned(), language: language.cloned() } }

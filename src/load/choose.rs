@@ -180,7 +180,7 @@ fn named(path: &Path, request: Request, cache: &Cache) -> Result<Loaded> {
             && (request.job == Job::Setting
                 || request.job == Job::Judging && request.tests.is_empty())
         {
-            super::selection::add_to(&mut loaded.problem, folder)?;
+            super::selection::add_to(&mut loaded.problem, folder, request.job == Job::Setting)?;
         }
         loose::complete(folder, &mut loaded, request)?;
     } else if layout.is_some() && request.path.is_none() {
@@ -242,12 +242,13 @@ fn finish(mut loaded: Loaded, request: Request) -> Result<Problem> {
         requested,
         convention,
         lacks_grader,
+        unread_settings,
         lacks_interactor,
         ..
     } = loaded;
     let parts = request.parts;
     parts.apply(&mut problem, convention)?;
-    if let Some(why) = lacks_grader.filter(|_| {
+    if let Some(why) = unread_settings.or(lacks_grader).filter(|_| {
         problem.own_grader.is_none()
             && (problem.inferred_spec.is_none() || request.job != Job::Reading)
     }) {

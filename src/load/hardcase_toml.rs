@@ -159,7 +159,7 @@ pub fn load(folder: &Path) -> Result<Loaded> {
     problem.statement = statement.or_else(|| usual("statement.tex")).map(Data::file);
     problem.library.shared_folders =
         written.include.iter().map(|path| reader.folder(path)).collect::<Result<_>>()?;
-    let (families, requested) = reader.families(&written.family)?;
+    let (families, requested) = reader.families(&written.family, &subtasks)?;
 
     let samples = stored::find(samples.as_deref(), SAMPLE_GROUP, "A sample")?;
     let inputs = stored::find(inputs.as_deref(), WRITTEN_GROUP, "Written by the setter")?;
@@ -259,10 +259,23 @@ impl Reader<'_> {
     }
 
     /// Those with a generator, and those that the spec draws.
-    fn families(&self, written: &[WrittenFamily]) -> Result<(Vec<Arc<Family>>, Vec<Requested>)> {
+    fn families(
+        &self,
+        written: &[WrittenFamily],
+        subtasks: &Subtasks,
+    ) -> Result<(Vec<Arc<Family>>, Vec<Requested>)> {
         let (mut names, mut families, mut requested) = (HashSet::new(), Vec::new(), Vec::new());
         for one in written {
             let group = self.file.convert(one.group.as_ref(), plain_name)?;
+            if let Some((group, nearest)) = one
+                .group
+                .as_ref()
+                .and_then(|group| Some((group, subtasks.slip_for(group.get_ref())?)))
+            {
+                return Err(self
+                    .file
+                    .mistake(group.span(), format!("there is no group `{group}`{nearest}")));
+            }
             let own = self.file.convert(Some(&one.name), plain_name)?.unwrap_or_default();
             let name = format!("{}/{own}", group.as_deref().unwrap_or(DEFAULT_GROUP));
             let mistake = |message: &str| self.file.mistake(one.name.span(), message);

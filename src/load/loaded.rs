@@ -16,6 +16,8 @@ pub struct Loaded {
     pub convention: Convention,
     /// Why it cannot be judged until a flag says how to grade.
     pub lacks_grader: Option<String>,
+    /// The same, for settings of another tool's that are not read. No file beside them stands in for the flag.
+    pub unread_settings: Option<String>,
     /// Why it cannot be judged until a flag names an interactor.
     pub lacks_interactor: Option<String>,
     /// A case that has no answer, and no reference to make one, is left out.

@@ -10,6 +10,7 @@ use crate::deadline::Deadline;
 use crate::error::usage;
 use crate::problem::{Family, Generator};
 use crate::random::{Dice, case_seed};
+use crate::spec::Labels;
 use crate::spec::{EDITION, Recipe, Shape, Size, SpecFormat};
 use crate::text::words;
 
@@ -76,7 +77,12 @@ fn draw(
     dice: &mut Dice,
 ) -> Result<Vec<u8>> {
     let greatest = Recipe::tiny(Size::Greatest, None);
-    let (recipe, hints) = (shape.map_or(greatest, |shape| shape.recipe_for(index)), format.hints());
+    let (mut recipe, hints) =
+        (shape.map_or(greatest, |shape| shape.recipe_for(index)), format.hints());
+    // A shape may leave nothing else to draw.
+    if index > 0 {
+        recipe.labels = Some(Labels::Shuffled);
+    }
     for _ in 0..DRAWS {
         let (mut draft, input) =
             format.draw(&recipe, &hints, dice, Deadline::NEVER).map_err(anyhow::Error::msg)?;

@@ -51,7 +51,7 @@ pub fn apply(folders: &[PathBuf], loaded: &mut Loaded) -> Result<()> {
                 None => Some("it".into()),
             };
             let name = escape::path(&file);
-            loaded.lacks_grader = loaded.lacks_grader.take().or(unread.map(|what| {
+            loaded.unread_settings = loaded.unread_settings.take().or(unread.map(|what| {
                 format!("{name} is {tool}'s, and hardcase does not read {what}; set the limits with flags")
             }));
             loaded.problem.picked_up.extend(reader.map(|_| file));

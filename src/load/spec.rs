@@ -91,8 +91,9 @@ impl SpecText {
         name: &str,
         added: Option<&str>,
     ) -> Result<Arc<dyn InputFormat>> {
-        let origin = format!("{}, with the rules of the group `{name}`", self.origin);
-        let text = format!("{}\n{}", self.text.trim_end(), added.unwrap_or_default());
+        let rules = [added.unwrap_or_default().to_owned()];
+        let Self { origin, text } =
+            self.narrowed(&format!("the key `rules` of the group `{name}`"), &rules)?;
         let format = Arc::new(SpecFormat::parse(&origin, &text)?);
         // A spec that makes no cases still tells which of the setter's own belong.
         if problem.generator_edition.is_some() {

@@ -11,7 +11,7 @@ use super::package::plain_name;
 use super::spec::SpecText;
 use crate::error::usage;
 use crate::problem::{
-    Aggregate, CaseRules, CreditRule, Part, Problem, Program, SAMPLE_GROUP, Scoring, Subtask,
+    Aggregate, CaseRules, CreditRule, Part, Problem, SAMPLE_GROUP, Scoring, Subtask,
 };
 use crate::store::TomlFile;
 use crate::text::words;
@@ -87,6 +87,13 @@ impl Subtasks {
         self.groups.is_empty()
     }
 
+    /// A suggestion, if `name` is nearly that of a group.
+    pub fn slip_for(&self, name: &str) -> Option<String> {
+        let names = || self.groups.iter().map(|(subtask, _)| subtask.name.as_str());
+        Some(words::suggestion(name, names()))
+            .filter(|nearest| !nearest.is_empty() && !names().any(|one| one == name))
+    }
+
     pub fn rules_of(&self, case_name: &str) -> Option<&str> {
         let (group, _) = case_name.split_once('/')?;
         self.groups.iter().find(|(subtask, _)| subtask.name == group)?.1.as_deref()
@@ -102,10 +109,7 @@ impl Subtasks {
         let mut subtasks = Vec::new();
         for (mut subtask, added) in self.groups {
             let name = &subtask.name;
-            let told = |one: &Program| {
-                one.with_arguments([&one.arguments[..], &["--group".into(), name.clone()]].concat())
-            };
-            let validators = Some(problem.validators.iter().map(told).collect());
+            let validators = Some(problem.validators_in_group(name));
             let format = match (spec, &added) {
                 (Some(spec), _) => Some(spec.add_group(problem, name, added.as_deref())?),
                 (None, Some(_)) => {

@@ -283,6 +283,22 @@ impl Problem {
         self.own_grader = Some(std::mem::replace(&mut self.grader, grader));
     }
 
+    /// The rules of the subtasks that take every case which meets them.
+    pub fn group_rules(&self) -> impl Iterator<Item = &CaseRules> {
+        self.scoring
+            .iter()
+            .flat_map(|scoring| &scoring.subtasks)
+            .filter_map(|subtask| subtask.admits())
+    }
+
+    /// Its validators, as they are told of a case's group.
+    pub fn validators_in_group(&self, name: &str) -> Vec<Program> {
+        let told = |one: &Program| {
+            one.with_arguments([&one.arguments[..], &["--group".into(), name.into()]].concat())
+        };
+        self.validators.iter().map(told).collect()
+    }
+
     pub fn all_rules(&mut self) -> impl Iterator<Item = &mut CaseRules> {
         let examples = self.examples.iter_mut().map(|example| &mut example.rules);
         let subtasks = self.scoring.iter_mut().flat_map(|scoring| &mut scoring.subtasks);

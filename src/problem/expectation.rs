@@ -5,7 +5,6 @@ use std::path::Path;
 
 use super::verdict::Verdict::{self, *};
 use super::verdict::Verdicts;
-use crate::store::files;
 
 const FAILURES: Verdicts = Verdicts::FAILURES;
 
@@ -57,10 +56,7 @@ impl Expectation {
 
     /// What the nearest such folder above `path` declares.
     pub fn declared_for(path: &Path) -> Option<Self> {
-        files::normalised(path)
-            .ancestors()
-            .skip(1)
-            .find_map(|folder| Self::named(folder.file_name()?.to_str()?))
+        path.ancestors().skip(1).find_map(|folder| Self::named(folder.file_name()?.to_str()?))
     }
 
     /// The one verdict that it asks for, if there is one.

@@ -116,6 +116,16 @@ impl Credit {
 }
 
 impl Subtask {
+    /// The rules by which cases belong to it, if they are not listed.
+    pub fn admits(&self) -> Option<&CaseRules> {
+        if let Some(Part::Admitted(rules)) = self.parts.first() { Some(rules) } else { None }
+    }
+
+    /// Of a list with an item for each part, those that count for its score.
+    pub fn counted<'p, T>(&self, parts: &'p [T]) -> &'p [T] {
+        if self.ignores_sample { &parts[parts.len().saturating_sub(1)..] } else { parts }
+    }
+
     pub fn new(name: impl Into<String>, aggregate: Aggregate, points: Option<f64>) -> Self {
         Self {
             name: name.into(),

@@ -8,7 +8,7 @@ use itertools::Itertools;
 use serde::Deserialize;
 use serde_json::json;
 
-use super::{CaseSource, DEFAULT_SEED, Part, Problem};
+use super::{CaseSource, DEFAULT_SEED, Problem};
 use crate::error::usage;
 use crate::store::hash::Key;
 
@@ -83,21 +83,21 @@ impl Selection {
     }
 }
 
-/// Indentation and blank lines have no say.
+/// Spacing and comments have no say.
 fn fingerprint(problem: &Problem) -> String {
-    let parts =
-        problem.scoring.iter().flat_map(|scoring| &scoring.subtasks).flat_map(|one| &one.parts);
-    let of_groups = parts.filter_map(|part| {
-        if let Part::Admitted(rules) = part { rules.format.as_ref() } else { None }
-    });
+    let of_groups = problem.group_rules().filter_map(|rules| rules.format.as_ref());
     // A format's version starts with hardcase's own, which may change within an edition.
     let texts = problem
         .format
         .iter()
         .chain(of_groups)
         .map(|format| format.version().replacen(env!("CARGO_PKG_VERSION"), "", 1));
-    let texts =
-        texts.map(|text| text.lines().map(str::trim).filter(|line| !line.is_empty()).join("\n"));
+    let bare = |line: &str| {
+        let code =
+            line.split_once('#').map(|(code, _)| code).filter(|code| !code.contains(['"', '\'']));
+        code.unwrap_or(line).replace(char::is_whitespace, "")
+    };
+    let texts = texts.map(|text| text.lines().map(bare).filter(|line| !line.is_empty()).join("\n"));
     let generated = problem.cases.iter().filter(|plan| {
         matches!(plan.source, CaseSource::Generated { .. }) && plan.generator().is_some()
     });

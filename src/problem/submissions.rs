@@ -85,8 +85,16 @@ impl Submissions {
 
     /// What its package, or else its folder, declares of the solution at `path`.
     pub fn expectation_of(&self, path: &Path) -> Option<Expectation> {
-        let declared =
-            self.at(path).map(|one| one.expectation).or_else(|| Expectation::declared_for(path));
+        // The folders above the problem's own solutions declare nothing.
+        let whole = files::normalised(path);
+        let below = match &self.known {
+            Known::Folder(folder) => {
+                whole.strip_prefix(files::parent(&files::normalised(folder))).ok()
+            }
+            _ => None,
+        };
+        let by_folder = || Expectation::declared_for(below.unwrap_or(&whole));
+        let declared = self.at(path).map(|one| one.expectation).or_else(by_folder);
         declared.or_else(|| self.scores_of(path).next().map(|_| Expectation::ANYTHING))
     }
 

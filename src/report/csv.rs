@@ -6,9 +6,11 @@ use csv::{QuoteStyle, WriterBuilder};
 use itertools::Itertools;
 
 use super::Reports;
+use super::summary;
+use crate::remarks::PassedOver;
 use crate::text::{escape, units};
 
-const HEADINGS: [&str; 10] = [
+const HEADINGS: [&str; 12] = [
     "solution",
     "problem",
     "verdict",
@@ -19,6 +21,8 @@ const HEADINGS: [&str; 10] = [
     "first_failure",
     "slowest_ms",
     "memory_kib",
+    "cases_run",
+    "reason",
 ];
 
 pub fn write(reports: &Reports, out: &mut dyn Write) -> io::Result<()> {
@@ -51,6 +55,8 @@ pub fn write(reports: &Reports, out: &mut dyn Write) -> io::Result<()> {
                 .unwrap_or_default(),
             result.slowest().map(|time| time.as_millis().to_string()).unwrap_or_default(),
             result.peak_memory().map(|bytes| (bytes / 1024).to_string()).unwrap_or_default(),
+            result.outcomes.len().to_string(),
+            text(&summary::reason(results, result)),
         ];
         let in_group =
             |name: &&String| {
@@ -59,6 +65,13 @@ pub fn write(reports: &Reports, out: &mut dyn Write) -> io::Result<()> {
                 }))
             };
         table.write_record(row.into_iter().chain(groups.iter().map(in_group)))?;
+    }
+    // A hand-in that was passed over must not vanish from a class's sheet.
+    for PassedOver { path, reason } in &reports.remarks.passed_over {
+        let mut row = vec![String::new(); HEADINGS.len() + groups.len()];
+        (row[0], row[2], row[HEADINGS.len() - 1]) =
+            (text(path), "passed over".into(), text(reason));
+        table.write_record(row)?;
     }
     let bytes = table.into_inner().map_err(|error| error.into_error())?;
     // Excel takes a file for UTF-8 only if it is marked.

@@ -8,6 +8,7 @@ use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 use super::detail::Detail;
 use super::reports::{Report, Reports};
 use super::summary;
+use crate::judge::Results;
 use crate::judge::audit::{Audit, Grade};
 use crate::judge::{SolutionResult, Status};
 use crate::problem::Verdict;
@@ -22,6 +23,18 @@ pub fn write(reports: &Reports, out: &mut dyn Write) -> io::Result<()> {
     document
         .add_test_suites(reports.audits().map(|(results, audit)| checks(&results.problem, audit)));
     document.add_test_suites(reports.solutions().map(|(report, result)| suite(report, result)));
+    let is_told = |results: &&Results| {
+        results.solutions.iter().any(|one| matches!(one.status, Status::Unfinished))
+    };
+    for results in reports.results().filter(|results| !is_told(results)) {
+        if let Some(why) = &results.stopped_by {
+            let mut suite = TestSuite::new(escape::inert(&results.problem));
+            suite
+                .set_time(Duration::ZERO)
+                .add_test_case(TestCase::new("(judge)", judges_error(why)));
+            document.add_test_suite(suite);
+        }
+    }
     if !reports.remarks.passed_over.is_empty() {
         let mut suite = TestSuite::new("(not judged)");
         for PassedOver { path, reason } in &reports.remarks.passed_over {
@@ -95,11 +108,7 @@ fn whole_solution(
     report: &Report,
     result: &SolutionResult,
 ) -> Option<(&'static str, TestCaseStatus)> {
-    let error = |message: &str| {
-        let mut status = TestCaseStatus::non_success(NonSuccessKind::Error);
-        status.set_message(escape::inert(message));
-        ("(judge)", status)
-    };
+    let error = |message: &str| ("(judge)", judges_error(message));
     match &result.status {
         Status::Error(message) => Some(error(message)),
         Status::Unfinished => report.results.stopped_by.as_deref().map(error),
@@ -125,6 +134,12 @@ fn whole_solution(
             has_survived.then(|| ("(verdict)", failed(Verdict::Accepted, &message, String::new())))
         }
     }
+}
+
+fn judges_error(message: &str) -> TestCaseStatus {
+    let mut status = TestCaseStatus::non_success(NonSuccessKind::Error);
+    status.set_message(escape::inert(message));
+    status
 }
 
 fn failed(verdict: Verdict, message: &str, text: String) -> TestCaseStatus {

@@ -19,7 +19,7 @@ pub fn write(reports: &Reports, out: &mut dyn Write) -> io::Result<()> {
     writeln!(out, "## {}\n", code(&escape::inert(&reports.title)))?;
     writeln!(out, "{}.\n", summary::conclusion(reports))?;
     if let Some(why) = reports.stopped_by() {
-        writeln!(out, "The run stopped early: {}\n", code(&escape::inert(why)))?;
+        writeln!(out, "The run is incomplete: {}\n", code(&escape::inert(&why)))?;
     }
     write_audits(reports, out)?;
     let headings = summary::headings(reports);

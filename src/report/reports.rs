@@ -62,7 +62,13 @@ impl Reports {
         self.results().map(|results| results.left_out).sum()
     }
 
-    pub fn stopped_by(&self) -> Option<&str> {
-        self.results().find_map(|results| results.stopped_by.as_deref())
+    /// Why not everything was judged.
+    pub fn stopped_by(&self) -> Option<String> {
+        let why = |results: &Results| {
+            let whose =
+                if self.is_of_many { format!("{}: ", results.problem) } else { String::new() };
+            Some(whose + results.stopped_by.as_ref()?)
+        };
+        self.results().filter_map(why).reduce(|all, next| format!("{all}; {next}"))
     }
 }

@@ -8,31 +8,13 @@ use itertools::Itertools;
 use super::{Need, Rank};
 use crate::corpus::Case;
 use crate::engine::Engine;
-use crate::judge::{Member, Results, Scoreboard, SolutionResult};
-use crate::problem::{CaseRules, CaseSource, Part, Problem};
+use crate::judge::Group;
+use crate::judge::{Results, Scoreboard, SolutionResult};
+use crate::problem::{CaseSource, Problem};
 use crate::search::harden::{Fate, Subject};
 
 /// Times and sizes within this share of the greatest count as the greatest, since runs are noisy.
 const NEAR: f64 = 0.9;
-
-/// Each subtask with its rules and its cases, or else the whole corpus. The name completes a reason.
-fn groups<'a>(
-    board: Option<&Scoreboard<'a>>,
-    count: usize,
-) -> Vec<(String, Option<&'a CaseRules>, Vec<usize>)> {
-    let Some(board) = board else { return vec![(String::new(), None, (0..count).collect())] };
-    let all = board.scoring.subtasks.iter().zip(&board.members).map(|(subtask, members)| {
-        let rules = subtask
-            .parts
-            .iter()
-            .find_map(|part| if let Part::Admitted(rules) = part { Some(&**rules) } else { None });
-        let cases = members
-            .iter()
-            .filter_map(|member| if let Member::Case(at, _) = member { Some(*at) } else { None });
-        (format!(" in {}", subtask.name), rules, cases.collect_vec())
-    });
-    all.filter(|group| !group.2.is_empty()).collect()
-}
 
 fn near_greatest(values: impl Iterator<Item = (usize, f64)> + Clone) -> Vec<usize> {
     let most = values.clone().map(|one| one.1).fold(0.0, f64::max);
@@ -62,10 +44,12 @@ pub fn of_corpus(
         };
         needs.entry(key).or_default().push(at);
     }
-    for (place, rules, members) in groups(board, cases.len()) {
+    for Group { place, rules, members } in Group::all(board, cases.len()) {
         let largest = near_greatest(members.iter().map(|&at| (at, cases[at].input_bytes as f64)));
         needs.insert((Rank::Extreme, format!("of the greatest size{place}"), ""), largest);
-        needs.insert((Rank::Verdict, format!("a case{place}"), ""), members.clone());
+        if board.is_some() {
+            needs.insert((Rank::Verdict, format!("a case{place}"), ""), members.clone());
+        }
         let Some(format) =
             rules.and_then(|rules| rules.format.as_ref()).or(problem.format.as_ref())
         else {
@@ -82,13 +66,13 @@ pub fn of_corpus(
             }
         }
     }
-    needs.retain(|(_, why, _), _| why != "a case");
+
     Ok(needs.into_iter().map(|((rank, why, _), cases)| Need { rank, why, cases }).collect())
 }
 
 /// The slowest case of each solution that passes, and two against each other one in every group that it fails.
 pub fn of_solutions(results: &Results, board: Option<&Scoreboard>) -> Vec<Need> {
-    let (mut needs, groups) = (Vec::new(), groups(board, results.cases.len()));
+    let (mut needs, groups) = (Vec::new(), Group::all(board, results.cases.len()));
     for result in results.solutions.iter().filter(|result| !result.outcomes.is_empty()) {
         let name = result.solution.name();
         if result.failures().next().is_none() && !result.is_short() {
@@ -96,10 +80,16 @@ pub fn of_solutions(results: &Results, board: Option<&Scoreboard>) -> Vec<Need> 
                 near_greatest(result.outcomes.iter().map(|(&at, run)| (at, run.cpu.as_secs_f64())));
             needs.push(Need { rank: Rank::Extreme, why: format!("the slowest for {name}"), cases });
         }
-        for (place, _, members) in &groups {
-            let (cases, why) = (rejections(result, members), format!("rejects {name}{place}"));
-            let ranks = [Rank::Verdict, Rank::SecondRejection].into_iter().take(cases.len());
-            needs.extend(ranks.map(|rank| Need { rank, why: why.clone(), cases: cases.clone() }));
+        for Group { place, members, .. } in &groups {
+            let cases = rejections(result, members);
+            let ranks = [(Rank::Verdict, ""), (Rank::SecondRejection, " again")]
+                .into_iter()
+                .take(cases.len());
+            needs.extend(ranks.map(|(rank, again)| Need {
+                rank,
+                why: format!("rejects {name}{place}{again}"),
+                cases: cases.clone(),
+            }));
         }
     }
     needs

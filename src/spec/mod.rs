@@ -49,5 +49,5 @@ pub use dimensions::Dimension;
 pub use edit::{Draft, Growth, Reach};
 pub use enumerate::{Covered, Enumeration};
 pub use format::SpecFormat;
-pub use generate::{Class, EDITION, Hints, Quest, Recipe, Shape, Size, Style, Tier};
+pub use generate::{Class, EDITION, Hints, Labels, Quest, Recipe, Shape, Size, Style, Tier};
 pub use infer::{Loose, observed};

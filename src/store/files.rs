@@ -129,6 +129,15 @@ pub fn repository_of(folder: &Path) -> Option<PathBuf> {
     normalised(folder).ancestors().find(|above| above.join(".git").exists()).map(Path::to_owned)
 }
 
+/// Fails if any of `paths` is taken, so that new files are written all or none.
+pub fn check_free(mut paths: impl Iterator<Item = PathBuf>) -> Result<()> {
+    let taken =
+        paths.find(|path| path.symlink_metadata().is_ok() || file_in_the_way(path).is_some());
+    taken.map_or(Ok(()), |path| {
+        Err(usage!("refusing to overwrite {}; choose another folder", escape::path(&path)))
+    })
+}
+
 pub fn check_folder(path: &Path) -> Result<()> {
     match file_in_the_way(path).filter(|_| !path.is_dir()) {
         Some(file) => Err(usage!("{} is a file, but a folder is needed", escape::path(file))),

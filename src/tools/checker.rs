@@ -74,8 +74,9 @@ pub(super) fn without_answer(ruling: Result<Ruling>, output: &Data) -> Result<Ru
         Ok(Err(rejection)) => rejection.message,
         // testlib reads the answer first, and takes what is wrong with it for a failure of its own.
         Err(error) => {
-            match error.to_string().split_once("\n| FAIL ").filter(|_| error.is::<Fault>()) {
-                Some((_, said)) => said.lines().next().unwrap_or_default().to_owned(),
+            let mut said = error.downcast_ref::<Fault>().into_iter().flat_map(|fault| &fault.said);
+            match said.find_map(|line| line.strip_prefix("FAIL ")) {
+                Some(said) => said.to_owned(),
                 None => return Err(error),
             }
         }

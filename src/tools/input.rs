@@ -7,6 +7,7 @@ use anyhow::Result;
 
 use super::feed::Feed;
 use super::play::{Game, Played};
+use super::program::MISSING_FILE_SIGNS;
 use super::program::{Fault, ICPC_ACCEPTED, Tool};
 use crate::build::{Call, Run};
 use crate::engine::Worker;
@@ -94,17 +95,14 @@ fn ask(worker: &mut Worker, validator: &Tool, rules: &CaseRules, input: &Data) -
 
 /// Whether a validator ended in a way that no input could have caused.
 fn is_broken(run: &Run) -> bool {
-    let signs = [
-        "ModuleNotFoundError:",
+    let errors = [
         "ImportError:",
         "NameError:",
-        "FileNotFoundError:",
         "PermissionError:",
         "ReferenceError:",
-        "Cannot find module",
         "NoClassDefFoundError",
-        "FileNotFoundException",
     ];
+    let signs = [&errors[..], &MISSING_FILE_SIGNS].concat();
     let lines = run.measured.stderr_excerpt(8);
     run.tried_to_fork || lines.iter().any(|line| signs.iter().any(|sign| line.contains(sign)))
 }

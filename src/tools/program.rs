@@ -23,8 +23,15 @@ pub(super) const ICPC_REJECTED: i32 = 43;
 /// How long a program may run on past the end of a search.
 const GRACE: Duration = Duration::from_millis(100);
 
-const MISSING_FILE_SIGNS: [&str; 4] =
-    ["FileNotFound", "ModuleNotFound", "MODULE_NOT_FOUND", "o such file or directory"];
+pub(super) const MISSING_FILE_SIGNS: [&str; 7] = [
+    "ENOENT",
+    "NoSuchFileException",
+    "Cannot find module",
+    "FileNotFound",
+    "ModuleNotFound",
+    "MODULE_NOT_FOUND",
+    "o such file or directory",
+];
 const WHAT_GOES_ALONG: &str = "\nit runs in an empty folder, with only the headers and \
     modules that lie beside it or in an `include` folder";
 
@@ -33,6 +40,8 @@ const WHAT_GOES_ALONG: &str = "\nit runs in an empty folder, with only the heade
 #[error("{message}")]
 pub struct Fault {
     pub(super) message: String,
+    /// The end of its standard error.
+    pub(super) said: Vec<String>,
     pub exit: Exit,
     /// It was stopped at a limit.
     pub is_cut_off: bool,
@@ -165,12 +174,13 @@ impl<'a> Tool<'a> {
     }
 
     pub fn fault(&self, arguments: &[OsString], run: &Run, what: impl Display) -> Error {
-        let stderr = run.measured.stderr_excerpt(10).into_iter().map(|line| format!("\n| {line}"));
+        let said = run.measured.stderr_excerpt(10);
+        let stderr = said.iter().map(|line| format!("\n| {line}"));
         let cause = if run.tried_to_fork { " for starting a process" } else { "" };
         let advice = if run.measured.says(&MISSING_FILE_SIGNS) { WHAT_GOES_ALONG } else { "" };
         let (name, stderr) = (self.describe(arguments), stderr.collect::<String>());
         let message = format!("{name} {what}{cause}{stderr}{advice}");
-        Fault { message, exit: run.measured.exit, is_cut_off: run.exceeded.is_some() }.into()
+        Fault { message, said, exit: run.measured.exit, is_cut_off: run.exceeded.is_some() }.into()
     }
 
     pub fn describe(&self, arguments: &[OsString]) -> String {

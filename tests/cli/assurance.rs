@@ -100,3 +100,48 @@ fn expect_still_takes_the_first_failure_and_names_a_stray_verdict() {
     assert_eq!(column(&report["solutions"], "expected"), ["WA", "null"]);
     assert_eq!(column(&report["solutions"], "permitted")[0], r#"["AC","WA"]"#);
 }
+
+#[test]
+fn a_checker_beside_the_cases_does_not_stand_in_for_unread_settings() {
+    let here = Workspace::new();
+    here.write("init.yml", "test_cases: []").write("1.in", "1").write("1.out", "1");
+    here.write("checker.py", "def check(): pass").script("a.sh", "echo 9");
+    here.run("check a.sh").exits(2).says("DMOJ");
+}
+
+#[test]
+fn a_run_that_could_not_judge_everything_passes_nowhere() {
+    let here = Workspace::new();
+    here.write("all/p1/hardcase.toml", "name = 'P'\nreference = 'right.sh'");
+    here.script("all/p1/right.sh", "read n; [ $n = 1 ] && echo 1").script("s/p1/a.sh", "echo 1");
+    here.write("all/p1/inputs/1.in", "1\n").write("all/p1/inputs/2.in", "2\n");
+    let line = "check s/p1/a.sh --problems all";
+    here.run(&format!("{line} --json r.json --junit r.xml")).exits(3).says("the reference");
+    assert!(
+        here.read("r.json").contains("\"complete\": false")
+            && here.read("r.xml").contains("<error")
+    );
+    here.run(&format!("{line} --baseline r.json")).exits(2).says("could not judge everything");
+}
+
+#[test]
+fn a_validator_earns_nothing_by_lacking_a_cases_arguments() {
+    let here = Workspace::new();
+    here.write(
+        "p/problem.yaml",
+        "problem_format_version: 2025-09\nname: P\nlimits: { time_limit: 1 }",
+    );
+    here.write("p/data/secret/1.in", "1 2\n").write("p/data/secret/1.ans", "1\n");
+    here.write("p/data/secret/1.yaml", "input_validator_args: ['lax']");
+    here.script("p/input_validators/v/run", "[ \"$1\" = lax ] && exit 42; exit 1");
+    here.run("verify --problem p").prints("the validator refuses 0 of");
+}
+
+#[test]
+fn a_folder_above_the_problem_declares_no_verdict() {
+    let here = Workspace::new();
+    here.write("rejected/p/hardcase.toml", "name = 'P'")
+        .write("rejected/p/solutions/a.py", "print(2)");
+    here.write("rejected/p/samples/1.in", "1\n").write("rejected/p/samples/1.out", "1\n");
+    here.run("verify --problem rejected/p").exits(2).says("in no folder that names a verdict");
+}

@@ -65,6 +65,9 @@ fn a_selection_is_followed_until_its_problem_moves() {
     here.write("selection.toml", format!("\u{feff}{}", chosen.replace('\n', "\r\n")))
         .run("generate")
         .exits(0);
+    here.edit("input.spec", "1 <= m", "# Roads.\n1  <=  m").run("generate").exits(0);
+    here.edit("input.spec", "1  <=  m", "1 <= m").write("hardened/hole-02.in", "2 1\n2 1 5\n");
+    here.run("verify --strict").exits(1).prints("leaves out what a search found: hardened/hole-02");
     here.run("generate --seed 2").exits(2).says("seed 1");
     here.write("hardened/hole-01.in", "2 1\n2 1 78\n")
         .run("generate")
@@ -84,8 +87,11 @@ fn a_selection_is_followed_until_its_problem_moves() {
 fn a_budget_that_lets_a_wrong_solution_pass_fails() {
     needs!("g++");
     let here = problem("peak");
-    here.run("select --cases 1 --mutants 0").exits(1).says("no room").says("stops_early.cpp");
-    here.run("verify").exits(1).prints("survives");
+    here.run("select --cases 1 --mutants 0")
+        .exits(1)
+        .says("nothing was written")
+        .says("stops_early.cpp");
+    assert!(!here.path("selection.toml").exists());
     here.write("selection.toml", "mine = 1\n").run("select").exits(2).says("refusing to overwrite");
 }
 
@@ -120,6 +126,13 @@ fn a_contest_exports_each_problem_whole_or_not_at_all() {
         .prints("1 exported, 1 could not be exported");
     assert!(here.path("out/astack/problem.yaml").exists());
     assert_eq!(here.path("out").read_dir().unwrap().count(), 1);
+    here.write("all/A-Stack/statement.pdf", "%PDF");
+    here.run("export --problems all --out zips --only sample --zip --format icpc-legacy").exits(3);
+    assert!(
+        String::from_utf8_lossy(&std::fs::read(here.path("zips/astack.zip")).unwrap())
+            .contains("problem.pdf")
+    );
+    here.run("export --problem all/A-Stack --out one --zip").exits(2);
     let report = here.run("verify --problems all --only sample --json -").exits(3).json();
     assert_eq!(column(&report["audits"], "result"), ["fail", "fail"]);
 }
@@ -160,11 +173,92 @@ fn a_python_checker_speaks_cms_and_an_interactor_is_refused() {
         .says("an interactor");
 }
 
+/// A problem with one number from 1 to 100, which is its own answer.
+fn echo_problem(keys: &str) -> Workspace {
+    let here = Workspace::new();
+    let head = "name = 'Echo'\nspec = 'n; 1 <= n <= 100'\nreference = 'echo.sh'";
+    here.write("hardcase.toml", format!("{head}\n{keys}")).script("echo.sh", "cat");
+    here
+}
+
+const GROUPS: &str = "[[group]]\nname = 'small'\npoints = 30\nrules = 'n <= 9'\n[[group]]\nname = 'full'\npoints = 70\n";
+
+#[test]
+fn each_subtasks_own_rules_are_audited() {
+    let here = echo_problem(GROUPS);
+    here.run("verify --strict").exits(0);
+    here.write("inputs/1.in", "1\n").write("inputs/2.in", "100\n");
+    here.run("verify --strict --only written").exits(1).prints("no case has n = 9 in small");
+    here.write("inputs/small/x.in", "50\n").run("validate inputs").exits(1).prints("1 of 3 inputs");
+    let family = "[[family]]\nname = 'x'\ngroup = 'smal'\nrules = 'n == 3'";
+    echo_problem(&format!("{GROUPS}{family}")).run("generate").exits(2).says("`small`");
+    echo_problem(&GROUPS.replace("n <= 9", "m; 1 <= m <= 3"))
+        .run("generate")
+        .exits(2)
+        .says("no lines of the input");
+}
+
+#[test]
+fn the_cases_of_a_family_differ() {
+    let here = echo_problem("[[family]]\nname = 'x'\nshape = 'path'\ncount = 2");
+    here.edit(
+        "hardcase.toml",
+        "n; 1 <= n",
+        "n; repeat n - 1 { u v }; tree(u, v); 1 <= u, v <= n; 1 <= n",
+    );
+    here.run("generate --only x").exits(0);
+    assert_ne!(here.read("corpus/tests/x-01.in"), here.read("corpus/tests/x-02.in"));
+}
+
+#[test]
+fn a_checker_rules_alike_here_and_in_every_export() {
+    needs!("gcc", "g++", "python3");
+    let in_c = "#include <stdio.h>\nint main(int count, char** names) { int code; char said[99] = \"\"; \
+        fscanf(fopen(names[2], \"r\"), \"%d %[^\\n]\", &code, said); fputs(said, stderr); return code; }";
+    let in_python = "import sys\ncode, _, said = open(sys.argv[2]).read().partition(' ')\nsys.stderr.write(said)\nsys.exit(int(code))";
+    for (name, text) in [("checker.c", in_c), ("checker.py", in_python)] {
+        let here = echo_problem("");
+        here.write(name, text).write("samples/1.in", "1\n").script("echo.sh", "echo 0");
+        // Each solution prints the checker's exit code and message.
+        for (number, said) in ["0", "1", "2", "50", "0 partially correct (0)"].iter().enumerate() {
+            here.script(&format!("{number}.sh"), &format!("echo '{said}'"));
+        }
+        here.run("export --only sample --format cms --out task").exits(0);
+        here.run("export --only sample --format icpc --out package").exits(0);
+        for problem in [". --only sample", "task", "package"] {
+            let line = format!(
+                "check 0.sh 1.sh 2.sh 3.sh 4.sh --json - --time-limit 5s --problem {problem}"
+            );
+            let report = here.run(&line).exits(1).json();
+            assert_eq!(
+                column(&report["solutions"], "verdict"),
+                ["AC", "WA", "WA", "WA", "WA"],
+                "{name} {problem}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_cms_task_keeps_a_tolerance() {
+    needs!("g++");
+    let here = echo_problem("tolerance = 1e-3");
+    here.write("samples/1.in", "1\n").run("export --only sample --format cms --out task").exits(0);
+    here.script("a.sh", "echo 1.0009").script("b.sh", "echo 1.002").script("c.sh", "echo nan");
+    let report = here.run("check a.sh b.sh c.sh --problem task --json -").exits(1).json();
+    assert_eq!(column(&report["solutions"], "verdict"), ["AC", "WA", "WA"]);
+}
+
 #[test]
 fn a_name_stays_text_in_a_spreadsheet() {
     let here = Workspace::new();
     here.case("1", "", "3").script("=a,b.sh", "echo 3").script("1e5", "echo 4");
     here.run("check =a,b.sh 1e5 --tests t --csv r.csv").exits(1);
+    here.script("class/ann/a.sh", "echo 3")
+        .write("class/bob/a.py", "")
+        .write("class/eve/a.docx", "");
+    here.run("check class --tests t --csv class.csv");
+    assert!(here.read("class.csv").contains("\"class/eve\",\"\",\"passed over\""));
     let table = here.read("r.csv");
     assert!(table.contains("\n\"'=a,b.sh\",") && table.contains("\n\"'1e5\","), "{table}");
 }

@@ -7,7 +7,8 @@ use std::sync::Arc;
 use anyhow::{Error, Result};
 
 use super::Args;
-use crate::cli::context::{self, Context, Task};
+use crate::cli::contest::Contest;
+use crate::cli::context::{Context, Task};
 use crate::cli::exit::{self, Exit};
 use crate::engine::Engine;
 use crate::error::{Interrupted, usage};
@@ -17,7 +18,6 @@ use crate::load::{Archive, Beside, Job};
 use crate::problem::Problem;
 use crate::remarks::{self, PassedOver};
 use crate::report::{Report, Reports};
-use crate::store::cache::Cache;
 use crate::store::files;
 use crate::text::{escape, words};
 
@@ -30,10 +30,8 @@ type Strays = Vec<(Solution, &'static str)>;
 impl Args {
     pub(super) fn run_on_many(&self, folder: &Path) -> Result<Exit> {
         exit::catch_signals()?;
-        let cache = Cache::from_environment()?;
-        let archive = &Archive::open(folder, &cache)?;
-        let engine =
-            &context::engine(&self.target.machine, cache, self.jobs.count(), &[folder.to_owned()])?;
+        let Contest { archive, engine, .. } =
+            &Contest::open(folder, &self.target, self.jobs.count())?;
         let (placed, strays) = self.place(engine, archive)?;
         let baseline =
             self.prepare_reports(engine, &Vec::from_iter(placed.values().flatten().cloned()))?;

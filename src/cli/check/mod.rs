@@ -5,11 +5,12 @@ use std::path::PathBuf;
 
 use anyhow::{Error, Result};
 
+use super::console;
 use super::context::{Context, Task};
 use super::exit::{self, Exit};
 use super::options;
 use super::options::{Jobs, JudgingArgs, ONE_PROBLEM_FLAGS, ProblemArgs};
-use super::progress::Progress;
+use super::progress;
 use super::reports::{ReportArgs, log_errors};
 use crate::corpus::{self, Case, Corpus, Filter, Shard};
 use crate::engine::{Engine, Worker};
@@ -85,6 +86,9 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<Exit> {
+        if self.reports.takes_stdout() {
+            console::divert();
+        }
         if let Some(folder) = &self.problems {
             return self.run_on_many(folder);
         }
@@ -97,7 +101,7 @@ impl Args {
         exit::catch_signals()?;
         let task = Task {
             action: "Judging on",
-            is_aside: self.reports.takes_stdout(),
+
             job: Job::Judging,
             solutions: &self.solutions,
             tests: &self.tests,
@@ -175,9 +179,6 @@ impl Args {
         let is_compared = baseline.is_some() || self.reports.wants_json();
         let digests = engine
             .map(if is_compared { &corpus.cases } else { &[][..] }, |_, case| case.digest())?;
-        if self.command.is_empty() {
-            engine.builder.sandbox.is_active()?;
-        }
 
         let has_clauses = |one: &Solution| {
             one.path().is_some_and(|path| !problem.submissions.clauses_of(path).is_empty())
@@ -193,8 +194,7 @@ impl Args {
             reuse: Some(if self.reuse { Reuse::Allowed } else { Reuse::Never }),
             with_images: self.reports.wants_images(),
         };
-        let progress = Progress::start("building");
-        let (mut results, stopped_by) = check.run(solutions, &|event| progress.show(event))?;
+        let (mut results, stopped_by) = progress::run(&check, solutions)?;
         if let Some(verdicts) = expected {
             results.expect(&problem.submissions, &verdicts, true);
         }
@@ -213,7 +213,7 @@ impl Args {
     fn conclude(&self, reports: &Reports, stopped_by: Option<Error>) -> Result<Exit> {
         let has_errors = reports.results().filter(|results| log_errors(results)).count() > 0;
         self.reports.write(reports)?;
-        match stopped_by {
+        match stopped_by.or(reports.stopped_by().map(Error::msg)) {
             Some(error) => Err(error),
             None if has_errors => Ok(Exit::CannotJudge),
             None => Ok(Exit::failed_if(reports.solutions().any(|(_, result)| result.is_failed()))),

@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use crate::build::{MissingTool, Source};
 use crate::cli::context::Context;
-use crate::cli::progress::Progress;
+use crate::cli::progress;
 use crate::cli::reports::log_errors;
 use crate::cli::{console, dispute};
 use crate::corpus::Corpus;
@@ -22,8 +22,6 @@ const AS_DECLARED: &str = "the known solutions get their declared verdicts";
 
 pub struct Judged {
     pub findings: Vec<Finding>,
-    /// Some solution could not be judged.
-    pub has_errors: bool,
     pub results: Results,
 }
 
@@ -45,28 +43,26 @@ pub fn judge_known(
     );
     if solutions.is_empty() || corpus.cases.is_empty() {
         let is_unrunnable = solutions.is_empty() && not_run > 0;
-        // Without a reference either, no program has confirmed the answers.
-        let has_errors = is_unrunnable && problem.reference.is_none();
-        if has_errors {
-            log::error!("none of the known solutions can run here");
-        }
         let why = if is_unrunnable {
             "none can run here"
         } else {
             "there are no solutions, or no sound cases"
         };
-        let results = Results::unjudged(problem.name.clone(), &[]);
-        return Ok(Judged {
-            findings: vec![Finding::skipped(AS_DECLARED, why)],
-            has_errors,
-            results,
-        });
+        let (mut finding, mut results) =
+            (Finding::skipped(AS_DECLARED, why), Results::unjudged(problem.name.clone(), &[]));
+        // Without a reference either, no program has confirmed the answers.
+        if is_unrunnable && problem.reference.is_none() {
+            let error = "none of the known solutions can run here";
+            log::error!("{error}");
+            (finding, results.stopped_by) =
+                (Finding::new(error, ["see `hardcase doctor`".into()]), Some(error.into()));
+        }
+        return Ok(Judged { findings: vec![finding], results });
     }
     let mut expected = expectations(problem, &solutions[..listed])?;
     expected.resize(solutions.len(), Expectation::ACCEPTED);
-    engine.builder.sandbox.is_active()?;
     let judge = &Judge::new(problem, Overrides::default());
-    let progress = Progress::start("building");
+
     let is_lenient = problem.submissions.first_failure_suffices;
     let stops_at = &|index: usize, outcome: &Outcome| {
         let verdict = outcome.verdict();
@@ -88,11 +84,10 @@ pub fn judge_known(
         timed: context.timed.as_ref(),
         ..Check::new(engine, judge, corpus)
     };
-    let (mut results, stopped_by) = check.run(&solutions, &|event| progress.show(event))?;
-    drop(progress);
+    let (mut results, stopped_by) = progress::run(&check, &solutions)?;
     results.expect(&problem.submissions, &expected, is_lenient);
     console::print(&report::audit::exposures(&results))?;
-    let has_errors = log_errors(&results);
+    log_errors(&results);
     if stopped_by.is_none() && !are_vetted {
         dispute::show_first(context, judge, &results)?;
     }
@@ -126,7 +121,7 @@ pub fn judge_known(
         findings.extend(margins::finding(&results, time_limit));
         findings.extend(audit::narrow_escapes(&results));
     }
-    stopped_by.map_or(Ok(Judged { findings, has_errors, results }), Err)
+    stopped_by.map_or(Ok(Judged { findings, results }), Err)
 }
 
 /// Leaves out the accepted solutions whose language is not installed. Unlike wrong ones, they say
@@ -134,9 +129,7 @@ pub fn judge_known(
 fn leave_out_spare_languages(context: &Context, solutions: &mut Vec<Solution>) -> usize {
     let builder = &context.engine.builder;
     let lacks_toolchain = |solution: &Solution| {
-        let path = solution.path().filter(|path| {
-            context.problem.submissions.expectation_of(path).is_some_and(|one| one.is_accepted())
-        })?;
+        let path = solution.path().filter(|_| solution.is_declared_accepted(&context.problem))?;
         let language =
             Source::read(path, &builder.languages, None, context.problem.includes_of(path))
                 .ok()?

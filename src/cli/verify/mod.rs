@@ -132,7 +132,11 @@ impl Args {
 
     fn audit(&self, context: &mut Context) -> Result<(Report, Exit)> {
         context.settle_time_limit(self.time_limit)?;
-        context.problem.limits.time = self.time_limit.unwrap_or(context.problem.limits.time);
+        context.problem.state_limits(self.time_limit, None);
+        context.flags.extend(
+            self.time_limit
+                .map(|time| format!("--time-limit={}", humantime::format_duration(time)).into()),
+        );
         let mut findings = Vec::new();
         if context.problem.is_package {
             findings = audit_package::usable_validators(&context.engine, &mut context.problem)?;
@@ -175,7 +179,7 @@ impl Args {
         });
         findings.extend(audit::answers(engine, problem, &mut corpus.cases, &known.solutions)?);
         let mut bounds = Bounds::new();
-        findings.push(audit::bounds(engine, problem, &corpus.cases, &mut bounds)?);
+        findings.push(audit::bounds(engine, problem, &corpus, &mut bounds)?);
         findings.extend(
             corpus.shortfall.take().map(|why| Finding::new("there is no large case", [why])),
         );
@@ -190,7 +194,7 @@ impl Args {
         findings.push(audit_tools::variety(engine, &pipeline, &corpus.cases)?);
         let are_vetted = problem.submissions.are_vetted && self.solutions.is_none();
         let reuse = if self.reuse { Reuse::Allowed } else { Reuse::Never };
-        let Judged { findings: verdicts, has_errors, results } =
+        let Judged { findings: verdicts, mut results } =
             judge_known(context, known, &corpus, are_vetted, reuse)?;
         if is_other_edition {
             findings.push(Finding::skipped(
@@ -221,18 +225,20 @@ impl Args {
         console::print_line(&format!("{}{left_out}:", escape::inert(&problem.name)))?;
         console::print(&findings.iter().map(report::audit::finding).collect::<String>())?;
         let audit = Audit { findings, bounds };
+        results.stopped_by = results
+            .stopped_by
+            .or(reference_fault.map(|_| "the reference fails on a valid input".into()));
         let exit = match audit.grade() {
-            _ if has_errors || reference_fault.is_some() => Exit::CannotJudge,
+            _ if results.stopped_by.is_some()
+                || results.solutions.iter().any(|one| one.error().is_some()) =>
+            {
+                Exit::CannotJudge
+            }
             grade => Exit::failed_if(grade == Grade::Fail),
         };
-        let mut judging = context.flags.clone();
-        judging.extend(
-            self.time_limit
-                .map(|time| format!("--time-limit={}", humantime::format_duration(time)).into()),
-        );
         let commands = Commands {
             program: program_name(),
-            judging,
+            judging: context.flags.clone(),
             corpus: corpus_flags(self.tests.as_slice(), self.seed),
         };
         Ok((Report { results, commands, audit: Some(audit) }, exit))

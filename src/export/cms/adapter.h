@@ -26,7 +26,7 @@ static void cms_finish(int status, void* unused) {
         share = !strstr(said, "partially correct (");
     } else if (status == 7 && points) {
         share = atof(points + strlen("points ")) / WHOLE;
-    } else if (status == 1 || status == 2 || status == 4 || status == 8) {
+    } else if (status == 1 || status == 2 || status == 4 || status == 8 || status == PERCENT_BASE || ANY_EXIT) {
         share = 0;
     }
     if (!(share >= 0 && share <= 1)) {

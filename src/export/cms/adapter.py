@@ -9,6 +9,7 @@ from pathlib import Path
 
 CHECKER = "SOURCE"
 ICPC, SHARES, FULL, BASE = map(int, ["IS_ICPC", "TAKES_SHARES", "WHOLE", "PERCENT_BASE"])
+ALWAYS_RULES = int("ANY_EXIT")
 
 
 def run() -> int:
@@ -36,7 +37,7 @@ def share_of(status: int, said: str) -> float:
         return float(re.findall(r"points\s+(\S+)", said)[-1]) / FULL
     if "partially correct (" in said:
         return max(0, status - BASE) / 100
-    return {0: 1, 1: 0, 2: 0, 4: 0, 8: 0, BASE: 0}.get(status, -1)
+    return {0: 1, 1: 0, 2: 0, 4: 0, 8: 0, BASE: 0}.get(status, 0 if ALWAYS_RULES else -1)
 
 
 def main() -> None:

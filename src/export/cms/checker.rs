@@ -35,6 +35,7 @@ pub fn add(contents: &mut Contents, materials: &Materials) -> Result<()> {
                 ("TAKES_SHARES", graders::takes_partial_credit(problem).into()),
                 ("WHOLE", if problem.credit_rule() == CreditRule::Percent { 100 } else { 1 }),
                 ("PERCENT_BASE", PARTIAL_CREDIT_BASE),
+                ("ANY_EXIT", program.rejects_by_any_exit.into()),
             ];
             let fill = |adapter: &str| {
                 settings.iter().fold(adapter.to_owned(), |text, (name, value)| {

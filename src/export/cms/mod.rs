@@ -11,7 +11,6 @@ use super::graders;
 use crate::error::usage;
 use crate::judge::{Member, Scoreboard};
 use crate::problem::{Aggregate, CreditRule};
-use crate::store::Data;
 use crate::text::units::MIB;
 use crate::tools::Tool;
 
@@ -93,17 +92,9 @@ pub fn add_task(contents: &mut Contents, materials: &Materials) -> Result<()> {
                 .add_text(format!("sol/solution.{}", source.extension()), source.text().as_bytes());
         }
     }
-    match problem
-        .folder
-        .as_ref()
-        .map(|folder| folder.join("statement.pdf"))
-        .filter(|path| path.is_file())
-    {
-        Some(path) => drop(contents.add("statement/statement.pdf", Data::file(path))),
-        None => contents.notes.push(
-            "there is no statement.pdf; add statement/statement.pdf, or import with --no-statement"
-                .into(),
-        ),
+    match materials.pdf() {
+        Some(pdf) => drop(contents.add("statement/statement.pdf", pdf)),
+        None => contents.notes.push("there is no statement; put a statement.pdf in the problem's folder, or import with --no-statement".into()),
     }
     Ok(())
 }
@@ -113,17 +104,11 @@ fn flatten(materials: &Materials, board: &Scoreboard, index: usize) -> Result<Ve
     let (subtask, members) = (&board.scoring.subtasks[index], &board.members[index]);
     let odd = || refusal(&format!("the way that `{}` is scored", subtask.name));
     let (mut cases, mut inner) = (Vec::new(), Vec::new());
-    for member in
-        &members[if subtask.ignores_sample { members.len().saturating_sub(1) } else { 0 }..]
-    {
+    for member in subtask.counted(members) {
         match *member {
             Member::Case(at, worth) => cases.push((worth.ok_or_else(odd)?, vec![at])),
             Member::Subtask(other) => inner.extend(flatten(materials, board, other)?),
-            Member::Absent => {
-                return Err(usage!(
-                    "a scored problem is exported with all its cases; leave out --only and --skip"
-                ));
-            }
+            Member::Absent => materials.check_whole()?,
         }
     }
     let is_partial = graders::takes_partial_credit(materials.problem);

@@ -211,16 +211,8 @@ impl<'a> Package<'a> {
             };
             let group =
                 if test.attribute("sample") == Some("true") { SAMPLE_GROUP } else { SECRET_GROUP };
-            let in_group = |name: &str| {
-                let told = |one: &Program| {
-                    one.with_arguments(
-                        [&one.arguments[..], &["--group".into(), name.into()]].concat(),
-                    )
-                };
-                problem.validators.iter().map(told).collect()
-            };
             let rules = Arc::new(CaseRules {
-                validators: test.attribute("group").map(in_group),
+                validators: test.attribute("group").map(|name| problem.validators_in_group(name)),
                 ..CaseRules::default()
             });
             let purpose = test.attribute("description").or(command).unwrap_or_default();

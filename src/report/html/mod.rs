@@ -26,7 +26,7 @@ pub fn write(reports: &Reports, out: &mut dyn Write) -> io::Result<()> {
     let run = json!({
         "problem": escape::inert(&reports.title),
         "conclusion": summary::conclusion(reports),
-        "stopped": reports.stopped_by().map(escape::inert),
+        "stopped": reports.stopped_by().as_deref().map(escape::inert),
         "changes": summary::changes(reports),
         "remarks": reports.remarks,
         "headings": summary::headings(reports),

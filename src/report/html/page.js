@@ -132,7 +132,7 @@ function solutionRow(solution) {
 
 document.title = `${run.problem}: hardcase report`;
 byId("problem").textContent = run.problem;
-byId("conclusion").textContent = run.conclusion + (run.stopped ? `. The run stopped early: ${run.stopped}` : "");
+byId("conclusion").textContent = run.conclusion + (run.stopped ? `. The run is incomplete: ${run.stopped}` : "");
 for (const change of run.changes) byId("changes").append(element("li", "", change.join(": ")));
 const skipped = run.remarks.passed_over.map(({ path, reason }) => `not judged: ${path}: ${reason}`);
 for (const remark of [...skipped, ...run.remarks.notes]) byId("changes").append(element("li", "", remark));
