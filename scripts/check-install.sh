@@ -29,15 +29,18 @@ for way in "${@:-none}"; do
     esac
     cp -r checkout/testdata/examples used
     cp -r checkout/testdata/packages/icpc-2025 used/package
+    cp -r checkout/testdata/contest used/round
     rm -rf checkout
     cd used
 
-    hardcase stress fast.cpp --brute slow.py --spec input.spec > stress.log || true
+    hardcase stress fast.cpp --brute slow.py --statement statement.md > stress.log || true
     grep 'WA on counterexample-01' stress.log
     hardcase check package/submissions --problem package --expect
     hardcase generate --problem rectangle-escape
     hardcase check --tests corpus -- hardcase solve
     hardcase export --problem rectangle-escape --format icpc --out escape.zip
+    hardcase export --problems round --format icpc --out packages
+    hardcase verify --problems packages
     hardcase init sum
     hardcase verify --problem sum
     [ "$way" = git ] || hardcase verify --problem rectangle-escape

@@ -129,3 +129,41 @@ pub fn lacks_crate(message: &[String]) -> bool {
         ["error[E0432]", "error[E0433]", "error[E0463]"].iter().any(|code| line.starts_with(code))
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::build::Languages;
+
+    #[test]
+    fn the_first_error_is_found_in_every_compilers_words() {
+        for (printed, error) in [
+            ("a.cpp:1:5: warning: x\n  1 | // error: no\na.cpp:2:1: error: bad", "bad"),
+            ("error[E0425]: no value `x`\nerror: aborting due to 1 error", "no value `x`"),
+            ("a.cs(1,9): error CS1002: ; expected", "; expected"),
+            ("a.o: undefined reference to `f'\nerror: ld returned 1", "undefined reference to `f'"),
+        ] {
+            let lines = message(printed.as_bytes(), "it failed".into());
+            assert_eq!(first_error(&lines), Some(error));
+        }
+    }
+
+    #[test]
+    fn only_an_error_that_no_standard_mends_is_a_typo() {
+        let languages = Languages::load(None).unwrap();
+        for (text, error, expected) in [
+            ("int main() { retrun; }", "'retrun' was not declared in this scope", true),
+            ("int main() { f() }", "expected ';' before '}' token", true),
+            ("v.push_bak(1);", "no member named 'push_bak'; did you mean 'push_back'?", true),
+            ("s.contains(1);", "'class std::set<int>' has no member named 'contains'", false),
+            ("cmp_less(1, 2);", "'cmp_less' was not declared in this scope", false),
+            ("span<int> s;", "expected primary-expression before 'int'", false),
+            ("auto f = [](this auto f) {};", "expected identifier before 'this'", false),
+            ("auto x = a <=> b;", "expected primary-expression before '>' token", false),
+        ] {
+            let source = Source::from_text(languages.named("cpp").unwrap(), text, "cpp");
+            let message = [format!("{}:1:1: error: {error}", source.file_name)];
+            assert_eq!(is_typo(&source, &message), expected, "{text}");
+        }
+    }
+}

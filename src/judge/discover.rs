@@ -14,6 +14,7 @@ use crate::build::is_library_file;
 use crate::build::{Builder, Language, Languages, Source, UnknownLanguage, entry};
 use crate::corpus::pairs;
 use crate::error::usage;
+use crate::load;
 use crate::problem::{Expectation, Known, Problem, Submission};
 use crate::remarks::{self, PassedOver};
 use crate::store::files;
@@ -180,7 +181,7 @@ fn search(
 /// The folders, documents and archives that stand where others hold `programs`, as in a class's hand-ins.
 fn without_solutions(top: &Path, programs: &HashSet<&Path>, all: &[PathBuf]) -> Vec<PassedOver> {
     let holders: HashSet<_> = programs.iter().flat_map(|path| path.ancestors()).collect();
-    let cases = all.iter().filter(|path| pairs::is_named_as_input(path));
+    let cases = all.iter().filter(|path| pairs::is_named_as_input(path) || load::is_saved_file(path));
     let of_cases: HashSet<_> = cases.flat_map(|path| path.ancestors()).collect();
     let owners: HashSet<_> = programs.iter().filter_map(|path| path.parent()).collect();
     // What lies beside a solution is its author's business, except at the top.

@@ -31,6 +31,9 @@ const HARMLESS_KEYS: &[&str] = &[
     "token_gen_initial", "token_gen_number", "token_gen_interval", "token_gen_time", "token_gen_max",
 ];
 
+/// The extensions of a task's programs. Of several with one name, the last is taken.
+const KINDS: [&str; 6] = ["", "py", "java", "rs", "c", "cpp"];
+
 pub fn load(folder: &Path) -> Result<Loaded> {
     let task = Yaml::read(&folder.join("task.yaml"))?;
     task.check_keys(DECISIVE_KEYS, HARMLESS_KEYS)?;
@@ -48,13 +51,15 @@ pub fn load(folder: &Path) -> Result<Loaded> {
     let checkers = helpers.iter().filter(|path| {
         is_called(path, &["checker", "correttore"]) && !path.starts_with(folder.join("sol"))
     });
-    let checker = checkers.max_by_key(|path| {
-        ["", "py", "c", "cpp"].iter().position(|one| *one == files::extension(path))
-    });
+    let rank = |path: &&PathBuf| KINDS.iter().position(|one| *one == files::extension(path));
+    let checker = checkers.max_by_key(rank);
+    let solutions = helpers.iter().filter(|path| is_called(path, &["solution", "soluzione"]));
+    let solution = solutions.filter(|path| rank(path) > Some(0)).max_by_key(rank);
     // Several keys also go by an older name.
     let either = |key, older| if task.get(key).is_some() { key } else { older };
     let title = task.text(either("title", "nome"))?.or(task.text(either("name", "nome_breve"))?);
     let mut problem = Problem::package(title.unwrap_or_default(), folder);
+    problem.reference = solution.map(|path| package::reference(path));
     let limits = &mut problem.limits;
     limits.time = task.number(either("time_limit", "timeout"), seconds)?.unwrap_or(limits.time);
     limits.memory =

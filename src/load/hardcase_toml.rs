@@ -294,6 +294,7 @@ impl Reader<'_> {
                 (None, true) if one.args.is_none() => {
                     requested.push(Requested {
                         name,
+                        line: self.file.line_of(one.name.span()),
                         purpose,
                         count,
                         rules: one.rules.clone(),

@@ -35,5 +35,6 @@ pub use choose::{Choice, Job, Request, choose};
 pub use hardcase_toml::TEMPLATE;
 pub use layout::CONFIG_FILE;
 pub use parts::{Compare, Parts};
+pub use saved::is_saved_file;
 pub use selection::add_found_cases;
 pub use unzip::unpacked;

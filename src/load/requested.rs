@@ -5,6 +5,7 @@ use std::sync::Arc;
 use anyhow::{Result, anyhow};
 use itertools::Itertools;
 
+use super::CONFIG_FILE;
 use super::spec::SpecText;
 use crate::deadline::Deadline;
 use crate::error::usage;
@@ -21,6 +22,8 @@ const DRAWS: usize = 3;
 pub struct Requested {
     /// `group/family`.
     pub name: String,
+    /// Where hardcase.toml names it.
+    pub line: usize,
     pub purpose: Option<String>,
     pub count: usize,
     pub rules: Option<String>,
@@ -30,8 +33,8 @@ pub struct Requested {
 impl Requested {
     /// Its cases are the greatest that its rules allow, and those of its group.
     pub fn family(self, spec: Option<&SpecText>, group_rules: Option<&str>) -> Result<Arc<Family>> {
-        let Self { name, purpose, count, rules, shape } = self;
-        let whose = format!("the family `{name}`");
+        let Self { name, line, purpose, count, rules, shape } = self;
+        let whose = format!("the family `{name}` on line {line} of {CONFIG_FILE}");
         let spec =
             spec.ok_or_else(|| usage!("{whose} has `rules` or a `shape`, which need a `spec`"))?;
         let added =

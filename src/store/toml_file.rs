@@ -49,10 +49,15 @@ impl TomlFile {
         })
     }
 
+    /// The number of the line on which `span` starts.
+    pub fn line_of(&self, span: Range<usize>) -> usize {
+        1 + self.text.bytes().take(span.start).filter(|&byte| byte == b'\n').count()
+    }
+
     pub fn mistake(&self, span: Range<usize>, message: impl AsRef<str>) -> Error {
-        let line = self.text.bytes().take(span.start).filter(|&byte| byte == b'\n').count();
-        let quoted = escape::clip(self.text.lines().nth(line).unwrap_or_default(), 100);
-        usage!("{}, line {}: {}\n| {quoted}", self.name, line + 1, message.as_ref())
+        let line = self.line_of(span);
+        let quoted = escape::clip(self.text.lines().nth(line - 1).unwrap_or_default(), 100);
+        usage!("{}, line {line}: {}\n| {quoted}", self.name, message.as_ref())
     }
 
     /// Converts an optional setting, blaming its line for a bad value.

@@ -34,7 +34,7 @@ fn run_page(page: &str) {
         }
         let run = here.paste(&format!(
             "PATH=$PWD/.bin:$PATH; {}",
-            command.replace("cargo run --release -q --", "hardcase")
+            command.replace("cargo run -q --", "hardcase")
         ));
         let printed = format!("{}{}", run.stderr, run.stdout);
         assert!(matches!(run.code, Some(0 | 1)), "{page}: {command}\n{printed}");

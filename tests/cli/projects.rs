@@ -181,7 +181,7 @@ fn a_suite_of_cargo_compete_gives_the_cases_the_limit_and_the_tolerance() {
         .prints("2.50 s")
         .prints("tolerance of 1e-2");
     here.run("check src/bin/b.rs").exits(1).prints("WA on sample/1");
-    here.run("check . --problems .").exits(1).prints("1 AC, 1 WA");
+    here.run("check . --problems .").exits(1).prints("1 AC, 1 WA").omits("passed over");
     here.edit("testcases/a.yml", "  - name: sample1", "  - timelimit: 9s");
     here.run("check src/bin/a.rs").exits(2).says("`cases[0].timelimit: 9s` is not supported");
     here.write(
