@@ -57,10 +57,10 @@ struct Installation {
 }
 
 /// All that decides a build, apart from the files that the compiler turns out to read.
-struct Plan {
+pub(super) struct Plan {
     toolchain: Arc<Toolchain>,
     confinement: Option<Confinement>,
-    key: Key,
+    pub(super) key: Key,
     lists_reads: bool,
 }
 
@@ -123,14 +123,17 @@ impl Builder {
         if !may_mend || source.guessed_units.is_empty() {
             return Ok(built);
         }
-        let mut alone = source.clone();
-        for name in std::mem::take(&mut alone.guessed_units) {
-            alone.files.remove(&name);
-        }
-        Ok(match self.build_in_any_standard(runner, &alone)? {
+        Ok(match self.build_in_any_standard(runner, &source.without_guesses())? {
             Built::Rejected(_) => built,
             ready => ready,
         })
+    }
+
+    /// `source` with only the files that it builds with here.
+    pub fn as_built(&self, runner: &mut Runner, source: Source) -> Result<Source> {
+        let is_whole = source.guessed_units.is_empty()
+            || matches!(self.build_in_any_standard(runner, &source)?, Built::Ready(_));
+        Ok(if is_whole { source } else { source.without_guesses() })
     }
 
     pub(super) fn build_in_any_standard(
@@ -228,7 +231,7 @@ impl Builder {
         Ok(())
     }
 
-    fn plan(&self, source: &Source) -> Result<Plan> {
+    pub(super) fn plan(&self, source: &Source) -> Result<Plan> {
         let language = source.language.as_deref();
         let toolchain = language.map(|one| self.toolchain(one)).transpose()?.unwrap_or_default();
         let cache = self.cache.folder()?;
@@ -252,7 +255,7 @@ impl Builder {
     }
 
     /// The cached build's name and folder, unless a file that its compiler read has changed.
-    fn find(&self, plan: &Plan) -> Result<Option<(String, PathBuf)>> {
+    pub(super) fn find(&self, plan: &Plan) -> Result<Option<(String, PathBuf)>> {
         let mut rule = String::new();
         if plan.lists_reads {
             let Some(entry) = self.cache.find(&plan.reads_name())? else { return Ok(None) };
@@ -260,30 +263,6 @@ impl Builder {
         }
         let name = plan.build_name(&rule, self.cache.folder()?);
         Ok(self.cache.find(&name)?.map(|entry| (name, entry.folder)))
-    }
-
-    /// It takes as long to make as three plain builds, so it is made when a second build wants it.
-    fn precompiled_header(&self, runner: &mut Runner, source: &Source) -> Option<PathBuf> {
-        static MAKING: Mutex<()> = Mutex::new(());
-        let header = precompiled::header_for(source)
-            .filter(|_| self.cache.limit >= precompiled::LEAST_CACHE)?;
-        let plan = self.plan(&header).ok()?;
-        if let Some((_, folder)) = self.find(&plan).ok()? {
-            return Some(folder.join(precompiled::FILE_NAME));
-        }
-        let [wanted, refused] =
-            ["wanted", "refused"].map(|note| format!("{note}-{}", plan.key.clone().name()));
-        let note = |name: &str| self.cache.find_or_make(name, |_| Ok(())).ok().and(None);
-        if self.cache.find(&wanted).ok()?.is_none() {
-            return note(&wanted);
-        }
-        let _alone =
-            MAKING.try_lock().ok().filter(|_| matches!(self.cache.find(&refused), Ok(None)))?;
-        match self.find_or_compile(runner, &header, Reuse::Allowed) {
-            Ok(Built::Ready(made)) => Some(made.folder?.join(precompiled::FILE_NAME)),
-            _ if interrupt::requested() => None,
-            _ => note(&refused),
-        }
     }
 
     pub(super) fn find_or_compile(

@@ -59,7 +59,10 @@ fn advice(error: &str) -> Option<&'static str> {
 
 /// The first error, without its place.
 pub fn first_error(lines: &[String]) -> Option<&str> {
-    lines.iter().find_map(|line| error_in(line))
+    // Go gives only the place.
+    let placed =
+        || lines.iter().find_map(|line| Some(line.split_once(".go:")?.1.split_once(": ")?.1));
+    lines.iter().find_map(|line| error_in(line)).or_else(placed)
 }
 
 fn error_in(line: &str) -> Option<&str> {
@@ -121,6 +124,13 @@ pub fn is_typo(source: &Source, message: &[String]) -> bool {
 /// Whether the compiler itself points to another standard.
 pub fn wants_newer(message: &[String]) -> bool {
     message.iter().any(|line| line.contains("C++2") || line.contains("-std="))
+}
+
+/// Whether rustc places the first error in a file whose path has this start.
+pub fn lies_in(message: &[String], start: &str) -> bool {
+    let mut rest = message.iter().skip_while(|line| error_in(line).is_none());
+    rest.find_map(|line| line.trim_start().strip_prefix("--> "))
+        .is_some_and(|place| place.starts_with(start))
 }
 
 /// Whether rustc misses a crate.

@@ -1,14 +1,14 @@
 //! The file format that defines the built-in languages, and with which a user changes them.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::Result;
 use serde::Deserialize;
 use toml::Spanned;
 
 use super::language::Language;
-use crate::store::TomlFile;
+use crate::store::{TomlFile, files};
 use crate::text::units::{parse_duration, parse_size};
 use crate::text::words;
 
@@ -78,7 +78,10 @@ impl Language {
             change.into_iter().for_each(|value| *field = value);
         }
         let command = |words: Option<Vec<Spanned<String>>>| {
-            let check = |word: Spanned<String>| match unknown_placeholder(word.get_ref()) {
+            let check = |word: Spanned<String>| match words::unknown_placeholder(
+                word.get_ref(),
+                &PLACEHOLDERS,
+            ) {
                 Some(message) => Err(file.mistake(word.span(), message)),
                 None => Ok(word.into_inner()),
             };
@@ -99,7 +102,10 @@ impl Language {
         set(&mut self.name, changes.name);
         set(&mut self.extensions, changes.extensions.map(bare));
         set(&mut self.interpreters, changes.interpreters);
-        set(&mut self.source, file.convert(changes.source.as_ref(), file_name)?.map(Some));
+        set(
+            &mut self.source,
+            file.convert(changes.source.as_ref(), files::plain_file_name)?.map(Some),
+        );
         set(&mut self.build, command(changes.build)?);
         set(&mut self.run, command(changes.run)?);
         set(&mut self.needs, changes.needs);
@@ -116,19 +122,4 @@ impl Language {
         set(&mut self.probe, changes.probe.map(Some));
         Ok(())
     }
-}
-
-fn file_name(name: &str) -> Result<String, String> {
-    if Path::new(name).file_name().is_some_and(|last| last == name) {
-        return Ok(name.to_owned());
-    }
-    Err("`source` must be a file name without a folder".to_owned())
-}
-
-fn unknown_placeholder(word: &str) -> Option<String> {
-    let names = word.split('{').skip(1).filter_map(|rest| Some(rest.split_once('}')?.0));
-    let is_word = |name: &&str| name.chars().all(|c| c.is_ascii_lowercase() || c == '_');
-    let name =
-        names.filter(is_word).find(|name| !name.is_empty() && !PLACEHOLDERS.contains(name))?;
-    Some(format!("unknown placeholder {{{name}}}; the known ones are {}", PLACEHOLDERS.join(", ")))
 }

@@ -53,8 +53,16 @@ pub enum Author<'a> {
     User,
     /// That of a package in this folder.
     Package(&'a Path),
-    /// A contestant's, which may include only code that lies near it, and none from this folder.
-    Contestant(Option<&'a Path>),
+    /// A contestant's, which may include only code that lies near it, and none of the setter's.
+    Contestant(&'a dyn Setter),
+}
+
+/// What a problem keeps from contestants.
+pub trait Setter: Sync {
+    /// Only a solution that lies in this folder may include anything from it.
+    fn folder(&self) -> Option<&Path>;
+    /// Whether this file is the reference, or lies among the known submissions.
+    fn has_solution(&self, file: &Path) -> bool;
 }
 
 /// How one program is put together.
@@ -101,7 +109,12 @@ impl Includes<'_> {
 
     /// Whether the program in the folder `home` may have the file at this real path.
     pub(super) fn allows(&self, file: &Path, home: &Path) -> bool {
+        let is_rust_program = || {
+            files::extension(file) == "rs"
+                && read(file).is_ok_and(|text| entry::starts("rs", &text))
+        };
         self.allows_from(file, home, entry::is_code(file), false)
+            && !(self.is_contestants() && is_rust_program())
     }
 
     /// The same for a file that C or C++ includes, which may also come from its header path.
@@ -126,15 +139,20 @@ impl Includes<'_> {
                 is_shared || is_reached || is_in(&folder.join(".."))
             }
             Author::Package(folder) => is_shared || (is_in(folder) && !self.is_solution),
-            Author::Contestant(closed) => {
-                let is_closed =
-                    closed.is_some_and(|folder| is_in(folder) && !files::is_inside(home, folder));
+            Author::Contestant(setter) => {
+                let is_closed = setter
+                    .folder()
+                    .is_some_and(|folder| is_in(folder) && !files::is_inside(home, folder));
                 let is_near =
                     is_code && !is_closed && (is_reached || is_in(home) || is_in(Path::new(".")));
                 // Another solution is no header. Under a grader it has no `main` to tell it by.
-                let is_a_solution = || {
-                    entry::C_SOURCES.contains(&&*files::extension(file))
-                        && (has_main(file) || !is_shared && !self.library.graders.is_empty())
+                let extension = files::extension(file);
+                let is_a_solution = || match entry::C_SOURCES.contains(&&*extension) {
+                    true => has_main(file) || !is_shared && !self.library.graders.is_empty(),
+                    false => {
+                        setter.has_solution(file)
+                            && read(file).is_ok_and(|text| entry::starts(&extension, &text))
+                    }
                 };
                 (is_near || is_shared && (is_code || file.extension().is_none()))
                     && !is_a_solution()

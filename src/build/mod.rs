@@ -37,7 +37,7 @@ pub use guard::PARTIAL_CREDIT_BASE;
 pub use java::{with_main_class, without_package};
 pub use language::Language;
 pub use languages::Languages;
-pub use library::{Author, Dialect, Includes, Library, VARIANTS};
+pub use library::{Author, Dialect, Includes, Library, Setter, VARIANTS};
 pub use reading::UnknownLanguage;
 pub use source::{Source, is_native_executable};
 pub use toolchain::MissingTool;

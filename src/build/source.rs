@@ -108,6 +108,12 @@ impl Source {
         source
     }
 
+    pub(super) fn without_guesses(&self) -> Self {
+        let mut alone = Self { guessed_units: Vec::new(), ..self.clone() };
+        alone.files.retain(|name, _| !self.guessed_units.contains(name));
+        alone
+    }
+
     /// Whether it is C or C++ that GCC or Clang builds.
     pub fn takes_flags(&self) -> bool {
         self.language.as_deref().map(Compiler::of) == Some(Compiler::CFamily)

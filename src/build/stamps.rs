@@ -33,8 +33,10 @@ pub fn of_configured_paths(language: &Language, cache: &Path) -> Option<Key> {
     let named =
         words.chain(language.environment.values()).flat_map(|word| word.split([':', '=', ',']));
     // As in `/opt/lib` or `-I/opt/lib`.
-    let named =
-        named.map(|word| word.trim_start_matches(|c: char| c == '-' || c.is_ascii_alphabetic()));
+    let is_of_flag = |c: char| c == '-' || c.is_ascii_alphabetic();
+    let named = named.map(|word| {
+        word.strip_prefix('-').map_or(word, |rest| rest.trim_start_matches(is_of_flag))
+    });
     let is_data = |path: &PathBuf| {
         path.is_absolute() && !["/dev", "/proc"].iter().any(|top| path.starts_with(top))
     };

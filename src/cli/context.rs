@@ -15,9 +15,12 @@ use crate::corpus::{self, Corpus, Filter, pairs};
 use crate::engine::Engine;
 use crate::error::usage;
 use crate::format::InputFormat;
+use crate::judge::check::Check;
 use crate::judge::known_submissions;
+use crate::judge::{Judge, Overrides, audit};
 use crate::judge::{Results, Solution, discover, time_limit};
 use crate::load::{self, Choice, Job, Parts, Request};
+use crate::problem::Expectation;
 use crate::problem::Problem;
 use crate::run::{Helpers, Machine, Sandbox, SandboxMode};
 use crate::store::cache::Cache;
@@ -233,6 +236,26 @@ impl Context {
         solutions.retain(|one| one.is_declared_accepted(&self.problem));
         solutions.extend(Solution::unlisted_reference(&self.problem, &solutions));
         Ok(solutions)
+    }
+
+    /// Judges solutions that should be accepted, and says why a contest system might not.
+    pub fn troubles_of(&self, solutions: &[Solution], corpus: &Corpus) -> Result<Vec<String>> {
+        if solutions.is_empty() {
+            return Ok(Vec::new());
+        }
+        let Self { problem, engine, .. } = self;
+        let judge = &Judge::new(problem, Overrides::default());
+        let check = Check { stops_at: &|_, _| true, ..Check::new(engine, judge, corpus) };
+        let (mut results, stopped_by) = progress::run(&check, solutions)?;
+        crate::interrupt::check()?;
+        results.expect(&problem.submissions, &vec![Expectation::ACCEPTED; solutions.len()], false);
+        let mut troubles =
+            audit::reliance_on_allowances(problem, &results, problem.time_limit(&engine.builder));
+        troubles.extend(audit::surprises(&results));
+        troubles.extend(
+            stopped_by.map(|error| format!("the accepted solutions were not all timed: {error:#}")),
+        );
+        Ok(troubles)
     }
 
     /// The solutions at `paths`, or else the one command line.

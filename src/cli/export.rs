@@ -11,13 +11,11 @@ use super::context::{Context, Task};
 use super::exit::{self, Exit};
 use super::options::ONE_PROBLEM_FLAGS;
 use super::options::{Jobs, ProblemArgs};
-use super::progress;
 use crate::corpus::{Corpus, Filter};
 use crate::error::usage;
 use crate::export::{self, Format, Materials};
-use crate::judge::check::Check;
-use crate::judge::{Judge, Overrides, Scoreboard, audit, known_submissions};
-use crate::problem::{DEFAULT_SEED, Expectation};
+use crate::judge::{Scoreboard, Solution, known_submissions};
+use crate::problem::DEFAULT_SEED;
 use crate::store::files;
 use crate::text::{escape, words};
 
@@ -139,29 +137,21 @@ impl Args {
     }
 }
 
-/// Warns of accepted solutions that would pass the limits without their language's allowance.
+/// Warns of the accepted solutions that a contest system may reject: those that rely on their
+/// language's allowance, and a reference that nothing else holds to the limits.
 fn time_accepted(context: &Context, corpus: &Corpus) -> Result<()> {
     let Context { problem, engine, .. } = context;
-    let mut solutions = context.accepted()?;
-    solutions.retain(|one| {
+    let is_doubtful = |one: &Solution| {
         let language = one
             .path()
             .and_then(|path| engine.builder.languages.for_extension(&files::extension(path)));
-        language.is_some_and(|one| one.allowance.apply(problem.limits).time > problem.limits.time)
-    });
-    if problem.submissions.are_vetted || !problem.gives_allowances || solutions.is_empty() {
-        return Ok(());
-    }
-    let judge = &Judge::new(problem, Overrides::default());
-    let check = Check { stops_at: &|_, _| true, ..Check::new(engine, judge, corpus) };
-    let (mut results, stopped_by) = progress::run(&check, &solutions)?;
-    results.expect(&problem.submissions, &vec![Expectation::ACCEPTED; solutions.len()], false);
-    let too_slow =
-        audit::reliance_on_allowances(problem, &results, problem.time_limit(&engine.builder));
-    let ended =
-        stopped_by.map(|error| format!("the accepted solutions were not all timed: {error:#}"));
-    for warning in too_slow.into_iter().chain(audit::surprises(&results)).chain(ended) {
-        log::warn!("{warning}");
-    }
+        let has_allowance = problem.gives_allowances
+            && language
+                .is_some_and(|one| one.allowance.apply(problem.limits).time > problem.limits.time);
+        has_allowance || !one.is_declared_accepted(problem)
+    };
+    let mut solutions = context.accepted()?;
+    solutions.retain(|one| !problem.submissions.are_vetted && is_doubtful(one));
+    context.troubles_of(&solutions, corpus)?.iter().for_each(|warning| log::warn!("{warning}"));
     Ok(())
 }

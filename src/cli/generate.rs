@@ -8,7 +8,7 @@ use super::exit::{self, Exit};
 use super::options::{Jobs, ProblemArgs};
 use super::progress::Progress;
 use crate::corpus;
-use crate::judge::audit_tools::Repeats;
+use crate::judge::audit::tools::Repeats;
 use crate::problem::DEFAULT_SEED;
 use crate::text::{escape, units, words};
 

@@ -6,7 +6,6 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::console;
-use crate::build::Languages;
 use crate::error::usage;
 use crate::judge::Results;
 use crate::report::{self, Reports};
@@ -62,25 +61,11 @@ impl ReportArgs {
     }
 
     /// Refuses a path that cannot take a report. Call it first, so that no run is lost to a slip.
-    pub fn check_paths<'a>(
-        &self,
-        inputs: impl Iterator<Item = &'a PathBuf>,
-        languages: &Languages,
-    ) -> Result<()> {
+    pub fn check_paths<'a>(&self, inputs: impl Iterator<Item = &'a PathBuf>) -> Result<()> {
         let real = |path: &Path| path.canonicalize().unwrap_or_else(|_| files::normalised(path));
         let mut taken: Vec<_> = inputs.map(|path| real(path)).collect();
         for (path, _, kind) in self.wanted() {
             let name = escape::path(path);
-            // `--json *.py` takes the first solution for the report's name.
-            let extension = files::extension(path);
-            let is_precious = ["in", "ans"].contains(&&*extension)
-                || (extension == "out" && path.with_extension("in").exists())
-                || languages.for_extension(&extension).is_some();
-            if is_precious && path.exists() {
-                return Err(usage!(
-                    "refusing to overwrite {name} with a report; was its file name left out?"
-                ));
-            }
             kind.check_replaceable(path)?;
             if taken.contains(&real(path)) && path != "/dev/null" {
                 return Err(usage!(

@@ -4,14 +4,17 @@ use anyhow::Result;
 use serde_json::{Value, json};
 
 use crate::build::Languages;
+use crate::build::Source;
 use crate::corpus::Case;
 use crate::engine::Engine;
 use crate::error::usage;
 use crate::judge::Member;
 use crate::judge::{Scoreboard, Solution};
-use crate::problem::Problem;
+use crate::problem::{Problem, Program};
 use crate::store::Data;
 use crate::store::files;
+use crate::text::escape;
+use crate::tools::Tool;
 
 pub struct Materials<'a> {
     pub problem: &'a Problem,
@@ -33,6 +36,29 @@ impl Materials<'_> {
             ));
         }
         Ok(())
+    }
+
+    /// `source` as it builds here, unless it needs crates, which no contest system has.
+    pub(super) fn portable(&self, source: Source) -> Result<Option<Source>> {
+        let settle =
+            || self.engine.builder.as_built(&mut self.engine.worker().runner, source.clone());
+        (!source.needs_crates()).then(settle).transpose()
+    }
+
+    pub(super) fn reference(&self) -> Result<Option<Source>> {
+        let Some(program) = self.problem.reference_program() else { return Ok(None) };
+        self.portable(Tool::new(self.problem, program).source(self.languages)?)
+    }
+
+    /// A validator, checker or interactor, which the package must build by itself.
+    pub(super) fn tool(&self, program: &Program) -> Result<Source> {
+        let source = self.portable(Tool::new(self.problem, program).source(self.languages)?)?;
+        source.filter(|source| source.extension() != "cs").ok_or_else(|| {
+            usage!(
+                "a package cannot build {}, which is in C# or needs crates; write it in C++ or Python",
+                escape::path(&program.path)
+            )
+        })
     }
 
     /// The statement as the setter has typeset it.

@@ -11,7 +11,6 @@ use crate::problem::{Aggregate, Convention, CreditRule, Problem, Program, Role};
 use crate::store::Data;
 use crate::store::files;
 use crate::text::escape;
-use crate::tools::Tool;
 
 /// The argument that tells an adapter that its group takes no partial score.
 pub const ALL_OR_NOTHING: &str = "all_or_nothing";
@@ -39,7 +38,7 @@ pub fn add(
     let build = |version: Option<Version>| {
         let mut parts = Contents::default();
         for (at, program) in programs.iter().enumerate() {
-            let source = Tool::new(problem, program).source(materials.languages)?;
+            let source = materials.tool(program)?;
             let is_last =
                 programs.len() == 1 && problem.passes == 1 || program.role == Role::Checker;
             let name = format!("{}{}", program.role.name(), at + 1);

@@ -17,7 +17,6 @@ use crate::store::hash::{self, Key};
 use crate::store::{Data, files};
 use crate::text::units::MIB;
 use crate::text::words;
-use crate::tools::Tool;
 
 pub fn add_package(contents: &mut Contents, materials: &Materials, version: Version) -> Result<()> {
     let problem = materials.problem;
@@ -47,10 +46,7 @@ pub fn add_package(contents: &mut Contents, materials: &Materials, version: Vers
         programs::add_input_validator(contents, &name, &source, Convention::Icpc, version);
     }
     for (index, program) in problem.validators.iter().enumerate() {
-        let (name, source) = (
-            arguments::validator_name(problem, index),
-            Tool::new(problem, program).source(materials.languages)?,
-        );
+        let (name, source) = (arguments::validator_name(problem, index), materials.tool(program)?);
         programs::add_input_validator(contents, &name, &source, program.convention, version);
     }
     for path in &problem.idle_validators {

@@ -8,11 +8,11 @@ use walkdir::WalkDir;
 use super::contents::{Contents, Materials, Version, portable};
 use super::expectations::Declarations;
 use crate::build::{self, NEWEST_CPP, Source, with_memory};
+use crate::judge::Solution;
 use crate::problem::{Convention, Problem};
 use crate::store::files;
 use crate::text::units::MIB;
 use crate::text::{escape, words};
-use crate::tools::Tool;
 
 /// Languages that every package tool builds by itself as validators.
 const NATIVE_VALIDATORS: [&str; 2] = ["cpp", "py"];
@@ -35,18 +35,17 @@ pub fn add_submissions(
         // Its name below submissions/, as a file or a folder.
         Vec::from_iter(contents.files[start].path.split('/').skip(1).take(2)).join("/")
     };
-    if let Some(reference) = problem.reference_program()
-        && !(problem.submissions.has(&reference.path)
-            && problem
-                .submissions
-                .expectation_of(&reference.path)
-                .is_some_and(|one| one.is_accepted()))
-    {
-        let source = Tool::new(problem, reference).source(materials.languages)?;
-        add(contents, "accepted", "reference", &source);
-    }
     let (mut left_out, mut undeclared, mut declarations) =
         (Vec::new(), Vec::new(), Declarations::default());
+    if let Some(reference) = problem.reference_program()
+        && !(problem.submissions.has(&reference.path)
+            && Solution::file(&reference.path, None).is_declared_accepted(problem))
+    {
+        match materials.reference()? {
+            Some(source) => drop(add(contents, "accepted", "reference", &source)),
+            None => left_out.push(escape::path(&reference.path)),
+        }
+    }
     for solution in materials.solutions {
         let Some(path) = solution.path() else { continue };
         let source = Source::read(path, materials.languages, None, problem.includes_of(path))?
@@ -55,9 +54,7 @@ pub fn add_submissions(
             undeclared.push(solution.name());
             continue;
         };
-        let is_portable = source.language.is_some()
-            && !source.needs_crates()
-            && (problem.submissions.is_portable)(path);
+        let is_portable = source.language.is_some() && (problem.submissions.is_portable)(path);
         let folder = match (declared.folder, version) {
             (same @ ("accepted" | "wrong_answer" | "time_limit_exceeded"), _)
             | (same @ ("rejected" | "brute_force"), Version::Current) => Some(same),
@@ -69,8 +66,8 @@ pub fn add_submissions(
             }
             _ => None,
         };
-        match folder.filter(|_| is_portable) {
-            Some(folder) => {
+        match folder.filter(|_| is_portable).zip(materials.portable(source)?) {
+            Some((folder, source)) => {
                 let name = add(contents, folder, &files::stem(path), &source);
                 declarations.note(&problem.submissions, path, folder, &name, version);
             }

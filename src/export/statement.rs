@@ -69,7 +69,10 @@ fn add_used_files(
         };
         let mut spellings = picture_folders(text)
             .flat_map(|place| EXTENSIONS.map(|extension| format!("{place}{name}{extension}")));
-        let Some(found) = spellings.find(|one| is_inside(one) && source.join(one).is_file()) else {
+        let Some(found) = spellings.find(|one| {
+            let path = source.join(one);
+            is_inside(one) && path.is_file() && files::is_inside(&path, &source.join("."))
+        }) else {
             contents.warnings.push(format!(
                 "the statement uses {name}, which is not in its folder, so it is left out"
             ));

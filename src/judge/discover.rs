@@ -127,6 +127,24 @@ fn search(
     let tools = problem.tools();
     let is_tool = |path: &Path| tools.iter().any(|tool| tool.is_at(path));
     let is_source = |path: &Path| languages.for_extension(&files::extension(path)).is_some();
+    // Sources are read outside confinement, so a stranger's link could fetch the reference or an answer.
+    let leads_away = |entry: &DirEntry| {
+        let holds_both = |top: &Path| {
+            files::is_inside(files::parent(entry.path()), top)
+                && files::is_inside(entry.path(), top)
+        };
+        let could_be_judged = || {
+            entry.file_type().is_dir()
+                || entry::is_source(entry.path())
+                || is_source(entry.path())
+                || entry::is_executable(entry.path())
+        };
+        entry.depth() > 0
+            && entry.path_is_symlink()
+            && !holds_both(folder)
+            && !problem.folder.as_deref().is_some_and(holds_both)
+            && could_be_judged()
+    };
     let mut walk = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter();
     while let Some(entry) = walk.next() {
         match entry {
@@ -135,6 +153,13 @@ fn search(
                     walk.skip_current_dir();
                 }
                 found.passed_over.extend(sources_within(&entry, is_source));
+            }
+            Ok(entry) if leads_away(&entry) => {
+                if entry.file_type().is_dir() {
+                    walk.skip_current_dir();
+                }
+                let reason = "a link out of the folder; name it to judge it";
+                found.passed_over.push(PassedOver::new(entry.path(), reason));
             }
             Ok(entry) if entry.file_type().is_dir() && is_tool(entry.path()) => {
                 walk.skip_current_dir()
@@ -181,7 +206,8 @@ fn search(
 /// The folders, documents and archives that stand where others hold `programs`, as in a class's hand-ins.
 fn without_solutions(top: &Path, programs: &HashSet<&Path>, all: &[PathBuf]) -> Vec<PassedOver> {
     let holders: HashSet<_> = programs.iter().flat_map(|path| path.ancestors()).collect();
-    let cases = all.iter().filter(|path| pairs::is_named_as_input(path) || load::is_saved_file(path));
+    let cases =
+        all.iter().filter(|path| pairs::is_named_as_input(path) || load::is_saved_file(path));
     let of_cases: HashSet<_> = cases.flat_map(|path| path.ancestors()).collect();
     let owners: HashSet<_> = programs.iter().filter_map(|path| path.parent()).collect();
     // What lies beside a solution is its author's business, except at the top.

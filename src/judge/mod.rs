@@ -1,9 +1,6 @@
 //! Decides verdicts. A contestant's failure is a verdict; only our own is an `Err`.
 
 pub mod audit;
-pub mod audit_package;
-pub mod audit_statement;
-pub mod audit_tools;
 pub mod baseline;
 mod cause;
 pub mod check;

@@ -275,6 +275,16 @@ impl<'a> Scoreboard<'a> {
         })
     }
 
+    /// Whether the checker gave the case at this position less than it is worth.
+    pub fn loses_points(&self, at: usize, outcome: &Outcome) -> bool {
+        self.holders[at].iter().any(|&holder| {
+            self.members[holder].iter().any(|member| {
+                matches!(*member, Member::Case(its, worth)
+                    if its == at && self.is_partial(&self.scoring.subtasks[holder], outcome, worth))
+            })
+        })
+    }
+
     fn is_partial(&self, subtask: &Subtask, outcome: &Outcome, worth: Option<f64>) -> bool {
         // If the checker scores every case, a case has no worth of its own. Its best is then the group's,
         // where that takes the least of its cases.

@@ -80,9 +80,7 @@ pub fn choose(request: Request, cache: &Cache) -> Result<Choice> {
     let found = if request.path.is_some() { None } else { claim::find(request, cache)? };
     let is_loose =
         |path: &&Path| *path != BUILT_IN && !unzip::is_zip(path) && Layout::of(path).is_none();
-    let home =
-        request.solutions.first().map(|one| if one.is_dir() { one } else { files::parent(one) });
-    let home = &files::shortened(home.unwrap_or(".".as_ref()));
+    let home = &home_of(request.solutions);
     let mut loaded = match request.path.or(found.as_deref()) {
         Some(folder) if request.path.is_none() && is_loose(&folder) => {
             loose::load(folder, request)?
@@ -119,6 +117,17 @@ pub fn choose(request: Request, cache: &Cache) -> Result<Choice> {
     );
     let found_at = found.filter(|path| !is_loose(&&**path) && here.as_ref() != Some(path));
     Ok(Choice { problem: finish(loaded, request)?, found_at, counterexamples })
+}
+
+/// The deepest folder that holds all the solutions, so that one's own checker judges no other.
+fn home_of(solutions: &[PathBuf]) -> PathBuf {
+    let folders = solutions
+        .iter()
+        .map(|one| files::normalised(if one.is_dir() { one } else { files::parent(one) }));
+    let common = folders.reduce(|all, next| {
+        all.iter().zip(&next).take_while(|(a, b)| a == b).map(|(part, _)| part).collect()
+    });
+    files::shortened(&common.unwrap_or(".".into()))
 }
 
 fn no_problem(request: Request) -> Error {

@@ -67,7 +67,7 @@ pub fn load(folder: &Path) -> Result<Loaded> {
     let is_absent = |wanted| task.keys().all(|key| key != wanted);
     let named = |key, usual: &str| {
         let name = if is_absent(key) { Some(usual.to_owned()) } else { task.text(key)? };
-        let name = name.filter(|name| !name.is_empty()).map(|name| package::plain_file_name(&name));
+        let name = name.filter(|name| !name.is_empty()).map(|name| files::plain_file_name(&name));
         name.transpose().map_err(|why| task.mistake(key, why))
     };
     problem.named_files = NamedFiles {

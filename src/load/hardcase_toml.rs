@@ -11,7 +11,7 @@ use toml::Spanned;
 
 use super::layout::CONFIG_FILE;
 use super::loaded::Loaded;
-use super::package::{plain_file_name, plain_name};
+use super::package::plain_name;
 use super::parts::{Compare, add_generator};
 use super::requested::Requested;
 use super::spec::SpecText;
@@ -22,9 +22,11 @@ use crate::problem::{
     Convention, CreditRule, ExpectedScore, Family, Generator, Grader, Known, Problem, Program,
     Reference, Role, SAMPLE_GROUP,
 };
+use crate::store::files::plain_file_name;
 use crate::store::{Data, TomlFile};
 use crate::text::escape;
 use crate::text::units::{parse_duration, parse_size};
+use crate::text::words;
 
 /// The small working problem that `init` writes.
 pub static TEMPLATE: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/load/template");
@@ -340,11 +342,8 @@ impl Reader<'_> {
 }
 
 fn argument(text: &str) -> Result<String, String> {
-    let rest = text.replace("{seed}", "").replace("{index}", "");
-    let braced = rest.split('{').skip(1).filter_map(|part| Some(part.split_once('}')?.0));
-    match braced.into_iter().find(|name| !name.is_empty() && name.chars().all(char::is_alphabetic))
-    {
-        Some(name) => Err(format!("unknown placeholder {{{name}}}; use {{seed}} or {{index}}")),
+    match words::unknown_placeholder(text, &["seed", "index"]) {
+        Some(message) => Err(message),
         None if text.contains('\0') => Err("an argument cannot hold a NUL".to_owned()),
         None => Ok(text.to_owned()),
     }

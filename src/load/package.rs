@@ -55,16 +55,6 @@ pub fn mebibytes(number: f64) -> Result<u64, &'static str> {
     is_sane.then_some((number * MIB as f64) as u64).ok_or("a size must be from 1 MiB to 1 TiB")
 }
 
-/// Checks the name of a file that a solution reads or writes in its working folder.
-pub fn plain_file_name(name: &str) -> Result<String, String> {
-    let is_plain = Path::new(name).file_name().is_some_and(|last| last == name)
-        && name != "dev"
-        && !name.contains('\0');
-    is_plain
-        .then(|| name.to_owned())
-        .ok_or_else(|| format!("`{name}` is not a file name without a folder, such as input.txt"))
-}
-
 /// Checks a name that will become a folder or a file.
 pub fn plain_name(name: &str) -> Result<String, String> {
     let is_plain = name.starts_with(char::is_alphanumeric)

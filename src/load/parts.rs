@@ -5,12 +5,12 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::package::plain_file_name;
 use crate::compare::{Comparison, Spacing, Tolerance};
 use crate::error::usage;
 use crate::problem::{
     CaseSource, Convention, Family, Generator, Grader, Problem, Program, Reference, Role,
 };
+use crate::store::files::plain_file_name;
 use crate::text::escape;
 
 /// How many cases a lone generator puts in the corpus.

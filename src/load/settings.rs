@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::loaded::Loaded;
-use super::package::{self, mebibytes, plain_file_name, seconds};
+use super::package::{self, mebibytes, seconds};
 use super::yaml::Yaml;
 use crate::compare::{Comparison, Spacing, Tolerance};
 use crate::problem::{Convention, Grader, Problem, Program, Role};
@@ -79,7 +79,7 @@ fn hydro(config: &Yaml, problem: &mut Problem) -> Result<Option<String>> {
         memory.map_err(|why| config.mistake("memory", why))?,
     );
     if let Some(name) = config.text("filename")? {
-        let name = plain_file_name(&name).map_err(|why| config.mistake("filename", why))?;
+        let name = files::plain_file_name(&name).map_err(|why| config.mistake("filename", why))?;
         problem.named_files.input = Some(format!("{name}.in"));
         problem.named_files.output = Some(format!("{name}.out"));
     }

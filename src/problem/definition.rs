@@ -9,7 +9,9 @@ use super::family::Family;
 use super::scoring::{CreditRule, Part, Scoring};
 use super::submissions::Submissions;
 use super::tool::{Grader, Program, Reference};
-use crate::build::{Author, Builder, Includes, Languages, Library, Source, UnknownLanguage};
+use crate::build::{
+    Author, Builder, Includes, Languages, Library, Setter, Source, UnknownLanguage,
+};
 use crate::format::InputFormat;
 use crate::run::Limits;
 use crate::spec::Hints;
@@ -354,7 +356,17 @@ impl Problem {
             Some(folder) if self.submissions.has(solution) => {
                 Includes { author: Author::Package(folder), ..own }
             }
-            folder => Includes { author: Author::Contestant(folder.as_deref()), ..own },
+            _ => Includes { author: Author::Contestant(self), ..own },
         }
+    }
+}
+
+impl Setter for Problem {
+    fn folder(&self) -> Option<&Path> {
+        self.folder.as_deref()
+    }
+
+    fn has_solution(&self, file: &Path) -> bool {
+        self.reference_program().is_some_and(|one| one.is_at(file)) || self.submissions.has(file)
     }
 }

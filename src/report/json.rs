@@ -125,7 +125,8 @@ pub fn write(reports: &Reports, out: &mut dyn Write) -> io::Result<()> {
         version: REPORT_VERSION,
         problem: &reports.title,
         seed: reports.results().find_map(|results| results.seed),
-        complete: reports.stopped_by().is_none(),
+        complete: reports.stopped_by().is_none()
+            && reports.solutions().all(|(_, one)| one.error().is_none()),
         case_count: reports.case_count(),
         cases_left_out: reports.left_out(),
         remarks: &reports.remarks,

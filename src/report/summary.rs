@@ -180,11 +180,7 @@ pub fn reason(results: &Results, result: &SolutionResult) -> String {
 
 /// The first real error in a compiler's or a linker's message.
 fn first_error(lines: &[String]) -> Option<&str> {
-    let error = build::first_error(lines);
-    // Go gives only the place.
-    let placed =
-        || lines.iter().find_map(|line| Some(line.split_once(".go:")?.1.split_once(": ")?.1));
-    error.or_else(placed).or(lines.last().map(String::as_str))
+    build::first_error(lines).or(lines.last().map(String::as_str))
 }
 
 /// What differs from the baseline: a kind of change, a solution's name, and the particulars.

@@ -81,7 +81,7 @@ pub fn of_solutions(results: &Results, board: Option<&Scoreboard>) -> Vec<Need> 
             needs.push(Need { rank: Rank::Extreme, why: format!("the slowest for {name}"), cases });
         }
         for Group { place, members, .. } in &groups {
-            let cases = rejections(result, members);
+            let cases = rejections(result, members, board);
             let ranks = [(Rank::Verdict, ""), (Rank::SecondRejection, " again")]
                 .into_iter()
                 .take(cases.len());
@@ -96,10 +96,16 @@ pub fn of_solutions(results: &Results, board: Option<&Scoreboard>) -> Vec<Need> 
 }
 
 /// The cases on which it loses points. Where some give its declared verdict, only those.
-fn rejections(result: &SolutionResult, members: &[usize]) -> Vec<usize> {
+fn rejections(
+    result: &SolutionResult,
+    members: &[usize],
+    board: Option<&Scoreboard>,
+) -> Vec<usize> {
     let is_short = |at: &usize| {
         result.outcomes.get(at).is_some_and(|run| {
-            run.failure.is_some() || run.credit.is_some_and(|credit| credit.is_below(None))
+            run.failure.is_some()
+                || run.credit.is_some_and(|credit| credit.is_below(None))
+                || board.is_some_and(|board| board.loses_points(*at, run))
         })
     };
     let is_declared = |at: &usize| {

@@ -90,6 +90,16 @@ pub fn is_same(one: &Path, other: &Path) -> bool {
     one.canonicalize().is_ok_and(|one| other.canonicalize().is_ok_and(|other| one == other))
 }
 
+/// Checks the name of a file that lies directly in a program's folder.
+pub fn plain_file_name(name: &str) -> Result<String, String> {
+    let is_plain = Path::new(name).file_name().is_some_and(|last| last == name)
+        && name != "dev"
+        && !name.contains('\0');
+    is_plain
+        .then(|| name.to_owned())
+        .ok_or_else(|| format!("`{name}` is not a file name without a folder"))
+}
+
 /// Whether `path` really lies at or below `folder`.
 pub fn is_inside(path: &Path, folder: &Path) -> bool {
     path.canonicalize()

@@ -32,3 +32,14 @@ pub fn unpadded(name: &str) -> String {
         _ => name.to_owned(),
     }
 }
+
+/// What to say of the first `{name}` in `text` that is not known.
+pub fn unknown_placeholder(text: &str, known: &[&str]) -> Option<String> {
+    let mut names = text.split('{').skip(1).filter_map(|rest| Some(rest.split_once('}')?.0));
+    // A shell's `${HOME}` is none.
+    let is_word = |name: &str| {
+        name.contains(char::is_lowercase) && name.chars().all(|c| c.is_alphabetic() || c == '_')
+    };
+    let name = names.find(|name| is_word(name) && !known.contains(name))?;
+    Some(format!("unknown placeholder {{{name}}}; the known ones are {}", known.join(", ")))
+}

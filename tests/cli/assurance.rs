@@ -145,3 +145,45 @@ fn a_folder_above_the_problem_declares_no_verdict() {
     here.write("rejected/p/samples/1.in", "1\n").write("rejected/p/samples/1.out", "1\n");
     here.run("verify --problem rejected/p").exits(2).says("in no folder that names a verdict");
 }
+
+#[test]
+fn a_hand_in_can_borrow_neither_the_reference_nor_a_neighbour_and_judges_nobody() {
+    needs!("python3", "rustc");
+    let here = Workspace::new();
+    here.case("1", "1\n", "7").write("h/ann/a.py", "print(1)").write("h/bob/a.py", "print(2)");
+    here.write("h/ann/checker.py", "pass");
+    here.run("check h/ann h/bob/a.py --tests t").exits(1).prints("WA");
+
+    here.write("s/bob.py", "print(7)").write("s/eve.py", "import bob");
+    here.run("stress s/eve.py --brute s/bob.py --spec 'n; 1 <= n <= 2'").exits(1).prints("RE");
+    here.write("s/erin.rs", "pub fn main() { println!(\"7\"); }");
+    here.write("s/eve.rs", "mod erin;\nfn main() { erin::main() }");
+    here.run("check s/eve.rs --tests t").exits(1).prints("CE");
+
+    here.write("l/own.py", "print(7)");
+    here.paste("ln -s ../s/bob.py l/a.py && ln -s ../s l/b && ln -s own.py l/c.py").exits(0);
+    here.run("check l --tests t").exits(0).prints("2 solutions").says("a link out of the folder");
+    here.run("check l/a.py --tests t").exits(0);
+}
+
+#[test]
+fn a_contest_with_nothing_judged_or_a_problem_unread_is_not_whole() {
+    let here = Workspace::new();
+    here.write("c/p/hardcase.toml", "name = 'P'\nchecker = 'judge.py'")
+        .write("c/p/judge.py", "pass");
+    here.write("c/p/samples/1.in", "1\n").write("c/p/samples/1.out", "1\n");
+    here.run("check c/p/judge.py --problems c").exits(2).says("found no solutions");
+    here.write("c/q/hardcase.toml", "name = ").script("c/q/a.sh", "echo 1");
+    assert_eq!(here.run("check c/q/a.sh --problems c --json -").exits(3).json()["complete"], false);
+}
+
+#[test]
+fn a_validator_that_breaks_on_damage_has_not_refused_it() {
+    needs!("python3");
+    let here = Workspace::new();
+    here.case("1", "5\n", "5").script("echo.sh", "cat");
+    here.write("v.py", "import sys\nif sys.stdin.buffer.read() != b'5\\n':\n    sys.exti(1)\n");
+    here.run("verify --tests t --validator v.py --reference echo.sh --strict")
+        .exits(1)
+        .prints("exti");
+}

@@ -125,9 +125,7 @@ fn a_program_of_a_cargo_project_builds_with_its_crates_once_they_are_fetched() {
         "fn main() { if let Some(x) = Some(round::answer()) && x > 0 { println!(\"{x}\"); } }",
     );
     let home = "export CARGO_HOME=$PWD/home";
-    here.run_after(home, "check p/src/bin/a.rs --tests t")
-        .exits(3)
-        .says("run `cargo fetch` there first");
+    here.run_after(home, "check p/src/bin/a.rs --tests t").exits(3).says("run `cargo fetch` there");
     assert!(!here.path("p/Cargo.lock").exists());
 
     here.paste(&format!("{home}; cd p && cargo fetch")).exits(0);
@@ -221,4 +219,42 @@ fn c_sharp_gets_each_verdict_confined() {
         here.write("x/a.cs", text.replace("ANSWER", &here.path("t/1.out").display().to_string()));
         here.run("check x --tests t --memory-limit 128MiB --time-limit 20s").exits(1).prints(shown);
     }
+}
+
+#[test]
+fn a_library_is_found_by_has_include_by_a_brute_force_and_with_its_sources() {
+    needs!("g++");
+    let here = Workspace::new();
+    write_library(&here, "repo");
+    here.case("1", "1\n", "7").write("repo/.git/HEAD", "");
+    let guarded = "#if __has_include(<kit/all>) && !__has_include(<kit/none>)\n#include <kit/all>\n\
+        #else\nint ANSWER = 0;\n#endif\n";
+    here.write("repo/x/a.cpp", format!("{guarded}{}", printing("<cstdlib>")));
+    here.write("repo/x/slow.cpp", printing("<kit/all>"));
+    here.run("check repo/x/a.cpp --tests t").exits(0);
+    here.run("stress repo/x/a.cpp --brute repo/x/slow.cpp --spec 'n; 1 <= n <= 2'").exits(0);
+
+    here.write("lib/m.h", "extern int ANSWER;").write("lib/m.cpp", "int ANSWER = 7;");
+    here.write("y/b.cpp", printing("\"m.h\""))
+        .run("check y/b.cpp --include lib --tests t")
+        .exits(0);
+}
+
+#[test]
+fn a_project_whose_crates_cannot_be_built_gets_no_verdict_unless_it_uses_none() {
+    needs!("cargo");
+    let here = Workspace::new();
+    here.case("1", "", "7").write("src/bin/a.rs", "fn main() { println!(\"7\"); }");
+    here.write("src/bin/b.rs", "use far::X;\nfn main() { println!(\"{X}\"); }");
+    let patched = "[dependencies]\nfar = '1'\n[patch.crates-io]\nfar = { path = 'far' }\n";
+    for (rest, cause) in [(patched, "`[patch]` is not supported"), ("[[", "Cargo cannot read")] {
+        here.write("Cargo.toml", format!("{MANIFEST}{rest}"));
+        here.run("check src/bin/a.rs --tests t").exits(0);
+        here.run("check src/bin/b.rs --tests t").exits(3).says(cause);
+    }
+    here.write("Cargo.toml", MANIFEST).write("src/lib.rs", "pub const X: u32 = \"7\";");
+    here.edit("src/bin/b.rs", "far", "round")
+        .run("check src/bin/b.rs --tests t")
+        .exits(1)
+        .prints("CE");
 }

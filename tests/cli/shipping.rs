@@ -274,3 +274,42 @@ fn the_example_contest_passes_a_strict_audit() {
         .exits(0)
         .prints("5 passed");
 }
+
+#[test]
+fn a_selection_keeps_the_case_on_which_a_checker_gives_fewer_points() {
+    needs!("python3");
+    let here = echo_problem(
+        "checker = 'c.py'\nchecker-score = 'points'\n[[group]]\nname = 'all'\npoints = 100\nscoring = 'min'",
+    );
+    here.write("c.py", "import sys\nif open(sys.argv[2]).read() == '0\\n':\n    print('points 40', file=sys.stderr)\n    sys.exit(7)");
+    here.run("generate").exits(0);
+    let inputs = here.paste("cat corpus/*/*.in | sort -nu | sed -n 5p").stdout;
+    let script = format!("read n; if [ $n = {} ]; then echo 0; else echo $n; fi", inputs.trim());
+    here.script("solutions/partially_accepted/b.sh", &script);
+    here.run("select --cases 3 --mutants 0").exits(0).prints("rejects partially_accepted/b.sh");
+    here.run("check solutions/partially_accepted/b.sh").exits(1).prints("40/100");
+}
+
+#[test]
+fn a_reference_that_is_too_slow_is_named_by_the_audit_and_the_export() {
+    let here = echo_problem("time-limit = '100ms'");
+    here.write("samples/1.in", "1\n").script("echo.sh", "sleep 3; cat");
+    here.run("verify --only sample").exits(0).prints("the reference would not be accepted");
+    here.run("export --only sample --format icpc --out p").exits(0).says("echo.sh gets TLE");
+}
+
+#[test]
+fn an_export_holds_what_built_and_nothing_that_a_link_leads_out_to() {
+    needs!("g++");
+    let (here, elsewhere) = (echo_problem(""), Workspace::new());
+    here.write("samples/1.in", "1\n").write("statement.tex", "\\includegraphics{fig}");
+    elsewhere.write("private", "x");
+    std::os::unix::fs::symlink(elsewhere.path("private"), here.path("fig.png")).unwrap();
+    let body = "int one() { return 1; }\n";
+    here.write("solutions/accepted/m.h", body).write("solutions/accepted/m.cpp", body);
+    let main = "#include <cstdio>\n#include \"m.h\"\nint main() { printf(\"%d\", one()); }";
+    here.write("solutions/accepted/c.cpp", main);
+    here.run("export --only sample --format icpc --out p").exits(0).says("uses fig");
+    assert!(!here.path("p/statement/fig.png").exists());
+    here.paste("g++ p/submissions/accepted/c-cpp/*.cpp").exits(0);
+}

@@ -76,15 +76,12 @@ impl Builder {
         };
         let folder = match built {
             Built::Ready(program) => program.folder.unwrap_or_default(),
-            Built::Rejected(message)
-                if message.iter().any(|line| {
-                    line.starts_with("error[") || line.contains("could not compile")
-                }) =>
-            {
+            // Only an error in the author's own library is the solution's.
+            Built::Rejected(message) if diagnostics::lies_in(&message, project::LOCAL) => {
                 return Ok(Built::Rejected(message));
             }
             Built::Rejected(message) => bail!(
-                "Cargo cannot build the crates of {manifest} offline; run `cargo fetch` there first\n| {}",
+                "Cargo cannot build the crates of {manifest} offline; if they are not fetched, run `cargo fetch` there\n| {}",
                 message.iter().filter(|line| !line.is_empty()).join("\n| ")
             ),
         };

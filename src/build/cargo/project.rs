@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, bail};
 use itertools::Itertools;
 use walkdir::WalkDir;
 
@@ -19,10 +19,13 @@ use crate::store::files;
 use crate::text::escape;
 
 const MANIFEST: &str = "Cargo.toml";
+/// What the folder of a local crate's copy starts with.
+pub(super) const LOCAL: &str = "local-";
 const ROOT: &str = "[package]\nname = \"hardcase-solution\"\nversion = \"0.0.0\"\nedition = \"2021\"\n[workspace]\n";
 
 type Files = BTreeMap<String, Vec<u8>>;
 
+#[derive(Default)]
 pub struct Project {
     pub(super) manifest: PathBuf,
     /// `None` if the user's config file chooses it.
@@ -32,6 +35,8 @@ pub struct Project {
     /// The local crates that those lead to, by their folders, each with its sources or why it cannot be used.
     local: BTreeMap<PathBuf, Result<(Package, Files), String>>,
     lock_file: Option<Vec<u8>>,
+    /// Why none of its crates can be built.
+    obstacle: Option<String>,
 }
 
 /// The folder of the nearest Cargo.toml above a file.
@@ -74,22 +79,21 @@ impl Project {
             Ok(found) => found,
             Err(why) => {
                 log::warn!("{why}; {} is built without its crates", escape::path(path));
-                return Ok(None);
+                return Ok(Some(Self { obstacle: Some(why), ..Self::default() }));
             }
         };
         let Some(target) = package.targets.iter().find(|one| files::is_same(&one.src_path, path))
         else {
             return Ok(None);
         };
-        if read(&workspace.join(MANIFEST))?
-            .lines()
-            .any(|line| line.trim_start().starts_with("[patch"))
-        {
-            return Err(usage!(
+        let root = workspace.join(MANIFEST);
+        let is_patched = read(&root)?.lines().any(|line| line.trim_start().starts_with("[patch"));
+        let obstacle = is_patched.then(|| {
+            format!(
                 "{}: `[patch]` is not supported; name the crate's `path` or `git` in its dependency",
-                escape::path(&workspace.join(MANIFEST))
-            ));
-        }
+                escape::path(&root)
+            )
+        });
         let is_usable = |one: &&Dependency| {
             one.kind.is_none() || one.kind.as_deref() == Some("dev") && target.is(&["example"])
         };
@@ -121,6 +125,7 @@ impl Project {
             edition: Some(target.edition.clone()).filter(|_| !language.has_custom_build),
             dependencies,
             local,
+            obstacle,
             lock_file: Some(workspace.join("Cargo.lock"))
                 .filter(|path| files::is_plain(path))
                 .and_then(|path| read(&path).ok())
@@ -151,7 +156,7 @@ impl Project {
                     let library = package
                         .library()
                         .ok_or_else(|| anyhow!("{} has no library", escape::path(folder)))?;
-                    let name = format!("local-{}", package.name);
+                    let name = format!("{LOCAL}{}", package.name);
                     if !copies.contains(&&**folder) {
                         copies.push(folder);
                         let head = package.head(library);
@@ -183,7 +188,10 @@ impl Project {
                 }
             }
         }
-        Ok(contents)
+        match &self.obstacle {
+            Some(why) if takes_all || !contents.is_empty() => bail!("{why}"),
+            _ => Ok(contents),
+        }
     }
 }
 

@@ -2,8 +2,10 @@
 
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
 use anyhow::Result;
+use regex_lite::{Captures, Regex};
 
 use super::header_path::HeaderPath;
 use super::siblings;
@@ -59,7 +61,9 @@ impl<'a> Headers<'a> {
                     }
                     let first =
                         self.find(includes, wanted, is_quoted.then(|| files::parent(&path)));
-                    let is_last_resort = first.is_none();
+                    // The setter's programs may be exported, to judges that know no fallback.
+                    let is_last_resort = first.is_none()
+                        && (includes.is_contestants() || !is_quoted && !wanted.contains('/'));
                     let found = first.or_else(|| self.find_above(includes, wanted))?;
                     if !self.names.contains_key(&found) {
                         let name = self.free_name(own_name);
@@ -80,7 +84,7 @@ impl<'a> Headers<'a> {
                 });
                 text += &match adopted {
                     Some(name) => format!("#include \"{name}\"{}\n", after_header(line)),
-                    None => format!("{line}\n"),
+                    None => self.with_tests_answered(includes, line, files::parent(&path)) + "\n",
                 };
             }
             source.files.insert(name, text.into_bytes());
@@ -100,10 +104,26 @@ impl<'a> Headers<'a> {
         graders.or_else(|| self.find_in(folders, includes, wanted))
     }
 
-    /// What a contestant's `-I .` would find, from the solution's folder or one above it.
+    /// Puts `1` for each `__has_include` of a header that would be copied, and so lose its name.
+    fn with_tests_answered(&self, includes: Includes, line: &str, beside: &Path) -> String {
+        static TEST: LazyLock<Regex> = LazyLock::new(|| {
+            Regex::new(r#"__has_include\s*\(\s*([<"])([^>"]+)[>"]\s*\)"#).expect("a valid pattern")
+        });
+        if !line.trim_start().starts_with('#') {
+            return line.into();
+        }
+        let answer = |test: &Captures| {
+            let found = self.find(includes, &test[2], (&test[1] == "\"").then_some(beside));
+            let found = found.or_else(|| self.find_above(includes, &test[2]));
+            found.map_or(test[0].to_owned(), |_| "1".into())
+        };
+        TEST.replace_all(line, answer).into()
+    }
+
+    /// What `-I .` would find, from the solution's folder or one above it.
     fn find_above(&self, includes: Includes, wanted: &str) -> Option<PathBuf> {
         let is_downward = wanted.split('/').all(|part| !["", ".", ".."].contains(&part));
-        let folders = self.path.own.iter().filter(|_| is_downward && includes.is_contestants());
+        let folders = self.path.own.iter().filter(|_| is_downward);
         self.find_in(folders.map(AsRef::as_ref), includes, wanted)
     }
 
@@ -142,8 +162,9 @@ impl<'a> Headers<'a> {
             if source.extension() == "c" { &entry::C_SOURCES[..1] } else { &entry::C_SOURCES[1..] };
         let definers = self.definers(source);
         loop {
-            let near = self.names.keys().filter(|header| files::is_inside(header, &home));
-            let mut beside = near
+            let mut beside = self
+                .names
+                .keys()
                 .flat_map(|header| extensions.iter().map(|one| header.with_extension(one)))
                 .chain(definers.iter().cloned());
             let is_part = |path: &PathBuf| {

@@ -33,8 +33,7 @@ impl Args {
         let Contest { archive, engine, .. } =
             &Contest::open(folder, &self.target, self.jobs.count())?;
         let (placed, strays) = self.place(engine, archive)?;
-        let baseline =
-            self.prepare_reports(engine, &Vec::from_iter(placed.values().flatten().cloned()))?;
+        let baseline = self.prepare_reports(&Vec::from_iter(placed.values().flatten().cloned()))?;
         let lost = self.sort_out(strays, baseline.as_ref());
         let mut placed = Vec::from_iter(placed);
         if let Some(shard) = self.shard {
@@ -71,6 +70,9 @@ impl Args {
             if interruption.is_some() {
                 break;
             }
+        }
+        if reports.solutions().next().is_none() && interruption.is_none() && self.shard.is_none() {
+            return Err(usage!("found no solutions, only the problems' own programs"));
         }
         if let Some(baseline) = baseline.filter(|_| self.solutions.is_empty()) {
             baseline.check_fits(&Vec::from_iter(

@@ -13,7 +13,7 @@ use super::options::{Jobs, JudgingArgs, ONE_PROBLEM_FLAGS, ProblemArgs};
 use super::progress;
 use super::reports::{ReportArgs, log_errors};
 use crate::corpus::{self, Case, Corpus, Filter, Shard};
-use crate::engine::{Engine, Worker};
+use crate::engine::Worker;
 use crate::error::{UsageError, usage};
 use crate::format::Invalid;
 use crate::judge::baseline::Baseline;
@@ -110,7 +110,7 @@ impl Args {
         };
         let mut context = Context::open(&self.target, self.jobs.count(), task)?;
         let solutions = context.solutions(&self.judging, &self.solutions, &self.command)?;
-        let baseline = self.prepare_reports(&context.engine, &solutions)?;
+        let baseline = self.prepare_reports(&solutions)?;
         match self.judge(&mut context, &solutions, self.expect, baseline.as_ref()) {
             Ok((report, stopped_by)) => {
                 self.conclude(&Reports::of_one(report, remarks::so_far()), stopped_by)
@@ -137,9 +137,8 @@ impl Args {
     }
 
     /// Checks where the reports will go, and reads the baseline.
-    fn prepare_reports(&self, engine: &Engine, solutions: &[Solution]) -> Result<Option<Baseline>> {
-        self.reports
-            .check_paths(self.solutions.iter().chain(&self.baseline), &engine.builder.languages)?;
+    fn prepare_reports(&self, solutions: &[Solution]) -> Result<Option<Baseline>> {
+        self.reports.check_paths(self.solutions.iter().chain(&self.baseline))?;
         let baseline = self.baseline.as_deref().map(Baseline::read).transpose()?;
         if let Some(baseline) = baseline.as_ref().filter(|_| !solutions.is_empty()) {
             baseline.check_fits(solutions)?;

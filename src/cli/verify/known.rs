@@ -11,7 +11,7 @@ use crate::corpus::Corpus;
 use crate::judge::audit::{self, Finding};
 use crate::judge::check::Check;
 use crate::judge::{
-    Discovered, Judge, Outcome, Overrides, Results, Solution, audit_package, expectations, margins,
+    Discovered, Judge, Outcome, Overrides, Results, Solution, expectations, margins,
 };
 use crate::problem::{Expectation, Verdict};
 use crate::report;
@@ -101,7 +101,7 @@ pub fn judge_known(
     let claim =
         format!("{AS_DECLARED}: {} right, {wrong} wrong{rest}{reused}", expected.len() - wrong);
     let time_limit = problem.time_limit(&engine.builder);
-    let mut warnings = audit_package::later_strays(&results);
+    let mut warnings = audit::package::later_strays(&results);
     if !are_vetted {
         warnings.extend(audit::reliance_on_allowances(problem, &results, time_limit));
     }

@@ -14,11 +14,10 @@ use super::options::{Jobs, ONE_PROBLEM_FLAGS, ProblemArgs, corpus_flags, program
 use super::reports::ReportArgs;
 use crate::corpus::{Caching, Case, Corpus, Filter, Manifest, Pipeline, Shard, USUAL_FOLDER};
 use crate::error::usage;
-use crate::judge::Results;
 use crate::judge::audit::{self, Finding};
 use crate::judge::audit::{Audit, Bounds, Grade};
-use crate::judge::audit_statement;
-use crate::judge::{audit_package, audit_tools, known_submissions};
+use crate::judge::known_submissions;
+use crate::judge::{Results, Solution};
 use crate::load::StatementFile;
 use crate::problem::{CasePlan, DEFAULT_SEED, Problem};
 use crate::report::{Commands, Report, Reports};
@@ -95,7 +94,7 @@ impl Args {
         let (title, outcome) = match &self.problems {
             Some(folder) => {
                 let mut contest = Contest::open(folder, &self.target, self.jobs.count())?;
-                self.reports.check_paths(std::iter::empty(), &contest.engine.builder.languages)?;
+                self.reports.check_paths(std::iter::empty())?;
                 if let Some(shard) = self.shard {
                     contest.archive.problems =
                         shard.apply(contest.archive.problems, "problem", |_| 0)?;
@@ -116,7 +115,7 @@ impl Args {
                     ..Task::default()
                 };
                 let context = Context::open(&self.target, self.jobs.count(), task)?;
-                self.reports.check_paths(std::iter::empty(), &context.engine.builder.languages)?;
+                self.reports.check_paths(std::iter::empty())?;
                 (context.problem.name.clone(), audit(context.problem.name.clone(), Ok(context)))
             }
         };
@@ -139,7 +138,7 @@ impl Args {
         );
         let mut findings = Vec::new();
         if context.problem.is_package {
-            findings = audit_package::usable_validators(&context.engine, &mut context.problem)?;
+            findings = audit::package::usable_validators(&context.engine, &mut context.problem)?;
         }
         let context = &*context;
         let Context { problem, engine, .. } = context;
@@ -167,7 +166,7 @@ impl Args {
             self.tests.is_some() || !corpus.cases.iter().all(|case| case.is_official);
 
         findings.extend(is_generated.then(|| audit::hashes(&mut corpus.cases)));
-        findings.extend(audit_package::published_hashes(problem, &corpus.cases));
+        findings.extend(audit::package::published_hashes(problem, &corpus.cases));
         let manifest = self.tests.as_deref().map(Manifest::read_if_ours).transpose()?.flatten();
         let edition = manifest.as_ref().and_then(|manifest| manifest.generator_edition);
         let is_other_edition =
@@ -186,13 +185,22 @@ impl Args {
         let fault = reference_fault.as_ref().map(|error| [format!("{error:#}")]);
         findings
             .extend(fault.map(|fault| Finding::new("the reference fails on a valid input", fault)));
-        findings.extend(audit_tools::validators(engine, problem, &corpus.cases)?);
+        findings.extend(audit::tools::validators(engine, problem, &corpus.cases)?);
         findings.extend(statement(context, &corpus.cases)?);
-        findings.extend(audit_tools::grader(engine, problem, &corpus.cases)?);
-        findings.extend(audit_package::examples(engine, problem)?);
+        findings.extend(audit::tools::grader(engine, problem, &corpus.cases)?);
+        findings.extend(audit::package::examples(engine, problem)?);
         let pipeline = Pipeline::new(problem, corpus.seed.unwrap_or(self.seed), Caching::Programs);
-        findings.push(audit_tools::variety(engine, &pipeline, &corpus.cases)?);
+        findings.push(audit::tools::variety(engine, &pipeline, &corpus.cases)?);
         let are_vetted = problem.submissions.are_vetted && self.solutions.is_none();
+        let reference = Solution::unlisted_reference(problem, &known.solutions)
+            .filter(|_| problem.judges_outputs() && reference_fault.is_none());
+        if let Some(reference) = reference.filter(|_| !corpus.cases.is_empty()) {
+            let troubles = context.troubles_of(&[reference], &corpus)?;
+            findings.push(
+                Finding::warning("the reference meets the limits", troubles)
+                    .or_else("the reference would not be accepted"),
+            );
+        }
         let reuse = if self.reuse { Reuse::Allowed } else { Reuse::Never };
         let Judged { findings: verdicts, mut results } =
             judge_known(context, known, &corpus, are_vetted, reuse)?;
@@ -308,9 +316,9 @@ fn statement(Context { problem, engine, .. }: &Context, cases: &[Case]) -> Resul
     let inferred = StatementFile::read(path)
         .and_then(|mut file| file.add_samples(samples).map(|()| file.infer()));
     match inferred.ok().and_then(|inferred| SpecFormat::try_parse(&inferred.text).ok()) {
-        Some(spec) => audit_statement::compare(engine, problem, &spec).map(Some),
+        Some(spec) => audit::statement::compare(engine, problem, &spec).map(Some),
         None => Ok(Some(Finding::skipped(
-            audit_statement::AGREES,
+            audit::statement::AGREES,
             "`hardcase infer` cannot read it in full",
         ))),
     }

@@ -14,7 +14,8 @@ static void cms_finish(int status, void* unused) {
     fflush(NULL);
     (void)unused;
     (void)!read(cms_said[0], said, sizeof said - 1);
-    const char* points = strstr(said, "points ");
+    const char* points = NULL;
+    for (const char* next = said; (next = strstr(next, "points ")); next++) points = next;
     if (IS_ICPC) {
         FILE* multiplier = fopen("score_multiplier.txt", "r");
         if (status == 42 || status == 43) share = status == 42;

@@ -10,7 +10,6 @@ use crate::export::contents::{Contents, Materials};
 use crate::export::graders;
 use crate::problem::{Convention, CreditRule, Grader};
 use crate::store::Data;
-use crate::tools::Tool;
 
 pub fn add(contents: &mut Contents, materials: &Materials) -> Result<()> {
     let problem = materials.problem;
@@ -29,7 +28,7 @@ pub fn add(contents: &mut Contents, materials: &Materials) -> Result<()> {
             if !program.arguments.is_empty() || program.reads_trimmed {
                 return Err(refusal("a checker that needs arguments or trimmed files"));
             }
-            let source = Tool::new(problem, program).source(materials.languages)?;
+            let source = materials.tool(program)?;
             let settings = [
                 ("IS_ICPC", i32::from(program.convention == Convention::Icpc)),
                 ("TAKES_SHARES", graders::takes_partial_credit(problem).into()),

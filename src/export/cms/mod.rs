@@ -12,7 +12,6 @@ use crate::error::usage;
 use crate::judge::{Member, Scoreboard};
 use crate::problem::{Aggregate, CreditRule};
 use crate::text::units::MIB;
-use crate::tools::Tool;
 
 /// Points, and the positions of the cases whose least score they are multiplied by.
 type Subtask = (f64, Vec<usize>);
@@ -85,12 +84,8 @@ pub fn add_task(contents: &mut Contents, materials: &Materials) -> Result<()> {
     });
     contents.add_yaml("task.yaml", [settings]);
     checker::add(contents, materials)?;
-    if let Some(reference) = problem.reference_program() {
-        let source = Tool::new(problem, reference).source(materials.languages)?;
-        if source.files.len() == 1 {
-            contents
-                .add_text(format!("sol/solution.{}", source.extension()), source.text().as_bytes());
-        }
+    if let Some(source) = materials.reference()?.filter(|source| source.files.len() == 1) {
+        contents.add_text(format!("sol/solution.{}", source.extension()), source.text().as_bytes());
     }
     match materials.pdf() {
         Some(pdf) => drop(contents.add("statement/statement.pdf", pdf)),

@@ -1,5 +1,6 @@
 //! The cases of an ICPC package, each with the settings that it inherits.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -292,6 +293,19 @@ fn arguments_key(settings: &Yaml, kind: &str) -> String {
     if settings.get(&current).is_some() { current } else { legacy }
 }
 
+/// The programs' names, each with its words, if the arguments under `key` are given by name.
+fn arguments_by_name(settings: &Yaml, key: &str) -> Result<Vec<(String, Vec<String>)>> {
+    if !settings.is_section(key) {
+        return Ok(Vec::new());
+    }
+    let by_name = settings.section(key)?;
+    let entry = |name: &str, key| Ok((name.to_owned(), by_name.words(key)?.unwrap_or_default()));
+    match by_name.get("flags").and(by_name.text("name").ok().flatten()) {
+        Some(name) => Ok(vec![entry(&name, "flags")?]),
+        None => by_name.keys().map(|name| entry(name, name)).collect(),
+    }
+}
+
 /// Warns of arguments that are given by a name which none of `programs` has.
 fn check_names<'a>(
     settings: &Yaml,
@@ -299,16 +313,9 @@ fn check_names<'a>(
     programs: impl Iterator<Item = &'a PathBuf>,
 ) -> Result<()> {
     let key = &arguments_key(settings, kind);
-    if !settings.is_section(key) {
-        return Ok(());
-    }
-    let by_name = settings.section(key)?;
     let known = Vec::from_iter(programs.flat_map(|path| [files::name(path), files::stem(path)]));
-    let named = match by_name.get("flags").and(by_name.text("name").ok().flatten()) {
-        Some(name) => vec![name],
-        None => by_name.keys().map(String::from).collect(),
-    };
-    for name in named.iter().filter(|name| !known.contains(name)) {
+    for (name, _) in arguments_by_name(settings, key)?.iter().filter(|one| !known.contains(&one.0))
+    {
         let nearest = words::suggestion(name, known.iter().map(String::as_str));
         log::warn!(
             "{}",
@@ -324,11 +331,7 @@ fn arguments_for(settings: &Yaml, kind: &str, program: &Path) -> Result<Vec<Stri
     if !settings.is_section(key) {
         return Ok(settings.words(key)?.unwrap_or_default());
     }
-    let (by_name, names) = (settings.section(key)?, [files::name(program), files::stem(program)]);
-    let words = match by_name.get("flags").and(by_name.text("name").ok().flatten()) {
-        Some(name) if names.contains(&name) => by_name.words("flags")?,
-        Some(_) => None,
-        None => by_name.words(&names[0])?.or(by_name.words(&names[1])?),
-    };
+    let mut by_name = BTreeMap::from_iter(arguments_by_name(settings, key)?);
+    let words = by_name.remove(&files::name(program)).or(by_name.remove(&files::stem(program)));
     Ok(words.unwrap_or_default())
 }

@@ -139,7 +139,7 @@ impl<'a> Package<'a> {
             memory.map_err(|why| self.mistake(format!("`memory-limit`: {why}")))?;
         let named = |attribute| {
             let name = self.judging(attribute).filter(|name| !["stdin", "stdout"].contains(name));
-            name.map(package::plain_file_name).transpose().map_err(|why| self.mistake(why))
+            name.map(files::plain_file_name).transpose().map_err(|why| self.mistake(why))
         };
         (problem.named_files.input, problem.named_files.output) =
             (named("input-file")?, named("output-file")?);
@@ -198,7 +198,7 @@ impl<'a> Package<'a> {
                         [format!("{number}"), format!("0{number}"), format!("00{number}")];
                     let named = test
                         .attribute("from-file")
-                        .and_then(|name| package::plain_file_name(name).ok());
+                        .and_then(|name| files::plain_file_name(name).ok());
                     CaseSource::Command {
                         generator: generator?,
                         files: named.into_iter().chain(by_number).collect(),

@@ -3,8 +3,8 @@
 use anyhow::Result;
 use itertools::Itertools;
 
-use super::audit::Finding;
-use super::audit_tools::quote;
+use super::Finding;
+use super::tools::quote;
 use crate::engine::{Engine, Worker};
 use crate::format::Invalid;
 use crate::problem::Problem;

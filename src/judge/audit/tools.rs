@@ -1,14 +1,17 @@
 //! The checks of `verify` that attack the setter's own programs.
 
 use std::collections::HashSet;
+use std::sync::Mutex;
 
 use anyhow::Result;
 use itertools::Itertools;
 
-use super::audit::Finding;
+use super::Finding;
 use crate::corpus::{Case, Pipeline};
 use crate::engine::{Engine, Worker};
+use crate::format::Invalid;
 use crate::interrupt;
+use crate::parallel::lock;
 use crate::problem::{Grader, Problem};
 use crate::store::Data;
 use crate::text::words::{count, list};
@@ -110,10 +113,18 @@ pub fn validators(engine: &Engine, problem: &Problem, cases: &[Case]) -> Result<
     if problem.validators.is_empty() || problem.format.is_some() {
         return Ok(None);
     }
+    let breakdown = Mutex::new(None);
     let accepts = |worker: &mut Worker, case: &Case, text: &str| {
         let outcome =
             tools::validate_under(worker, problem, &case.rules, &Data::Bytes(text.into()));
-        interrupt::check().map(|()| outcome.is_ok())
+        interrupt::check()?;
+        anyhow::Ok(match Invalid::caught(outcome) {
+            Ok(flaw) => flaw.is_none(),
+            Err(error) => {
+                lock(&breakdown).get_or_insert(format!("on {}: {error:#}", quote(text)));
+                false
+            }
+        })
     };
     // A validator that refuses the sound input too has earned nothing.
     let sound = engine.map(&subjects(cases), |worker, &case| {
@@ -145,7 +156,8 @@ pub fn validators(engine: &Engine, problem: &Problem, cases: &[Case]) -> Result<
         tried - accepted.len(),
         count(tried, "kind")
     );
-    Ok(Some(Finding::warning(claim, (!accepted.is_empty()).then_some(warning))))
+    let warnings = (!accepted.is_empty()).then_some(warning).into_iter();
+    Ok(Some(Finding::warning(claim, warnings.chain(lock(&breakdown).take()))))
 }
 
 /// Gives a checker damaged outputs and right ones with other spacing, and looks for integer

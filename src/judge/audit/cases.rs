@@ -1,123 +1,26 @@
 //! The checks of `verify` that concern the cases themselves.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
-use std::time::Duration;
+use std::collections::{BTreeSet, HashMap};
 
 use anyhow::{Context, Result, anyhow};
 
-use super::outcome::Failure;
-use super::results::{Results, SolutionResult, Status};
-use super::solution::Solution;
-use super::{Group, Scoreboard};
+use super::{Bounds, Finding};
 use crate::corpus::Corpus;
 use crate::corpus::{self, Caching, Case, ListedCase, Made, Manifest, Pipeline};
 use crate::engine::{Engine, Worker};
 use crate::format::InputFormat;
 use crate::format::Invalid;
 use crate::interrupt;
+use crate::judge::{Group, Scoreboard, Solution};
 use crate::problem::CasePlan;
-use crate::problem::{DEFAULT_SEED, Expectation, Problem, Reference, Solver, Verdict};
+use crate::problem::{DEFAULT_SEED, Problem, Reference, Solver};
 use crate::store::Data;
+use crate::text::decode;
 use crate::text::words::{count, unpadded};
-use crate::text::{decode, escape, units};
 use crate::tools::{self, Attempt};
 
 pub const REPEATS: &str = "generating again gives the same bytes";
 const NONE_VALID: &str = "no input is valid";
-
-/// All that `verify` found out about one problem.
-#[derive(Default)]
-pub struct Audit {
-    pub findings: Vec<Finding>,
-    pub bounds: Bounds,
-}
-
-/// Each bound of the constraints, with the first case that reaches it.
-pub type Bounds = BTreeMap<String, Option<String>>;
-
-/// From the best to the worst.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Grade {
-    Ok,
-    Note,
-    Skip,
-    Warn,
-    Fail,
-}
-
-impl Grade {
-    pub fn name(self) -> &'static str {
-        ["ok", "note", "skip", "warn", "fail"][self as usize]
-    }
-}
-
-impl Audit {
-    /// Skipped checks and notes are no worse than passed ones.
-    pub fn grade(&self) -> Grade {
-        self.findings
-            .iter()
-            .map(Finding::grade)
-            .filter(|&grade| grade >= Grade::Warn)
-            .max()
-            .unwrap_or(Grade::Ok)
-    }
-}
-
-#[derive(Default)]
-pub struct Finding {
-    /// What holds if there are no faults.
-    pub claim: String,
-    /// What is said in its place if there are faults or warnings.
-    pub denial: Option<String>,
-    pub faults: Vec<String>,
-    /// Why the claim was not checked.
-    pub skipped: Option<&'static str>,
-    /// What is doubtful, but does not fail the audit.
-    pub warnings: Vec<String>,
-    /// What is worth knowing.
-    pub notes: Vec<String>,
-}
-
-impl Finding {
-    pub fn new(claim: impl Into<String>, faults: impl IntoIterator<Item = String>) -> Self {
-        Self { claim: claim.into(), faults: faults.into_iter().collect(), ..Self::default() }
-    }
-
-    pub fn warning(claim: impl Into<String>, warnings: impl IntoIterator<Item = String>) -> Self {
-        Self { warnings: warnings.into_iter().collect(), ..Self::new(claim, []) }
-    }
-
-    pub fn grade(&self) -> Grade {
-        match self {
-            _ if !self.faults.is_empty() => Grade::Fail,
-            _ if !self.warnings.is_empty() => Grade::Warn,
-            _ if self.skipped.is_some() => Grade::Skip,
-            _ if !self.notes.is_empty() => Grade::Note,
-            _ => Grade::Ok,
-        }
-    }
-
-    /// What it found, in one escaped line.
-    pub fn headline(&self) -> String {
-        let claim =
-            self.denial.as_ref().filter(|_| self.grade() >= Grade::Warn).unwrap_or(&self.claim);
-        escape::inert(claim) + &self.skipped.map(|why| format!(" ({why})")).unwrap_or_default()
-    }
-
-    /// Its faults, warnings and notes, as escaped lines.
-    pub fn details(&self) -> Vec<String> {
-        let all = self.faults.iter().chain(&self.warnings).chain(&self.notes);
-        all.flat_map(|text| text.lines()).map(escape::inert).collect()
-    }
-
-    pub fn or_else(self, denial: impl Into<String>) -> Self {
-        Self { denial: Some(denial.into()), ..self }
-    }
-
-    pub fn skipped(claim: &str, why: &'static str) -> Self {
-        Self { skipped: Some(why), ..Self::new(claim, []) }
-    }
-}
 
 /// Compares the files with their manifest, and removes the damaged cases from later checks.
 pub fn hashes(cases: &mut Vec<Case>) -> Finding {
@@ -288,59 +191,6 @@ pub fn bounds(
     .or_else(denial))
 }
 
-/// What went otherwise than the solutions' folders declare.
-pub fn surprises(results: &Results) -> Vec<String> {
-    let describe = |result: &SolutionResult| {
-        let name = result.solution.name();
-        let expected = result.expected?.verdicts;
-        if let Some(departure) = &result.departure {
-            return Some(format!("{name} {}", escape::inert(departure)));
-        }
-        let is_about_points = expected == Expectation::PARTIAL
-            || result.verdict() == Some(Verdict::Accepted) && result.is_short();
-        if let Some(score) = result.score.as_ref().filter(|_| is_about_points && result.is_failed())
-        {
-            return Some(format!(
-                "{name} scores {}, but is declared {}",
-                score.total.fraction(),
-                expected.folder
-            ));
-        }
-        Some(match (&result.status, result.stray_failure().or(result.failures().next())) {
-            (Status::Error(_), _) => format!("{name} could not be judged"),
-            _ if !result.is_failed() => return None,
-            (Status::CompileError(message), _) => {
-                format!("{name} does not compile\n| {}", message.join("\n| "))
-            }
-            (_, Some((at, Failure { verdict, message, .. }))) => {
-                let (case, all) = (&results.cases[at].name, result.tally());
-                format!(
-                    "{name} gets {verdict}, not {expected}, on {case}: {message} ({all} in all)"
-                )
-            }
-            (_, None) => {
-                format!("{name} survives: it should get {expected}, but passes every case")
-            }
-        })
-    };
-    results.solutions.iter().filter_map(describe).collect()
-}
-
-/// Names the wrong solutions that would pass if one case were lost.
-pub fn narrow_escapes(results: &Results) -> Option<Finding> {
-    let describe = |result: &SolutionResult| {
-        let is_whole =
-            result.outcomes.len() == results.cases.len() && result.expected?.verdicts.is_wrong();
-        let [(at, _)] = Vec::from_iter(result.failures().filter(|_| is_whole))[..] else {
-            return None;
-        };
-        Some(format!("{}, by {}", result.solution.name(), results.cases[at].name))
-    };
-    let notes = Vec::from_iter(results.solutions.iter().filter_map(describe));
-    let claim = format!("only one case rejects {}", count(notes.len(), "wrong solution"));
-    (!notes.is_empty()).then(|| Finding { notes, ..Finding::new(claim, []) })
-}
-
 /// Makes every case afresh, and compares it with the manifest.
 pub fn repeatability(
     engine: &Engine,
@@ -398,29 +248,4 @@ pub fn completeness<'a>(planned: impl Iterator<Item = &'a str>, manifest: &Manif
         listed.difference(planned).map(|name| format!("{name}: the problem no longer makes it"));
     Finding::new("the manifest lists the cases that the problem makes", missing.chain(orphans))
         .or_else("the manifest lists other cases than the problem makes")
-}
-
-/// Warns of each accepted solution that meets its limit only through its language's allowance.
-pub fn reliance_on_allowances(
-    problem: &Problem,
-    results: &Results,
-    time_limit: Duration,
-) -> Vec<String> {
-    let warn = |result: &SolutionResult| {
-        result
-            .expected
-            .filter(|expected| expected.verdicts.is_accepted() && problem.gives_allowances)?;
-        let (slowest, peak) = (result.slowest()?, result.peak_memory()?);
-        let [used, limit] = if slowest > time_limit {
-            [slowest, time_limit].map(units::duration)
-        } else {
-            Some([peak, problem.limits.memory].map(units::size))
-                .filter(|_| peak > problem.limits.memory)?
-        };
-        Some(format!(
-            "{} takes {used}, past the limit of {limit}; a contest system gives its language no allowance",
-            result.solution.name()
-        ))
-    };
-    results.solutions.iter().filter_map(warn).collect()
 }

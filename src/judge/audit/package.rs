@@ -2,12 +2,12 @@
 
 use anyhow::Result;
 
-use super::audit::Finding;
-use super::results::{Results, SolutionResult};
+use super::Finding;
 use crate::corpus::Case;
 use crate::engine::{Engine, Worker};
 use crate::format::Invalid;
 use crate::interrupt;
+use crate::judge::{Results, SolutionResult};
 use crate::problem::{Example, Problem};
 use crate::store::Data;
 use crate::text::escape;
