@@ -155,7 +155,7 @@ fn a_hand_in_can_borrow_neither_the_reference_nor_a_neighbour_and_judges_nobody(
     here.run("check h/ann h/bob/a.py --tests t").exits(1).prints("WA");
 
     here.write("s/bob.py", "print(7)").write("s/eve.py", "import bob");
-    here.run("stress s/eve.py --brute s/bob.py --spec 'n; 1 <= n <= 2'").exits(1).prints("RE");
+    here.run("stress s/eve.py --brute s/bob.py --spec n;1<=n<=2").exits(1).prints("RE");
     here.write("s/erin.rs", "pub fn main() { println!(\"7\"); }");
     here.write("s/eve.rs", "mod erin;\nfn main() { erin::main() }");
     here.run("check s/eve.rs --tests t").exits(1).prints("CE");
@@ -181,7 +181,7 @@ fn a_contest_with_nothing_judged_or_a_problem_unread_is_not_whole() {
 fn a_validator_that_breaks_on_damage_has_not_refused_it() {
     needs!("python3");
     let here = Workspace::new();
-    here.case("1", "5\n", "5").script("echo.sh", "cat");
+    here.case("1", "5\n", "5").script("echo.sh", "exec cat");
     here.write("v.py", "import sys\nif sys.stdin.buffer.read() != b'5\\n':\n    sys.exti(1)\n");
     here.run("verify --tests t --validator v.py --reference echo.sh --strict")
         .exits(1)

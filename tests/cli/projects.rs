@@ -232,7 +232,7 @@ fn a_library_is_found_by_has_include_by_a_brute_force_and_with_its_sources() {
     here.write("repo/x/a.cpp", format!("{guarded}{}", printing("<cstdlib>")));
     here.write("repo/x/slow.cpp", printing("<kit/all>"));
     here.run("check repo/x/a.cpp --tests t").exits(0);
-    here.run("stress repo/x/a.cpp --brute repo/x/slow.cpp --spec 'n; 1 <= n <= 2'").exits(0);
+    here.run("stress repo/x/a.cpp --brute repo/x/slow.cpp --spec n;1<=n<=2").exits(0);
 
     here.write("lib/m.h", "extern int ANSWER;").write("lib/m.cpp", "int ANSWER = 7;");
     here.write("y/b.cpp", printing("\"m.h\""))

@@ -178,7 +178,7 @@ fn a_python_checker_speaks_cms_and_an_interactor_is_refused() {
 fn echo_problem(keys: &str) -> Workspace {
     let here = Workspace::new();
     let head = "name = 'Echo'\nspec = 'n; 1 <= n <= 100'\nreference = 'echo.sh'";
-    here.write("hardcase.toml", format!("{head}\n{keys}")).script("echo.sh", "cat");
+    here.write("hardcase.toml", format!("{head}\n{keys}")).script("echo.sh", "exec cat");
     here
 }
 
@@ -284,16 +284,17 @@ fn a_selection_keeps_the_case_on_which_a_checker_gives_fewer_points() {
     here.write("c.py", "import sys\nif open(sys.argv[2]).read() == '0\\n':\n    print('points 40', file=sys.stderr)\n    sys.exit(7)");
     here.run("generate").exits(0);
     let inputs = here.paste("cat corpus/*/*.in | sort -nu | sed -n 5p").stdout;
-    let script = format!("read n; if [ $n = {} ]; then echo 0; else echo $n; fi", inputs.trim());
-    here.script("solutions/partially_accepted/b.sh", &script);
-    here.run("select --cases 3 --mutants 0").exits(0).prints("rejects partially_accepted/b.sh");
-    here.run("check solutions/partially_accepted/b.sh").exits(1).prints("40/100");
+    let script = format!("n = int(input())\nprint(0 if n == {} else n)", inputs.trim());
+    here.write("solutions/partially_accepted/b.py", script);
+    here.run("select --cases 3 --mutants 0").exits(0).prints("rejects partially_accepted/b.py");
+    here.run("check solutions/partially_accepted/b.py").exits(1).prints("40/100");
 }
 
 #[test]
 fn a_reference_that_is_too_slow_is_named_by_the_audit_and_the_export() {
-    let here = echo_problem("time-limit = '100ms'");
-    here.write("samples/1.in", "1\n").script("echo.sh", "sleep 3; cat");
+    let here = echo_problem("time-limit = '20ms'");
+    here.write("samples/1.in", "1\n")
+        .script("echo.sh", "i=0; while [ $i -lt 500000 ]; do i=$((i + 1)); done; exec cat");
     here.run("verify --only sample").exits(0).prints("the reference would not be accepted");
     here.run("export --only sample --format icpc --out p").exits(0).says("echo.sh gets TLE");
 }

@@ -1,1 +1,0 @@
-// Not a language that is set up.
