@@ -258,3 +258,10 @@ fn a_project_whose_crates_cannot_be_built_gets_no_verdict_unless_it_uses_none() 
         .exits(1)
         .prints("CE");
 }
+
+#[test]
+fn a_zip_beside_a_solution_is_offered_as_its_cases() {
+    let here = Workspace::new();
+    here.script("a.sh", "echo 7").write("tests_1068.zip", "");
+    here.run("check a.sh").exits(2).says("--tests tests_1068.zip");
+}
