@@ -96,8 +96,11 @@ impl Comparison {
         let (Some(wanted), Some(got)) = (expected.number(), found.number()) else {
             return false;
         };
-        let is_close = (wanted - got).abs() <= tolerance.around(wanted);
-        if is_close && expected.is_integer() && found.is_integer() && wanted != got {
+        let integers = expected.integer().zip(found.integer());
+        let are_apart = integers.is_some_and(|(one, other)| one != other || wanted != got);
+        let is_close = (wanted - got).abs() <= tolerance.around(wanted)
+            && (!are_apart || tolerance.blurs_integers(wanted));
+        if is_close && are_apart {
             static WARNED: Once = Once::new();
             let (expected, found) = (describe(expected), describe(found));
             WARNED.call_once(|| {
@@ -118,8 +121,7 @@ impl Comparison {
             if piece.is_end() {
                 return Ok(None);
             }
-            if piece.is_integer()
-                && piece.number().is_some_and(|number| tolerance.around(number) >= 1.0)
+            if piece.integer().and(piece.number()).is_some_and(|one| tolerance.blurs_integers(one))
             {
                 return Ok(Some(describe(piece)));
             }
@@ -196,6 +198,12 @@ mod tests {
         }
         let found = mismatch(Comparison::spaced(Lines), "1\n2\n", "1  2").unwrap();
         assert_eq!(found.message, "expected 1 line break before 2, found 2 spaces");
+        let how = Comparison { ignores_case: true, ..Comparison::EXACT };
+        let found = mismatch(how, "1\n2", "1\r\n2").unwrap().message;
+        assert_eq!(
+            found,
+            "expected 1 line break before 2, found 1 line break and 1 carriage return"
+        );
     }
 
     #[test]
@@ -209,6 +217,18 @@ mod tests {
             mismatch(relative, "0", "1e-30").is_some()
                 && mismatch(relative, "100", "101").is_none()
         );
+    }
+
+    #[test]
+    fn integers_that_share_a_double_pass_only_where_the_audit_says_so() {
+        let absolute = Tolerance { absolute: Some(1e-6), relative: None };
+        let (answer, neighbour) = ("9007199254740992", "9007199254740993");
+        for (tolerance, passes) in [(Tolerance::either(0.0), false), (absolute, true)] {
+            let how = within(tolerance);
+            assert_eq!(mismatch(how, answer, neighbour).is_none(), passes);
+            assert_eq!(how.loose_integer(answer.as_bytes()).unwrap().is_some(), passes);
+            assert!(mismatch(how, "0 -7 7", "-0 -07 +7").is_none());
+        }
     }
 
     fn mismatch(how: Comparison, answer: &str, output: &str) -> Option<Mismatch> {

@@ -99,6 +99,12 @@ impl Tolerance {
             .ok_or("the tolerance must be from 0 to below 1, such as 1e-6")
     }
 
+    /// Whether another integer may pass for `wanted`. Only packages have an absolute error alone,
+    /// and their judges compare doubles, which large neighbours share.
+    pub(super) fn blurs_integers(self, wanted: f64) -> bool {
+        self.around(wanted) >= 1.0 || self.relative.is_none() && wanted.abs() >= 2_f64.powi(53)
+    }
+
     /// How far a number may lie from `wanted`.
     pub(super) fn around(self, wanted: f64) -> f64 {
         let error = self.absolute.unwrap_or(0.0).max(self.relative.unwrap_or(0.0) * wanted.abs());

@@ -22,7 +22,7 @@ impl Position {
     }
 }
 
-/// A run of white space, summed up. Carriage returns count only towards its digest.
+/// A run of white space, summed up. Carriage returns have no width.
 #[derive(Default)]
 pub struct Gap {
     pub width: usize,
@@ -31,6 +31,7 @@ pub struct Gap {
     pub indent_width: usize,
     /// How many of those are no plain spaces.
     pub tabs: usize,
+    returns: usize,
     indent: DefaultHasher,
     whole: DefaultHasher,
 }
@@ -38,6 +39,7 @@ pub struct Gap {
 impl Gap {
     fn extend(&mut self, spaces: &[u8]) {
         self.whole.write(spaces);
+        self.returns += spaces.iter().filter(|&&byte| byte == b'\r').count();
         for &byte in spaces.iter().filter(|&&byte| byte != b'\r') {
             self.width += 1;
             if byte == b'\n' {
@@ -64,9 +66,8 @@ impl fmt::Display for Gap {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let spaces = self.width - self.line_breaks - self.tabs;
         let parts = [(self.line_breaks, "line break"), (spaces, "space"), (self.tabs, "tab")];
-        let parts = Vec::from_iter(
-            parts.iter().filter(|part| part.0 > 0).map(|&(number, noun)| count(number, noun)),
-        );
+        let parts = parts.into_iter().chain([(self.returns, "carriage return")]);
+        let parts = Vec::from_iter(parts.filter(|one| one.0 > 0).map(|one| count(one.0, one.1)));
         out.write_str(&if parts.is_empty() { "no space".into() } else { parts.join(" and ") })
     }
 }
@@ -87,8 +88,10 @@ impl Piece {
         self.bytes.is_empty()
     }
 
-    pub fn is_integer(&self) -> bool {
-        self.bytes.strip_prefix(b"-").unwrap_or(&self.bytes).iter().all(u8::is_ascii_digit)
+    /// Its digits without a sign or leading zeros, if it is an integer.
+    pub fn integer(&self) -> Option<&str> {
+        let digits = str::from_utf8(&self.bytes).ok()?.trim_start_matches(['+', '-', '0']);
+        digits.bytes().all(|byte| byte.is_ascii_digit()).then_some(digits)
     }
 
     pub fn number(&self) -> Option<f64> {

@@ -82,6 +82,8 @@ fn a_tolerance_that_covers_integers_is_pointed_out() {
     here.run("check -- echo 1000000008").exits(0).says("accepts 1000000008 for 1000000007");
     here.run("check -- echo 1000000007.0").exits(0).omits("warning");
     here.run("verify").says("the tolerance covers integer answers");
+    here.script("sum.sh", "echo 9007199254740992");
+    here.run("check -- echo 9007199254740993").exits(0).says("accepts 9007199254740993 for");
 }
 
 #[test]
