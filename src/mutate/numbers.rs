@@ -7,9 +7,9 @@ const MODULI: [i128; 3] = [998_244_353, 1_000_000_007, 1_000_000_009];
 
 /// `literal` is a number in any of the languages, with or without a suffix.
 pub fn slips(literal: &str) -> Vec<(Kind, String)> {
-    let plain = literal.replace(['_', '\''], "").to_lowercase();
-    let digits = plain.split(['l', 'u', 'i']).next().unwrap_or_default();
-    let suffix = &literal[literal.len().saturating_sub(plain.len() - digits.len())..];
+    let (digits, suffix) =
+        literal.split_at(literal.find(['l', 'L', 'u', 'U', 'i']).unwrap_or(literal.len()));
+    let digits = digits.replace(['_', '\''], "").to_lowercase();
     let integer = match digits.strip_prefix("0x") {
         Some(hexadecimal) => i128::from_str_radix(hexadecimal, 16).ok(),
         None => digits.parse().ok(),

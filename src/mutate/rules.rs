@@ -1,6 +1,6 @@
 //! Walks a syntax tree, and says what could go wrong at each node.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use tree_sitter::{Language, Node, Parser};
 
@@ -43,9 +43,17 @@ const INFINITIES: &[(&str, &str)] = &[
     ("i64::MIN", "0"), ("float('inf')", "10**9"), ("float(\"inf\")", "10**9"), ("math.inf", "10**9"),
 ];
 const RESETS: [&str; 5] = ["clear(", "memset(", "fill(", "assign(", "reset("];
-/// Without one of these, a program fails on any input.
-const STREAMS: [&str; 9] =
-    ["cin", "cout", "scanf", "print", "puts", "input", "read", "write", "next"];
+/// Calls without which a program fails on any input.
+#[rustfmt::skip]
+const STREAMS: &[&str] = &[
+    "scanf", "fscanf", "getchar", "getline", "fgets", "input", "readline", "readLine", "read_line", "read_to_string",
+    "nextInt", "nextLong", "nextDouble", "nextLine", "nextToken", "hasNextInt", "hasNextLine",
+    "print", "println", "printf", "fprintf", "puts", "putchar", "write", "writeln",
+];
+/// Functions that a runtime or a library calls.
+#[rustfmt::skip]
+const CALLED_UNSEEN: &[&str] =
+    &["main", "run", "compare", "compareTo", "equals", "hashCode", "toString", "iterator", "hasNext", "next"];
 /// Functions and macros whose last argument is the end of a loop.
 const LOOPS: [&str; 6] = ["range", "rep", "REP", "FOR", "forn", "For"];
 
@@ -54,6 +62,8 @@ struct Finder<'a> {
     language: &'a str,
     /// How often each word occurs.
     words: HashMap<&'a str, usize>,
+    /// The names that Python has been seen to assign.
+    assigned: HashSet<&'a str>,
     slips: Vec<Slip>,
 }
 
@@ -77,7 +87,8 @@ pub fn slips(language: &str, text: &str) -> Option<Vec<Slip>> {
     let mut parser = Parser::new();
     parser.set_language(&grammar(language)?).ok()?;
     let tree = parser.parse(text, None)?;
-    let mut finder = Finder { text, language, words: HashMap::new(), slips: Vec::new() };
+    let (words, assigned, slips) = Default::default();
+    let mut finder = Finder { text, language, words, assigned, slips };
     for word in text.split(|c: char| !c.is_alphanumeric() && c != '_') {
         *finder.words.entry(word).or_default() += 1;
     }
@@ -126,19 +137,43 @@ impl<'a> Finder<'a> {
                 let declarator =
                     node.child_by_field_name("declarator").map(|one| self.field(one, "declarator"));
                 let name = declarator.unwrap_or_else(|| self.field(node, "name"));
-                let is_called_unseen =
-                    ["main", "run", "compare", "compareTo", "equals", "hashCode", "cmp"]
-                        .contains(&name);
-                self.words.get(name) == Some(&1)
-                    && !is_called_unseen
-                    && !name.starts_with("__")
-                    && !name.is_empty()
+                let owner = node.parent().and_then(|body| body.parent());
+                let is_called_unseen = CALLED_UNSEEN.contains(&name)
+                    || name.starts_with("__")
+                    || owner.is_some_and(|owner| !self.field(owner, "trait").is_empty());
+                self.words.get(name) == Some(&1) && !is_called_unseen && !name.is_empty()
             }
             "assert_statement" | "import_from_statement" | "use_declaration" => true,
             "call_expression" => self.field(node, "function") == "assert",
             "comparison_operator" => self.source(node).contains("__name__"),
             _ => false,
         }
+    }
+
+    /// The last part of the name of the function or macro that `node` calls, if it is a call.
+    fn callee(&self, node: Node) -> &'a str {
+        let name = if node.kind() == "method_invocation" { "name" } else { "function" };
+        let path = self.field(node, name).max(self.field(node, "macro"));
+        path.rsplit([':', '.']).next().unwrap_or_default()
+    }
+
+    /// Whether `node` reads input or prints. `read(i)` as a value is more often a Fenwick tree's.
+    fn has_stream(&self, node: Node) -> bool {
+        let (mut pending, cursor) = (vec![node], &mut node.walk());
+        while let Some(node) = pending.pop() {
+            let is_bare = || {
+                self.field(node, "arguments") == "()"
+                    || node.parent().is_some_and(|parent| parent.kind() == "expression_statement")
+            };
+            if ["cin", "cout"].contains(&self.source(node))
+                || STREAMS.contains(&self.callee(node))
+                || self.callee(node) == "read" && is_bare()
+            {
+                return true;
+            }
+            pending.extend(node.named_children(cursor));
+        }
+        false
     }
 
     fn visit(&mut self, node: Node) {
@@ -148,6 +183,10 @@ impl<'a> Finder<'a> {
         {
             self.add(Kind::SmallInfinity, node, *small);
         }
+        let is_success = || {
+            let is_returned = node.parent().is_some_and(|one| one.kind() == "return_statement");
+            is_returned && source == "0" && self.language != "python"
+        };
         match node.kind() {
             "binary_expression"
             | "binary_operator"
@@ -165,21 +204,12 @@ impl<'a> Finder<'a> {
             | "float"
             | "integer_literal"
             | "float_literal"
-                if node.is_named()
-                    && node.parent().is_none_or(|parent| {
-                        parent.kind() != "return_statement"
-                            || source != "0"
-                            || self.language == "python"
-                    }) =>
+                if node.is_named() && !is_success() =>
             {
-                numbers::slips(source)
-                    .into_iter()
-                    .for_each(|(kind, number)| self.add(kind, node, number));
+                self.number(node)
             }
             "preproc_arg" => {
-                numbers::slips(source.trim())
-                    .into_iter()
-                    .for_each(|(kind, number)| self.add(kind, node, number));
+                self.number(node);
                 self.narrow(node);
             }
             "sized_type_specifier"
@@ -201,10 +231,21 @@ impl<'a> Finder<'a> {
         }
     }
 
+    /// Without the comment that the parser leaves in a macro's body.
+    fn code(&self, node: Node) -> &'a str {
+        self.source(node).split("//").next().unwrap_or_default().trim()
+    }
+
+    fn number(&mut self, node: Node) {
+        for (kind, number) in numbers::slips(self.code(node)) {
+            self.add(kind, node, number);
+        }
+    }
+
     fn narrow(&mut self, node: Node) {
         let is_inner = node.parent().is_some_and(|parent| parent.kind() == "sized_type_specifier");
         if let Some((_, narrow)) =
-            WIDE_TYPES.iter().find(|(wide, _)| *wide == self.source(node).trim() && !is_inner)
+            WIDE_TYPES.iter().find(|(wide, _)| *wide == self.code(node) && !is_inner)
         {
             self.add(Kind::NarrowType, node, *narrow);
         }
@@ -245,7 +286,7 @@ impl<'a> Finder<'a> {
             "c" => ["(1)", "(0)"],
             _ => ["(true)", "(false)"],
         };
-        if !STREAMS.iter().chain(&["__name__"]).any(|name| self.source(condition).contains(name)) {
+        if !self.has_stream(condition) && !self.source(condition).contains("__name__") {
             self.add(Kind::SpecialCase, condition, never);
             self.add(Kind::Condition, condition, always);
         }
@@ -253,9 +294,8 @@ impl<'a> Finder<'a> {
 
     fn statement(&mut self, node: Node) {
         let source = self.source(node);
-        let is_dropped = !source.contains('\n')
-            && !source.starts_with(['"', '\''])
-            && !STREAMS.iter().any(|name| source.contains(name));
+        let is_dropped =
+            !source.contains('\n') && !source.starts_with(['"', '\'']) && !self.has_stream(node);
         let value = node
             .named_child(0)
             .filter(|inner| self.field(*inner, "operator").len() < 2)
@@ -268,9 +308,7 @@ impl<'a> Finder<'a> {
         let is_declaration = self.language == "python"
             && node.named_child(0).is_some_and(|inner| {
                 let name = self.field(inner, "left");
-                inner.kind() == "assignment"
-                    && !name.contains('[')
-                    && !self.text[..node.start_byte()].contains(&format!("{name} ="))
+                inner.kind() == "assignment" && !name.contains('[') && self.assigned.insert(name)
             });
         if is_dropped && !is_declaration {
             let kind = if is_reset { Kind::Reset } else { Kind::Statement };
@@ -279,10 +317,9 @@ impl<'a> Finder<'a> {
     }
 
     fn call(&mut self, node: Node) {
-        let function = [self.field(node, "function"), self.field(node, "name")].concat();
         let Some(arguments) = node.child_by_field_name("arguments") else { return };
         let given = Vec::from_iter(arguments.named_children(&mut arguments.walk()));
-        match (function.rsplit([':', '.']).next().unwrap_or_default(), &given[..]) {
+        match (self.callee(node), &given[..]) {
             ("abs" | "fabs" | "llabs" | "sorted", [only]) => {
                 self.add(Kind::Statement, node, format!("({})", self.source(*only)))
             }
@@ -331,7 +368,7 @@ mod tests {
 
     #[test]
     fn c_and_cpp_get_each_kind_of_slip() {
-        let text = "#define N 200005\nlong long best = 1e18;\nint main() {\nfor (int i = 0; i < n; i++)\n\
+        let text = "#define N 200005 // 한계\n#define S \"l한__\"\nlong long best = 1e18;\nint main() {\nfor (int i = 0; i < n; i++)\n\
                     sum = (sum + a[i]) % M;\nif (n == 1 && m > 0)\nsum = 0;\n}";
         for language in ["c", "cpp"] {
             let never = if language == "c" { "if (0)" } else { "if (false)" };
@@ -384,6 +421,28 @@ mod tests {
             rust,
             &[(Kind::NarrowType, "let a: i32 = b as i32;"), (Kind::Bound, "for i in 0..=n {}")],
         );
+    }
+
+    #[test]
+    fn a_line_is_spared_for_its_input_or_output_and_not_for_a_name_like_theirs() {
+        let cpp = "int main() {\nstd::cin >> n;\nread(n);\nn = read();\nif (scanf(f, &n)) cout << n;\n\
+                   next[v] = u;\nsum += read(v);\nif (is_ready) next_permutation(p, q);\n}";
+        let python = "n = int(input())\nn = int(input())\nspread=n\nspread=n\nprint(n)\n";
+        let java =
+            "class A { void run() {\nn = in.nextInt();\nout.println(n);\nn = it.next();\n} }";
+        let rust = "fn main() {\ninput! { n: u8 };\nprintln!(\"\");\noutputs.push(n);\n}\n\
+                    impl Add for A { fn add() {\nn += n;\n} }";
+        for (language, text, wanted) in [
+            ("cpp", cpp, &[6, 7, 8, 8][..]),
+            ("python", python, &[4]),
+            ("java", java, &[4]),
+            ("rust", rust, &[4, 7]),
+        ] {
+            let all = slips(language, text).unwrap();
+            let drops =
+                all.iter().filter(|one| matches!(one.kind, Kind::Statement | Kind::SpecialCase));
+            assert_eq!(Vec::from_iter(drops.map(|one| one.changed_line(text).0)), wanted, "{text}");
+        }
     }
 
     #[test]

@@ -48,20 +48,16 @@ impl Kind {
 impl Slip {
     pub fn apply(&self, text: &str) -> String {
         let mut changed = text.to_owned();
-        self.spans
-            .iter()
-            .rev()
-            .for_each(|span| changed.replace_range(span.clone(), &self.replacement));
+        for span in self.spans.iter().rev() {
+            changed.replace_range(span.clone(), &self.replacement);
+        }
         changed
     }
 
     /// The number of the first line that it changes, and that line before and after.
     pub fn changed_line(&self, text: &str) -> (usize, [String; 2]) {
         let index = text[..self.spans[0].start].matches('\n').count();
-        (
-            index + 1,
-            [text, &self.apply(text)]
-                .map(|text| text.lines().nth(index).unwrap_or_default().trim().to_owned()),
-        )
+        let line = |text: &str| text.lines().nth(index).unwrap_or_default().trim().to_owned();
+        (index + 1, [line(text), line(&self.apply(text))])
     }
 }
