@@ -77,7 +77,7 @@ pub enum Evaluated<T = TestData> {
     Invalid,
     /// The error holds a [`ReferenceFault`] or a [`SelfRejection`].
     ReferenceFailed(Error),
-    /// The time ran out, or a package's own programs cannot take it.
+    /// The time ran out, no input came, or a package's own programs cannot take it.
     Unjudged,
 }
 

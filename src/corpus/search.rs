@@ -177,7 +177,9 @@ impl<'a, G: Goal<'a>> State<'a, '_, G> {
         if self.ended.is_some() {
             return;
         }
-        let flow = results.and_then(|results| {
+        let flow = results.and_then(|mut results| {
+            // A goal hears of every proposal, or it could neither count them nor see a gap.
+            results.extend(results.is_empty().then_some(Evaluated::Unjudged));
             let mut flows = results.into_iter().map(|result| self.goal.observe(note, result));
             flows.find(|flow| !matches!(flow, Ok(ControlFlow::Continue(())))).transpose()
         });

@@ -3,7 +3,6 @@
 use anyhow::{Context, Result, bail};
 
 use super::counterexample::Counterexample;
-use crate::corpus::TestData;
 use crate::engine::{Engine, Worker};
 use crate::format::Invalid;
 use crate::judge::{Contestant, Judge};
@@ -25,8 +24,8 @@ pub fn cases(problem: &Problem) -> Vec<&CasePlan> {
 pub struct Saved<'c> {
     /// The first that the solution fails.
     pub failure: Option<(&'c CasePlan, Counterexample)>,
-    /// Those that it passes, with an empty answer where there is none.
-    pub passed: Vec<TestData>,
+    /// The inputs that it passes, and any answers.
+    pub passed: Vec<(Data, Option<Data>)>,
 }
 
 /// It is an error if the reference fails any of `cases`.
@@ -37,18 +36,13 @@ pub fn run<'c>(
     cases: &[&'c CasePlan],
 ) -> Result<Saved<'c>> {
     let results = engine.map(cases, |worker, case| {
-        let Some((input, answer)) = answered(worker, judge.problem, case)? else { return Ok(None) };
-        let kept = TestData { input: input.clone(), answer: answer.clone().unwrap_or(Data::EMPTY) };
-        let found = Counterexample::find(judge, worker, contestant, input, answer);
-        Ok(Some((
-            kept,
-            found.with_context(|| format!("cannot judge the saved case {}", case.name))?,
-        )))
+        let Some(data) = answered(worker, judge.problem, case)? else { return Ok(None) };
+        let found = Counterexample::find(judge, worker, contestant, data.0.clone(), data.1.clone())
+            .with_context(|| format!("cannot judge the saved case {}", case.name))?;
+        Ok(Some((*case, data, found)))
     })?;
     let mut saved = Saved { failure: None, passed: Vec::new() };
-    for (case, (data, found)) in
-        cases.iter().zip(results).filter_map(|(case, one)| Some((*case, one?)))
-    {
+    for (case, data, found) in results.into_iter().flatten() {
         match found {
             Some(found) => drop(saved.failure.get_or_insert((case, found))),
             None => saved.passed.push(data),
@@ -101,16 +95,9 @@ fn answered(
     };
     let Some(answer) = given else { return Ok(Some((input, Some(output)))) };
     let attempt = Attempt { input: &input, answer: &answer, output: &output };
-    if let Some(rejection) = tools::grade(
-        worker,
-        problem,
-        problem
-            .own_grader
-            .as_ref()
-            .filter(|own| !own.programs().is_empty())
-            .unwrap_or(&problem.grader),
-        &attempt,
-    )? {
+    let own = problem.own_grader.as_ref().filter(|own| !own.programs().is_empty());
+    let grader = own.unwrap_or(&problem.grader);
+    if let Some(rejection) = tools::grade(worker, problem, grader, &attempt)? {
         let reference =
             problem.reference_program().map(|one| tools::Tool::new(problem, one).describe(&[]));
         bail!(

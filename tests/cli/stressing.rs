@@ -233,3 +233,36 @@ fn a_solution_that_fails_at_random_is_caught() {
         folder("n; 1 <= n <= 1e9", "print(1)", "import os; print(int(os.urandom(1)[0] > 12))");
     here.run("stress a.py --iterations 1000").exits(1).prints("not deterministic");
 }
+
+const STALLING: &str = "n = input()\nwhile n == '100': pass\nprint(n)";
+
+#[test]
+fn an_input_without_an_answer_is_a_gap_and_the_listing_goes_on() {
+    needs!("python3");
+    let here = folder("n; 1 <= n <= 150", STALLING, "print(input())");
+    here.write("test/1.in", "100\n");
+    let stress = "stress a.py --iterations 999 --only small/enumerated --only 1 --shrink-runs 0";
+    here.run(stress).exits(0).omits("every input that").prints("where the reference is too slow");
+    here.write("a.py", "n = int(input()); print(n + 0 // (150 - n))");
+    here.run(stress).exits(1).prints("gives RE");
+}
+
+#[test]
+fn costly_inputs_are_listed_to_the_end() {
+    needs!("python3");
+    let slow = "import time\nn = input()\ntime.sleep(int(n) // 500)\nprint(n)";
+    folder("n; n in [1, 2, 3, 4, 500, 501, 502, 503]", slow, "print(input())")
+        .run("stress a.py --jobs 1 --duration 10m --only small/enumerated")
+        .exits(0)
+        .prints("every input that the spec allows");
+}
+
+#[test]
+fn a_wrong_answer_past_the_ceiling_counts_if_the_reference_did_answer() {
+    needs!("python3");
+    // One worker reaches 101 while the other waits for the answer to 100.
+    folder("n; n in [1, 2, 3, 100, 101]", STALLING, "print(input().replace('101', '0'))")
+        .run("stress a.py --jobs 2 --iterations 9 --only small/enumerated --shrink-runs 0")
+        .exits(1)
+        .prints("expected 101, found 0");
+}

@@ -7,7 +7,8 @@ use rustix::process::Signal;
 
 use crate::support::{Output, Workspace, signal, wait_until};
 
-const SEARCH: &str = "--brute right.py --seed 1 --jobs 1 --verbose --time-limit 1500ms";
+const SEARCH: &str =
+    "--brute right.py --seed 1 --iterations 1000 --jobs 1 --verbose --time-limit 1500ms";
 
 /// Each input is a number up to 40, and the answer is its double.
 fn doubling() -> Workspace {
@@ -159,6 +160,22 @@ fn a_failure_that_only_a_warm_run_gives_is_not_shown_and_check_judges_no_warm_ru
     let run = here.run(&format!("stress a.py {SEARCH}")).exits(0).prints("on 40 inputs");
     run.says("a warm run failed, and an ordinary one on the same input did not");
     here.run("check a.py --spec input.spec --brute right.py --verbose").exits(0).omits("a.py warm");
+}
+
+#[test]
+fn a_reference_that_is_slow_only_when_warm_or_only_when_cold_hides_no_failure() {
+    needs!("python3");
+    for stall in ["if is_warm: time.sleep(999)", "while not is_warm and time.process_time() < 2: 0"]
+    {
+        let here = doubling();
+        let start = "import time\nis_warm = os.path.exists('.stdout')\nif n == 500:\n";
+        here.write("right.py", python(&format!("{start}    {stall}\nprint(2 * n)")));
+        here.write("input.spec", "n; n in [1, 2, 3, 500]")
+            .write("a.py", python("print(2 * n % 9)"));
+        let run =
+            here.run(&format!("stress a.py {SEARCH} --only small/enumerated --shrink-runs 0"));
+        run.exits(1).prints("expected 1000");
+    }
 }
 
 #[test]

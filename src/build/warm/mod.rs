@@ -1,8 +1,8 @@
 //! Warm runs, which spare a search the start of a runtime for each input.
 //!
-//! A warm run stands only if it ends by itself, soon, and with an exit code. Anything else is run
-//! again the ordinary way. Some are compared with an ordinary run, since two programs that a
-//! driver gets wrong alike would pass for agreeing.
+//! A warm run stands only if it ends soon and with an exit code, or uses up a short limit of CPU
+//! time. Anything else is run again the ordinary way. Some are compared with an ordinary run,
+//! since two programs that a driver gets wrong alike would pass for agreeing.
 
 use std::ffi::OsString;
 use std::fs;
@@ -164,7 +164,7 @@ impl Executable {
         );
         let run = self.conclude(None, stdout, call, measured)?;
         let stands = match (run.measured.stopped_by, run.exceeded) {
-            (Some(Cutoff::Cpu | Cutoff::Wall), _) => limits == call.limits,
+            (Some(Cutoff::Cpu), _) => limits == call.limits,
             (None, None) => matches!(run.measured.exit, Exit::Code(_)),
             _ => false,
         };

@@ -15,7 +15,6 @@ use crate::corpus::search::{Goal, Proposal, Source};
 use crate::corpus::{Caching, Evaluated, Pipeline, TestData};
 use crate::deadline::OutOfBudget;
 use crate::parallel::lock;
-use crate::problem::Verdict;
 use crate::random::{Dice, case_seed};
 use crate::search::is_cut_off;
 use crate::search::pool::Pool;
@@ -90,7 +89,7 @@ impl<'a> FindFailure<'a> {
                 .as_ref()
                 .is_none_or(|spec| input.open().is_ok_and(|text| spec.open(text).is_ok()))
         };
-        let saved = stress.passed.iter().map(|case| case.input.clone());
+        let saved = stress.passed.iter().map(|case| case.0.clone());
         let small =
             saved.filter(|input| input.size().is_ok_and(|size| size <= KEPT_BYTES) && fits(input));
         Self {
@@ -136,7 +135,7 @@ impl<'a> FindFailure<'a> {
     }
 
     fn enumerate(&mut self) -> Option<(Proposal<'a>, Note<'a>)> {
-        let (input, covers) = self.enumeration.as_mut().filter(|_| self.is_unbroken)?.next()?;
+        let (input, covers) = self.enumeration.as_mut()?.next()?;
         let (proposal, note) = self.proposal(Source::Input(input), Method::Enumerate, ENUMERATED);
         Some((proposal, Note { covers, ..note }))
     }
@@ -151,11 +150,8 @@ impl<'a> FindFailure<'a> {
         {
             self.straddled += 8;
             let method = Method::Boundary(case_seed(*seed, "boundary", self.turn));
-            return Some(self.proposal(
-                Source::Answered(TestData { input: parent, answer: Data::EMPTY }),
-                method,
-                EDITED,
-            ));
+            let source = Source::Answered(TestData { input: parent, answer: Data::EMPTY });
+            return Some(self.proposal(source, method, EDITED));
         }
         let source =
             Source::Edit { parent, donor: self.pool.draw(dice), reach: Reach::Local, hints };
@@ -165,14 +161,12 @@ impl<'a> FindFailure<'a> {
     /// Returns whether the solution was judged in full.
     fn learn(&mut self, note: &Note, mut trial: Trial) -> bool {
         let (problem, mut ceilings) = (self.stress.judge.problem, lock(&self.trials.ceilings));
-        let (extent, was_alone) =
-            (&trial.extent, matches!(trial.answer, Answer::NotAsked) && !problem.lacks_answers());
+        let (extent, was_alone) = (&trial.extent, matches!(trial.answer, Answer::NotAsked));
         let is_costly = ceilings.cost(extent, was_alone).is_some();
         // A faster worker may have asked the reference what a slower one would have spared it.
-        let is_beyond = note.method != Method::Own && ceilings.is_beyond(extent);
-        if is_beyond {
+        // Only a failure counts then, so that the search takes one course for any `--jobs`.
+        if note.method != Method::Own && ceilings.is_beyond(extent) {
             trial.answer = Answer::NotAsked;
-            trial.failure.take_if(|found| found.failure.verdict == Verdict::WrongAnswer);
         }
         let answer = match std::mem::replace(&mut trial.answer, Answer::NotAsked) {
             Answer::Failed(error) => {
@@ -204,13 +198,15 @@ impl<'a> FindFailure<'a> {
                 self.tally.unfinished += 1;
                 return false;
             }
-            Answer::Given(answer) => Some(answer),
-            Answer::NotAsked => (problem.lacks_answers() && !is_beyond).then(Vec::new),
+            Answer::Given(answer, _) => Some(answer),
+            Answer::NotAsked => None,
         };
         if answer.is_some() || was_alone {
             ceilings.note_cost(extent, was_alone, trial.cost);
         }
-        if note.class == Class::Small
+        if note.method == Method::Enumerate {
+            lock(&self.trials.rations).listed += trial.cost;
+        } else if note.class == Class::Small
             && (is_costly || answer.is_none() || ceilings.cost(extent, was_alone).is_some())
         {
             lock(&self.trials.rations).spend(Class::Small, trial.cost);
@@ -250,9 +246,10 @@ impl<'a> Goal<'a> for FindFailure<'a> {
         // Where draws mostly repeat there are few inputs, and listing them all is the quicker way.
         let has_few = self.tally.repeats > self.tally.tried / 2;
         let listing = if turn < LISTING.0 * LISTING.1 { LISTING.0 } else { 2 * LISTING.0 };
+        let lists = turn % listing == 0 && lock(&self.trials.rations).allows_listing();
         let first = match larger {
             Some(class) => self.draw(class),
-            None if turn % listing == 0 || has_few && turn % 2 == 1 => self.enumerate(),
+            None if lists || has_few && turn % 2 == 1 => self.enumerate(),
             None if dice.below(5) < 2 => self.edit(dice),
             None => None,
         };
@@ -290,13 +287,12 @@ impl<'a> Goal<'a> for FindFailure<'a> {
                         None => {
                             self.tally.repeats +=
                                 usize::from(matches!(note.method, Method::Draw | Method::Own));
-                            is_judged &=
-                                met.is_answered() || self.stress.judge.problem.lacks_answers();
+                            is_judged &= met.is_passed();
                         }
                         Some(Err(error)) if error.is::<OutOfBudget>() => is_judged = false,
                         Some(trial) => is_judged &= self.learn(note, trial?),
                     }
-                    if self.is_over() || !is_judged {
+                    if self.is_over() {
                         break;
                     }
                 }

@@ -8,6 +8,7 @@ use crate::spec::Class;
 
 /// For each class, the share of the time that its costly inputs may take.
 const SHARES: [f64; 3] = [0.12, 0.15, 0.3];
+const LISTING_SHARE: f64 = 0.3;
 /// For the larger classes: after how many small draws they start, or at the latest after which
 /// share of the time, and one in how many turns is theirs where time does not count.
 const STARTS: [(usize, f64, usize); 2] = [(40, 0.2, 8), (70, 0.35, 24)];
@@ -19,7 +20,7 @@ pub struct Lane<'a> {
     pub drawn: usize,
 }
 
-pub fn class_of(family: &Family) -> Class {
+fn class_of(family: &Family) -> Class {
     family.derived().map_or(Class::Small, |derived| derived.shape.class())
 }
 
@@ -55,6 +56,7 @@ pub struct Rations {
     duration: Option<Duration>,
     jobs: usize,
     spent: [Duration; 3],
+    pub listed: Duration,
     /// How many larger inputs are under way.
     running: usize,
 }
@@ -63,7 +65,8 @@ impl Rations {
     pub fn new(stress: &Stress, started: Instant) -> Self {
         let (duration, jobs) =
             (stress.duration.filter(|_| stress.iterations.is_none()), stress.engine.jobs);
-        Self { started, duration, jobs, spent: Default::default(), running: 0 }
+        let (spent, listed, running) = Default::default();
+        Self { started, duration, jobs, spent, listed, running }
     }
 
     pub fn is_timed(&self) -> bool {
@@ -72,9 +75,16 @@ impl Rations {
 
     /// How much of its share a class has used.
     fn used(&self, class: Class) -> f64 {
-        let share =
-            SHARES[class as usize] * self.jobs as f64 * self.started.elapsed().as_secs_f64();
-        self.spent[class as usize].as_secs_f64() / share
+        self.share(self.spent[class as usize]) / SHARES[class as usize]
+    }
+
+    /// Of all the workers' time so far.
+    fn share(&self, time: Duration) -> f64 {
+        time.div_duration_f64(self.started.elapsed()) / self.jobs as f64
+    }
+
+    pub fn allows_listing(&self) -> bool {
+        !self.is_timed() || self.share(self.listed) < LISTING_SHARE
     }
 
     /// Whether an input that is expected to take `cost` may be run now. A larger one has had leave to start.

@@ -15,7 +15,6 @@ use itertools::{Itertools, chain};
 use self::goal::FindFailure;
 pub use self::tally::{Found, Tally};
 use self::trials::Trials;
-use crate::corpus::TestData;
 use crate::corpus::search::Search;
 use crate::deadline::Deadline;
 use crate::engine::Engine;
@@ -23,6 +22,7 @@ use crate::error::Interrupted;
 use crate::judge::{Contestant, Judge};
 use crate::problem::{Family, Problem};
 use crate::spec::Hints;
+use crate::store::Data;
 use crate::tools;
 
 /// The names of the inputs that come from no family.
@@ -38,8 +38,8 @@ pub struct Stress<'a> {
     pub families: &'a [Arc<Family>],
     pub enumerates: bool,
     pub edits: bool,
-    /// The saved cases, which the solution has passed.
-    pub passed: &'a [TestData],
+    /// The saved inputs that the solution has passed, and any answers.
+    pub passed: &'a [(Data, Option<Data>)],
     /// What edits lean towards.
     pub hints: &'a Hints,
     pub seed: u64,

@@ -11,18 +11,13 @@ use super::Stress;
 use super::ceilings::Ceilings;
 use super::goal::{Method, Note};
 use super::lanes::Rations;
-use crate::corpus::SelfRejection;
-use crate::corpus::TestData;
-use crate::corpus::{Caching, Evaluated, Pipeline};
+use crate::corpus::{Caching, Evaluated, Pipeline, SelfRejection, TestData};
 use crate::deadline::{Deadline, OutOfBudget};
 use crate::engine::Worker;
 use crate::format::Invalid;
 use crate::parallel::lock;
-use crate::problem::Verdict;
 use crate::random::Dice;
-use crate::search::Counterexample;
-use crate::search::exhibit;
-use crate::search::is_cut_off;
+use crate::search::{Counterexample, exhibit, is_cut_off};
 use crate::spec::Class;
 use crate::store::Data;
 use crate::tools::{self, Fault, ReferenceFault};
@@ -50,7 +45,7 @@ pub struct Trials<'a> {
 /// One input, however often it came up.
 #[derive(Default)]
 pub struct Met {
-    /// The hash of its answer, if it got one. It is set once the input has been run.
+    /// The hash of its answer, if the solution passed in full. It is set once the input has been run.
     answer: OnceLock<Option<String>>,
     /// The first to observe it takes this.
     trial: Mutex<Option<Result<Trial>>>,
@@ -63,21 +58,15 @@ pub struct Trial {
     pub extent: Vec<i128>,
     pub cost: Duration,
     pub answer: Answer,
-    answer_sha256: Option<String>,
     pub failure: Option<Counterexample>,
 }
 
-struct Judged {
-    answer: Answer,
-    failure: Option<Counterexample>,
-    /// The answer's, if the solution passes.
-    sha256: Option<String>,
-}
+type Judged = (Answer, Option<Counterexample>);
 
 pub enum Answer {
-    /// Its start.
-    Given(Vec<u8>),
-    /// There is no reference, or the input is past its ceiling.
+    /// Its start and its hash. Both are empty if the problem has no answers.
+    Given(Vec<u8>, String),
+    /// The input is past the reference's ceiling.
     NotAsked,
     Failed(Error),
     /// The time of the search ran out after the reference had had a while.
@@ -87,7 +76,7 @@ pub enum Answer {
 }
 
 impl Met {
-    pub fn is_answered(&self) -> bool {
+    pub fn is_passed(&self) -> bool {
         matches!(self.answer.get(), Some(Some(_)))
     }
 
@@ -100,11 +89,11 @@ impl<'a> Trials<'a> {
     pub fn new(stress: &'a Stress<'a>, started: Instant, deadline: Deadline) -> Self {
         let dimensions =
             stress.judge.problem.spec.as_ref().map_or(&[][..], |spec| spec.dimensions());
-        let done = |TestData { input, answer }: &TestData| {
-            Some((
-                input.sha256().ok()?,
-                Arc::new(Met { answer: answer.sha256().ok().into(), ..Met::default() }),
-            ))
+        // A saved case that got no answer has yet to be judged.
+        let done = |(input, answer): &(Data, Option<Data>)| {
+            let none = stress.judge.problem.lacks_answers().then(String::new);
+            let answer = Some(answer.as_ref().map_or(none, |answer| answer.sha256().ok())?).into();
+            Some((input.sha256().ok()?, Arc::new(Met { answer, ..Met::default() })))
         };
         let met = Mutex::new(stress.passed.iter().filter_map(done).collect());
         let (ceilings, rations) =
@@ -148,7 +137,9 @@ impl<'a> Trials<'a> {
         let ceilings = lock(&self.ceilings);
         let is_alone = note.method != Method::Own && ceilings.is_beyond(&extent);
         let time = self.reference_time(note, &ceilings, &extent);
-        let cost = ceilings.cost(&extent, is_alone).filter(|_| note.method != Method::Own);
+        // Listing is rationed before it is proposed, since a dropped input would leave a gap.
+        let may_drop = !matches!(note.method, Method::Own | Method::Enumerate);
+        let cost = ceilings.cost(&extent, is_alone).filter(|_| may_drop);
         drop(ceilings);
         // Past the ceiling of an interactive problem, or of a checker, nothing can judge.
         let is_idle = is_alone && (!problem.judges_outputs() || problem.checks_without_answers());
@@ -159,7 +150,12 @@ impl<'a> Trials<'a> {
         met.answer.get_or_init(|| {
             let asking = (!is_alone && !problem.lacks_answers()).then_some(time);
             let trial = self.run(worker, input, extent, asking);
-            let answer = trial.as_ref().ok().and_then(|trial| trial.answer_sha256.clone());
+            let answer = match &trial {
+                Ok(Trial { answer: Answer::Given(_, hash), failure: None, .. }) => {
+                    Some(hash.clone())
+                }
+                _ => None,
+            };
             *lock(&met.trial) = Some(trial);
             answer
         });
@@ -191,44 +187,36 @@ impl<'a> Trials<'a> {
         worker: &mut Worker,
         input: Data,
         extent: Vec<i128>,
-        asking: Option<Option<Duration>>,
+        mut asking: Option<Option<Duration>>,
     ) -> Result<Trial> {
-        let (started, mut attempts) = (Instant::now(), 0);
-        let is_doubtful = |one: &Judged| {
-            let verdict = one.failure.as_ref().map(|found| found.failure.verdict);
-            verdict.is_some_and(Verdict::may_come_warm) || matches!(one.answer, Answer::Rejected(_))
+        let (started, mut attempts, mut deadline) = (Instant::now(), 0, self.deadline);
+        let is_doubtful = |(answer, found): &Judged| {
+            found.as_ref().is_some_and(|found| found.failure.verdict.may_come_warm())
+                || matches!(answer, Answer::Rejected(_))
         };
         let attempt = |worker: &mut Worker| {
-            attempts += 1;
-            // What confirms a failure may run past the end of the time.
-            self.judge(
-                worker,
-                &input,
-                asking,
-                if attempts == 1 { self.deadline } else { Deadline::NEVER },
-            )
+            let judged = self.judge(worker, &input, asking, deadline);
+            // A failure must not be lost to the end of the time, nor to the reference's slower start.
+            (attempts, deadline) = (attempts + 1, Deadline::NEVER);
+            if let Ok((Answer::Given(..), _)) = judged {
+                asking = asking.and(Some(None));
+            }
+            judged
         };
         let is_warm = self.unconfirmed.load(Relaxed) == 0;
         let judged = worker.with_warmth(is_warm, |worker| worker.confirmed(is_doubtful, attempt));
-        let Judged { answer, failure, sha256 } = match judged {
+        let judged = match judged {
             Err(error) if error.is::<Fault>() => {
                 bail!("{error:#}\non {}", shown(worker, "unjudged.in", input)?)
             }
             judged => judged?,
         };
-        self.unconfirmed.fetch_add(usize::from(attempts > 1 && sha256.is_some()), Relaxed);
-        let bytes = input.size()?;
+        let (bytes, (answer, failure)) = (input.size()?, judged);
+        let has_passed = failure.is_none() && !matches!(answer, Answer::Rejected(_));
+        self.unconfirmed.fetch_add(usize::from(attempts > 1 && has_passed), Relaxed);
         let input =
             (bytes <= KEPT_BYTES).then(|| input.into_bytes().map(Data::Bytes)).transpose()?;
-        Ok(Trial {
-            input,
-            bytes,
-            extent,
-            cost: started.elapsed(),
-            answer,
-            answer_sha256: sha256,
-            failure,
-        })
+        Ok(Trial { input, bytes, extent, cost: started.elapsed(), answer, failure })
     }
 
     fn judge(
@@ -241,12 +229,14 @@ impl<'a> Trials<'a> {
         let Stress { judge, contestant, .. } = self.stress;
         let (data, answer) = match asking {
             Some(time) => self.ask(worker, input, time, deadline)?,
+            None if judge.problem.lacks_answers() => {
+                (None, Answer::Given(Vec::new(), String::new()))
+            }
             None => (None, Answer::NotAsked),
         };
-        let sha256 = data.as_ref().map(Data::sha256).transpose()?;
         if data.is_none() && !judge.problem.judges_outputs() || matches!(answer, Answer::Unfinished)
         {
-            return Ok(Judged { answer, failure: None, sha256 });
+            return Ok((answer, None));
         }
         if !matches!(answer, Answer::Failed(_)) {
             deadline.check()?;
@@ -255,7 +245,7 @@ impl<'a> Trials<'a> {
         {
             // A checker that needs no answer may be a brute force itself.
             Err(error) if asking.is_none() && is_cut_off(&error) => {
-                return Ok(Judged { answer: Answer::Failed(error), failure: None, sha256 });
+                return Ok((Answer::Failed(error), None));
             }
             found => found?,
         };
@@ -264,7 +254,7 @@ impl<'a> Trials<'a> {
         if failure.is_some() && worker.with_warmth(false, is_invalid)?.is_some() {
             failure = None;
         }
-        Ok(Judged { answer, sha256: sha256.filter(|_| failure.is_none()), failure })
+        Ok((answer, failure))
     }
 
     fn ask(
@@ -280,7 +270,8 @@ impl<'a> Trials<'a> {
         worker.deadline = outer;
         let answer = match answered {
             Ok(TestData { answer, .. }) => {
-                return Ok((Some(answer.clone()), Answer::Given(answer.head(KEPT_BYTES)?)));
+                let given = Answer::Given(answer.head(KEPT_BYTES)?, answer.sha256()?);
+                return Ok((Some(answer), given));
             }
             Err(error) if error.is::<ReferenceFault>() => Answer::Failed(error),
             Err(error) if error.is::<OutOfBudget>() && started.elapsed() > SMALL_TIME => {
