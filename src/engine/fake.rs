@@ -11,9 +11,9 @@ use tempfile::TempDir;
 
 use super::pool::Engine;
 use crate::build::{Builder, Languages};
-use crate::run::Wanted;
 use crate::run::{
     Conversation, Exchange, Exit, Launcher, Machine, Measurement, Request, Sandbox, SandboxMode,
+    Wanted,
 };
 use crate::store::cache::Cache;
 use crate::store::files;

@@ -22,10 +22,9 @@ mod warm;
 pub use conversation::{Conversation, Course, Exchange};
 pub use helper::serve;
 pub use inherited::{Blame, InheritedLimit, raise_soft_limits, room_for_jobs};
-pub use launcher::Helpers;
 #[cfg(test)]
 pub use launcher::Launcher;
-pub use launcher::Wanted;
+pub use launcher::{Helpers, Wanted};
 pub use limits::{Allowance, Limits};
 pub use measurement::{Cutoff, Exit, Measurement};
 pub use os::{confinement_support, is_signal_ignored};

@@ -57,15 +57,8 @@ pub struct Runner {
 impl Runner {
     pub fn new(machine: &Arc<Machine>) -> Self {
         let (launcher, holds_lock, servers, is_warm, warm_runs, wanted) = Default::default();
-        Self {
-            machine: Arc::clone(machine),
-            launcher,
-            holds_lock,
-            servers,
-            is_warm,
-            warm_runs,
-            wanted,
-        }
+        let machine = Arc::clone(machine);
+        Self { machine, launcher, holds_lock, servers, is_warm, warm_runs, wanted }
     }
 
     pub fn has_started(&self) -> bool {

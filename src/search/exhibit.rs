@@ -1,6 +1,5 @@
 //! Shows an input in a message, and keeps it where the user can run it again.
 
-use std::fmt::Write;
 use std::path::Path;
 
 use anyhow::Result;
@@ -39,11 +38,8 @@ pub fn quoted(input: &[u8]) -> String {
     {
         let shown = if number < SHOWN_LINES { line.len().min(SHOWN_COLUMNS) } else { 0 };
         let more = if shown < line.len() { "…" } else { "" };
-        let _ = write!(
-            quote,
-            "\n| {}{more}",
-            escape::inert(decode::text(&line[..shown]).trim_end_matches('\n'))
-        );
+        let text = escape::inert(decode::text(&line[..shown]).trim_end_matches('\n'));
+        quote += &format!("\n| {text}{more}");
     }
     quote
 }

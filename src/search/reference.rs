@@ -32,8 +32,12 @@ pub fn explain_reference_fault(engine: &Engine, problem: &Problem, error: Error)
 
 /// For a failure that was met on the way to something else.
 pub(super) fn as_warning(error: &Error) -> String {
-    let input = error.downcast_ref::<ReferenceFault>().map(|found| quoted(&found.input));
-    format!("{error:#}\non this valid input, which is passed over{}", input.unwrap_or_default())
+    match error.downcast_ref() {
+        Some(ReferenceFault { input, .. }) => {
+            format!("{error:#}\non this valid input, which is passed over{}", quoted(input))
+        }
+        None => format!("{error:#}\nsuch inputs are passed over"),
+    }
 }
 
 fn smallest(worker: &mut Worker, problem: &Problem, found: &ReferenceFault) -> Vec<u8> {

@@ -9,20 +9,16 @@ use anyhow::Result;
 use super::counterexample::Counterexample;
 use super::reference;
 use super::unjudged::judged;
-use crate::corpus::TestData;
-use crate::corpus::{Caching, Evaluated, Pipeline, search};
+use crate::corpus::{Caching, Evaluated, Pipeline, TestData, search};
 use crate::deadline::{Deadline, OutOfBudget};
 use crate::engine::Worker;
 use crate::error::Interrupted;
-use crate::format::InputFormat;
-use crate::format::Invalid;
+use crate::format::{InputFormat, Invalid};
 use crate::interrupt;
 use crate::judge::{Contestant, Failure, Judge, PLACE_MARK};
-use crate::problem::Problem;
-use crate::problem::Verdict;
-use crate::store::Data;
-use crate::store::hash;
-use crate::tools::{self};
+use crate::problem::{Problem, Verdict};
+use crate::store::{Data, hash};
+use crate::tools;
 
 /// Runs that must repeat a failure, before and after shrinking.
 const CONFIRMATIONS: usize = 4;
@@ -102,7 +98,10 @@ impl Shrink<'_> {
         });
         if worker.runner.warm_runs > warm_runs {
             // Ctrl-C must not cost what has been gained, and nothing is shown that only a warm run found.
-            let again = || self.attempt(worker, nominee.input.clone(), &original);
+            let again = || match self.answered(worker, nominee.input.clone(), &original)? {
+                Some(data) => self.failure_on(worker, data, &original),
+                None => Ok(None),
+            };
             if let Some(confirmed) = interrupt::postponed(again)? {
                 nominee = confirmed;
             } else {
@@ -140,16 +139,6 @@ impl Shrink<'_> {
             (self.progress)(*runs, best.input.len());
             Ok(is_kept)
         })
-    }
-
-    fn attempt(
-        &self,
-        worker: &mut Worker,
-        input: Vec<u8>,
-        like: &Counterexample,
-    ) -> Result<Option<Counterexample>> {
-        self.answered(worker, input, like)?
-            .map_or(Ok(None), |data| self.failure_on(worker, data, like))
     }
 
     /// `None` if it is invalid or the reference fails on it. That is not asked where the solution ran alone.

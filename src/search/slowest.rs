@@ -15,8 +15,7 @@ use crate::deadline::Deadline;
 use crate::engine::{Engine, Worker};
 use crate::error::Interrupted;
 use crate::judge::{Contestant, Judge, Outcome};
-use crate::problem::CaseSource;
-use crate::problem::{CasePlan, DEFAULT_SEED, Family, Verdict};
+use crate::problem::{CasePlan, CaseSource, DEFAULT_SEED, Family, Verdict};
 use crate::random::Dice;
 use crate::run::Limits;
 use crate::spec::{Hints, Reach};
@@ -152,7 +151,10 @@ impl Climb<'_> {
             let is_plain = outcome.cpu > 3 * record && outcome.cpu > self.duration / 30;
             if outcome.cpu > record && !is_plain && !outcome.is_cut_off {
                 let again = self.judge.measure(worker, self.contestant, input)?;
-                outcome = std::cmp::min_by_key(outcome, again, |one| one.cpu);
+                // A crash is no noise either.
+                let is_timing =
+                    |one: &Outcome| matches!(one.verdict(), Verdict::Accepted | Verdict::TimeLimit);
+                outcome = std::cmp::min_by_key(outcome, again, |one| (is_timing(one), one.cpu));
             }
         }
         let is_kept = self.measure.of(&outcome) >= least || outcome.failure.is_some();
@@ -183,25 +185,14 @@ impl<'a> Goal<'a> for FindSlowest<'a> {
                     cases.iter().any(|case| !case.is_derived() && !problem.is_sample(&case.name));
                 (Source::Case(case), &case.name, 0, !(has_own && case.is_derived()))
             } else if let Some(Candidate { input, origin, edits, .. }) = parent {
-                (
-                    Source::Edit {
-                        parent: Data::Bytes(input.clone()),
-                        donor: None,
-                        reach: Reach::Sweeping,
-                        hints,
-                    },
-                    origin,
-                    edits + 1,
-                    false,
-                )
+                let (parent, reach) = (Data::Bytes(input.clone()), Reach::Sweeping);
+                (Source::Edit { parent, donor: None, reach, hints }, origin, edits + 1, false)
             } else {
                 let family = *self.families.get(dice.below(self.families.len()))?;
                 (Source::Draw(family, dice.below(1 << 30)), &family.name, 0, false)
             };
-        Some((
-            Proposal { source, pipeline },
-            Note { origin: origin.clone(), edits, is_case, costs },
-        ))
+        let note = Note { origin: origin.clone(), edits, is_case, costs };
+        Some((Proposal { source, pipeline }, note))
     }
 
     fn observe(
@@ -225,11 +216,8 @@ impl<'a> Goal<'a> for FindSlowest<'a> {
         let sought =
             if *measure == Measure::Time { Verdict::TimeLimit } else { Verdict::MemoryLimit };
         let is_past = outcome.verdict() == sought;
-        let flow = if is_past && outcome.is_cut_off {
-            ControlFlow::Break(())
-        } else {
-            ControlFlow::Continue(())
-        };
+        let is_over = is_past && outcome.is_cut_off;
+        let flow = if is_over { ControlFlow::Break(()) } else { ControlFlow::Continue(()) };
         // One that hangs uses no CPU time, so it would never be among the slowest.
         let has_failed =
             outcome.failure.is_some() && !(is_past && cost >= measure.limit(contestant.limits));
@@ -240,16 +228,12 @@ impl<'a> Goal<'a> for FindSlowest<'a> {
         if has_failed {
             found.failure.get_or_insert(candidate);
         } else if is_new {
-            found.best.insert(
-                found.best.partition_point(|known| measure.of(&known.outcome) >= cost),
-                candidate,
-            );
+            let at = found.best.partition_point(|known| measure.of(&known.outcome) >= cost);
+            found.best.insert(at, candidate);
             found.best.truncate(POPULATION);
         }
-        (self.climb.progress)(
-            found.tried,
-            found.best.first().map_or(0, |best| measure.of(&best.outcome)),
-        );
+        let greatest = found.best.first().map_or(0, |best| measure.of(&best.outcome));
+        (self.climb.progress)(found.tried, greatest);
         Ok(flow)
     }
 }

@@ -1,14 +1,15 @@
 //! Writing files for the user: whole or not at all, and never over something of theirs.
 
 use std::fs::{self, File, Permissions};
-use std::io::{self, BufWriter, Read, Write};
+use std::io::{self, BufWriter, Write};
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use tempfile::{NamedTempFile, TempDir};
 
-use super::files::{self, cannot_read, cannot_write, parent};
+use super::data::Data;
+use super::files::{self, cannot_write, parent};
 use crate::error::usage;
 use crate::text::escape;
 
@@ -69,8 +70,7 @@ pub fn check_replaceable(path: &Path, what: &str, is_ours: impl Fn(&[u8]) -> boo
         return Ok(());
     }
     if path.exists() {
-        let mut head = Vec::new();
-        files::open(path)?.take(4096).read_to_end(&mut head).with_context(cannot_read(path))?;
+        let head = Data::file(path).head(4096)?;
         if !head.is_empty() && !is_ours(&head) {
             return Err(usage!(
                 "refusing to overwrite {name}, which is not {what} of hardcase's; remove it, or was \

@@ -175,6 +175,16 @@ fn an_accepted_solution_that_fails_is_named_once_with_its_input() {
 }
 
 #[test]
+fn a_checker_that_rejects_the_reference_on_a_new_input_is_named() {
+    needs!("python3");
+    let here = capped();
+    here.write("c.py", "import sys; assert open(sys.argv[2]).read() == '7\\n'");
+    here.write("in.spec", "n; n in [7, 8]");
+    here.run("harden --spec in.spec --checker c.py --duration 8s")
+        .says("rejects the reference's answer");
+}
+
+#[test]
 fn a_slow_validator_that_rejects_every_new_input_does_not_hold_it_past_its_duration() {
     needs!("python3");
     let here = capped();

@@ -64,6 +64,14 @@ fn an_input_on_which_it_hangs_is_a_failure() {
 }
 
 #[test]
+fn a_crash_is_not_lost_when_its_input_is_timed_again() {
+    let here = Workspace::new();
+    here.write("input.spec", "n; 1 <= n <= 9");
+    here.script("a.sh", "mkdir once || exit 0; for i in $(seq 20000); do :; done; exit 5");
+    here.run("stress --slowest --jobs 1 --duration 5s -- ./a.sh").exits(1).prints("gives RE");
+}
+
+#[test]
 #[ignore = "slow"]
 fn it_finds_a_quarter_of_the_worst_cost_in_thirty_seconds() {
     needs!("gcc");

@@ -27,32 +27,22 @@ fn wanted(subjects: &[Subject]) -> usize {
 /// Closes every hole, and then goes on to three cases for each. Cases that catch a mutant's
 /// slip in other ways are likelier to catch the slips that no mutant has.
 pub fn choose(subjects: &[Subject]) -> Vec<Patch> {
-    let mut patches: Vec<Patch> = Vec::new();
-    for (index, hole) in
-        subjects.iter().enumerate().filter_map(|(index, subject)| Some((index, subject.hole()?)))
-    {
-        for input in &hole.witnesses {
-            match patches.iter_mut().find(|patch| Arc::ptr_eq(&patch.input, input)) {
+    let (mut candidates, mut patches) = (Vec::<Patch>::new(), Vec::new());
+    for (index, subject) in subjects.iter().enumerate() {
+        for input in subject.hole().iter().flat_map(|hole| &hole.witnesses) {
+            match candidates.iter_mut().find(|patch| Arc::ptr_eq(&patch.input, input)) {
                 Some(patch) => patch.closes.push(index),
-                None => patches.push(Patch { input: Arc::clone(input), closes: vec![index] }),
+                None => candidates.push(Patch { input: Arc::clone(input), closes: vec![index] }),
             }
         }
     }
-    let (mut candidates, mut patches) = (patches, Vec::<Patch>::new());
     let (wanted, mut times_closed) = (wanted(subjects), vec![0; subjects.len()]);
     loop {
         // An open hole outweighs all else, and then one that few of the chosen cases close.
         let gain = |patch: &Patch| {
-            let opened = patch.closes.iter().filter(|&&hole| times_closed[hole] == 0).count();
-            (
-                opened,
-                patch
-                    .closes
-                    .iter()
-                    .map(|&hole| 1_000_000 >> times_closed[hole].min(19))
-                    .sum::<usize>(),
-                Reverse(patch.input.bytes),
-            )
+            let times = patch.closes.iter().map(|&hole| times_closed[hole]);
+            let rarity: usize = times.clone().map(|times: usize| 1_000_000 >> times.min(19)).sum();
+            (times.filter(|&times| times == 0).count(), rarity, Reverse(patch.input.bytes))
         };
         let best = (0..candidates.len()).max_by_key(|&at| gain(&candidates[at]));
         let Some(at) = best.filter(|&at| gain(&candidates[at]).0 > 0 || patches.len() < wanted)

@@ -68,7 +68,7 @@ pub struct Hunt<'a> {
     used: [(Duration, usize); 6],
     /// Inputs that exposed a survivor, each with those that are to meet it too.
     again: Vec<(Arc<Input>, Vec<usize>)>,
-    /// How often the reference has crashed, and been too slow.
+    /// How often the reference has crashed or been rejected, and been too slow.
     faults: [usize; 2],
     pub standings: Vec<Standing>,
     pub kept: Vec<Arc<Input>>,
@@ -122,15 +122,11 @@ impl<'a> Hunt<'a> {
         let all = weighted.chain(&harden.judge.problem.stress_schedule).map(|family| &**family);
         let (large, mut small): (Vec<_>, Vec<_>) = all.partition(|family| family.is_large());
         Dice::new(case_seed(harden.seed, "families", 0)).shuffle(&mut small);
-        let cases = |is_large| {
-            harden
-                .corpus
-                .cases
-                .iter()
-                .filter(move |case| (case.input_bytes > SMALL_BYTES) == is_large)
-        };
-        let pools = [false, true]
-            .map(|is_large| Pool::new(cases(is_large).map(|case| case.input_data()).collect()));
+        let pools = [false, true].map(|is_large| {
+            let cases = harden.corpus.cases.iter();
+            let cases = cases.filter(|case| (case.input_bytes > SMALL_BYTES) == is_large);
+            Pool::new(cases.map(|case| case.input_data()).collect())
+        });
         let (standings, (used, again, faults, kept, kept_bytes)) =
             (vec![Standing::default(); trials.survivors.len()], Default::default());
         Self {
@@ -149,14 +145,9 @@ impl<'a> Hunt<'a> {
     }
 
     pub fn run(&mut self) -> Result<()> {
-        let (Harden { engine, judge, seed, .. }, trials) = (self.harden, self.trials);
-        let search = Search {
-            problem: judge.problem,
-            seed: *seed,
-            deadline: trials.deadline,
-            ahead: 8 * engine.jobs,
-            is_warm: true,
-        };
+        let (&Harden { engine, judge, seed, .. }, trials) = (self.harden, self.trials);
+        let (deadline, ahead) = (trials.deadline, 8 * engine.jobs);
+        let search = Search { problem: judge.problem, seed, deadline, ahead, is_warm: true };
         search.run(&mut engine.workers(), self, |worker, note: &Note, data| {
             trials.round(worker, data, &note.survivors)
         })
@@ -229,10 +220,8 @@ impl<'a> Hunt<'a> {
             standing.failures.extend(failure.map(|failure| (Arc::clone(&input), failure)));
         }
         if has_exposed {
-            let (holes, survivors) = (
-                self.standings.iter().filter(|one| !one.failures.is_empty()).count(),
-                self.standings.len(),
-            );
+            let holes = self.standings.iter().filter(|one| !one.failures.is_empty()).count();
+            let survivors = self.standings.len();
             (self.harden.progress)(Stage::Searching { holes, survivors });
             // What exposed one mutant often exposes the next, and that keeps the new cases few.
             let open = self.standings.iter().positions(|one| one.is_open(is_large));
@@ -240,11 +229,8 @@ impl<'a> Hunt<'a> {
         }
         if is_new {
             let dice = &mut Dice::new(case_seed(self.harden.seed, "pool", self.kept.len()));
-            self.pools[usize::from(is_large)].add(
-                input.input.clone(),
-                &input.answer.head(SMALL_BYTES)?,
-                dice,
-            );
+            let answer = &input.answer.head(SMALL_BYTES)?;
+            self.pools[usize::from(is_large)].add(input.input.clone(), answer, dice);
             self.kept_bytes += input.bytes + input.answer.size()?;
             self.kept.push(input);
         }
@@ -266,11 +252,8 @@ impl<'a> Goal<'a> for Hunt<'a> {
             ..Pipeline::new(problem, self.harden.seed, Caching::Nothing)
         };
         if let Some((input, survivors)) = self.again.pop() {
-            let source = Source::Answered(input.data());
-            return Some((
-                Proposal { source, pipeline },
-                Note { method: Method::Again, survivors, proposed },
-            ));
+            let note = Note { method: Method::Again, survivors, proposed };
+            return Some((Proposal { source: Source::Answered(input.data()), pipeline }, note));
         }
         let open = METHODS
             .into_iter()
@@ -300,10 +283,10 @@ impl<'a> Goal<'a> for Hunt<'a> {
             Evaluated::ReferenceFailed(error) => {
                 let faults = &mut self.faults[usize::from(is_cut_off(&error))];
                 // Only the first of each kind is shown, so only that one must be known to be valid.
-                if let (0, Some(ReferenceFault { input, .. })) = (*faults, error.downcast_ref()) {
-                    if !self
-                        .trials
-                        .is_valid(&mut self.harden.engine.worker(), &Data::Bytes(input.clone()))?
+                if *faults == 0 {
+                    let worker = &mut self.harden.engine.worker();
+                    if let Some(ReferenceFault { input, .. }) = error.downcast_ref()
+                        && !self.trials.is_valid(worker, &Data::Bytes(input.clone()))?
                     {
                         return Ok(ControlFlow::Continue(()));
                     }

@@ -6,8 +6,7 @@ mod subject;
 mod trials;
 
 use std::collections::BTreeMap;
-use std::sync::atomic::AtomicUsize;
-use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
@@ -81,20 +80,14 @@ pub struct Findings {
     pub stopped_by: Option<Error>,
 }
 
-#[derive(Clone, Copy)]
 enum Plan<'a> {
     Submission(&'a Solution),
-    Mutant(&'a Original, &'a Slip),
+    Mutant(&'a Original, Slip),
 }
 
 impl<'a> Harden<'a> {
     pub fn run(&self) -> Findings {
-        let slips = self.slips();
-        let mutants = slips.iter().map(|(original, slip)| Plan::Mutant(original, slip));
-        let plans = Vec::from_iter(self.submissions.iter().map(Plan::Submission).chain(mutants));
-        let mut subjects = Vec::from_iter(plans.iter().map(Plan::subject));
-        let mut survivors = Vec::new();
-        let screened = self.screen(&plans, &[], &mut subjects, &mut survivors);
+        let (mut subjects, survivors, screened) = self.screen(self.submissions, &[]);
         let (seen, warned_of, has_rejected) = Default::default();
         let (Self { judge, careful_judge, .. }, deadline) = (self, self.deadline(SEARCH_ENDS));
         let trials = &Trials {
@@ -129,11 +122,8 @@ impl<'a> Harden<'a> {
 
     /// Only runs the mutants on the test set, and on the cases at `favoured` first.
     pub fn screen_mutants(&self, favoured: &[usize]) -> Result<Vec<Subject>> {
-        let slips = self.slips();
-        let plans =
-            Vec::from_iter(slips.iter().map(|(original, slip)| Plan::Mutant(original, slip)));
-        let mut subjects = Vec::from_iter(plans.iter().map(Plan::subject));
-        self.screen(&plans, favoured, &mut subjects, &mut Vec::new()).map(|()| subjects)
+        let (subjects, _, screened) = self.screen(&[], favoured);
+        screened.map(|()| subjects)
     }
 
     fn deadline(&self, share: f64) -> Deadline {
@@ -141,16 +131,15 @@ impl<'a> Harden<'a> {
     }
 
     /// The kinds take turns, or the commonest would be nearly all.
-    fn slips(&self) -> Vec<(&'a Original, Slip)> {
+    fn mutants(&self) -> impl Iterator<Item = Plan<'a>> {
         let mut by_kind: BTreeMap<Kind, Vec<_>> = BTreeMap::new();
         for original in self.originals {
             let language =
                 original.source.language.as_ref().map_or("", |language| language.family());
             let slips = mutate::slips(language, &original.source.text());
-            slips
-                .into_iter()
-                .flatten()
-                .for_each(|slip| by_kind.entry(slip.kind).or_default().push((original, slip)));
+            for slip in slips.into_iter().flatten() {
+                by_kind.entry(slip.kind).or_default().push(Plan::Mutant(original, slip));
+            }
         }
         let dice = &mut Dice::new(case_seed(self.seed, "mutants", 0));
         let mut turns = Vec::new();
@@ -159,22 +148,22 @@ impl<'a> Harden<'a> {
             turns.extend(slips.into_iter().enumerate());
         }
         turns.sort_by_key(|(turn, _)| *turn);
-        turns.into_iter().map(|(_, slip)| slip).take(self.mutants).collect()
+        turns.into_iter().map(|(_, slip)| slip).take(self.mutants)
     }
 
-    /// Runs each program on the test set, and keeps those that pass.
-    fn screen<'p>(
+    /// Runs each program on the test set, and keeps those that pass, also after an error.
+    fn screen(
         &self,
-        plans: &[Plan<'p>],
+        submissions: &'a [Solution],
         favoured: &[usize],
-        subjects: &mut [Subject],
-        survivors: &mut Vec<Survivor<'p>>,
-    ) -> Result<()> {
+    ) -> (Vec<Subject>, Vec<Survivor<'a>>, Result<()>) {
+        let plans = Vec::from_iter(submissions.iter().map(Plan::Submission).chain(self.mutants()));
+        let (mut subjects, mut survivors) = (plans.iter().map(Plan::subject).collect_vec(), vec![]);
         let rejections = Vec::from_iter(
             (0..self.corpus.cases.len()).map(|at| AtomicUsize::new(favoured.contains(&at).into())),
         );
-        let (done, found) = (AtomicUsize::new(0), Mutex::new((subjects, survivors)));
-        let work = |worker: &mut Worker, &(index, plan): &(usize, Plan<'p>)| {
+        let (done, found) = (AtomicUsize::new(0), Mutex::new((&mut subjects, &mut survivors)));
+        let work = |worker: &mut Worker, &(index, plan): &(usize, &Plan<'a>)| {
             if self.deadline(SCREENING_ENDS).has_passed() {
                 return Ok(());
             }
@@ -197,13 +186,9 @@ impl<'a> Harden<'a> {
                     (Fate::Identical, None)
                 }
                 Prepared::Ready(contestant) => {
-                    match self.rejection(worker, plan, &contestant, &rejections)? {
-                        Some(fate) => (fate, None),
-                        None => (
-                            Fate::Unrefuted { inputs: 0 },
-                            Some(plan.survivor(self.judge.problem, index, contestant)),
-                        ),
-                    }
+                    let fate = self.fate(worker, plan, &contestant, &rejections)?;
+                    let passes = matches!(fate, Fate::Unrefuted { .. });
+                    (fate, passes.then(|| plan.survivor(self.judge.problem, index, contestant)))
                 }
             };
             let (subjects, survivors) = &mut *lock(&found);
@@ -215,27 +200,28 @@ impl<'a> Harden<'a> {
             });
             Ok(())
         };
-        self.engine.map(&Vec::from_iter(plans.iter().copied().enumerate()), work).map(drop)
+        let screened = self.engine.map(&Vec::from_iter(plans.iter().enumerate()), work).map(drop);
+        (subjects, survivors, screened)
     }
 
-    /// Tries first the cases that have rejected most, and then the smallest. `None` if it passes all.
-    fn rejection(
+    /// Tries first the cases that have rejected most, and then the smallest.
+    fn fate(
         &self,
         worker: &mut Worker,
-        plan: Plan,
+        plan: &Plan,
         contestant: &Contestant,
         rejections: &[AtomicUsize],
-    ) -> Result<Option<Fate>> {
+    ) -> Result<Fate> {
         let cases = &self.corpus.cases;
         let mut order = Vec::from_iter(0..cases.len());
         order.sort_by_cached_key(|&at| {
             (std::cmp::Reverse(rejections[at].load(Relaxed)), cases[at].input_bytes)
         });
-        let mut unless_rejected = None;
+        let mut unless_rejected = Fate::Unrefuted { inputs: 0 };
         let is_doubtful = |verdict: &Option<Verdict>| verdict.is_some_and(Verdict::may_come_warm);
         for at in order {
             if self.deadline(SEARCH_ENDS).has_passed() {
-                return Ok(Some(Fate::Untried));
+                return Ok(Fate::Untried);
             }
             let before = match plan {
                 Plan::Mutant(original, _) => original.outcomes.get(&at),
@@ -246,10 +232,10 @@ impl<'a> Harden<'a> {
             {
                 Some(Some(verdict)) => {
                     rejections[at].fetch_add(1, Relaxed);
-                    return Ok(Some(Fate::Rejected { case: cases[at].name.clone(), verdict }));
+                    return Ok(Fate::Rejected { case: cases[at].name.clone(), verdict });
                 }
                 Some(None) => {}
-                None => unless_rejected = Some(Fate::Unjudged),
+                None => unless_rejected = Fate::Unjudged,
             }
         }
         Ok(unless_rejected)
@@ -280,21 +266,15 @@ impl<'a> Harden<'a> {
                 return Ok(None);
             }
         }
-        let data = case.data();
-        Ok(judge
-            .without_partial_credit(worker, outcome, &data)?
-            .failure
-            .map(|failure| failure.verdict))
+        let outcome = judge.without_partial_credit(worker, outcome, &case.data())?;
+        Ok(outcome.failure.map(|failure| failure.verdict))
     }
 
     /// Shrinks each hole's example, in an equal share of the time that is left.
     fn shrink(&self, subjects: &mut [Subject], survivors: &[Survivor]) -> Result<()> {
         (self.progress)(Stage::Shrinking);
-        let holes = Vec::from_iter(
-            survivors
-                .iter()
-                .filter_map(|survivor| Some((survivor, subjects[survivor.index].hole()?))),
-        );
+        let holes = survivors.iter().filter_map(|one| Some((one, subjects[one.index].hole()?)));
+        let holes = Vec::from_iter(holes);
         let left = AtomicUsize::new(holes.len());
         let shrunk = self.engine.map(&holes, |worker, (survivor, hole)| {
             let turns = left.fetch_sub(1, Relaxed).div_ceil(self.engine.jobs) as u32;
@@ -302,13 +282,9 @@ impl<'a> Harden<'a> {
             if max_time.is_zero() || hole.failure.verdict == Verdict::TimeLimit {
                 return Ok(None);
             }
-            let [input, answer] =
-                [&hole.example.input, &hole.example.answer].map(|data| data.clone().into_bytes());
-            let found = Counterexample {
-                input: input?,
-                answer: Some(answer?),
-                failure: hole.failure.clone(),
-            };
+            let input = hole.example.input.clone().into_bytes()?;
+            let answer = Some(hole.example.answer.clone().into_bytes()?);
+            let found = Counterexample { input, answer, failure: hole.failure.clone() };
             let contestant = &survivor.contestant;
             let shrink = Shrink {
                 judge: self.judge,
@@ -329,11 +305,8 @@ impl<'a> Harden<'a> {
         })?;
         for (index, Counterexample { input, answer, failure }) in shrunk.into_iter().flatten() {
             if let Fate::Wrong(hole) = &mut subjects[index].fate {
-                hole.example = Arc::new(Input::new(
-                    Data::Bytes(input),
-                    Data::Bytes(answer.unwrap_or_default()),
-                )?);
-                hole.failure = failure;
+                let [input, answer] = [input, answer.unwrap_or_default()].map(Data::Bytes);
+                (hole.example, hole.failure) = (Arc::new(Input::new(input, answer)?), failure);
             }
         }
         Ok(())
@@ -362,7 +335,7 @@ impl<'a> Plan<'a> {
     }
 
     fn survivor(
-        self,
+        &self,
         problem: &Problem,
         index: usize,
         contestant: Box<Contestant>,

@@ -2,8 +2,7 @@
 
 use std::collections::hash_map::Entry;
 use std::collections::{BTreeSet, HashMap};
-use std::sync::atomic::AtomicBool;
-use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
@@ -23,8 +22,7 @@ use crate::search::exhibit;
 use crate::search::unjudged::judged;
 use crate::spec::Hints;
 use crate::store::Data;
-use crate::tools;
-use crate::tools::Attempt;
+use crate::tools::{self, Attempt};
 
 /// A larger input is kept on disk, and is edited only as a whole.
 pub const SMALL_BYTES: u64 = 4096;
@@ -176,11 +174,7 @@ impl Trials<'_> {
                     .with_warmth(false, |worker| self.judge.on_data(worker, contestant, data));
                 failure = failure_in(again)?.and(failure);
             }
-            runs.push(Run {
-                survivor: at,
-                time: started.elapsed(),
-                failure: failure.map(|one| *one),
-            });
+            runs.push(Run { survivor: at, time: started.elapsed(), failure });
         }
         Ok(Some(runs))
     }
@@ -211,6 +205,6 @@ impl Trials<'_> {
 }
 
 /// A run that could not be judged shows no failure.
-fn failure_in(outcome: Result<Outcome>) -> Result<Option<Box<Failure>>> {
-    Ok(judged(outcome)?.and_then(|outcome| outcome.failure))
+fn failure_in(outcome: Result<Outcome>) -> Result<Option<Failure>> {
+    Ok(judged(outcome)?.and_then(|outcome| Some(*outcome.failure?)))
 }
