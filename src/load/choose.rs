@@ -137,7 +137,7 @@ fn no_problem(request: Request) -> Error {
     let places = CASE_FOLDERS.map(|name| format!("{name}/")).join(", ");
     let zip =
         files::entries(&home_of(request.solutions)).into_iter().find(|one| unzip::is_zip(one));
-    let tests = format!("--tests {}", zip.map_or("DIR".into(), |zip| escape::shell_word(zip)));
+    let tests = format!("--tests {}", zip.map_or("DIR".into(), escape::shell_word));
     let (loose, flags) = match request.job {
         Job::Judging => {
             (format!(", and no cases beside the solution or in {places} or .cph/"), &*tests)
