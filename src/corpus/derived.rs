@@ -1,21 +1,18 @@
 //! The pipeline's steps for cases that follow from a spec: draw, and where the draws are rejected, grow.
 
-use std::ops::ControlFlow;
-
 use anyhow::{Error, Result, ensure};
 use itertools::Itertools;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::pipeline::{Caching, Draw, Evaluated, Made, Pipeline, Step};
-use super::search::{Goal, Proposal, Search, Source};
+use super::pipeline::{Caching, Draw, Made, Pipeline, Step};
 use crate::engine::Worker;
 use crate::format::Invalid;
 use crate::parallel::lock;
 use crate::problem::{CaseRules, Derived, Filing, Origin};
 use crate::problem::{Program, Shared};
 use crate::random::{Dice, case_seed};
-use crate::spec::{Draft, Growth, Recipe, Size, Tier};
+use crate::spec::{Draft, Growth, Recipe, Tier};
 use crate::store::Data;
 use crate::tools::Fault;
 
@@ -177,44 +174,11 @@ impl Pipeline<'_> {
             return Ok((Record::missing(obstacle), Vec::new()));
         };
         let (mut draft, is_full) =
-            self.grow(worker, growth, STEPS[usize::from(is_max)], |worker, input| {
+            grow(worker, growth, STEPS[usize::from(is_max)], &mut |worker, input| {
                 Ok(self.objection(worker, draw.rules, input)?.is_none())
             })?;
         let filing = if is_full || !is_max { Filing::Grown } else { Filing::Partial };
         Ok((Record::of(&draft, filing, "Grown by edits that stay valid", obstacle), draft.text()))
-    }
-
-    /// What `growth` comes to in so many steps, and whether that is full size.
-    pub(super) fn grow<'g>(
-        &'g self,
-        worker: &mut Worker,
-        growth: Growth<'g>,
-        steps: usize,
-        accepts: impl Fn(&mut Worker, &[u8]) -> Result<bool> + Sync,
-    ) -> Result<(Draft<'g>, bool)> {
-        let mut goal = Grow { growth, pipeline: self.passing(), steps };
-        self.follow(worker, &mut goal, accepts)?;
-        Ok(goal.growth.result())
-    }
-
-    /// One that hands each input on as it is, since it is the rules of the case that validators must apply.
-    pub(super) fn passing(&self) -> Self {
-        Self { skips_answers: true, skips_validators: true, is_fitted: true, ..*self }
-    }
-
-    /// Runs a goal that ends after a number of steps, one at a time, so that its bytes repeat.
-    pub(super) fn follow<'g, G: Goal<'g, Note = ()>>(
-        &'g self,
-        worker: &mut Worker,
-        goal: &mut G,
-        examine: impl Fn(&mut Worker, &[u8]) -> Result<G::Finding> + Sync,
-    ) -> Result<()> {
-        let (deadline, is_warm) = (worker.deadline, worker.runner.is_warm);
-        let search = Search { problem: self.problem, seed: 0, deadline, ahead: 1, is_warm };
-        search.run(std::slice::from_mut(worker), goal, |worker, (), data| {
-            examine(worker, &data.input.into_bytes()?)
-        })?;
-        worker.deadline.check()
     }
 
     /// The programs that decide what an input is.
@@ -295,11 +259,7 @@ impl Pipeline<'_> {
             let samples =
                 samples.iter().filter_map(|sample| Some(spec.open(&sample[..]).ok()?.text()));
             let draws = (0..SEEDS.1).filter_map(|turn| {
-                let recipe = Recipe::tiny(
-                    Size::UpTo([4, 6, 3, 8, 5, 2, 4][turn % 7]),
-                    [Some(4), Some(2), None][turn % 3],
-                );
-                Some(spec.draw(&recipe, hints, dice, deadline).ok()?.1)
+                Some(spec.draw(&Recipe::tiny_in_turn(turn), hints, dice, deadline).ok()?.1)
             });
             let mut seeds = Vec::new();
             for input in samples.chain(draws).unique() {
@@ -338,27 +298,17 @@ impl Record {
     }
 }
 
-struct Grow<'a> {
-    growth: Growth<'a>,
-    pipeline: Pipeline<'a>,
+/// What `growth` comes to in so many steps, and whether that is full size.
+pub(super) fn grow<'g>(
+    worker: &mut Worker,
+    mut growth: Growth<'g>,
     steps: usize,
-}
-
-impl<'a> Goal<'a> for Grow<'a> {
-    type Note = ();
-    /// Whether it is accepted.
-    type Finding = bool;
-
-    fn propose(&mut self, _: &mut Dice) -> Option<(Proposal<'a>, ())> {
-        self.steps = self.steps.checked_sub(1)?;
-        Some((
-            Proposal { source: Source::Input(self.growth.propose()?), pipeline: self.pipeline },
-            (),
-        ))
+    accepts: &mut dyn FnMut(&mut Worker, &[u8]) -> Result<bool>,
+) -> Result<(Draft<'g>, bool)> {
+    for _ in 0..steps {
+        let Some(input) = worker.runner.busy(|| growth.propose()) else { break };
+        worker.deadline.check()?;
+        growth.observe(accepts(worker, &input)?);
     }
-
-    fn observe(&mut self, (): &(), result: Evaluated<bool>) -> Result<ControlFlow<()>> {
-        self.growth.observe(matches!(result, Evaluated::Ready(true)));
-        Ok(ControlFlow::Continue(()))
-    }
+    Ok(growth.result())
 }

@@ -140,17 +140,14 @@ fn pair_loosely(folder: &Path, paths: Vec<PathBuf>, pairs: &mut Vec<Pair>) -> Re
 
 /// Whether a file is named as some tool names inputs or answers.
 fn looks_like_data(path: &Path) -> bool {
-    const WORDS: [&str; 16] = [
-        "in", "input", "inp", "out", "output", "ou", "ans", "answer", "expected", "sol", "ok",
-        "txt", "dat", "a", "zip", "gz",
-    ];
+    const OTHERS: [&str; 6] = ["sol", "txt", "dat", "a", "zip", "gz"];
     let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
     let last = name.rsplit('.').next().unwrap_or_default();
     let word = last.trim_matches(|c: char| c.is_ascii_digit() || c == '_' || c == '-');
     let is_prose =
         ["readme", "license", "cmakelists", "requirements"].iter().any(|one| name.starts_with(one));
-    !is_prose
-        && (word.is_empty() || name.contains(".in.") || (WORDS.contains(&word) && name != "a"))
+    let is_known = loose_names::side_of(word).is_some() || OTHERS.contains(&word) && name != "a";
+    !is_prose && (word.is_empty() || name.contains(".in.") || is_known)
 }
 
 /// Pads each number with zeros, so that plain text order is right.

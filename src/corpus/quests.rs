@@ -1,18 +1,17 @@
 //! The cases that the reference's answers steer: those with a rare answer or an extreme one, and the
 //! neighbours at which the answer changes. Each takes a bounded number of steps, so that its bytes repeat.
 
-use std::sync::Mutex;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::cell::RefCell;
 use std::time::Duration;
 
 use anyhow::Result;
 use itertools::Itertools;
 
+use super::derived::grow;
 use super::derived::{Record, SHORT_ANSWER_BYTES, STEPS};
 use super::pipeline::{Caching, Draw, Evaluated, Pipeline, Step};
-use super::survey::{Survey, Surveyor, number};
+use super::survey::{Survey, number};
 use crate::engine::Worker;
-use crate::parallel::lock;
 use crate::problem::{Derived, Filing, Origin};
 use crate::random::{Dice, case_seed};
 use crate::spec::{Draft, Growth, Quest, Recipe, Size, Style, Tier};
@@ -28,7 +27,8 @@ struct Seeker<'a> {
     pipeline: Pipeline<'a>,
     origin: &'a Origin,
     draw: Draw<'a>,
-    faults: AtomicUsize,
+    /// The inputs on which the reference has failed.
+    faults: RefCell<Vec<Vec<u8>>>,
 }
 
 /// An input, whether it has its family's size, and why it was chosen.
@@ -52,8 +52,7 @@ impl Pipeline<'_> {
     ) -> Result<Option<(Record, Vec<u8>)>> {
         let reference_time = Some((4 * self.problem.limits.time).max(Duration::from_secs(5)));
         let pipeline = Pipeline { reference_time, ..*self };
-        let seeker =
-            Seeker { pipeline, origin: &derived.origin, draw, faults: AtomicUsize::new(0) };
+        let seeker = Seeker { pipeline, origin: &derived.origin, draw, faults: RefCell::default() };
         let found = match (quest, derived.shape.tier) {
             (Quest::Flip, _) => worker.with_warmth(true, |worker| seeker.flip(worker))?,
             (_, Tier::Max) => {
@@ -72,14 +71,15 @@ impl<'a> Seeker<'a> {
     /// The reference's answer, or its hash if it is long. `None` if the input is invalid, or has none.
     fn answer(&self, worker: &mut Worker, input: &[u8]) -> Result<Option<String>> {
         let pipeline = Pipeline { caching: Caching::Nothing, ..self.pipeline };
-        if self.faults.load(Relaxed) >= MAX_FAULTS
+        worker.deadline.check()?;
+        if self.faults.borrow().len() >= MAX_FAULTS
             || pipeline.objection(worker, self.draw.rules, input)?.is_some()
         {
             return Ok(None);
         }
         let pipeline = Pipeline { skips_validators: true, is_fitted: true, ..pipeline };
         let Evaluated::Ready(data) = pipeline.evaluate(worker, input.into())? else {
-            self.faults.fetch_add(1, Relaxed);
+            self.faults.borrow_mut().push(input.into());
             return worker.deadline.check().map(|()| None);
         };
         Ok(Some(match data.answer {
@@ -99,11 +99,9 @@ impl<'a> Seeker<'a> {
         let (Self { pipeline, origin, draw, .. }, slot) = (self, &self.origin.survey);
         let given = pipeline.seeds(worker, origin, draw.rules)?;
         pipeline.shared(worker, (origin, slot), self.step("survey"), |_, worker| {
-            let mut goal = Surveyor::new(origin, pipeline.passing(), given, Dice::new([0; 32]));
             worker.with_warmth(true, |worker| {
-                pipeline.follow(worker, &mut goal, |worker, input| self.answer(worker, input))
-            })?;
-            Ok(goal.survey)
+                Survey::take(origin, given, &mut |input| self.answer(worker, input))
+            })
         })
     }
 
@@ -181,19 +179,16 @@ impl<'a> Seeker<'a> {
         else {
             return Ok(None);
         };
-        let record = Mutex::new(record);
-        let (mut draft, is_full) =
-            self.pipeline.grow(worker, growth, STEPS[1], |worker, input| {
-                let (Some(answer), mut record) = (self.answer(worker, input)?, lock(&record))
-                else {
-                    return Ok(false);
-                };
-                let value = number(&answer)
-                    .map(|value| sign(quest) * value)
-                    .filter(|value| *value >= *record);
-                *record = value.unwrap_or(*record);
-                Ok(dull.as_ref().map_or(value.is_some(), |dull| answer != *dull))
-            })?;
+
+        let (mut draft, is_full) = grow(worker, growth, STEPS[1], &mut |worker, input| {
+            let Some(answer) = self.answer(worker, input)? else {
+                return Ok(false);
+            };
+            let value =
+                number(&answer).map(|value| sign(quest) * value).filter(|value| *value >= record);
+            record = value.unwrap_or(record);
+            Ok(dull.as_ref().map_or(value.is_some(), |dull| answer != *dull))
+        })?;
         let mut text = draft.text();
         let why = match (quest, &dull) {
             (Quest::NearMiss, Some(dull)) => {

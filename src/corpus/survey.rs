@@ -1,18 +1,15 @@
 //! Asks the reference about small inputs: which answer most have, which have another, and which the extremes.
 
 use std::collections::{BTreeMap, HashSet};
-use std::ops::ControlFlow;
 
 use anyhow::Result;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use super::pipeline::{Evaluated, Pipeline};
-use super::search::{Goal, Proposal, Source};
 use crate::deadline::Deadline;
 use crate::problem::Origin;
 use crate::random::Dice;
-use crate::spec::{Reach, Recipe, Size};
+use crate::spec::{Reach, Recipe};
 
 /// The steps that are spent on blind draws, on climbing to the extremes, and at most on rare answers.
 const STEPS: [usize; 3] = [48, 80, 700];
@@ -49,110 +46,84 @@ impl Survey {
             .into_iter()
             .max_by(|a, b| a.0.total_cmp(&b.0))
     }
-}
 
-pub fn number(answer: &str) -> Option<f64> {
-    answer.parse().ok().filter(|number: &f64| number.is_finite())
-}
-
-pub struct Surveyor<'a> {
-    pub survey: Survey,
-    origin: &'a Origin,
-    pipeline: Pipeline<'a>,
-    /// The valid inputs that are known beforehand.
-    given: Vec<String>,
-    steps: usize,
-    seen: HashSet<String>,
-    offered: String,
-    dice: Dice,
-}
-
-impl<'a> Surveyor<'a> {
-    pub fn new(origin: &'a Origin, pipeline: Pipeline<'a>, given: Vec<String>, dice: Dice) -> Self {
-        let (survey, steps, seen, offered) = Default::default();
-        Self { survey, origin, pipeline, given, steps, seen, offered, dice }
+    /// Starts with the `given` inputs. `answer` gives `None` for one that is invalid.
+    pub fn take(
+        origin: &Origin,
+        mut given: Vec<String>,
+        answer: &mut dyn FnMut(&[u8]) -> Result<Option<String>>,
+    ) -> Result<Self> {
+        let (mut survey, mut seen, mut step) = (Self::default(), HashSet::new(), 0);
+        let dice = &mut Dice::new([0; 32]);
+        loop {
+            let input = match given.pop() {
+                Some(given) => Some(given),
+                None => {
+                    let Some(parent) = survey.parent(step, dice) else { break };
+                    step += 1;
+                    next_input(origin, parent, step, dice)
+                        .and_then(|input| String::from_utf8(input).ok())
+                }
+            };
+            let Some(input) = input else { continue };
+            if input.len() > MAX_BYTES[1] {
+                // Where all draws are large, there is nothing small to find.
+                if step >= 3 && seen.is_empty() {
+                    break;
+                }
+            } else if seen.insert(input.clone())
+                && let Some(answer) = answer(input.as_bytes())?
+            {
+                let group = survey.found.entry(answer).or_default();
+                group.extend((group.len() < ENOUGH).then_some(input));
+            }
+        }
+        Ok(survey)
     }
 
-    /// The input that the next step edits, where an inner `None` asks for a draw. `None` at the end.
-    fn parent(&mut self) -> Option<Option<String>> {
-        let (step, Self { survey, dice, .. }) = (self.steps, self);
+    /// The input that a step edits, where an inner `None` asks for a draw. `None` at the end.
+    fn parent(&mut self, step: usize, dice: &mut Dice) -> Option<Option<&String>> {
         if step < STEPS[0] {
             return Some(None);
         }
         if step == STEPS[0] {
-            let all: usize = survey.found.values().map(Vec::len).sum();
-            let commonest = survey.found.iter().max_by_key(|group| group.1.len());
-            survey.dull =
+            let all: usize = self.found.values().map(Vec::len).sum();
+            let commonest = self.found.iter().max_by_key(|group| group.1.len());
+            self.dull =
                 commonest.filter(|group| 2 * group.1.len() > all).map(|group| group.0.clone());
         }
-        let extreme = survey.extreme(if step % 3 == 0 { -1.0 } else { 1.0 });
+        let extreme = self.extreme(if step.is_multiple_of(3) { -1.0 } else { 1.0 });
         if let Some((_, input)) = extreme.filter(|_| step < STEPS[0] + STEPS[1]) {
-            return Some(Some(input.clone()));
+            return Some(Some(input));
         }
-        let dull = survey.dull.as_ref().filter(|_| step < STEPS[2])?;
-        let rare = Some(survey.others(dull)).filter(|rare| rare.len() < ENOUGH)?;
-        let parent = match dice.below(4) {
+        let dull = self.dull.as_ref().filter(|_| step < STEPS[2])?;
+        let rare = Some(self.others(dull)).filter(|rare| rare.len() < ENOUGH)?;
+        Some(match dice.below(4) {
             0 => None,
             _ if !rare.is_empty() => Some(*dice.choose(&rare)),
-            way => Some(dice.choose(&survey.found[dull])).filter(|_| way == 1),
-        };
-        Some(parent.cloned())
-    }
-
-    fn next_input(&mut self, parent: Option<String>) -> Option<Vec<u8>> {
-        let (Origin { spec, hints, .. }, dice) = (self.origin, &mut self.dice);
-        let Some(parent) = parent else {
-            let size = Size::UpTo([4, 6, 3, 8, 12, 5, 2][self.steps % 7]);
-            let recipe =
-                Recipe::tiny(size, [Some(4), None, Some(2), Some(12), None][self.steps % 5]);
-            return Some(spec.draw(&recipe, hints, dice, Deadline::NEVER).ok()?.1);
-        };
-        let draft = spec.open(parent.as_bytes()).ok()?;
-        let edited = if dice.one_in(4) {
-            draft.nudged(dice)
-        } else {
-            draft.mutated(Reach::Local, hints, None, dice)
-        };
-        edited?.finish(dice).filter(|input| input.len() <= MAX_BYTES[0].max(parent.len()))
+            way => Some(dice.choose(&self.found[dull])).filter(|_| way == 1),
+        })
     }
 }
 
-impl<'a> Goal<'a> for Surveyor<'a> {
-    type Note = ();
-    /// The answer, if the input is valid.
-    type Finding = Option<String>;
+fn next_input(
+    Origin { spec, hints, .. }: &Origin,
+    parent: Option<&String>,
+    step: usize,
+    dice: &mut Dice,
+) -> Option<Vec<u8>> {
+    let Some(parent) = parent else {
+        return Some(spec.draw(&Recipe::tiny_in_turn(step), hints, dice, Deadline::NEVER).ok()?.1);
+    };
+    let draft = spec.open(parent.as_bytes()).ok()?;
+    let edited = if dice.one_in(4) {
+        draft.nudged(dice)
+    } else {
+        draft.mutated(Reach::Local, hints, None, dice)
+    };
+    edited?.finish(dice).filter(|input| input.len() <= MAX_BYTES[0].max(parent.len()))
+}
 
-    fn propose(&mut self, _: &mut Dice) -> Option<(Proposal<'a>, ())> {
-        loop {
-            let input = match self.given.pop() {
-                Some(given) => Some(given.into_bytes()),
-                None => {
-                    let parent = self.parent()?;
-                    self.steps += 1;
-                    self.next_input(parent)
-                }
-            };
-            let Some(input) = input.and_then(|input| String::from_utf8(input).ok()) else {
-                continue;
-            };
-            if input.len() > MAX_BYTES[1] {
-                // Where all draws are large, there is nothing small to find.
-                (self.steps < 3 || !self.seen.is_empty()).then_some(())?;
-            } else if self.seen.insert(input.clone()) {
-                self.offered.clone_from(&input);
-                return Some((
-                    Proposal { source: Source::Input(input.into()), pipeline: self.pipeline },
-                    (),
-                ));
-            }
-        }
-    }
-
-    fn observe(&mut self, (): &(), result: Evaluated<Option<String>>) -> Result<ControlFlow<()>> {
-        if let Evaluated::Ready(Some(answer)) = result {
-            let group = self.survey.found.entry(answer).or_default();
-            group.extend((group.len() < ENOUGH).then(|| std::mem::take(&mut self.offered)));
-        }
-        Ok(ControlFlow::Continue(()))
-    }
+pub fn number(answer: &str) -> Option<f64> {
+    answer.parse().ok().filter(|number: &f64| number.is_finite())
 }

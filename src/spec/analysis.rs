@@ -5,6 +5,7 @@ use itertools::Itertools;
 
 use super::facts;
 use super::interval::Interval;
+use super::interval::bisect;
 use super::mistake::{Mistake, Span};
 use super::model::{AxisId, Expr, INFINITY, Kind, Op, ROOT, Rule, Spec, Var, VarId};
 use super::solver::{Domains, Solver};
@@ -211,11 +212,7 @@ fn tightened(
             if is_possible(part(1)) {
                 break;
             }
-            let (mut gone, mut kept) = (1, range.size());
-            while kept - gone > 1 {
-                let middle = gone.midpoint(kept);
-                *(if is_possible(part(middle)) { &mut kept } else { &mut gone }) = middle;
-            }
+            let gone = bisect(1, range.size(), &mut |count| !is_possible(part(count)));
             range = if is_high {
                 Interval::new(low, high - gone)
             } else {

@@ -6,7 +6,6 @@ use super::document::{Document, put};
 use super::facts::{Breach, Fact};
 use super::mistake::Span;
 use super::model::{AxisId, Expr, Kind, Reference, Spec, VarId};
-use super::pattern::NUMERAL;
 use super::schedule::Step;
 use crate::format::Invalid;
 use crate::text::{escape, words};
@@ -65,9 +64,7 @@ impl<'a> Checker<'a> {
                 format!("one of \"{}\"", escape::clip(&String::from_utf8_lossy(set), 64))
             }
             Kind::Choice(words) => format!("one of {}", words::list(words, 8)),
-            Kind::Word { pattern } if self.spec.patterns[*pattern].text == NUMERAL => {
-                "a number with no sign or leading zero".into()
-            }
+            _ if self.spec.is_numeral(var) => "a number with no sign or leading zero".into(),
             Kind::Word { pattern } => {
                 format!("a word that matches /{}/", self.spec.patterns[*pattern].text)
             }

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::document::{Document, put};
 use super::interval::Interval;
-use super::model::{Expr, Kind, Op, Spec, VarId};
+use super::model::{Expr, Op, Spec, VarId};
 use super::solver::Domains;
 
 /// The values that a name may hold. Styles work on `range`, whose numbers are positions in `list`,
@@ -27,13 +27,10 @@ impl Pool {
         Self { range: Interval::new(0, values.len() as i128 - 1), list: Some(values), step: 1 }
     }
 
-    /// Every value of `range` that the kind of `var` and its list allow.
+    /// Every value of `range` that the kind of `var` and its list allow. Those of a word are its letters.
     pub fn whole(spec: &Spec, var: VarId, range: Interval) -> Self {
-        let mut list = match (spec.listed(var), &spec.vars[var].kind) {
-            (Some(listed), _) => listed.to_vec(),
-            (_, Kind::Char(set)) => set.iter().map(|&byte| byte.into()).collect(),
-            _ => Vec::new(),
-        };
+        let letters = || spec.letters(var).iter().map(|&byte| byte.into()).collect();
+        let mut list = spec.listed(var).map_or_else(letters, Vec::from);
         list.retain(|&value| range.contains(value));
         if list.is_empty() { Self::within(range) } else { Self::of(list) }
     }

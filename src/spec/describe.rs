@@ -140,15 +140,14 @@ impl Draft<'_> {
     fn style_of(&mut self, var: VarId, style: Style) -> Option<String> {
         let (spec, axis, first) = (self.spec(), self.spec().vars[var].axis, self.first_row(var)?);
         let ranges = self.ranges(axis, first);
-        let (values, pool) = match spec.pattern_of(var) {
-            Some(pattern) => {
-                let [word, alphabet] = [&self.document.words[var][first], &pattern.alphabet];
-                let [word, alphabet] =
-                    [word, alphabet].map(|text| text.iter().map(|&one| one.into()).collect_vec());
-                (word.into(), Pool::of(alphabet))
-            }
-            None => (self.values(var), Pool::whole(spec, var, ranges[var])),
+        let (values, range) = match spec.is_word(var) {
+            true => (
+                self.document.words[var][first].iter().map(|&one| one.into()).collect(),
+                Interval::ALL,
+            ),
+            false => (self.values(var), ranges[var]),
         };
+        let pool = Pool::whole(spec, var, range);
         let common = Some(pool.without_scarce(spec, var, values.len(), &ranges))
             .filter(|one| !one.range.is_empty())?;
         let is_scarce =

@@ -67,16 +67,14 @@ impl<'a> Enumeration<'a> {
         let width = Some(std::mem::take(&mut self.width)).filter(|&width| width > 0)?;
         let mut limits: Vec<(String, String)> = Vec::new();
         let mut values = |var: VarId| {
-            let all = match spec.pattern_of(var) {
-                Some(pattern) => {
-                    Pool::of(pattern.alphabet.iter().map(|&byte| byte.into()).collect())
-                }
-                None if Some(var) == self.count => Pool::within(Interval::point(1)),
-                None if spec.is_drawn(var) => Pool::whole(spec, var, analysis.bounds[var]),
-                None => return Vec::new(),
+            let all = match var {
+                _ if spec.is_word(var) => Pool::whole(spec, var, Interval::ALL),
+                _ if Some(var) == self.count => Pool::within(Interval::point(1)),
+                _ if spec.is_drawn(var) => Pool::whole(spec, var, analysis.bounds[var]),
+                _ => return Vec::new(),
             };
             // What points to a row or a vertex must reach the last one.
-            let size = analysis.bounding_size(spec, var).filter(|&size| analysis.is_size[size]);
+            let size = analysis.pointed_to(spec, var);
             let more =
                 size.map_or(0, |size| (analysis.bounds[size].low - all.range.low).clamp(0, 100));
             let is_selector = spec.vars[var].kind == Kind::Selector;

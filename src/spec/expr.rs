@@ -140,28 +140,55 @@ impl Expr {
     /// for each position.
     pub fn references(&self, visit: &mut dyn FnMut(Reference)) {
         match self {
-            Self::Const(_) => {}
             Self::Var(var) => visit(Reference::Var(*var, 0)),
             Self::Position(axis) => visit(Reference::Position(*axis)),
             Self::Column { grid, axis, .. } => {
-                [Reference::Var(*grid, 2), Reference::Position(*axis)].into_iter().for_each(visit)
+                [Reference::Var(*grid, 2), Reference::Position(*axis)]
+                    .into_iter()
+                    .for_each(&mut *visit)
             }
-            Self::Element(var, indices) => {
+            Self::Element(var, indices) => visit(Reference::Var(*var, indices.len())),
+            _ => {}
+        }
+        for word in self.words() {
+            if let Word::Var(var, indices) = word {
                 visit(Reference::Var(*var, indices.len()));
-                indices.iter().for_each(|index| index.references(visit));
-            }
-            Self::Binary(_, a, b) => [a, b].iter().for_each(|part| part.references(visit)),
-            Self::If(parts) => parts.iter().for_each(|part| part.references(visit)),
-            Self::InSet(value, _) => value.references(visit),
-            Self::OfWord(measure, word) => {
-                word.references(visit);
-                match measure {
-                    Measure::CharAt(index) => index.references(visit),
-                    Measure::Compare(other) => other.references(visit),
-                    _ => {}
-                }
             }
         }
+        self.each_child(&mut |child| child.references(visit));
+    }
+
+    /// The words that it measures itself.
+    pub fn words(&self) -> impl Iterator<Item = &Word> {
+        let both = match self {
+            Self::OfWord(Measure::Compare(other), word) => [Some(&**word), Some(other)],
+            Self::OfWord(_, word) => [Some(&**word), None],
+            _ => [None; 2],
+        };
+        both.into_iter().flatten()
+    }
+
+    fn each_child<'a>(&'a self, visit: &mut dyn FnMut(&'a Self)) {
+        for word in self.words() {
+            if let Word::Var(_, indices) = word {
+                indices.iter().for_each(&mut *visit);
+            }
+        }
+        match self {
+            Self::Element(_, indices) => indices.iter().for_each(visit),
+            Self::Binary(_, a, b) => [&**a, b].into_iter().for_each(visit),
+            Self::If(parts) => parts.iter().for_each(visit),
+            Self::InSet(one, _) | Self::OfWord(Measure::CharAt(one), _) => visit(one),
+            _ => {}
+        }
+    }
+
+    /// The texts that it compares words with.
+    pub fn literals(&self) -> impl Iterator<Item = &str> {
+        self.parts().into_iter().flat_map(Self::words).filter_map(|word| match word {
+            Word::Literal(text) => Some(&text[..]),
+            Word::Var(..) => None,
+        })
     }
 
     /// Whether it asks about primes or counts of ones, which few values of a range may meet.
@@ -169,29 +196,19 @@ impl Expr {
         self.parts().iter().any(|part| matches!(part, Self::Binary(Op::Prime | Op::Popcount, ..)))
     }
 
-    /// Itself and the numbers inside it, apart from indices.
+    /// Itself and all the numbers inside it.
     pub fn parts(&self) -> Vec<&Self> {
-        let inner: Vec<&Self> = match self {
-            Self::Binary(_, a, b) => vec![a, b],
-            Self::If(parts) => parts.iter().collect(),
-            Self::InSet(value, _) => vec![value],
-            _ => Vec::new(),
-        };
-        [self].into_iter().chain(inner.into_iter().flat_map(Self::parts)).collect()
+        let mut all = vec![self];
+        self.each_child(&mut |child| all.extend(child.parts()));
+        all
     }
 
     /// Calls `visit` for each element that it reads, apart from those of words.
     pub fn elements(&self, visit: &mut dyn FnMut(VarId, &[Self])) {
-        match self {
-            Self::Element(var, indices) => {
-                visit(*var, indices);
-                indices.iter().for_each(|index| index.elements(visit));
-            }
-            Self::Binary(_, a, b) => [a, b].iter().for_each(|part| part.elements(visit)),
-            Self::If(parts) => parts.iter().for_each(|part| part.elements(visit)),
-            Self::InSet(value, _) => value.elements(visit),
-            _ => {}
+        if let Self::Element(var, indices) = self {
+            visit(*var, indices);
         }
+        self.each_child(&mut |child| child.elements(visit));
     }
 
     pub fn all_references(&self) -> Vec<Reference> {
@@ -203,15 +220,6 @@ impl Expr {
     pub fn vars(&self) -> Vec<VarId> {
         let var = |reference| if let Reference::Var(var, _) = reference { Some(var) } else { None };
         self.all_references().into_iter().filter_map(var).collect()
-    }
-}
-
-impl Word {
-    fn references(&self, visit: &mut dyn FnMut(Reference)) {
-        if let Self::Var(var, indices) = self {
-            visit(Reference::Var(*var, indices.len()));
-            indices.iter().for_each(|index| index.references(visit));
-        }
     }
 }
 

@@ -205,6 +205,15 @@ impl Interval {
     }
 }
 
+/// The last value from `good` up for which `holds`, where it does not for `bad`.
+pub fn bisect(mut good: i128, mut bad: i128, holds: &mut dyn FnMut(i128) -> bool) -> i128 {
+    while bad - good > 1 {
+        let middle = good.midpoint(bad);
+        *(if holds(middle) { &mut good } else { &mut bad }) = middle;
+    }
+    good
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

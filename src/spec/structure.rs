@@ -7,7 +7,6 @@ use super::facts::Fact;
 use super::facts::Graph;
 use super::interval::Interval;
 use super::model::{AxisId, Expr, Fold, Kind, Op, ROOT, Reference, Spec, VarId};
-use super::model::{Measure, Word};
 use super::pattern::NUMERAL;
 
 impl Spec {
@@ -64,16 +63,27 @@ impl Spec {
 
     /// The power of ten that bounds numbers of so many digits, if one does. It is the only such number then.
     pub fn numeral_bound(&self, word: VarId, digits: i128) -> Option<&str> {
-        self.pattern_of(word).filter(|pattern| pattern.text == NUMERAL && digits > 36)?;
-        self.rules.iter().flat_map(|rule| rule.holds.parts()).find_map(|part| match part {
-            Expr::OfWord(Measure::Compare(one), other) => {
-                [one, other].into_iter().find_map(|side| match &**side {
-                    Word::Literal(text) if text.len() as i128 == digits => Some(&text[..]),
-                    _ => None,
-                })
-            }
-            _ => None,
-        })
+        (self.is_numeral(word) && digits > 36).then_some(())?;
+        let mut texts = self.rules.iter().flat_map(|rule| rule.holds.literals());
+        texts.find(|text| text.len() as i128 == digits)
+    }
+
+    /// Whether it is a number that is held as a word.
+    pub fn is_numeral(&self, var: VarId) -> bool {
+        self.pattern_of(var).is_some_and(|pattern| pattern.text == NUMERAL)
+    }
+
+    /// The characters that a word or a character may hold.
+    pub fn letters(&self, var: VarId) -> &[u8] {
+        match &self.vars[var].kind {
+            Kind::Char(set) => set,
+            _ => self.pattern_of(var).map_or(&[], |pattern| &pattern.alphabet),
+        }
+    }
+
+    /// The number that stands for `var` among ranges, which for a word is its length.
+    pub fn measure(&self, var: VarId) -> VarId {
+        if self.is_word(var) { self.length_of(var) } else { var }
     }
 
     /// Whether a fact lays out the values of `var` as a graph, so that no style shows in them.
@@ -204,8 +214,18 @@ impl Analysis {
     pub fn free_columns(&self, spec: &Spec) -> Vec<VarId> {
         let columns =
             spec.var_ids().filter(|&var| spec.is_number(var) && spec.vars[var].axis != ROOT);
-        let points = |var| self.bounding_size(spec, var).is_some_and(|size| self.is_size[size]);
-        columns.filter(|&var| !self.is_size[var] && !points(var)).collect()
+
+        columns.filter(|&var| !self.is_size[var] && self.pointed_to(spec, var).is_none()).collect()
+    }
+
+    /// The size whose rows or vertices `var` probably stands for.
+    pub fn pointed_to(&self, spec: &Spec, var: VarId) -> Option<VarId> {
+        self.bounding_size(spec, var).filter(|&size| self.is_size[size])
+    }
+
+    /// Whether a recipe's style is meant for it: an array, or a value that no size bounds.
+    pub fn is_main(&self, spec: &Spec, var: VarId) -> bool {
+        spec.vars[var].dimensions > 0 || self.bounding_size(spec, var).is_none()
     }
 
     /// Groups the names that have the same bounds, which are probably of one sort.

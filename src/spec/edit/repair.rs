@@ -191,7 +191,7 @@ impl Draft<'_> {
             .filter(|&var| spec.vars[var].axis == fact.axis)
             .filter(is_movable)
             .collect_vec();
-        let range = |var: VarId| ranges[if spec.is_word(var) { spec.length_of(var) } else { var }];
+        let range = |var: VarId| ranges[spec.measure(var)];
         let (rows, mut columns) = fact.read((spec, &mut self.document), &vars, range);
         let given = self.document.evaluate_all(spec, &fact.form.given)?;
         change(&mut Table::new(spec, &fact.vars, &mut columns, given)?);

@@ -6,7 +6,7 @@ use itertools::Itertools;
 use super::polygon::{self, CPP_POINTS, extents, points};
 use super::{Breach, Claim, Fact, Form, Table};
 use crate::random::Dice;
-use crate::spec::generate::{Recipe, Shape, styles};
+use crate::spec::generate::styles;
 use crate::spec::geometry::{self, Point};
 use crate::spec::interval::Interval;
 use crate::spec::mistake::Mistake;
@@ -142,10 +142,6 @@ impl Claim for Spread {
         solver.narrow_rows(&path, Interval::new(0, most), domains)
     }
 
-    fn draw(&self, table: &mut Table, _: &Recipe, dice: &mut Dice) {
-        self.repair(table, dice);
-    }
-
     fn repair(&self, table: &mut Table, dice: &mut Dice) {
         let (mut points, count) = (points(table), table.len());
         let near = Interval::new(-geometry::MAX_COORDINATE, geometry::MAX_COORDINATE);
@@ -171,9 +167,5 @@ impl Claim for Spread {
             }
         }
         (table.key_mut(0).numbers, table.key_mut(1).numbers) = points.into_iter().unzip();
-    }
-
-    fn shapes(&self) -> Vec<Shape> {
-        Vec::new()
     }
 }

@@ -5,11 +5,10 @@ use foldhash::HashSet;
 use super::{Breach, Claim, Fact, Form, Table, member};
 use crate::random::Dice;
 use crate::spec::column::Pool;
-use crate::spec::generate::{Recipe, Shape};
+use crate::spec::generate::Recipe;
 use crate::spec::mistake::{Mistake, Span};
 use crate::spec::model::{AxisId, Expr, Kind, Op, Spec, VarId};
 use crate::spec::resolve::{Resolved, Resolver};
-use crate::spec::solver::{Domains, Solver};
 use crate::spec::syntax::Node;
 
 struct Disjoint {
@@ -77,10 +76,6 @@ impl Claim for Disjoint {
         )
     }
 
-    fn narrow(&self, _: &Fact, _: &Solver, _: &mut Domains) -> bool {
-        true
-    }
-
     /// A draw does not see the other name's values, so it is left to the repair.
     fn draw(&self, _: &mut Table, _: &Recipe, _: &mut Dice) {}
 
@@ -110,9 +105,5 @@ impl Claim for Disjoint {
                 }
             }
         }
-    }
-
-    fn shapes(&self) -> Vec<Shape> {
-        Vec::new()
     }
 }

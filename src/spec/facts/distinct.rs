@@ -6,7 +6,7 @@ use itertools::Itertools;
 use super::{Breach, Claim, Fact, Form, Table};
 use crate::random::Dice;
 use crate::spec::column::Column;
-use crate::spec::generate::{Recipe, Shape, styles, words};
+use crate::spec::generate::{styles, words};
 use crate::spec::interval::Interval;
 use crate::spec::mistake::Mistake;
 use crate::spec::model::{Expr, Op, ROOT, Spec, VarId};
@@ -93,10 +93,6 @@ impl Claim for Distinct {
         solver.narrow_rows(&path, Interval::new(0, room), domains)
     }
 
-    fn draw(&self, table: &mut Table, _: &Recipe, dice: &mut Dice) {
-        self.repair(table, dice);
-    }
-
     fn repair(&self, table: &mut Table, dice: &mut Dice) {
         let spec = table.spec;
         if table.keys.len() == 1 {
@@ -113,10 +109,6 @@ impl Claim for Distinct {
                 column.numbers[row] = column.pool.value(at);
             }
         }
-    }
-
-    fn shapes(&self) -> Vec<Shape> {
-        Vec::new()
     }
 }
 

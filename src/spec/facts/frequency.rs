@@ -5,12 +5,10 @@ use foldhash::HashMap;
 use super::{Breach, Claim, Fact, Form, Table};
 use crate::random::Dice;
 use crate::spec::column::Pool;
-use crate::spec::generate::{Recipe, Shape};
 use crate::spec::interval::Interval;
 use crate::spec::mistake::Mistake;
 use crate::spec::model::{Expr, Kind, Op, Spec};
 use crate::spec::resolve::{Call, Resolved, Resolver};
-use crate::spec::solver::{Domains, Solver};
 
 /// More than any input has values.
 const NO_LIMIT: i128 = 1 << 40;
@@ -124,14 +122,6 @@ impl Claim for Frequency {
         vec![least.at_most(rows.clone()), rows.at_most(most)]
     }
 
-    fn narrow(&self, _: &Fact, _: &Solver, _: &mut Domains) -> bool {
-        true
-    }
-
-    fn draw(&self, table: &mut Table, _: &Recipe, dice: &mut Dice) {
-        self.repair(table, dice);
-    }
-
     /// Rows are changed in their order, or in any, so that some styles stay and the rest are mixed.
     fn repair(&self, table: &mut Table, dice: &mut Dice) {
         let ((least, most, pool), mut counts) = (self.terms(table), counts(table));
@@ -154,9 +144,5 @@ impl Claim for Frequency {
                 }
             }
         }
-    }
-
-    fn shapes(&self) -> Vec<Shape> {
-        Vec::new()
     }
 }

@@ -6,12 +6,11 @@ use super::{Breach, Claim, Fact, Form, Table, parents, region};
 use crate::random::Dice;
 use crate::spec::column::Column;
 use crate::spec::generate::graphs::{self, Components, Demands, Edge, Sides};
-use crate::spec::generate::{GraphStyle, Labels, Recipe, Shape, Style};
+use crate::spec::generate::{Labels, Recipe, Shape};
 use crate::spec::interval::Interval;
 use crate::spec::mistake::Mistake;
 use crate::spec::model::{AxisId, Expr, Kind, Op, Spec, VarId};
 use crate::spec::resolve::{Call, Resolved, Resolver};
-use crate::spec::solver::{Domains, Solver};
 
 /// How often an edge is drawn again while it is a repeat.
 const TRIES: usize = 30;
@@ -190,10 +189,6 @@ impl Claim for Graph {
         rules.into_iter().filter_map(|(applies, rule)| applies.then_some(rule)).collect()
     }
 
-    fn narrow(&self, _: &Fact, _: &Solver, _: &mut Domains) -> bool {
-        true
-    }
-
     fn draw(&self, table: &mut Table, recipe: &Recipe, dice: &mut Dice) {
         use Labels::{Backwards, InOrder, Shuffled};
         let (spec, from, to) = (table.spec, table.key(0).var, table.key(1).var);
@@ -203,12 +198,7 @@ impl Claim for Graph {
         demands.is_acyclic |= child.is_some();
         demands.is_simple |=
             spec.facts.iter().any(|one| one.form.is_distinct && one.vars.contains(&from));
-        let is_plain = recipe.style == Some(Style::Uniform);
-        let style = recipe.graph.unwrap_or(if is_plain {
-            GraphStyle::Random
-        } else {
-            dice.pick(graphs::USUAL)
-        });
+        let style = recipe.graph_style(dice);
         let labels =
             recipe.labels.unwrap_or(dice.pick(&[InOrder, Backwards, Shuffled, Shuffled, Shuffled]));
         let mut pairs = spec.ordered_pairs(spec.rows_of(spec.vars[from].axis)).into_iter();

@@ -6,7 +6,7 @@ use foldhash::{HashMap, HashSet};
 use super::{Breach, Claim, Fact, Form, Graph, Table, graph, reach};
 use crate::random::Dice;
 use crate::spec::generate::{
-    Recipe, Shape,
+    Recipe,
     graphs::{Components, Demands},
 };
 use crate::spec::interval::Interval;
@@ -233,9 +233,5 @@ impl Claim for Limits {
                 });
             }
         }
-    }
-
-    fn shapes(&self) -> Vec<Shape> {
-        Vec::new()
     }
 }

@@ -2,10 +2,10 @@
 
 use super::{Breach, Claim, Fact, Form, Table};
 use crate::random::Dice;
-use crate::spec::generate::{Recipe, Shape, styles};
+use crate::spec::generate::{Recipe, styles};
 use crate::spec::interval::Interval;
 use crate::spec::mistake::{Mistake, Span};
-use crate::spec::model::{AxisId, Expr, Kind, Spec, VarId};
+use crate::spec::model::{AxisId, Expr, Kind, VarId};
 use crate::spec::resolve::{Resolved, Resolver};
 use crate::spec::solver::{Domains, Solver};
 use crate::spec::syntax::Node;
@@ -65,14 +65,10 @@ impl Claim for Member {
         "for (const Row &row : rows) require(known.count(row));".into()
     }
 
-    fn implied(&self, _: &Fact, _: &Spec) -> Vec<Expr> {
-        Vec::new()
-    }
-
     /// It lies in the range of its source, which must have a value.
     fn narrow(&self, fact: &Fact, solver: &Solver, domains: &mut Domains) -> bool {
         let (spec, axis) = (solver.spec, solver.spec.vars[self.of].axis);
-        let measure = |var| if spec.is_word(var) { spec.length_of(var) } else { var };
+        let measure = |var| spec.measure(var);
         let source = if solver.is_closed(axis) { &solver.statics } else { &*domains };
         let range = source[measure(self.of)];
         solver.is_single(axis)
@@ -90,9 +86,5 @@ impl Claim for Member {
         for value in strangers.filter(|_| !pool.range.is_empty()) {
             *value = pool.value(styles::uniform(dice, pool.range));
         }
-    }
-
-    fn shapes(&self) -> Vec<Shape> {
-        Vec::new()
     }
 }

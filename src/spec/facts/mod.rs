@@ -72,7 +72,7 @@ pub fn is_word(name: &str) -> bool {
     WORDS.iter().any(|word| word.0 == name)
 }
 
-/// All that is particular to one kind of fact. No method has a default, so none can be forgotten.
+/// All that is particular to one kind of fact. What has a default only guides the generator.
 pub trait Claim: Any + Send + Sync {
     fn form(&self) -> Form;
 
@@ -82,19 +82,27 @@ pub trait Claim: Any + Send + Sync {
     fn cpp(&self) -> String;
 
     /// Rules that follow from it and that users leave out. They only guide the generator.
-    fn implied(&self, fact: &Fact, spec: &Spec) -> Vec<Expr>;
+    fn implied(&self, _: &Fact, _: &Spec) -> Vec<Expr> {
+        Vec::new()
+    }
 
     /// Narrows ranges in ways that no rule can say. Returns whether any values may be left.
-    fn narrow(&self, fact: &Fact, solver: &Solver, domains: &mut Domains) -> bool;
+    fn narrow(&self, _: &Fact, _: &Solver, _: &mut Domains) -> bool {
+        true
+    }
 
     /// Makes it hold in columns that were each drawn in a style, as far as it can.
-    fn draw(&self, table: &mut Table, recipe: &Recipe, dice: &mut Dice);
+    fn draw(&self, table: &mut Table, _: &Recipe, dice: &mut Dice) {
+        self.repair(table, dice);
+    }
 
     /// Makes it hold again after an edit, changing as little as it can.
     fn repair(&self, table: &mut Table, dice: &mut Dice);
 
     /// The families of the greatest size that it adds to a corpus.
-    fn shapes(&self) -> Vec<Shape>;
+    fn shapes(&self) -> Vec<Shape> {
+        Vec::new()
+    }
 }
 
 /// What general code may rely on in a fact, such as when it makes rows one by one.

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::distinct::Distinct;
 use super::{Breach, Claim, Fact, Form, Table};
 use crate::random::Dice;
-use crate::spec::generate::{Recipe, Shape, Style};
+use crate::spec::generate::{Shape, Style};
 use crate::spec::model::{Expr, Op, Spec};
 use crate::spec::resolve::{Call, Resolved, Resolver};
 use crate::spec::solver::{Domains, Solver};
@@ -65,10 +65,6 @@ impl Claim for Order {
 
     fn narrow(&self, fact: &Fact, solver: &Solver, domains: &mut Domains) -> bool {
         !self.is_strict || Distinct.narrow(fact, solver, domains)
-    }
-
-    fn draw(&self, table: &mut Table, _: &Recipe, dice: &mut Dice) {
-        self.repair(table, dice);
     }
 
     /// Whole rows move, but for any column that has an order of its own.

@@ -3,13 +3,12 @@
 
 use itertools::Itertools;
 
-use super::{Breach, Claim, Fact, Form, Table};
+use super::{Breach, Claim, Form, Table};
 use crate::random::Dice;
-use crate::spec::generate::{GraphStyle, Labels, Recipe, Shape, Style, graphs};
+use crate::spec::generate::{Labels, Recipe, Shape, graphs};
 use crate::spec::mistake::Mistake;
-use crate::spec::model::{Expr, Spec};
+use crate::spec::model::Expr;
 use crate::spec::resolve::{Call, Resolved, Resolver};
-use crate::spec::solver::{Domains, Solver};
 
 struct Parents {
     last_vertex: Expr,
@@ -112,22 +111,9 @@ impl Claim for Parents {
         )
     }
 
-    fn implied(&self, _: &Fact, _: &Spec) -> Vec<Expr> {
-        Vec::new()
-    }
-
-    fn narrow(&self, _: &Fact, _: &Solver, _: &mut Domains) -> bool {
-        true
-    }
-
     fn draw(&self, table: &mut Table, recipe: &Recipe, dice: &mut Dice) {
         let (first, mut parents) = self.read(table);
-        let is_plain = recipe.style == Some(Style::Uniform);
-        let style = recipe.graph.unwrap_or(if is_plain {
-            GraphStyle::Random
-        } else {
-            dice.pick(graphs::USUAL)
-        });
+        let style = recipe.graph_style(dice);
         let (count, mut names) = (parents.len(), Vec::from_iter(0..parents.len()));
         let movable = &mut names[self.mark.is_none().into()..];
         match recipe.labels.unwrap_or(Labels::Shuffled) {

@@ -8,7 +8,7 @@ use itertools::Itertools;
 use super::distinct::Distinct;
 use super::{Breach, Claim, Fact, Form, Table};
 use crate::random::Dice;
-use crate::spec::generate::{Recipe, Shape};
+use crate::spec::generate::Recipe;
 use crate::spec::geometry::{self, MAX_COORDINATE, Point};
 use crate::spec::interval::Interval;
 use crate::spec::mistake::Mistake;
@@ -204,10 +204,6 @@ impl Claim for Polygon {
 
     fn repair(&self, table: &mut Table, dice: &mut Dice) {
         self.arrange(table, false, dice);
-    }
-
-    fn shapes(&self) -> Vec<Shape> {
-        Vec::new()
     }
 }
 

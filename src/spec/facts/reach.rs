@@ -6,11 +6,10 @@ use itertools::Itertools;
 use super::graph::{self, Graph};
 use super::{Breach, Claim, Fact, Form, Table, region};
 use crate::random::Dice;
-use crate::spec::generate::{Recipe, Shape};
+use crate::spec::generate::Recipe;
 use crate::spec::mistake::Mistake;
 use crate::spec::model::{Expr, Op, Spec};
 use crate::spec::resolve::{Call, Resolved, Resolver};
-use crate::spec::solver::{Domains, Solver};
 
 /// How many vertices are tried as the one that gets the start's number.
 const STARTS: usize = 4;
@@ -193,10 +192,6 @@ impl Claim for Reach {
         vec![start.clone().with(Op::Equal, goal.clone()).or(Expr::Const(1).at_most(edges))]
     }
 
-    fn narrow(&self, _: &Fact, _: &Solver, _: &mut Domains) -> bool {
-        true
-    }
-
     /// The graph has been drawn in its style already.
     fn draw(&self, table: &mut Table, _: &Recipe, dice: &mut Dice) {
         let is_far = dice.one_in(2);
@@ -205,9 +200,5 @@ impl Claim for Reach {
 
     fn repair(&self, table: &mut Table, dice: &mut Dice) {
         self.mend(table, false, dice);
-    }
-
-    fn shapes(&self) -> Vec<Shape> {
-        Vec::new()
     }
 }

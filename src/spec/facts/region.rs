@@ -7,11 +7,9 @@ use itertools::Itertools;
 
 use super::{Breach, Claim, Fact, Form, Table};
 use crate::random::Dice;
-use crate::spec::generate::{Recipe, Shape};
 use crate::spec::mistake::Mistake;
-use crate::spec::model::{Expr, Spec};
+use crate::spec::model::Expr;
 use crate::spec::resolve::{Call, Resolved, Resolver};
-use crate::spec::solver::{Domains, Solver};
 
 struct Region {
     /// The values of the cells that may be entered. Walls are opened with one of the first list.
@@ -176,19 +174,6 @@ impl Claim for Region {
         )
     }
 
-    fn implied(&self, _: &Fact, _: &Spec) -> Vec<Expr> {
-        Vec::new()
-    }
-
-    fn narrow(&self, _: &Fact, _: &Solver, _: &mut Domains) -> bool {
-        true
-    }
-
-    /// Marks that a count keeps rare are placed later, so a route to them is left to the repair.
-    fn draw(&self, table: &mut Table, _: &Recipe, dice: &mut Dice) {
-        self.repair(table, dice);
-    }
-
     /// The border is opened last, since a rule often walls it.
     fn repair(&self, table: &mut Table, _: &mut Dice) {
         let (width, cells) = (table.given[0].max(1) as usize, table.len());
@@ -196,10 +181,6 @@ impl Claim for Region {
             cell >= width && cell + width < cells && (1..width - 1).contains(&(cell % width))
         });
         self.carve(table, |_| true);
-    }
-
-    fn shapes(&self) -> Vec<Shape> {
-        Vec::new()
     }
 }
 

@@ -2,10 +2,8 @@
 
 use super::{Breach, Claim, Fact, Form, Table};
 use crate::random::Dice;
-use crate::spec::generate::{Recipe, Shape};
-use crate::spec::model::{Expr, Op, Spec};
+use crate::spec::model::Op;
 use crate::spec::resolve::{Call, Resolved, Resolver};
-use crate::spec::solver::{Domains, Solver};
 
 struct Symmetric;
 
@@ -49,24 +47,8 @@ impl Claim for Symmetric {
             .into()
     }
 
-    fn implied(&self, _: &Fact, _: &Spec) -> Vec<Expr> {
-        Vec::new()
-    }
-
-    fn narrow(&self, _: &Fact, _: &Solver, _: &mut Domains) -> bool {
-        true
-    }
-
-    fn draw(&self, table: &mut Table, _: &Recipe, dice: &mut Dice) {
-        self.repair(table, dice);
-    }
-
     fn repair(&self, table: &mut Table, _: &mut Dice) {
         let cells = &mut table.key_mut(0).numbers;
         mirrored(cells.len()).for_each(|(cell, image)| cells[cell] = cells[image]);
-    }
-
-    fn shapes(&self) -> Vec<Shape> {
-        Vec::new()
     }
 }

@@ -6,12 +6,11 @@ use itertools::Itertools;
 use super::{Breach, Claim, Fact, Form, Table};
 use crate::random::Dice;
 use crate::spec::column::{Column, Pool};
-use crate::spec::generate::{Recipe, Shape, styles};
+use crate::spec::generate::styles;
+use crate::spec::interval::Interval;
 use crate::spec::mistake::Mistake;
-use crate::spec::model::{Expr, Kind, Op, Spec};
-use crate::spec::pattern::Pattern;
+use crate::spec::model::{Expr, Op, Spec};
 use crate::spec::resolve::{Call, Resolved, Resolver};
-use crate::spec::solver::{Domains, Solver};
 
 const BRACKETS: [[u8; 2]; 4] = [*b"()", *b"[]", *b"{}", *b"<>"];
 
@@ -51,10 +50,7 @@ pub fn declare(resolver: &mut Resolver, call: &Call) -> Resolved<()> {
             "give each a `matches` rule; a `validator` can check anything else",
         );
     }
-    let letters = match &spec.vars[var].kind {
-        Kind::Char(set) => &set[..],
-        _ => spec.pattern_of(var).map_or(&[][..], |pattern| &pattern.alphabet),
-    };
+    let letters = spec.letters(var);
     let pairs = BRACKETS.iter().filter(|pair| pair.iter().all(|one| letters.contains(one))).count();
     if says == Says::Balanced && (pairs == 0 || 2 * pairs < letters.len()) {
         return refuse(
@@ -217,19 +213,13 @@ impl Claim for Text {
         Vec::from_iter(length(0).and_then(rule))
     }
 
-    fn narrow(&self, _: &Fact, _: &Solver, _: &mut Domains) -> bool {
-        true
-    }
-
-    fn draw(&self, table: &mut Table, _: &Recipe, dice: &mut Dice) {
-        self.repair(table, dice);
-    }
-
     fn repair(&self, table: &mut Table, dice: &mut Dice) {
         let (column, mut sequences) = (table.key(0), self.sequences(table.key(0)));
-        let alphabet =
-            |pattern: &Pattern| Pool::of(pattern.alphabet.iter().map(|&one| one.into()).collect());
-        let pool = table.spec.pattern_of(column.var).map_or_else(|| column.pool.clone(), alphabet);
+        let pool = if self.of_words {
+            Pool::whole(table.spec, column.var, Interval::ALL)
+        } else {
+            column.pool.clone()
+        };
         for (row, values) in sequences.iter_mut().enumerate() {
             if self.flaw(values, whole(table, row)).is_some() {
                 self.mend(values, (whole(table, row), &pool), dice);
@@ -245,9 +235,5 @@ impl Claim for Text {
         } else {
             column.numbers = sequences.remove(0);
         }
-    }
-
-    fn shapes(&self) -> Vec<Shape> {
-        Vec::new()
     }
 }

@@ -29,8 +29,7 @@ impl Builder<'_> {
         let (spec, mut columns) = (self.spec, Vec::new());
         for var in spec.members(extent.axis) {
             // The recipe's style is for the main values. Others take it only now and then.
-            let is_main =
-                spec.vars[var].dimensions > 0 || self.analysis.bounding_size(spec, var).is_none();
+            let is_main = self.analysis.is_main(spec, var);
             let style = match self.style() {
                 style @ (Style::Least | Style::Greatest | Style::Ends | Style::Uniform) => style,
                 style if is_main || self.dice.one_in(3) => style,
@@ -135,9 +134,9 @@ impl Builder<'_> {
             common.range.high =
                 common.range.low.midpoint(common.range.high - 1).max(common.range.low);
         }
-        let pool = match self.analysis.bounding_size(spec, var) {
-            Some(size) if self.analysis.is_size[size] => common,
-            _ => self.narrowed_pool(var, common, style, room as i128),
+        let pool = match self.analysis.pointed_to(spec, var) {
+            Some(_) => common,
+            None => self.narrowed_pool(var, common, style, room as i128),
         };
         let is_shaped = recipe.graph.is_some() || recipe.style.is_none() && self.dice.one_in(2);
         let mut numbers = if spec.vars[var].kind == Kind::Selector {

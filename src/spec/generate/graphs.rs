@@ -2,6 +2,7 @@
 
 use foldhash::{HashMap, HashSet};
 
+use super::Recipe;
 use super::recipe::GraphStyle::{self, *};
 use super::recipe::{Labels, Style};
 use super::shapes::Shape;
@@ -12,6 +13,14 @@ use crate::spec::interval::Interval;
 pub const USUAL: &[GraphStyle] = &[
     Random, Random, Random, Random, Path, Star, Broom, Caterpillar, Binary, Deep, Spider, Dense, Split,
 ];
+
+impl Recipe {
+    /// Its own, or else one that is drawn, unless its values are plainly uniform.
+    pub fn graph_style(&self, dice: &mut Dice) -> GraphStyle {
+        let is_plain = self.style == Some(Style::Uniform);
+        self.graph.unwrap_or(if is_plain { Random } else { dice.pick(USUAL) })
+    }
+}
 
 /// The families of the greatest size for any input with edges.
 pub fn shapes(is_tree: bool, is_connected: bool) -> Vec<Shape> {

@@ -39,6 +39,12 @@ impl Recipe {
         Self { size, magnitude, tests: Some(Tests::One), ..Self::default() }
     }
 
+    /// One of a round of small tests, in search of some that a program takes.
+    pub fn tiny_in_turn(turn: usize) -> Self {
+        let size = Size::UpTo([4, 6, 3, 8, 12, 5, 2][turn % 7]);
+        Self::tiny(size, [Some(4), None, Some(2), Some(12), None][turn % 5])
+    }
+
     /// Whether it names no value, and asks for no style that a planted answer would spoil.
     pub fn is_open(&self) -> bool {
         use Style::*;

@@ -256,8 +256,7 @@ fn max_shapes(spec: &Spec, analysis: &Analysis, sizes: &[VarId], hints: &Hints) 
         spec.vars[**var].axis != ROOT && spec.is_number(**var) && !spec.is_laid(**var)
     };
     let numbers = || values.iter().filter(is_column).copied();
-    let is_main =
-        |&var: &VarId| spec.vars[var].dimensions > 0 || analysis.bounding_size(spec, var).is_none();
+    let is_main = |&var: &VarId| analysis.is_main(spec, var);
     let has_order = |var: VarId| spec.facts_of(var).any(|fact| fact.form.direction != 0);
     let is_text = |var: &Var| matches!(var.kind, Kind::Char(_) | Kind::Word { .. });
     let is_grid = |var: &Var| {

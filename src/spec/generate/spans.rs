@@ -137,7 +137,7 @@ impl<'a> Builder<'a> {
         let (spec, axis, document) = (self.spec, proposal.extent.axis, &self.solver.document);
         let after = (proposal.extent.count - number - 1) as i128;
         let is_allowed = |&Column { var, .. }: &Column| {
-            let var = if spec.is_word(var) { spec.length_of(var) } else { var };
+            let var = spec.measure(var);
             let value = document.number(spec, var).unwrap_or(0);
             !self.is_in_row(spec.vars[var].axis, axis)
                 || self.order_allows(var, domains[var], after).contains(value)

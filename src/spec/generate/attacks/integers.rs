@@ -21,13 +21,12 @@ const LEAST_BOUND: i128 = 10_000;
 fn free_integers(spec: &Spec, analysis: &Analysis) -> Vec<VarId> {
     let is_free = |&var: &VarId| {
         let Interval { low, high } = analysis.bounds[var];
-        let is_pointer =
-            analysis.bounding_size(spec, var).is_some_and(|size| analysis.is_size[size]);
+
         spec.vars[var].kind == Kind::Integer
             && low >= 0
             && high >= LEAST_BOUND.max(2 * low)
             && !analysis.is_size[var]
-            && !is_pointer
+            && analysis.pointed_to(spec, var).is_none()
             && spec.facts.iter().all(|fact| !fact.vars.contains(&var))
             && spec.sum_of(var).is_none()
             && spec.listed(var).is_none()

@@ -86,11 +86,7 @@ pub fn shapes(spec: &Spec, analysis: &Analysis) -> Vec<Shape> {
 const COLLIDING: &str = "A Thue-Morse word and its complement, which have one hash modulo 2^64";
 
 fn alphabet(spec: &Spec, var: VarId) -> Vec<u8> {
-    let all = match &spec.vars[var].kind {
-        Kind::Char(set) => &set[..],
-        _ => spec.pattern_of(var).map_or(&[][..], |pattern| &pattern.alphabet),
-    };
-    all.iter().copied().filter(|&letter| letter != b' ').collect()
+    spec.letters(var).iter().copied().filter(|&letter| letter != b' ').collect()
 }
 
 /// The first two letters that both texts may hold, where plain ones come first.

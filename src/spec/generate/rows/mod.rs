@@ -15,6 +15,7 @@ use crate::spec::column::Column;
 use crate::spec::document::Document;
 use crate::spec::format::SpecFormat;
 use crate::spec::interval::Interval;
+use crate::spec::interval::bisect;
 use crate::spec::model::INFINITY;
 use crate::spec::model::{AxisId, Expr, Fold, Kind, ROOT, VarId};
 use crate::spec::solver::{Domains, Running, Status};
@@ -216,19 +217,19 @@ impl Builder<'_> {
         if sizes.len() < 2 || !matches!(row.size, Size::Greatest) {
             return;
         }
-        let (open, mut reached) = (domains.clone(), 0);
-        let mut beyond = sizes.iter().map(|&var| open[var].high).max().unwrap_or(0) + 1;
-        let mut level = beyond - 1;
-        while level > reached {
+        let open = domains.clone();
+        let most = sizes.iter().map(|&var| open[var].high).max().unwrap_or(0);
+        let mut raise = |level: i128| {
             let raised = self.trial(&open, |_, trial| {
                 sizes.iter().for_each(|&var| trial[var].low = trial[var].nearest(level));
                 true
             });
-            match raised.filter(|raised| values_in(&self.solver, row.axis, raised) <= row.budget) {
-                Some(raised) => (*domains, reached) = (raised, level),
-                None => beyond = level,
-            }
-            level = reached.midpoint(beyond);
+            let raised =
+                raised.filter(|raised| values_in(&self.solver, row.axis, raised) <= row.budget);
+            raised.map(|raised| *domains = raised).is_some()
+        };
+        if !raise(most) {
+            bisect(0, most, &mut raise);
         }
     }
 

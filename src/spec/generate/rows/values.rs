@@ -8,6 +8,7 @@ use crate::spec::generate::columns::Extent;
 use crate::spec::generate::recipe::{Size, Style, Tests};
 use crate::spec::generate::{styles, words};
 use crate::spec::interval::Interval;
+use crate::spec::interval::bisect;
 use crate::spec::model::{Kind, ROOT, VarId};
 use crate::spec::solver::Domains;
 
@@ -102,13 +103,7 @@ impl Builder<'_> {
             trial[var] = Interval::point(value);
             values_in(&self.solver, row.axis, &trial) <= row.budget
         };
-        let (mut affordable, mut beyond) =
-            if is_affordable(wanted) { (wanted, wanted) } else { (range.low, wanted) };
-        while beyond - affordable > 1 {
-            let middle = affordable.midpoint(beyond);
-            *(if is_affordable(middle) { &mut affordable } else { &mut beyond }) = middle;
-        }
-        affordable
+        if is_affordable(wanted) { wanted } else { bisect(range.low, wanted, &mut is_affordable) }
     }
 
     /// Chooses a word's length, and then its text.
