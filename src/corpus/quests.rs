@@ -27,8 +27,8 @@ struct Seeker<'a> {
     pipeline: Pipeline<'a>,
     origin: &'a Origin,
     draw: Draw<'a>,
-    /// The inputs on which the reference has failed.
-    faults: RefCell<Vec<Vec<u8>>>,
+    /// Each valid input that got no answer, if it was the reference that failed.
+    faults: RefCell<Vec<Option<Vec<u8>>>>,
 }
 
 /// An input, whether it has its family's size, and why it was chosen.
@@ -60,6 +60,13 @@ impl Pipeline<'_> {
             }
             _ => seeker.small(worker, quest)?,
         };
+        // It becomes the case, so that an ordinary run reports the failure.
+        if let Some(input) = seeker.take_fault()
+            && let Ok(draft) = derived.origin.spec.open(&input[..])
+        {
+            let why = "The reference failed on it during a search";
+            return Ok(Some((Record::of(&draft, Filing::Other, why, None), input)));
+        }
         Ok(found.map(|(mut draft, is_full, why)| {
             let filing = if is_full { Filing::AsPlanned } else { Filing::Partial };
             (Record::of(&draft, filing, &why, None), draft.text())
@@ -78,9 +85,14 @@ impl<'a> Seeker<'a> {
             return Ok(None);
         }
         let pipeline = Pipeline { skips_validators: true, is_fitted: true, ..pipeline };
-        let Evaluated::Ready(data) = pipeline.evaluate(worker, input.into())? else {
-            self.faults.borrow_mut().push(input.into());
-            return worker.deadline.check().map(|()| None);
+        let data = match pipeline.evaluate(worker, input.into())? {
+            Evaluated::Ready(data) => data,
+            other => {
+                self.faults
+                    .borrow_mut()
+                    .push(matches!(other, Evaluated::ReferenceFailed(_)).then(|| input.into()));
+                return worker.deadline.check().map(|()| None);
+            }
         };
         Ok(Some(match data.answer {
             long if long.size()? > SHORT_ANSWER_BYTES => format!("#{}", long.sha256()?),
@@ -88,6 +100,10 @@ impl<'a> Seeker<'a> {
                 String::from_utf8_lossy(&Data::into_bytes(short)?).split_whitespace().join(" ")
             }
         }))
+    }
+
+    fn take_fault(&self) -> Option<Vec<u8>> {
+        self.faults.take().into_iter().flatten().next()
     }
 
     fn step(&self, kind: &'static str) -> Step<'_> {
@@ -99,9 +115,12 @@ impl<'a> Seeker<'a> {
         let (Self { pipeline, origin, draw, .. }, slot) = (self, &self.origin.survey);
         let given = pipeline.seeds(worker, origin, draw.rules)?;
         pipeline.shared(worker, (origin, slot), self.step("survey"), |_, worker| {
-            worker.with_warmth(true, |worker| {
+            let mut survey = worker.with_warmth(true, |worker| {
                 Survey::take(origin, given, &mut |input| self.answer(worker, input))
-            })
+            })?;
+
+            survey.fault = self.take_fault();
+            Ok(survey)
         })
     }
 
@@ -118,12 +137,14 @@ impl<'a> Seeker<'a> {
             (self.origin, large_answer),
             self.step("large-answer"),
             |_, worker| {
+                // Which case asks first depends on `--jobs`, so the faults here are no case's.
+                let seeker = Self { faults: RefCell::default(), ..*self };
                 let (mut shared, dice) = (None, &mut Dice::new([0; 32]));
                 for _ in 0..3 {
                     let Ok((_, input)) = spec.draw(recipe, hints, dice, worker.deadline) else {
                         break;
                     };
-                    let Some(answer) = self.answer(worker, &input)? else { break };
+                    let Some(answer) = seeker.answer(worker, &input)? else { break };
                     if answer.starts_with('#')
                         || survey.others(&answer).is_empty()
                         || *shared.get_or_insert_with(|| answer.clone()) != answer
@@ -141,7 +162,8 @@ impl<'a> Seeker<'a> {
     }
 
     fn small(&self, worker: &mut Worker, quest: Quest) -> Result<Found<'a>> {
-        let survey = self.survey(worker)?;
+        let mut survey = self.survey(worker)?;
+        self.faults.borrow_mut().push(survey.fault.take().filter(|_| quest == Quest::Greatest));
         let (input, why) = match (quest, &survey.dull) {
             (Quest::Rare, Some(dull)) => {
                 (survey.others(dull).get(self.draw.index).copied(), is_not(dull, "most"))

@@ -8,6 +8,7 @@ use anyhow::Result;
 use super::case::{Case, Corpus};
 use super::manifest::Manifest;
 use super::pairs;
+use super::pipeline::{Caching, Pipeline};
 use super::write::is_half_written;
 use crate::engine::Worker;
 use crate::error::usage;
@@ -107,7 +108,7 @@ pub fn prepare(worker: &mut Worker, problem: &Problem, case: &Case) -> Result<Ca
     };
     match &case.listed {
         Some(listed) if listed.input_bytes == saved.size()? => {}
-        // It was valid when it was generated, and a checkout has changed only its line ends.
+        // A checkout has changed only its line ends.
         Some(_) => {
             case.normalised_input = Some(keep_clean(worker, &saved)?);
             case.answer = keep_clean(worker, &case.answer_data())?;
@@ -129,6 +130,15 @@ pub fn prepare(worker: &mut Worker, problem: &Problem, case: &Case) -> Result<Ca
                 case.answer = keep(worker, answer)?;
             }
         }
+    }
+    // The rules may have changed since it was generated.
+    let has_rules = problem.format.is_some() || !problem.validators_for(&case.rules).is_empty();
+    if case.listed.is_some() && !case.is_official && has_rules {
+        Pipeline::new(problem, 0, Caching::Everything).validated(
+            worker,
+            &case.rules,
+            case.input_data(),
+        )?;
     }
     Ok(case)
 }

@@ -22,6 +22,8 @@ const MAX_BYTES: [usize; 2] = [2000, 32_000];
 pub struct Survey {
     /// The answer of most blind draws, if they share one.
     pub dull: Option<String>,
+    /// An input on which the reference failed.
+    pub fault: Option<Vec<u8>>,
     /// Inputs, by their answers.
     found: BTreeMap<String, Vec<String>>,
 }

@@ -238,8 +238,9 @@ fn check_exact(solver: &Solver, rule: &Rule, bounds: &Domains) -> Result<(), Mis
     };
     let is_inexact = |part: &&Expr| match part {
         Expr::Binary(Op::Less | Op::Equal | Op::Sub, a, b) => saturates(a) && saturates(b),
-        Expr::Binary(Op::Mod | Op::Gcd | Op::BitAnd | Op::BitOr | Op::Xor | Op::Popcount, a, _) => {
-            saturates(a)
+        Expr::Binary(Op::Div | Op::Mod | Op::Popcount, a, _) => saturates(a),
+        Expr::Binary(Op::Gcd | Op::BitAnd | Op::BitOr | Op::Xor, a, b) => {
+            saturates(a) || saturates(b)
         }
         _ => false,
     };

@@ -51,7 +51,15 @@ impl<'a> Enumeration<'a> {
             spec.home(one) == ROOT
                 || matches!(one, Reference::Position(axis) if spec.axes[axis].parent == ROOT)
         };
-        let inner = spec.rules.iter().filter(|rule| rule.axis != ROOT).map(|rule| &rule.holds);
+        // So does a rule on a total of the tests, but for an upper bound.
+        let is_total = |expr: &Expr| expr.vars().iter().any(|&var| !spec.is_drawn(var));
+        let is_cap =
+            |holds: &Expr| matches!(holds.as_order(), Some((Expr::Var(_), Expr::Const(_), _)));
+        let inner = spec
+            .rules
+            .iter()
+            .filter(|rule| rule.axis != ROOT || is_total(&rule.holds) && !is_cap(&rule.holds))
+            .map(|rule| &rule.holds);
         let is_tied = inner
             .chain(spec.axes.iter().filter(|axis| axis.parent != ROOT).map(|axis| &axis.count))
             .flat_map(Expr::all_references)
@@ -211,11 +219,7 @@ impl Walk<'_> {
     /// Fills the current row of `axis`. `None` once it breaks a rule.
     fn row(&mut self, axis: AxisId) -> Option<()> {
         let (spec, values) = (&self.format.spec, self.values);
-        for var in spec
-            .members(axis)
-            .into_iter()
-            .sorted_by_key(|&var| spec.vars[var].kind != Kind::Selector)
-        {
+        for var in spec.members(axis) {
             if !self.document.is_in(spec, spec.vars[var].axis) {
                 continue;
             }

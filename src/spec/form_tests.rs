@@ -49,6 +49,15 @@ fn a_broken_fact_is_told_how() {
             "p = 3 leads to no root",
         ),
         ("a b; digits(a), digits(b) <= 50", "a <= b", "10 9\n", "breaks"),
+        ("x[2]; 1 <= x <= 10^100", "x[1] <= x[2]", "10 9\n", "breaks"),
+        (
+            "t; repeat t { s }; t == 1; s matches /[a-z]{4}/",
+            "count(s, \"ab\") <= 1",
+            "1\naaab\n",
+            "= aaab",
+        ),
+        (grid, "sum(g[i]) == 1", "2\n0 0\n0 1\n", "= 0 breaks"),
+        ("k[2]; repeat 2 { a[k] }; 1 <= k, a <= 5", "a <= k", "1 2\n1\n1 3\n", "= 3 breaks"),
         ("a b; 0 <= a, b <= 99", "xor(a, b) == bitor(a, b) - bitand(a, 1)", "6 2\n", "breaks"),
     ] {
         assert_eq!(parsed(text).validate(&mut input.as_bytes()), Ok(()), "{text}");
@@ -80,6 +89,12 @@ fn what_cannot_be_read_rightly_is_refused_by_name() {
         ("hidden d; 1 <= d <= 9; n == 2 * d", "`hint`"),
         ("a^5 >= a^4 * n", "36 digits"),
         ("w; w matches /[a-z]{2}/; balanced(w)", "brackets"),
+        ("a^4 / n^2 <= 100", "36 digits"),
+        ("x[n]; 1 <= x <= 10^100; sorted(x)", "ordered as words"),
+        ("repeat n { s }; s matches /[a-z]{2}/; s_i != \"z\"", "each of its letters"),
+        ("repeat { 1 x | 2 y }; 1 <= x, y <= 5; count(y) <= count(x) <= 9", "those of one kind"),
+        ("g[n][n]; 0 <= g <= 9; border(g) < inner(g)", "two parts"),
+        ("b; 1 <= a <= 10,100 <= b <= 999", "part two rules"),
         ("frequency(a) != 2", "`frequency`"),
         ("connected(a, 1)", "not a grid"),
         ("substring(a, n)", "two words"),
@@ -161,4 +176,26 @@ fn many_short_arrays_keep_their_own_rules_and_fill_their_sum() {
 
     let text = greatest(&spec, "uniform");
     assert_eq!(text.split_whitespace().count(), 2 + 2 * 900 + 3000);
+}
+
+#[test]
+fn blanks_that_belong_to_a_value_outlast_other_line_ends() {
+    for (text, saved, exact) in [
+        ("s; s matches /[ a-z]{1,9}/", "  ab\r\n", "  ab\n"),
+        ("repeat { s }; s matches /[a-z]{0,9}/; count(s) <= 5", "a\n\nb", "a\n\nb\n"),
+    ] {
+        let (format, mut copy) = (parsed(text), Vec::new());
+        format.normalise(&mut saved.as_bytes(), &mut copy).unwrap();
+        assert_eq!([copy, format.open(saved.as_bytes()).unwrap().text()], [exact.as_bytes(); 2]);
+    }
+}
+
+#[test]
+fn an_enumeration_that_ends_has_listed_every_input() {
+    for (text, inputs) in [
+        ("x; \"a\" | \"b\"; 1 <= x <= 30; if line(\"a\") then x >= 2", 59),
+        ("t; repeat t { n; a[n] }; 1 <= t, n <= 2; 0 <= a <= 1; sum(n) == 2", 8),
+    ] {
+        assert_eq!(super::Enumeration::new(&parsed(text), true).count(), inputs, "{text}");
+    }
 }

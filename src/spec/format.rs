@@ -223,9 +223,18 @@ impl SpecFormat {
         Ok(Draft { format: self, document: contents.document })
     }
 
-    fn read_saved(&self, saved: impl Read, options: Options) -> Result<Contents, Invalid> {
-        let options = Options { is_lenient: true, ..options };
-        reader::read(&self.spec, &self.schedule, &mut decode::reader(saved), options)
+    /// Blanks are passed over only if it is not exact, since they may be part of a value.
+    fn read_saved(&self, saved: impl Read, mut options: Options) -> Result<Contents, Invalid> {
+        let (mut text, copy) = (Vec::new(), options.copy.take());
+        let failed = |error| Invalid { place: None, message: format!("cannot read it: {error}") };
+        decode::copy_data(saved, &mut text).map_err(failed)?;
+        let read = |options| reader::read(&self.spec, &self.schedule, &mut &text[..], options);
+        match read(Options { copy: None, ..options }) {
+            Ok(contents) => {
+                copy.map_or(Ok(()), |out| out.write_all(&text)).map(|()| contents).map_err(failed)
+            }
+            Err(_) => read(Options { is_lenient: true, copy, ..options }),
+        }
     }
 
     pub(super) fn extremes(

@@ -6,6 +6,7 @@ use super::analysis::Analysis;
 use super::facts::Fact;
 use super::facts::Graph;
 use super::interval::Interval;
+use super::model::Axis;
 use super::model::{AxisId, Expr, Fold, Kind, Op, ROOT, Reference, Spec, VarId};
 use super::pattern::NUMERAL;
 
@@ -31,6 +32,14 @@ impl Spec {
     /// Whether it has the name that statements give to the number of tests.
     pub fn counts_tests(&self, var: VarId) -> bool {
         self.vars[var].name.eq_ignore_ascii_case("t")
+    }
+
+    /// Whether `axis` has one row in an input, or one in each of its `t` tests.
+    pub fn is_single(&self, axis: AxisId) -> bool {
+        let rows = self.rows_of(axis);
+        let Axis { parent, count, .. } = &self.axes[rows];
+        rows == ROOT
+            || *parent == ROOT && matches!(*count, Expr::Var(var) if self.counts_tests(var))
     }
 
     /// What is claimed of the edges of which `var` is an end, and the first and last vertex if they are numbered.

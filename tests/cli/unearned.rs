@@ -214,3 +214,21 @@ fn a_backup_hides_no_program_and_expectations_are_read_wherever_they_stand() {
     here.write("p/submissions/submissions.yaml", "'mixed/{d, c}.py': {permitted: [AC]}");
     verify().exits(1).prints("c.py gets WA");
 }
+
+#[test]
+fn a_generated_case_is_held_to_the_rules_of_today() {
+    let here = Workspace::new();
+    here.script("a.sh", "echo 1").write("old.spec", "a; 1 <= a <= 99");
+    here.run("generate --spec old.spec --reference a.sh --only edge").exits(0);
+    here.write("new.spec", "a; 1 <= a <= 10");
+    here.run("check a.sh --tests corpus --spec new.spec").exits(2).says("a = 99 breaks");
+}
+
+#[test]
+fn a_reference_that_fails_in_a_search_is_reported() {
+    let here = Workspace::new();
+    here.write("in.spec", "a; 1 <= a <= 1e6");
+    here.script("a.sh", "read a; echo $((a > 500000)); [ $((a / 100)) != 5000 ]");
+    let flags = "--spec in.spec --reference a.sh --only answer-flips --only least";
+    here.run(&format!("generate {flags}")).exits(3).says("a.sh");
+}

@@ -6,6 +6,7 @@ use super::distinct::Distinct;
 use super::{Breach, Claim, Fact, Form, Table};
 use crate::random::Dice;
 use crate::spec::generate::{Shape, Style};
+use crate::spec::mistake::Mistake;
 use crate::spec::model::{Expr, Op, Spec};
 use crate::spec::resolve::{Call, Resolved, Resolver};
 use crate::spec::solver::{Domains, Solver};
@@ -16,6 +17,14 @@ struct Order {
 }
 
 pub fn declare(resolver: &mut Resolver, call: &Call) -> Resolved<()> {
+    if call.vars.iter().any(|&var| resolver.spec.is_numeral(var)) {
+        let fix = "write if index(x) > 1 then x[index(x) - 1] <= x, on an array";
+        return Err(Mistake::new(
+            call.span,
+            "numbers past 36 digits would be ordered as words",
+            fix,
+        ));
+    }
     let (is_strict, is_descending) = (call.name != "sorted", call.name == "decreasing");
     resolver.add_fact(Order { is_strict, is_descending }, call)
 }

@@ -81,6 +81,19 @@ impl Parser<'_> {
                 break;
             }
             let mut right = self.operands(lists, operator)?;
+            let last = &self.tokens[self.at - 1];
+            if matches!(last.0, Token::Number(..))
+                && self.text[last.1.clone()].contains(',')
+                && !pairs.is_empty()
+                && COMPARISONS.iter().any(|word| self.is(word))
+            {
+                let fix = "part two rules with `;`, or write the number with no comma";
+                return Err(Mistake::new(
+                    &last.1,
+                    "this comma could group digits or part two rules",
+                    fix,
+                ));
+            }
             let next = self.split_rules(&mut right, &pairs, &left)?;
             if pairs.len() + left.len() * right.len() > MAX_PAIRS {
                 return Err(Mistake::new(

@@ -6,12 +6,12 @@ use super::Parsed;
 use crate::spec::mistake::Mistake;
 use crate::spec::syntax::{Form, Node, Statement, Syntax};
 
-/// Each name, with how many arrays and repeats hold it.
-type Depths = HashMap<String, usize>;
+/// Each name, with how many arrays and repeats hold it, and how many of those are its own.
+type Depths = HashMap<String, (usize, usize)>;
 
 pub fn rewrite(syntax: &mut Syntax) -> Parsed<()> {
     let mut depths: Depths =
-        syntax.names().iter().map(|one| (one.name.into(), one.depth)).collect();
+        syntax.names().iter().map(|one| (one.name.into(), (one.depth, one.dimensions))).collect();
     for statement in &syntax.statements {
         if let Statement::Let(name, ..) = statement {
             depths.entry(name.clone()).or_default();
@@ -38,8 +38,36 @@ fn each_condition(node: &mut Node, depths: &Depths) -> Parsed<()> {
 
 /// `letters` are the longest subscripts so far. Others must be their start, or they would relate different rows.
 fn strip(node: &mut Node, depths: &Depths, letters: &mut Vec<String>) -> Parsed<()> {
-    if let Some(element) = node.name().and_then(|name| as_element(name, node, depths)) {
-        node.form = element;
+    let expand = |node: &mut Node| {
+        if let Some(element) = node.name().and_then(|name| as_element(name, node, depths)) {
+            node.form = element;
+        }
+    };
+    expand(node);
+    // A total of `g[i]` is that of each row.
+    if let Form::Call(word, arguments) = &mut node.form
+        && [
+            "sum",
+            "count",
+            "min",
+            "max",
+            "distinct",
+            "permutation",
+            "sorted",
+            "increasing",
+            "decreasing",
+        ]
+        .contains(&&**word)
+    {
+        let first = &mut arguments[0];
+        expand(first);
+        if let Form::Element(grid, indices) = &first.form
+            && let [index] = &indices[..]
+            && index.name().is_some_and(|name| name.len() == 1 && !depths.contains_key(name))
+            && grid.name().and_then(|name| depths.get(name)).is_some_and(|one| one.1 == 2)
+        {
+            first.form = Form::Call("row".into(), vec![(**grid).clone()]);
+        }
     }
     let Form::Element(base, indices) = &node.form else {
         return node.parts_mut().into_iter().try_for_each(|part| strip(part, depths, letters));
@@ -47,7 +75,7 @@ fn strip(node: &mut Node, depths: &Depths, letters: &mut Vec<String>) -> Parsed<
     let is_letter = |name: &&str| name.len() == 1 && !depths.contains_key(*name);
     let own: Option<Vec<_>> =
         indices.iter().map(|index| index.name().filter(is_letter).map(String::from)).collect();
-    let depth = base.name().and_then(|name| depths.get(name)).copied().unwrap_or(0);
+    let depth = base.name().and_then(|name| depths.get(name)).map_or(0, |one| one.0);
     let Some(own) = own.filter(|own| own.len() <= depth) else {
         return node
             .parts_mut()
@@ -70,7 +98,7 @@ fn strip(node: &mut Node, depths: &Depths, letters: &mut Vec<String>) -> Parsed<
 /// `a_i` as `a[i]`, `g_ij` as `g[i][j]` and `a_1` as `a[1]`, unless that is a name itself.
 fn as_element(name: &str, node: &Node, depths: &Depths) -> Option<Form> {
     let (stem, subscript) = name.rsplit_once('_').filter(|_| !depths.contains_key(name))?;
-    let depth = *depths.get(stem).filter(|&&depth| depth > 0)?;
+    let depth = depths.get(stem).filter(|one| one.0 > 0)?.0;
     let at = |form| Node { form, span: node.span.clone() };
     let indices = match subscript.parse() {
         Ok(number) => vec![Form::Number(number, 0)],

@@ -219,11 +219,16 @@ impl Resolver<'_> {
                 .or(position.with(Op::Equal, self.spec.axes[axis].count.clone()))
         };
         let is_on_border = is_at_end(&axes[0]).or(is_at_end(&axes[1]));
-        self.guards.push(match name {
+        let guard = match name {
             "border" => is_on_border,
             "inner" => is_on_border.negated(),
             _ => Expr::Position(axes[0]).with(Op::Equal, Expr::Position(axes[1])),
-        });
+        };
+        if self.guards.iter().any(|other| *other != guard) {
+            let fix = "give each part a rule of its own, or compare totals, as in max(border(g)) < min(inner(g))";
+            return Err(Mistake::new(&grid.span, "this mixes two parts of a grid", fix));
+        }
+        self.guards.push(guard);
         Ok(self.value(self.var(grid)?, Vec::new()))
     }
 

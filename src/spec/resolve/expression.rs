@@ -1,5 +1,6 @@
 //! Resolves expressions, checking their types and bringing reals to a common scale.
 
+use super::numerals;
 use super::resolver::{Resolved, Resolver};
 use super::types;
 use crate::spec::mistake::{Mistake, Span};
@@ -131,6 +132,7 @@ impl Resolver<'_> {
                 Typed::Condition(self.compare_numerals(operator, [a, b], span)?)
             }
             Form::Binary(operator, a, b) => {
+                self.check_subscript(a, b)?;
                 self.has_rounded = false;
                 let (a, b) = (self.typed(a)?, self.typed(b)?);
                 if self.has_rounded
@@ -145,6 +147,24 @@ impl Resolver<'_> {
                 Typed::Condition(self.compare(operator, a, b, span)?)
             }
         })
+    }
+
+    /// In a repeat, `s_i` is each word, where a statement that compares it with a letter means each letter.
+    fn check_subscript(&self, word: &Node, other: &Node) -> Resolved<()> {
+        let (Ok(var), Form::Text(text)) = (self.var(word), &other.form) else { return Ok(()) };
+        let (name, written) = (&self.spec.vars[var].name, &self.spec.text[word.span.clone()]);
+        if self.spec.is_word(var) && text.len() == 1 && written.starts_with(name) && written != name
+        {
+            let fix = format!(
+                "for its letters, write count({name}, \"{text}\"); for the word, leave the subscript out"
+            );
+            return Err(Mistake::new(
+                &word.span,
+                "this could be a word or each of its letters",
+                fix,
+            ));
+        }
+        Ok(())
     }
 
     pub fn value(&self, var: VarId, indices: Vec<Expr>) -> Typed {
@@ -331,6 +351,13 @@ impl Resolver<'_> {
             (Typed::Char(a), Typed::Char(b)) | (Typed::Condition(a), Typed::Condition(b)) => (a, b),
             (Typed::Char(a), Typed::Word(b)) => (a, as_char(&b)?),
             (Typed::Word(a), Typed::Char(b)) => (as_char(&a)?, b),
+            (Typed::Word(a @ Word::Var(one, _)), Typed::Word(b @ Word::Var(other, _)))
+                if self.spec.is_numeral(one) && self.spec.is_numeral(other) =>
+            {
+                let [a, b] =
+                    [a, b].map(|word| (word.clone(), Expr::OfWord(Measure::Length, word.into())));
+                (numerals::order(a, b), Expr::Const(0))
+            }
             (Typed::Word(a), Typed::Word(b)) => {
                 match (self.as_position(&a), self.as_position(&b), &b) {
                     (Some((a, words)), Some((b, others)), _) if words == others => (a, b),

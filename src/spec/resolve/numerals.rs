@@ -42,25 +42,33 @@ fn zeros(node: &Node) -> Option<usize> {
     Some(*power as usize)
 }
 
+/// The sign of the difference of two, given with their lengths. Those of one length compare as words.
+pub fn order((a, a_length): (Word, Expr), (b, b_length): (Word, Expr)) -> Expr {
+    let is_tie = a_length.clone().with(Op::Equal, b_length.clone());
+    is_tie.choose(
+        Expr::OfWord(Measure::Compare(b.into()), a.into()),
+        a_length.with(Op::Sub, b_length),
+    )
+}
+
 impl Resolver<'_> {
     pub(super) fn is_numeral(&self, node: &Node) -> bool {
         node.name().is_some_and(|name| self.numerals.contains(&name))
     }
 
-    /// The longer one is the greater, and those of one length compare as words.
     pub(super) fn compare_numerals(
         &mut self,
         operator: &str,
         sides: [&Node; 2],
         span: &Span,
     ) -> Resolved<Expr> {
-        let ((a, a_length), (b, b_length)) = (self.numeral(sides[0])?, self.numeral(sides[1])?);
-        let as_words = match zeros(sides[1]) {
-            Some(_) if operator == "<" => Expr::Const(0),
-            _ => Expr::OfWord(Measure::Compare(b.into()), a.into()),
+        let (a, b) = (self.numeral(sides[0])?, self.numeral(sides[1])?);
+        // The numbers below a power of ten are those that are shorter.
+        let order = if zeros(sides[1]).is_some() && operator == "<" {
+            a.1.with(Op::Sub, b.1)
+        } else {
+            order(a, b)
         };
-        let is_tie = a_length.clone().with(Op::Equal, b_length.clone());
-        let order = is_tie.choose(as_words, a_length.with(Op::Sub, b_length));
         self.compare(operator, Typed::Number(order, 0), Typed::Number(Expr::Const(0), 0), span)
     }
 

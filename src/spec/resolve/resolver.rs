@@ -157,19 +157,30 @@ impl<'a> Resolver<'a> {
             if let Kind::Total { operand, over, .. } = &mut var.kind {
                 swap(over);
                 rename(operand, kept, dropped);
-            } else if let Kind::SoFar { operand, .. } = &mut var.kind {
-                rename(operand, kept, dropped);
+            } else if let Kind::SoFar { operand, keys, .. } = &mut var.kind {
+                keys.iter_mut().chain([operand]).for_each(|part| rename(part, kept, dropped));
             }
         }
         for axis in &mut spec.axes {
             swap(&mut axis.parent);
             rename(&mut axis.count, kept, dropped);
+            // A row that took its own element of an array now holds it.
+            if let Expr::Element(var, at) = &axis.count
+                && *at == [Expr::Position(kept)]
+                && spec.vars[*var].axis == kept
+            {
+                axis.count = Expr::Var(*var);
+            }
         }
         for rule in &mut spec.rules {
             swap(&mut rule.axis);
             rename(&mut rule.holds, kept, dropped);
         }
-        spec.facts.iter_mut().flat_map(|fact| [&mut fact.axis, &mut fact.home]).for_each(swap);
+        for fact in &mut spec.facts {
+            let source = fact.form.source.as_mut().map(|source| &mut source.1);
+            source.into_iter().chain([&mut fact.axis, &mut fact.home]).for_each(swap);
+            fact.form.given.iter_mut().for_each(|given| rename(given, kept, dropped));
+        }
         self.guards.iter_mut().for_each(|guard| rename(guard, kept, dropped));
         rename_in_layout(&mut spec.layout, kept, dropped);
         spec.axes[kept].is_shared = true;

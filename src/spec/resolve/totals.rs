@@ -62,6 +62,19 @@ impl Resolver<'_> {
             if self.spec.axes[own.axis].is_branch
                 && matches!(lines, Expr::Var(count) if self.spec.vars[*count].kind == Kind::Count)
             {
+                let rows = self.spec.rows_of(own.axis);
+                let first = self
+                    .spec
+                    .vars_on(rows)
+                    .find(|&one| self.spec.axes[self.spec.vars[one].axis].is_branch);
+                if first.is_some_and(|first| self.spec.vars[first].axis != own.axis) {
+                    let fix = "count one kind by its literal, as in count(2) or count(\"pop\"), and all the lines by their first name";
+                    return Err(Mistake::new(
+                        span,
+                        "this could count all the lines, or those of one kind",
+                        fix,
+                    ));
+                }
                 return Ok(Typed::Number(lines.clone(), 0));
             }
             if !self.spec.axes[own.axis].is_branch {
@@ -92,7 +105,8 @@ impl Resolver<'_> {
         if let (Some(var), Form::Text(text)) =
             (var.filter(|&var| self.spec.is_word(var)), &wanted.form)
             && (unescaped(text).len() == 1
-                || self.spec.outside(self.spec.vars[var].axis, 1).is_none())
+                || self.spec.vars[var].dimensions == 0
+                    && self.spec.is_single(self.spec.vars[var].axis))
         {
             if self.so_far.is_some() {
                 return Err(not_running(span));

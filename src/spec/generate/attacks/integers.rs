@@ -52,11 +52,11 @@ pub fn shapes(spec: &Spec, analysis: &Analysis) -> Vec<Shape> {
     let mixed = family("number-theory", count, purpose, &vars, |draft, _, turn, _| {
         fill(draft, |range| hard(range).into_iter().cycle().skip(turn))
     });
-    let purpose = "The greatest prime, in every place";
+    let purpose = "The greatest prime, for each name whose rules allow it";
     let prime = family("greatest-prime", 1, purpose, &vars, |draft, _, _, _| {
         fill(draft, |range| std::iter::repeat(prime_at_most(range.high)))
     });
-    let purpose = "The number with the most divisors, in every place";
+    let purpose = "The number with the most divisors, for each name whose rules allow it";
     let composite = family("most-divisors", 1, purpose, &vars, |draft, _, _, _| {
         fill(draft, |range| std::iter::repeat(most_divisible(range.high)))
     });
