@@ -20,7 +20,7 @@ pub struct Corpus {
     pub made_for: Vec<String>,
     /// How many more cases there are, which the user chose to leave out.
     pub left_out: usize,
-    /// Why it is not complete, if it has no large case.
+    /// Why it is not complete, if too few of its cases could be made.
     pub shortfall: Option<String>,
     /// How the reference failed on a case, which is left out.
     pub reference_fault: Option<anyhow::Error>,

@@ -1,6 +1,7 @@
 //! The pipeline's steps for cases that follow from a spec: draw, and where the draws are rejected, grow.
 
 use anyhow::{Error, Result, ensure};
+use foldhash::fast::RandomState;
 use itertools::Itertools;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -36,6 +37,8 @@ pub struct Record {
     pub sizes: String,
     /// How many values it holds.
     pub volume: i128,
+    /// The [`variety`] of a large case under a validator, and of the draw that it stands for.
+    pub variety: (usize, usize),
     /// The rule or the validator that kept it from being as planned.
     pub obstacle: Option<String>,
 }
@@ -141,11 +144,14 @@ impl Pipeline<'_> {
         let (Origin { spec, hints, .. }, recipe) =
             (&*derived.origin, &derived.shape.recipe_for(draw.index));
         let (mut dice, is_max) = (Dice::new(seed), derived.shape.tier == Tier::Max);
-        let (mut model, mut obstacle) = (None, None);
+        let (mut model, mut obstacle, mut drawn_variety) = (None, None, 0);
+        let is_filtered = is_max && !self.problem.validators_for(draw.rules).is_empty();
+        let variety = |input: &[u8]| if is_filtered { variety(input) } else { 0 };
         for _ in 0..OFFERS {
             let drawn = worker.runner.busy(|| spec.draw(recipe, hints, &mut dice, worker.deadline));
             worker.deadline.check()?;
             let Ok((mut draft, input)) = drawn.map_err(|why| obstacle = Some(why)) else { break };
+            drawn_variety = variety(&input);
             if let Some(why) = self.objection(worker, draw.rules, &input)? {
                 (model, obstacle) = (Some(draft), Some(why));
                 continue;
@@ -161,8 +167,11 @@ impl Pipeline<'_> {
                 Some(_) => Filing::AsPlanned,
                 None => Filing::Other,
             };
-            let obstacle = obstacle.or_else(|| (filing != Filing::AsPlanned).then(|| spec.ties()));
-            return Ok((Record::of(&draft, filing, &shown.unwrap_or_default(), obstacle), input));
+            let obstacle = obstacle.or_else(|| {
+                (filing != Filing::AsPlanned).then(|| spec.ties(filing == Filing::Other))
+            });
+            let record = Record::of(&draft, filing, &shown.unwrap_or_default(), obstacle);
+            return Ok((Record { variety: (drawn_variety, drawn_variety), ..record }, input));
         }
         // Without a draw to aim for, only the bounds tell how far to go.
         let seeds = (derived.grows(draw.index) && (is_max || model.is_some()))
@@ -171,14 +180,19 @@ impl Pipeline<'_> {
         let seeds = seeds.iter().filter_map(|seed| spec.open(seed.as_bytes()).ok()).collect_vec();
         let Some(growth) = Growth::new(&seeds, model, hints, (dice, derived.before.1 + draw.index))
         else {
-            return Ok((Record::missing(obstacle), Vec::new()));
+            return Ok((
+                Record { variety: (0, drawn_variety), ..Record::missing(obstacle) },
+                Vec::new(),
+            ));
         };
         let (mut draft, is_full) =
             grow(worker, growth, STEPS[usize::from(is_max)], &mut |worker, input| {
                 Ok(self.objection(worker, draw.rules, input)?.is_none())
             })?;
         let filing = if is_full || !is_max { Filing::Grown } else { Filing::Partial };
-        Ok((Record::of(&draft, filing, "Grown by edits that stay valid", obstacle), draft.text()))
+        let (record, input) =
+            (Record::of(&draft, filing, "Grown by edits that stay valid", obstacle), draft.text());
+        Ok((Record { variety: (variety(&input), drawn_variety), ..record }, input))
     }
 
     /// The programs that decide what an input is.
@@ -275,6 +289,18 @@ impl Pipeline<'_> {
     }
 }
 
+/// How many different lines or words an input has, whichever is more, up to 10,000.
+fn variety(input: &[u8]) -> usize {
+    let count = |marks: &[u8]| {
+        input
+            .split(|byte| marks.contains(byte))
+            .unique_with_hasher(RandomState::default())
+            .take(10_000)
+            .count()
+    };
+    count(b"\n").max(count(b" \n"))
+}
+
 fn first_line(error: &Error) -> String {
     error.root_cause().to_string().lines().next().unwrap_or_default().into()
 }
@@ -292,6 +318,7 @@ impl Record {
             purpose,
             sizes: draft.summary(true),
             volume: draft.volume(),
+            variety: (0, 0),
 
             obstacle,
         }

@@ -8,9 +8,12 @@ use crate::remarks::{self, PassedOver, list_any};
 use crate::spec::Tier;
 use crate::text::words::count;
 
+/// Of so many cases that are meant to be the greatest, one must be large, up to three in all.
+const CASES_FOR_ONE_LARGE: usize = 4;
+
 type Entry<'a> = (&'a CasePlan, &'a Record);
 
-/// Logs the gaps. Returns why the corpus is not complete, if it has no large case. `own` are
+/// Logs the gaps. Returns why the corpus is not complete, if it is not. `own` are
 /// the other cases, each with the number of its values.
 pub fn report(made: &[Entry], own: &[(&CasePlan, i128)]) -> Option<String> {
     // An attack or a quest that came to nothing leaves no gap.
@@ -73,11 +76,41 @@ fn report_group(group: Option<&String>, made: &[Entry], own_volume: i128) -> Opt
         );
     }
     let whose = group.map_or("the corpus".to_owned(), |name| format!("the group `{name}`"));
-    let volume = made.iter().map(|entry| entry.1.volume).fold(own_volume, i128::max);
-    (rejected().any(|entry| is_max(&entry)) && !made[0].0.derived()?.0.origin.spec.is_large(volume)).then(|| {
-        format!(
-            "{whose} is not complete, since it has no large case: it reaches {reached}, and past that {why}\n\
-             put the rule or the true bounds in the spec, or add a generator for large cases"
-        )
+    rejected().next()?;
+    let lack = lack(made, own_volume)?;
+    Some(format!(
+        "{whose} is not complete, since {lack}: it reaches {reached}, and past that {why}\n\
+ put the rule or the true bounds in the spec, or add a generator for the cases that it lacks"
+    ))
+}
+
+/// What too few of the planned cases came to. A large case of the setter's own makes up for any.
+fn lack(made: &[Entry], own_volume: i128) -> Option<String> {
+    let spec = &made[0].0.derived()?.0.origin.spec;
+    let records = |tier| {
+        let own = made
+            .iter()
+            .filter(move |one| one.0.derived().is_some_and(|one| one.0.shape.tier == tier));
+        own.map(|one| one.1).collect_vec()
+    };
+    let (small, max) = (records(Tier::Small), records(Tier::Max));
+    let large =
+        max.iter().filter(|one| one.filing.is_some() && spec.is_large(one.volume)).collect_vec();
+    // Copies of a few rows have far less variety than the draws had.
+    let drawn = max.iter().map(|one| one.variety.1).max().unwrap_or(0);
+    let varied = large.iter().filter(|one| one.variety.0.pow(2) >= drawn).count();
+    let has_gaps =
+        max.iter().any(|one| !matches!(one.filing, Some(Filing::AsPlanned | Filing::Other)));
+    let needed = if has_gaps { max.len().div_ceil(CASES_FOR_ONE_LARGE).min(3) } else { 0 };
+    let found = small.iter().filter(|one| one.filing.is_some()).count();
+    Some(match large.len() {
+        _ if own_volume > 0 && spec.is_large(own_volume) => return None,
+        0 if needed > 0 => "it has no large case".into(),
+        few if few < needed => format!("it has only {}", count(few, "large case")),
+        _ if varied < needed => "its large cases repeat a few rows or values".into(),
+        _ if 2 * found < small.len() => {
+            format!("only {found} of its {} small cases were found", small.len())
+        }
+        _ => return None,
     })
 }

@@ -26,7 +26,7 @@ pub struct Manifest {
     /// Of the generator that made its cases from a spec.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub generator_edition: Option<u32>,
-    /// Why the corpus is not complete, if it has no large case.
+    /// Why the corpus is not complete, if too few of its cases could be made.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub shortfall: Option<String>,
     /// How many more cases the problem has, which `--only` or `--skip` left out.

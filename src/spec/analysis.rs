@@ -7,6 +7,7 @@ use super::facts;
 use super::interval::Interval;
 use super::interval::bisect;
 use super::mistake::{Mistake, Span};
+use super::model::Reference;
 use super::model::{AxisId, Expr, INFINITY, Kind, Op, ROOT, Rule, Spec, Var, VarId};
 use super::solver::{Domains, Solver};
 
@@ -287,14 +288,32 @@ fn statements(spec: &Spec) -> Vec<Span> {
     spans.cloned().sorted_by_key(|span| (span.start, span.end)).dedup().collect()
 }
 
-/// Those of them that say more than one value's bounds, and so may stand in a draw's way.
-pub fn ties(spec: &Spec) -> Vec<Span> {
-    let is_bound = |holds: &Expr| {
-        holds.as_order().is_some() && matches!(holds.vars()[..], [var] if spec.is_drawn(var))
+/// Those of them that say more than one value's bounds, and so may stand in a draw's way. They
+/// name some value that is `wanted`, or a total of it.
+pub fn ties(spec: &Spec, wanted: &dyn Fn(VarId) -> bool) -> Vec<Span> {
+    let is_tie = |rule: &&Rule| {
+        let own =
+            rule.holds.all_references().into_iter().filter(|&one| spec.home(one) == rule.axis);
+        let is_plain = |one| matches!(one, Reference::Var(var, 0) if spec.is_drawn(var));
+        !(rule.holds.as_order().is_some() && own.into_iter().all_equal_value().is_ok_and(is_plain))
     };
-    let rules = spec.rules.iter().filter(|rule| !is_bound(&rule.holds)).map(|rule| &rule.span);
-    let tied = rules.chain(spec.facts.iter().map(|fact| &fact.span)).collect_vec();
+    let rules = spec
+        .rules
+        .iter()
+        .filter(|rule| !rule.is_implied)
+        .filter(is_tie)
+        .map(|rule| (&rule.span, rule.holds.vars()));
+    let all = rules.chain(spec.facts.iter().map(|fact| (&fact.span, fact.vars.clone())));
+    let tied = all.filter(|one| names(spec, &one.1, wanted)).map(|one| one.0).collect_vec();
     statements(spec).into_iter().filter(|span| tied.contains(&span)).collect()
+}
+
+fn names(spec: &Spec, vars: &[VarId], wanted: &dyn Fn(VarId) -> bool) -> bool {
+    vars.iter().any(|&var| match &spec.vars[var].kind {
+        Kind::Total { operand, .. } => names(spec, &operand.vars(), wanted),
+        Kind::SoFar { .. } => true,
+        _ => wanted(var),
+    })
 }
 
 /// A set of statements that `fails` without the others, and from which none can be left out.

@@ -1,5 +1,7 @@
 //! One name's values in the rows of a span. They are drawn, checked and repaired in this form.
 
+use std::cmp::Ordering;
+
 use itertools::Itertools;
 
 use super::document::{Document, put};
@@ -81,6 +83,7 @@ impl Pool {
     }
 }
 
+#[derive(Clone)]
 pub struct Column {
     pub var: VarId,
     /// For a word, its position in `words`, so that numbers compare as the words do.
@@ -97,18 +100,39 @@ impl Column {
         Self { var, numbers, words: Vec::new(), pool, drawn_from }
     }
 
-    /// A text that is not among `words` gets a number outside the pool.
-    pub fn of_words<'t>(
+    /// Its words are those that are `known`, or else its own. Any other gets a number outside the pool.
+    pub fn of_words<T: AsRef<[u8]>>(
         var: VarId,
-        texts: impl Iterator<Item = &'t Vec<u8>>,
-        mut words: Vec<Vec<u8>>,
+        texts: &[T],
+        known: Option<&[T]>,
         lengths: Interval,
     ) -> Self {
-        words.sort_unstable();
-        words.dedup();
-        let numbers = texts.map(|text| words.binary_search(text).map_or(-1, |at| at as i128));
+        // Most words differ in their first bytes, which compare the faster as a number.
+        let key = |text: &[u8]| {
+            (0..16).fold(0, |key, at| key << 8 | u128::from(*text.get(at).unwrap_or(&0)))
+        };
+        let text = |at: usize| {
+            texts.get(at).or_else(|| known?.get(at - texts.len())).map_or(&[][..], T::as_ref)
+        };
+        let all = 0..texts.len() + known.map_or(0, <[T]>::len);
+        let mut order = all.map(|at| (key(text(at)), at)).collect_vec();
+        let compare = |a: &(u128, usize), b: &(u128, usize)| match a.0.cmp(&b.0) {
+            Ordering::Equal if a.0 as u8 != 0 => text(a.1).cmp(text(b.1)),
+            order => order,
+        };
+        order.sort_unstable_by(compare);
+        let (mut numbers, mut words) = (vec![-1; texts.len()], Vec::new());
+        for equal in order.chunk_by(|a, b| compare(a, b).is_eq()) {
+            if known.is_none() || equal.iter().any(|one| one.1 >= texts.len()) {
+                equal
+                    .iter()
+                    .filter(|one| one.1 < texts.len())
+                    .for_each(|one| numbers[one.1] = words.len() as i128);
+                words.push(text(equal[0].1).to_vec());
+            }
+        }
         let pool = Pool::within(Interval::new(0, words.len() as i128 - 1));
-        Self { var, numbers: numbers.collect(), words, pool, drawn_from: lengths }
+        Self { var, numbers, words, pool, drawn_from: lengths }
     }
 
     /// The values of `var` in `rows`. Its pool is `range`, or the `known` values of another name.
@@ -118,16 +142,16 @@ impl Column {
         range: Interval,
         known: Option<(VarId, &[usize])>,
     ) -> Self {
-        let (of, known_rows) = known.unwrap_or((var, rows));
         if spec.is_word(var) {
-            let words = known_rows.iter().map(|&row| document.words[of][row].clone()).collect();
-            let texts = rows.iter().map(|&row| &document.words[var][row]);
-            return Self::of_words(var, texts, words, range);
+            let texts = |(var, rows): (VarId, &[usize])| {
+                Vec::from_iter(rows.iter().map(|&row| &document.words[var][row]))
+            };
+            return Self::of_words(var, &texts((var, rows)), known.map(texts).as_deref(), range);
         }
         let numbers = |var: VarId, rows: &[usize]| {
             Vec::from_iter(rows.iter().map(|&row| document.numbers[var][row]))
         };
-        let pool = known.map(|_| Pool::of(numbers(of, known_rows)));
+        let pool = known.map(|(of, rows)| Pool::of(numbers(of, rows)));
         let pool = pool.unwrap_or_else(|| Pool::whole(spec, var, range));
         Self::new(var, numbers(var, rows), pool, range)
     }

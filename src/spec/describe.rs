@@ -13,7 +13,7 @@ use super::generate::attacks::hashes;
 use super::generate::graphs::{self, Components};
 use super::generate::{GraphStyle, Lines, RangeStyle, Recipe, Style, Tests, styles};
 use super::interval::Interval;
-use super::model::{Kind, ROOT, VarId};
+use super::model::{Kind, VarId};
 
 /// The most names whose values are listed.
 const MAX_NAMES: usize = 8;
@@ -101,10 +101,7 @@ impl Draft<'_> {
                 || is_laid && pair.is_some_and(|(a, b)| var == a || var == b)
         };
         let is_value = |&var: &VarId| spec.is_value(var) && !analysis.is_size[var] && !is_end(var);
-        let is_array = |var: VarId| {
-            spec.is_word(var)
-                || ![Some(ROOT), analysis.tests_axis(spec)].contains(&Some(spec.vars[var].axis))
-        };
+        let is_array = |var: VarId| analysis.is_array(spec, var);
         let vars = spec
             .var_ids()
             .filter(is_value)

@@ -141,7 +141,8 @@ impl Document {
 
     #[inline]
     pub fn is_taken(&self, spec: &Spec, branch: AxisId) -> bool {
-        self.evaluate(spec, &spec.axes[branch].count) == Some(1)
+        spec.selection(branch)
+            .is_some_and(|(selector, kind)| self.number(spec, selector) == Some(kind))
     }
 
     /// Whether the current row lies on `axis`, which it may not if that is a branch.

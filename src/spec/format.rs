@@ -92,7 +92,7 @@ impl SpecFormat {
             return Ok(());
         }
         let mistake = Mistake::among(
-            analysis::ties(&self.spec),
+            analysis::ties(&self.spec, &|_| true),
             "no input was found that satisfies these rules together",
             "correct them, or if they are right, make the inputs with a generator of your own",
         );
@@ -144,9 +144,7 @@ impl SpecFormat {
         }
         if let Some(attack) = recipe.attack {
             let laid = (0..2).find_map(|_| {
-                let document = generate::generate(self, hints, *recipe, dice, deadline)?;
-                let mut draft = Draft { format: self, document };
-                draft.replay(dice);
+                let mut draft = self.sketch(recipe, hints, dice, deadline)?;
                 if let Some((var, value)) = recipe.aim {
                     draft
                         .values(var)
@@ -159,7 +157,7 @@ impl SpecFormat {
                     .and_then(|()| draft.valid_text())
                     .map(|text| (draft, text))
             });
-            return laid.ok_or_else(|| self.ties());
+            return laid.ok_or_else(|| self.ties(false));
         }
         let mut obstacle = None;
         // A large input is too costly to make many times.
@@ -167,22 +165,32 @@ impl SpecFormat {
             0..if matches!(recipe.size, Size::Least | Size::UpTo(..=100)) { 16 } else { 5 }
         {
             let recipe = if attempt < 2 { *recipe } else { recipe.unstyled() };
-            let Some(document) = generate::generate(self, hints, recipe, dice, deadline) else {
-                continue;
-            };
-            let mut draft = Draft { format: self, document };
-            draft.replay(dice);
+            let Some(mut draft) = self.sketch(&recipe, hints, dice, deadline) else { continue };
             // The solver does not see how facts and other rules on the same values interact.
             let text = draft.text();
             match self.validate(&mut &text[..]) {
                 Ok(()) => return Ok((draft, text)),
                 Err(invalid) => obstacle = Some(format!("in a draw, {}", invalid.message)),
             }
-            if let Some(text) = draft.finish(dice) {
+            if let Some(text) = draft.repaired(dice) {
                 return Ok((draft, text));
             }
         }
-        Err(obstacle.unwrap_or_else(|| self.ties()))
+        Err(obstacle.unwrap_or_else(|| self.ties(false)))
+    }
+
+    /// A draw that is yet to be validated.
+    fn sketch(
+        &self,
+        recipe: &Recipe,
+        hints: &Hints,
+        dice: &mut Dice,
+        deadline: Deadline,
+    ) -> Option<Draft<'_>> {
+        let document = generate::generate(self, hints, *recipe, dice, deadline)?;
+        let mut draft = Draft { format: self, document };
+        draft.complete(recipe, dice);
+        Some(draft)
     }
 
     /// Two draws in three meet the hints, unless their recipe is for something else.
@@ -194,10 +202,7 @@ impl SpecFormat {
     ) -> Option<(Draft<'_>, Vec<u8>)> {
         let planted = self.planted.as_deref().filter(|_| recipe.is_open() && !dice.one_in(3))?;
         (0..3).find_map(|_| {
-            let document = generate::generate(planted, &planted.hints(), *recipe, dice, deadline)?;
-            let mut draft = Draft { format: planted, document };
-            draft.replay(dice);
-            let text = draft.text();
+            let text = planted.sketch(recipe, &planted.hints(), dice, deadline)?.text();
             Some((self.open(&text[..]).ok()?, text))
         })
     }
@@ -207,13 +212,21 @@ impl SpecFormat {
         10 * volume >= self.analysis.volume
     }
 
-    /// Names the rules that may stand in a draw's way.
-    pub fn ties(&self) -> String {
+    /// Names the rules that may stand in a draw's way, or only in that of its style.
+    pub fn ties(&self, is_style: bool) -> String {
+        let Self { spec, analysis, .. } = self;
+        let values = spec
+            .var_ids()
+            .filter(|&var| spec.is_value(var) && !analysis.is_size[var])
+            .collect_vec();
+        let has_arrays = values.iter().any(|&var| analysis.is_array(spec, var));
+        let shows_style = |var| values.contains(&var) && analysis.is_array(spec, var) == has_arrays;
+        let ties = analysis::ties(spec, &|var| !is_style || shows_style(var));
         let quote =
-            |span: Span| format!("`{}`", escape::clip(&escape::inert(&self.spec.text[span]), 60));
-        match &analysis::ties(&self.spec).into_iter().map(quote).collect_vec()[..] {
+            |span: Span| format!("`{}`", escape::clip(&escape::inert(&spec.text[span]), 60));
+        match &ties.into_iter().map(quote).collect_vec()[..] {
             [] => "the bounds leave no room".into(),
-            rules => format!("no draw met {}", words::list(rules, 4)),
+            rules => format!("no room was found under {}", words::list(rules, 4)),
         }
     }
 

@@ -160,6 +160,18 @@ impl Spec {
         self.ancestors(axis).find(|&above| !self.axes[above].is_branch).unwrap_or(ROOT)
     }
 
+    /// The selector and its value in the rows that take a branch. `None` if `axis` is no branch.
+    pub fn selection(&self, axis: AxisId) -> Option<(VarId, i128)> {
+        let Axis { count: Expr::Binary(_, a, b), is_branch: true, .. } = &self.axes[axis] else {
+            return None;
+        };
+        if let (&Expr::Var(selector), &Expr::Const(kind)) = (&**a, &**b) {
+            Some((selector, kind))
+        } else {
+            None
+        }
+    }
+
     /// The axis that lies outside the innermost `levels` arrays or repeats round `axis`.
     pub fn outside(&self, axis: AxisId, levels: usize) -> Option<AxisId> {
         (0..levels).try_fold(axis, |axis, _| {

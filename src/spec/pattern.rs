@@ -8,11 +8,15 @@ use regex_automata::util::{start, syntax};
 use regex_automata::{Anchored, MatchKind};
 use regex_syntax::hir::HirKind;
 
-/// Words are printable ASCII.
+use super::interval::Interval;
+
 /// That of a number which is held as a word.
 pub const NUMERAL: &str = "0|[1-9][0-9]*";
+/// Words are printable ASCII.
 pub const PRINTABLE: RangeInclusive<u8> = b' '..=b'~';
 const WIDTH: usize = 95;
+/// More words than any input holds.
+pub const MANY: i128 = 1 << 40;
 const MAX_STATES: usize = 2000;
 const MAX_TABLE_BYTES: usize = 4 << 20;
 
@@ -27,6 +31,8 @@ pub struct Pattern {
     /// The list then repeats from `cycle_start`.
     finishing: Vec<Vec<bool>>,
     cycle_start: usize,
+    /// How many words there are of each of the least lengths, up to [`MANY`].
+    counts: Vec<i128>,
     /// The lengths of a pattern such as `[a-z]{1,100000}`, which the table does not count.
     pub counted: Option<(u32, Option<u32>)>,
 }
@@ -98,7 +104,25 @@ impl Pattern {
         if !live[1] {
             return Err("no word of printable ASCII matches it".to_owned());
         }
-        Ok(Self { text: text.to_owned(), next, accepts, alphabet, finishing, cycle_start, counted })
+        let longer = |ways: &Vec<i128>| {
+            let from = |row: &[u16; WIDTH]| {
+                row.iter().map(|&to| ways[usize::from(to)]).sum::<i128>().min(MANY)
+            };
+            Some(next.iter().map(from).collect())
+        };
+        let ends = accepts.iter().map(|&accepts| accepts.into()).collect();
+        let counts =
+            std::iter::successors(Some(ends), longer).take(42).map(|ways| ways[1]).collect();
+        Ok(Self {
+            text: text.to_owned(),
+            next,
+            accepts,
+            alphabet,
+            finishing,
+            cycle_start,
+            counts,
+            counted,
+        })
     }
 
     pub fn step(&self, state: u16, byte: u8) -> u16 {
@@ -136,6 +160,15 @@ impl Pattern {
 
     pub fn has_length(&self, length: usize) -> bool {
         self.is_within_count(length) && self.can_finish(1, length)
+    }
+
+    /// Each of `lengths`, with the most words that have it.
+    pub fn counts(&self, lengths: Interval) -> impl Iterator<Item = (i128, i128)> {
+        let long = if self.alphabet.len() > 1 { MANY } else { 1 };
+        (lengths.low..=lengths.high).map(move |length| {
+            let count = self.counts.get(length as usize).copied().unwrap_or(long);
+            (length, if self.has_length(length as usize) { count } else { 0 })
+        })
     }
 
     /// The least length of a word, and the greatest if there is one.

@@ -4,6 +4,7 @@ use foldhash::HashMap;
 
 use super::document::Document;
 use super::model::Expr;
+use super::model::INFINITY;
 use super::model::{AxisId, Kind, Spec, VarId};
 
 /// One running total before the current row, for each value of its keys.
@@ -11,47 +12,61 @@ pub struct State {
     var: VarId,
     /// For each key, the repeat or the branch of it whose rows have that key.
     key_axes: Vec<AxisId>,
-    /// The totals that are not those of no rows.
-    totals: HashMap<Vec<u8>, i128>,
-    /// The keys of the row that was last written.
-    key: Vec<u8>,
+    /// The first is that of the rows with no key.
+    totals: Vec<i128>,
+    /// For the place of some keys among `totals`, and one more key, the place of them all.
+    places: HashMap<(usize, i128), usize>,
+    /// A number for each word, which no other key has.
+    words: HashMap<Vec<u8>, i128>,
+    /// The place of the row that was last written.
+    place: usize,
 }
 
 impl State {
     pub fn new(spec: &Spec, var: VarId) -> Self {
-        let keys =
-            if let Kind::SoFar { keys, .. } = &spec.vars[var].kind { &keys[..] } else { &[] };
-        let key_axes = keys.iter().map(|key| axis_of(spec, key)).collect();
-        Self { var, key_axes, totals: HashMap::default(), key: Vec::new() }
+        let Kind::SoFar { fold, keys, .. } = &spec.vars[var].kind else {
+            unreachable!("it is a running total")
+        };
+        let (key_axes, totals) =
+            (keys.iter().map(|key| axis_of(spec, key)).collect(), vec![fold.empty()]);
+        Self {
+            var,
+            key_axes,
+            totals,
+            places: HashMap::default(),
+            words: HashMap::default(),
+            place: 0,
+        }
     }
 
     /// Writes the total with the current row to the document. `None` if that is undefined.
     pub fn write(&mut self, spec: &Spec, document: &mut Document) -> Option<()> {
         let Kind::SoFar { fold, operand, keys } = &spec.vars[self.var].kind else { return None };
-        self.key.clear();
+        self.place = 0;
         for (key, _) in keys.iter().zip(&self.key_axes).filter(|key| document.is_in(spec, *key.1)) {
-            match *key {
-                Expr::Var(word) if spec.is_word(word) => self
-                    .key
-                    .extend(document.words[word][document.row(spec, word)].iter().chain(b"\n")),
-                _ => self.key.extend(document.evaluate(spec, key)?.to_le_bytes()),
-            }
+            let key = match *key {
+                Expr::Var(word) if spec.is_word(word) => {
+                    let next = INFINITY + 1 + self.words.len() as i128;
+                    *self
+                        .words
+                        .entry(document.words[word][document.row(spec, word)].clone())
+                        .or_insert(next)
+                }
+                _ => document.evaluate(spec, key)?,
+            };
+            self.place = *self.places.entry((self.place, key)).or_insert_with(|| {
+                self.totals.push(fold.empty());
+                self.totals.len() - 1
+            });
         }
-        let before = self.totals.get(&self.key).copied().unwrap_or(fold.empty());
-        let total = fold.add(before, document.evaluate(spec, operand)?);
+        let total = fold.add(self.totals[self.place], document.evaluate(spec, operand)?);
         document.set(spec, self.var, total);
         Some(())
     }
 
     /// Counts the row that was last written.
     pub fn commit(&mut self, spec: &Spec, document: &Document) {
-        let total = document.number(spec, self.var).unwrap_or(0);
-        if let Some(known) = self.totals.get_mut(&self.key) {
-            *known = total;
-        } else if !matches!(spec.vars[self.var].kind, Kind::SoFar { fold, .. } if total == fold.empty())
-        {
-            self.totals.insert(self.key.clone(), total);
-        }
+        self.totals[self.place] = document.number(spec, self.var).unwrap_or(0);
     }
 }
 

@@ -53,13 +53,18 @@ impl Spec {
         self.facts.iter().filter(move |fact| fact.vars == [var])
     }
 
+    /// The facts that the rows of `axis` keep as they are made.
+    pub fn early_facts(&self, axis: AxisId) -> impl Iterator<Item = &Fact> {
+        self.facts.iter().filter(move |fact| !fact.form.is_late && self.rows_of(fact.axis) == axis)
+    }
+
     pub fn is_distinct(&self, var: VarId) -> bool {
         self.facts_of(var).any(|fact| fact.form.is_distinct)
     }
 
-    /// The name among whose values those of `var` are, and the axis in each row of which they are.
+    /// The earlier name among whose values those of `var` are, and the axis in each row of which they are.
     pub fn source_of(&self, var: VarId) -> Option<(VarId, AxisId)> {
-        self.facts_of(var).filter(|fact| !fact.form.avoids_source).find_map(|fact| fact.form.source)
+        self.facts_of(var).filter(|fact| !fact.form.is_late).find_map(|fact| fact.form.source)
     }
 
     /// The values that a rule lists for `var`, in order.
@@ -193,8 +198,9 @@ impl Analysis {
             self.is_size[var] && (spec.counts_tests(*count) || spec.word_of(var).is_none())
         };
         let has_sizes = spec.members(*axis).iter().any(is_size);
-        let is_graph = self.neighbours_in(spec, *axis).is_some();
-        (spec.axes[*axis].count == Expr::Var(*count) && has_sizes && !is_graph).then_some(*axis)
+        let are_related = self.neighbours_in(spec, *axis).is_some()
+            || !spec.counts_tests(*count) && spec.facts.iter().any(|fact| fact.home == ROOT);
+        (spec.axes[*axis].count == Expr::Var(*count) && has_sizes && !are_related).then_some(*axis)
     }
 
     /// The size and the axis of the array in each row of `axis`, if the rows hold only that and single values.
@@ -205,8 +211,8 @@ impl Analysis {
             .filter(|&var| self.is_size[var] && spec.word_of(var).is_none())
             .exactly_one()
             .ok()?;
-        let is_flat = spec.children(inner).next().is_none()
-            && spec.vars_on(inner).all(|var| !self.is_size[var] && !spec.is_word(var));
+        let is_flat = spec.inner_axes(inner).is_empty()
+            && spec.vars_on(inner).all(|var| !self.is_size[var] || spec.word_of(var).is_some());
         (is_flat && spec.axes[inner].count == Expr::Var(size)).then_some((size, inner))
     }
 
@@ -216,7 +222,16 @@ impl Analysis {
             self.bounding_size(spec, var)
                 .is_some_and(|size| spec.axes[axis].count == Expr::Var(size))
         };
-        spec.members(self.list_in(spec, axis)?.1).into_iter().find(points_to_rows)
+        let members = spec.members(self.list_in(spec, axis)?.1);
+        let is_plain = |&var: &VarId| spec.is_value(var);
+        members.iter().copied().find(points_to_rows).filter(|_| members.iter().all(is_plain))
+    }
+
+    /// The number of the first vertex in such lists. If they cannot name it, it is their root.
+    pub fn first_vertex(&self, spec: &Spec, var: VarId) -> i128 {
+        let Interval { low, high } = self.bounds[var];
+        self.bounding_size(spec, var)
+            .map_or(low, |size| (high + 1 - self.bounds[size].high).max(low - 1).min(low))
     }
 
     /// The numbers in arrays and repeats that neither count things nor point to them.
@@ -235,6 +250,25 @@ impl Analysis {
     /// Whether a recipe's style is meant for it: an array, or a value that no size bounds.
     pub fn is_main(&self, spec: &Spec, var: VarId) -> bool {
         spec.vars[var].dimensions > 0 || self.bounding_size(spec, var).is_none()
+    }
+
+    /// The single integers that a size bounds, as `k` under `k <= n`, and that have room to differ from it.
+    pub fn parts(&self, spec: &Spec) -> Vec<VarId> {
+        let is_part = |&var: &VarId| {
+            let (Interval { low, high }, own) = (self.bounds[var], &spec.vars[var]);
+            let is_whole = |bound: &Expr| matches!(*bound, Expr::Var(whole) if self.is_size[whole] && (self.is_size[var] || spec.vars[whole].axis == own.axis));
+            own.kind == Kind::Integer
+                && high >= 100
+                && low * 4 < high
+                && spec.upper_bounds(var).any(is_whole)
+        };
+        spec.var_ids().filter(is_part).collect()
+    }
+
+    /// Whether one test has many values or letters of `var`.
+    pub fn is_array(&self, spec: &Spec, var: VarId) -> bool {
+        spec.is_word(var)
+            || ![Some(ROOT), self.tests_axis(spec)].contains(&Some(spec.vars[var].axis))
     }
 
     /// Groups the names that have the same bounds, which are probably of one sort.

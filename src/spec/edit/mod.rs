@@ -43,7 +43,11 @@ impl<'a> Draft<'a> {
 
     /// Its text, if it is valid or can be repaired.
     pub fn finish(&mut self, dice: &mut Dice) -> Option<Vec<u8>> {
-        self.valid_text().or_else(|| self.repair(dice).then(|| self.valid_text())?)
+        self.valid_text().or_else(|| self.repaired(dice))
+    }
+
+    pub(super) fn repaired(&mut self, dice: &mut Dice) -> Option<Vec<u8>> {
+        self.repair(dice).then(|| self.valid_text())?
     }
 
     pub fn valid_text(&mut self) -> Option<Vec<u8>> {
@@ -51,8 +55,17 @@ impl<'a> Draft<'a> {
     }
 
     /// The rows in which `var` has a value.
-    pub(super) fn rows(&mut self, var: VarId) -> Vec<usize> {
-        self.document.rows(&self.format.spec, ROOT, self.format.spec.vars[var].axis)
+    pub(super) fn rows(&self, var: VarId) -> Vec<usize> {
+        let (spec, Document { numbers, spans, .. }) = (self.spec(), &self.document);
+        let within = |rows: Vec<usize>, axis: AxisId| match spec.selection(axis) {
+            Some((selector, kind)) => {
+                rows.into_iter().filter(|&row| numbers[selector].get(row) == Some(&kind)).collect()
+            }
+            None => {
+                rows.into_iter().filter_map(|row| spans[axis].get(row).cloned()).flatten().collect()
+            }
+        };
+        spec.path(ROOT, spec.vars[var].axis).into_iter().fold(vec![0], within)
     }
 
     /// The sizes, and the lengths of the words that are too short to be sizes.
@@ -86,7 +99,7 @@ impl<'a> Draft<'a> {
 
     /// The edges of the first graph in which `var` lists each vertex's neighbours. One that both its ends list stands once.
     pub(super) fn listed_edges(&mut self, var: VarId) -> Vec<(i128, i128)> {
-        let (spec, first) = (self.spec(), self.format.analysis.bounds[var].low);
+        let (spec, first) = (self.spec(), self.format.analysis.first_vertex(self.spec(), var));
         let inner = spec.vars[var].axis;
         let vertices =
             self.document.spans[spec.axes[inner].parent].first().cloned().unwrap_or(0..0);
@@ -103,8 +116,7 @@ impl<'a> Draft<'a> {
         let (spec, Document { numbers, spans, .. }) = (self.spec(), &self.document);
         let path = spec.path(ROOT, spec.vars[var].axis);
         if path.iter().any(|&axis| spec.axes[axis].is_branch) {
-            let rows = self.clone().rows(var);
-            return rows.into_iter().map(|row| numbers[var][row]).collect();
+            return self.rows(var).into_iter().map(|row| numbers[var][row]).collect();
         }
         let end = |rows: usize, axis: AxisId| Some(spans[axis].get(rows.checked_sub(1)?)?.end);
         Cow::Borrowed(&numbers[var][..path.into_iter().try_fold(1, end).unwrap_or(0)])

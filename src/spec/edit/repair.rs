@@ -6,6 +6,7 @@ use super::Draft;
 use crate::random::Dice;
 use crate::spec::column::Pool;
 use crate::spec::facts::{Fact, Table};
+use crate::spec::generate::Recipe;
 use crate::spec::generate::styles;
 use crate::spec::interval::Interval;
 use crate::spec::model::{Expr, Fold, Kind, ROOT, Rule, VarId};
@@ -39,6 +40,18 @@ impl Draft<'_> {
             }
         }
         has_changed
+    }
+
+    /// Draws what the rows of a fresh input leave out: its late facts, and its states.
+    pub(in crate::spec) fn complete(&mut self, recipe: &Recipe, dice: &mut Dice) {
+        let spec = self.spec();
+        for fact in spec.facts.iter().filter(|fact| fact.form.is_late) {
+            for row in self.document.rows(spec, ROOT, fact.home) {
+                self.document.go_to(spec, fact.home, row);
+                self.change_table(fact, |table| fact.claim.draw(table, recipe, dice));
+            }
+        }
+        self.replay(dice);
     }
 
     /// Makes primes of the values that must be, and the like. Returns how many names that changed.

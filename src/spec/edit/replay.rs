@@ -34,7 +34,7 @@ struct Replay<'a> {
 
 impl Draft<'_> {
     /// Returns how many rows it changed.
-    pub(in crate::spec) fn replay(&mut self, dice: &mut Dice) -> usize {
+    pub(super) fn replay(&mut self, dice: &mut Dice) -> usize {
         let (spec, mut changed) = (self.spec(), 0);
         let totals =
             spec.var_ids().filter(|&var| matches!(spec.vars[var].kind, Kind::SoFar { .. }));

@@ -1,11 +1,10 @@
-//! `b not in a`: no value is one of those that an earlier name took.
+//! `b not in a`: no value is one of those that another name takes.
 
 use foldhash::HashSet;
 
 use super::{Breach, Claim, Fact, Form, Table, member};
 use crate::random::Dice;
 use crate::spec::column::Pool;
-use crate::spec::generate::Recipe;
 use crate::spec::mistake::{Mistake, Span};
 use crate::spec::model::{AxisId, Expr, Kind, Op, Spec, VarId};
 use crate::spec::resolve::{Resolved, Resolver};
@@ -31,7 +30,12 @@ pub fn declare(resolver: &mut Resolver, value: &Node, set: &Node, span: &Span) -
 
 impl Claim for Disjoint {
     fn form(&self) -> Form {
-        Form { source: Some((self.of, self.home)), avoids_source: true, ..Form::default() }
+        Form {
+            source: Some((self.of, self.home)),
+            avoids_source: true,
+            is_late: true,
+            ..Form::default()
+        }
     }
 
     fn check(&self, table: &Table) -> Result<(), Breach> {
@@ -75,9 +79,6 @@ impl Claim for Disjoint {
             room.map(|room| needed(both[0]).with(Op::Add, needed(both[1])).at_most(room)),
         )
     }
-
-    /// A draw does not see the other name's values, so it is left to the repair.
-    fn draw(&self, _: &mut Table, _: &Recipe, _: &mut Dice) {}
 
     /// A shared value moves up to the next that is free, or else down.
     fn repair(&self, table: &mut Table, _: &mut Dice) {

@@ -10,6 +10,9 @@ use crate::spec::generate::{styles, words};
 use crate::spec::interval::Interval;
 use crate::spec::mistake::Mistake;
 use crate::spec::model::{Expr, Op, ROOT, Spec, VarId};
+use crate::spec::model::{Fold, Kind};
+use crate::spec::pattern::MANY;
+use crate::spec::resolve::Typed;
 use crate::spec::resolve::{Call, Resolved, Resolver};
 use crate::spec::solver::{Domains, Solver};
 
@@ -20,6 +23,9 @@ pub struct Distinct;
 
 pub fn declare(resolver: &mut Resolver, call: &Call) -> Resolved<()> {
     let Call { vars, span, .. } = call;
+    if let (&[var], true) = (&vars[..], call.is_across) {
+        bound_lengths(resolver, call, var)?;
+    }
     if vars.len() == 1 || vars.iter().any(|&var| resolver.spec.vars[var].axis != ROOT) {
         return resolver.add_fact(Distinct, call);
     }
@@ -28,6 +34,24 @@ pub fn declare(resolver: &mut Resolver, call: &Call) -> Resolved<()> {
         let [one, other] = [one, other].map(|var| resolver.value(var, Vec::new()));
         let differ = resolver.compare("!=", other, one, span)?;
         resolver.add_rule(differ, span, false)?;
+    }
+    Ok(())
+}
+
+/// The arrays of all the rows can hold no more integers than there are.
+fn bound_lengths(resolver: &mut Resolver, call: &Call, var: VarId) -> Resolved<()> {
+    let ((axis, home), spec) = (resolver.axes_of(call)?, &resolver.spec);
+    let (count, ends) = (
+        spec.axes[axis].count.clone(),
+        [false, true].map(|is_upper| spec.bound(var, home, is_upper)),
+    );
+    let varies = !spec.axes[axis].is_branch && !spec.is_fixed_in(home, &count);
+    if let ([Some(low), Some(high)], Kind::Integer, true) = (ends, &spec.vars[var].kind, varies)
+        && let Typed::Number(total, _) = resolver.total(Fold::Sum, call.span, |_| Ok((count, 0)))?
+    {
+        let room =
+            high.with(Op::Sub, low).with(Op::Add, Expr::Const(1)).with(Op::Max, Expr::Const(0));
+        resolver.add_rule(total.at_most(room), call.span, true)?;
     }
     Ok(())
 }
@@ -90,6 +114,7 @@ impl Claim for Distinct {
         if let [a, b] = fact.vars[..] {
             room = pairs(solver.spec, (a, b), domains).fold(room, i128::min);
         }
+        room = words_within_sum(solver.spec, fact, domains).map_or(room, |words| words.min(room));
         solver.narrow_rows(&path, Interval::new(0, room), domains)
     }
 
@@ -112,6 +137,22 @@ impl Claim for Distinct {
     }
 }
 
+/// How many different words fit in a bound on their total length, if there is one.
+fn words_within_sum(spec: &Spec, fact: &Fact, domains: &Domains) -> Option<i128> {
+    let [word] = fact.vars[..] else { return None };
+    let (pattern, length) = (spec.pattern_of(word)?, spec.length_of(word));
+    let total = spec.sum_of(length).filter(|&total| spec.vars[total].axis == fact.home)?;
+    let (mut words, mut left) = (0, Some(domains[total].high).filter(|&most| most < MANY)?);
+    for (length, count) in pattern.counts(domains[length]) {
+        if length > left {
+            break;
+        }
+        let taken = left.checked_div(length).map_or(count, |fitting| fitting.min(count));
+        (words, left) = (words + taken, left - taken * length);
+    }
+    Some(words)
+}
+
 /// How many pairs there are, for each rule that orders the two or keeps them apart.
 fn pairs(spec: &Spec, (a, b): (VarId, VarId), domains: &Domains) -> impl Iterator<Item = i128> {
     let size = domains[a].hull(domains[b]).size().min(1 << 60);
@@ -129,10 +170,14 @@ fn pairs(spec: &Spec, (a, b): (VarId, VarId), domains: &Domains) -> impl Iterato
 /// Moves the values of a column apart as little as it can, keeping their order.
 fn separate(spec: &Spec, column: &mut Column, dice: &mut Dice) {
     let (var, count) = (column.var, column.numbers.len());
-    if let Some(pattern) = spec.pattern_of(var).filter(|_| spec.source_of(var).is_none()) {
-        let words = words::with_more(dice, pattern, column.drawn_from, &column.words, count);
-        let texts = (0..count).filter_map(|row| column.word(row));
-        *column = Column::of_words(var, texts, words, column.drawn_from);
+    let is_free = spec.facts_of(var).all(|fact| fact.form.source.is_none());
+    if let Some(pattern) = spec.pattern_of(var).filter(|_| is_free) {
+        if column.words.len() < count {
+            let mut texts = (0..count).filter_map(|row| column.word(row).cloned()).collect_vec();
+            words::make_distinct(dice, pattern, column.drawn_from, &mut texts);
+            *column = Column::of_words(var, &texts, None, column.drawn_from);
+        }
+        return;
     }
     let (room, Column { numbers, pool, .. }) = (column.room_for(count), column);
     if let Some(list) = &pool.list {

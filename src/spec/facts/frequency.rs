@@ -74,7 +74,8 @@ impl Frequency {
 }
 
 fn counts(table: &Table) -> HashMap<i128, i128> {
-    let mut counts = HashMap::default();
+    let mut counts =
+        HashMap::with_capacity_and_hasher(table.len().min(1 << 18), Default::default());
     table.key(0).numbers.iter().for_each(|&value| *counts.entry(value).or_default() += 1);
     counts
 }
@@ -91,7 +92,7 @@ impl Claim for Frequency {
         let ((least, most, pool), counts, column) =
             (self.terms(table), counts(table), table.key(0));
         Breach::at(
-            column.numbers.iter().rposition(|value| counts[value] > most),
+            column.numbers.iter().rposition(|value| most < NO_LIMIT && counts[value] > most),
             "occurs too often",
         )?;
         let mut values =
@@ -131,8 +132,9 @@ impl Claim for Frequency {
         }
         let values = &mut table.key_mut(0).numbers;
         // A row moves from a value with more than `kept` to the next with fewer than `wanted`.
-        for (kept, wanted) in
-            [(most, least), (least, least), (most, most)].into_iter().filter(|pair| pair.1 > 0)
+        for (kept, wanted) in [(most, least), (least, least), (most, most)]
+            .into_iter()
+            .filter(|pair| pair.1 > 0 && pair.0 < rows.len() as i128)
         {
             let mut others = (pool.range.low..=pool.range.high).map(|at| pool.value(at)).peekable();
             for &row in &rows {

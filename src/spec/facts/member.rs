@@ -1,7 +1,10 @@
-//! `a in name`: each value is one of those that an earlier name took.
+//! `a in name`: each value is one of those that another name takes.
 
 use super::{Breach, Claim, Fact, Form, Table};
 use crate::random::Dice;
+use crate::spec::column::Column;
+use crate::spec::generate::graphs;
+use crate::spec::generate::styles::Leanings;
 use crate::spec::generate::{Recipe, styles};
 use crate::spec::interval::Interval;
 use crate::spec::mistake::{Mistake, Span};
@@ -14,6 +17,8 @@ struct Member {
     of: VarId,
     name: String,
     home: AxisId,
+    /// Some of the source is read after it.
+    is_late: bool,
 }
 
 /// The two names, and the axis in each row of which the second has its values.
@@ -25,10 +30,9 @@ pub fn names(
 ) -> Resolved<(VarId, VarId, AxisId)> {
     let (var, of, spec) = (resolver.var(value)?, resolver.var(set)?, &resolver.spec);
     let (axis, home) = (spec.vars[var].axis, resolver.home_of(of, &set.span)?);
-    let is_apart = !spec.is_within(axis, spec.path(home, spec.vars[of].axis)[0]);
-    if of >= var || !spec.is_within(axis, home) || !is_apart {
-        let flaw = "these values are not all read before the one that is looked for among them";
-        return Err(Mistake::new(&set.span, flaw, "name an earlier array or repeat"));
+    if of == var || !spec.is_within(axis, home) {
+        let flaw = "these values do not stand beside the one that is looked for among them";
+        return Err(Mistake::new(&set.span, flaw, "name another array or repeat of the same test"));
     }
     let [one, other] = [var, of].map(|var| resolver.value(var, Vec::new()));
     resolver.compare("==", one, other, span).map(|_| (var, of, home))
@@ -45,14 +49,16 @@ pub fn declare(resolver: &mut Resolver, value: &Node, set: &Node, span: &Span) -
         let fix = "leave the kind of the first to this rule";
         return Err(Mistake::new(span, "these are values of different kinds", fix));
     }
-    let member = Member { of, name: source.name.clone(), home };
+    let is_late =
+        of > var || resolver.spec.is_within(axis, resolver.spec.path(home, source.axis)[0]);
+    let member = Member { of, name: source.name.clone(), home, is_late };
     resolver.spec.facts.push(Fact::new(member, &[var], (axis, home), span));
     Ok(())
 }
 
 impl Claim for Member {
     fn form(&self) -> Form {
-        Form { source: Some((self.of, self.home)), ..Form::default() }
+        Form { source: Some((self.of, self.home)), is_late: self.is_late, ..Form::default() }
     }
 
     fn check(&self, table: &Table) -> Result<(), Breach> {
@@ -69,15 +75,54 @@ impl Claim for Member {
     fn narrow(&self, fact: &Fact, solver: &Solver, domains: &mut Domains) -> bool {
         let (spec, axis) = (solver.spec, solver.spec.vars[self.of].axis);
         let measure = |var| spec.measure(var);
-        let source = if solver.is_closed(axis) { &solver.statics } else { &*domains };
+        let source =
+            if self.is_late || solver.is_closed(axis) { &solver.statics } else { &*domains };
         let range = source[measure(self.of)];
         solver.is_single(axis)
             || solver.narrow(&Expr::Var(measure(fact.vars[0])), range, domains)
-                && solver.narrow_rows(&spec.path(self.home, axis), Interval::from(1), domains)
+                && (self.is_late
+                    || solver.narrow_rows(&spec.path(self.home, axis), Interval::from(1), domains))
     }
 
-    /// The values were drawn from those of the source.
-    fn draw(&self, _: &mut Table, _: &Recipe, _: &mut Dice) {}
+    /// An earlier source has given the values already. Otherwise each row points to one of the
+    /// source's, as a parent in a tree or a cycle, in a permutation, or in any style.
+    fn draw(&self, table: &mut Table, _: &Recipe, dice: &mut Dice) {
+        let (spec, Column { var, pool, .. }, count) = (table.spec, table.key(0), table.len());
+        if !self.is_late || pool.range.is_empty() {
+            return;
+        }
+        let beside = table.columns.iter().find(|column| column.var == self.of);
+        let all = || (pool.range.low..=pool.range.high).map(|at| pool.value(at)).collect();
+        let sources = beside.map_or_else(all, |column| column.numbers.clone());
+        let mut targets = Vec::from_iter(0..count);
+        match if spec.is_distinct(*var) { 0 } else { dice.below(3) } {
+            0 => dice.shuffle(&mut targets),
+            1 => {
+                let style = dice.pick(graphs::USUAL);
+                (1..count).for_each(|row| targets[row] = graphs::parent(dice, style, row, count));
+                targets[0] = dice.pick(&[0, count / 2, count - 1]);
+            }
+            _ => {
+                let (style, rows) =
+                    (dice.pick(styles::USUAL), Interval::new(0, sources.len() as i128 - 1));
+                let drawn = styles::numbers(dice, style, rows, count, &Leanings::default());
+                targets = drawn.into_iter().map(|row| row as usize).collect();
+            }
+        }
+        // A rule on the two may well keep a row from naming itself.
+        let is_tied = spec
+            .rules
+            .iter()
+            .any(|rule| [*var, self.of].iter().all(|one| rule.holds.vars().contains(one)));
+        for row in (0..count).filter(|_| is_tied) {
+            if targets[row] == row {
+                targets.swap(row, (row + 1) % count);
+            }
+            targets[row] += usize::from(targets[row] == row);
+        }
+        table.key_mut(0).numbers =
+            targets.into_iter().map(|row| sources[row % sources.len()]).collect();
+    }
 
     fn repair(&self, table: &mut Table, dice: &mut Dice) {
         let column = table.key_mut(0);

@@ -122,6 +122,8 @@ pub struct Form {
     pub source: Option<(VarId, AxisId)>,
     /// Its values are not among them, but are any others.
     pub avoids_source: bool,
+    /// It is drawn once all the rows stand, since it ties those that are made apart.
+    pub is_late: bool,
     /// Each row is the parent of a vertex, and so many vertices before those have no row.
     pub unlisted: Option<i128>,
     /// The numbers that it is given besides, such as a graph's first and last vertex.

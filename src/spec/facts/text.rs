@@ -229,9 +229,9 @@ impl Claim for Text {
         if self.of_words {
             let words = sequences
                 .iter()
-                .map(|word| word.iter().map(|&letter| letter as u8).collect())
+                .map(|word| word.iter().map(|&letter| letter as u8).collect_vec())
                 .collect_vec();
-            *column = Column::of_words(column.var, words.iter(), words.clone(), column.drawn_from);
+            *column = Column::of_words(column.var, &words, None, column.drawn_from);
         } else {
             column.numbers = sequences.remove(0);
         }

@@ -3,9 +3,10 @@
 //! Styles only propose. Each proposal is moved to the nearest value that leaves the rest of the
 //! input possible, so inputs are valid by construction.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::hash::{BuildHasher, Hash, Hasher};
 
 use foldhash::HashSet;
+use foldhash::quality::FixedState;
 
 use super::hints::Hints;
 use super::recipe::{Recipe, Size, Spread, Style};
@@ -171,7 +172,7 @@ impl<'a> Builder<'a> {
     }
 
     fn hash_of_row(&self, fact: &Fact) -> u64 {
-        let (document, mut hasher) = (&self.solver.document, DefaultHasher::new());
+        let (document, mut hasher) = (&self.solver.document, FixedState::default().build_hasher());
         fact.vars.iter().for_each(|&var| {
             document.value(self.spec, var, document.row(self.spec, var)).hash(&mut hasher)
         });
@@ -210,7 +211,8 @@ impl<'a> Builder<'a> {
         let spec = self.spec;
         for (number, fact) in spec.facts.iter().enumerate() {
             if self.is_in_row(fact.axis, axis) {
-                let hash = fact.form.is_distinct.then(|| self.hash_of_row(fact));
+                let hash =
+                    (fact.form.is_distinct && !fact.form.is_late).then(|| self.hash_of_row(fact));
                 self.seen[number].0.extend(hash);
                 self.seen[number].1 = self.solver.document.number(spec, fact.vars[0]);
             }

@@ -8,6 +8,7 @@ use super::styles::{self, Leanings};
 use super::{graphs, words};
 use crate::spec::column::{Column, Pool};
 use crate::spec::interval::Interval;
+use crate::spec::model::Fold;
 use crate::spec::model::{AxisId, INFINITY, Kind, VarId};
 use crate::spec::solver::Domains;
 
@@ -36,7 +37,14 @@ impl Builder<'_> {
                 _ => Style::Uniform,
             };
             let column = match spec.word_of(var) {
-                Some(word) => self.word_column(word, style, extent, domains)?,
+                Some(word) => match self.namesake(word, &columns, domains) {
+                    Some(earlier) => Column {
+                        var: word,
+                        numbers: self.draw(word, &earlier.pool, style, (extent.count, None)),
+                        ..earlier.clone()
+                    },
+                    None => self.word_column(word, style, extent, domains)?,
+                },
                 None if self.analysis.is_size[var] => continue,
                 None => self.number_column(var, style, extent, domains),
             };
@@ -47,6 +55,23 @@ impl Builder<'_> {
         }
 
         Some(columns)
+    }
+
+    /// An earlier column to take words from, since words of one form often name the same things.
+    fn namesake<'c>(
+        &mut self,
+        word: VarId,
+        columns: &'c [Column],
+        domains: &Domains,
+    ) -> Option<&'c Column> {
+        let (spec, length) = (self.spec, self.spec.length_of(word));
+        let form = |var| spec.pattern_of(var).map(|pattern| &pattern.text);
+        let is_free = self.recipe.style.is_none()
+            && spec.facts_of(word).next().is_none()
+            && spec.sum_of(length).is_none();
+        let is_alike =
+            |one: &&Column| form(one.var) == form(word) && domains[length].covers(one.drawn_from);
+        columns.iter().find(is_alike).filter(|_| is_free && self.dice.one_in(2))
     }
 
     /// The rows that `var` must take its value from, if it is a member of another name.
@@ -217,6 +242,7 @@ impl Builder<'_> {
         let reuse = if matches!(style, Few | Two | Echo | Runs | Narrow) { 2 } else { 12 };
         let takes_hints =
             style == Hinted && !hinted.is_empty() && matches!(extent.size, Size::UpTo(_));
+        let is_summed = self.spec.sum_of(self.spec.length_of(word)).is_some();
         let mut texts: Vec<Vec<u8>> = Vec::with_capacity(extent.count);
         for length in lengths {
             let mut guide = words::text(self.dice, style, &letters, length as usize, &hinted);
@@ -232,10 +258,29 @@ impl Builder<'_> {
                 let rest = guide.iter().skip(kept).filter(|_| kept < earlier.len());
                 guide = earlier.iter().take(kept).chain(rest).copied().collect();
             }
-            let length = words::nearest_length(pattern, range, guide.len() as i128)?;
+            let length = words::nearest_length(
+                pattern,
+                range,
+                if is_summed { length } else { guide.len() as i128 },
+            )?;
             texts.push(words::matching(self.dice, pattern, &guide, length));
         }
-        Some(Column::of_words(word, texts.iter(), texts.clone(), range))
+        // A word that must occur would never be drawn by chance.
+        let mut row = self.dice.below(texts.len());
+        for (total, _, operand, _) in
+            self.spec.totals().filter(|total| total.1 == Fold::Sum && total.2.vars() == [word])
+        {
+            let missing =
+                domains[total].low - self.solver.running[total].map_or(0, |running| running.so_far);
+            let wanted =
+                operand.literals().filter(|text| pattern.matches(text.as_bytes())).collect_vec();
+            for text in
+                wanted.into_iter().cycle().take(missing.clamp(0, texts.len() as i128) as usize)
+            {
+                (texts[row], row) = (text.into(), (row + 1) % extent.count);
+            }
+        }
+        Some(Column::of_words(word, &texts, None, range))
     }
 
     fn lengths(
@@ -263,7 +308,25 @@ impl Builder<'_> {
         };
         let total = self.spec.sum_of(var).map_or(Interval::ALL, |total| domains[total]);
         let affordable = total.meet(Interval::up_to(extent.budget.max(total.low)));
-        styles::fit_sum(self.dice, &mut lengths, range, affordable);
+        match self
+            .spec
+            .pattern_of(word)
+            .filter(|_| self.spec.is_distinct(word) && total != Interval::ALL)
+        {
+            Some(pattern) => {
+                let shortest = pattern
+                    .counts(range)
+                    .flat_map(|(length, count)| (0..count).map(move |_| length - range.low));
+                styles::fit_distinct_sum(
+                    self.dice,
+                    &mut lengths,
+                    range,
+                    affordable,
+                    &shortest.take(rows).collect_vec(),
+                );
+            }
+            None => styles::fit_sum(self.dice, &mut lengths, range, affordable),
+        }
         lengths
     }
 }

@@ -1,6 +1,7 @@
 //! Makes rows that each hold one array of their own length, as in `repeat n { k a[k] }`. All the
 //! arrays are drawn as one, which spares each row the solver, and lets lists of neighbours be a graph.
 
+use foldhash::HashSet;
 use itertools::Itertools;
 
 use super::builder::Builder;
@@ -26,7 +27,7 @@ pub struct Lists<'a> {
     /// The values of all the arrays, and how many of them earlier rows have had.
     cells: Vec<Column>,
     taken: usize,
-    /// Those of the current row.
+    /// Those of the current row, if it has facts or totals of its own.
     row: Vec<Column>,
     /// The rules that a value within its range could still break.
     live: Vec<&'a Rule>,
@@ -41,14 +42,22 @@ impl<'a> Builder<'a> {
         let (spec, extent) = (self.spec, rows.extent);
         let (size, inner) = self.analysis.list_in(spec, extent.axis)?;
         let is_fitted = |(total, fold, operand, over): (VarId, Fold, &Expr, AxisId)| match over {
-            _ if over == inner => spec.vars[total].axis == extent.axis,
+            _ if spec.rows_of(over) == inner => spec.vars[total].axis == extent.axis,
             _ => {
                 !operand.vars().contains(&size) || (fold, operand) == (Fold::Sum, &Expr::Var(size))
             }
         };
         let has_own_source =
             spec.facts.iter().any(|fact| fact.form.source.is_some_and(|of| of.1 == extent.axis));
-        (spec.totals().all(is_fitted) && !has_own_source && !rows.needs_solver).then_some(())?;
+        let totals = spec
+            .totals()
+            .filter(|total| spec.rows_of(total.3) == inner)
+            .map(|total| total.0)
+            .collect_vec();
+        let is_plain = totals.is_empty() && spec.early_facts(inner).next().is_none();
+        let can_part = is_plain || spec.members(inner).into_iter().all(|var| spec.is_value(var));
+        (spec.totals().all(is_fitted) && can_part && !has_own_source && !rows.needs_solver)
+            .then_some(())?;
 
         let total = spec.sum_of(size).map_or(Interval::ALL, |total| domains[total]);
         let total = total.meet(Interval::up_to(
@@ -58,9 +67,9 @@ impl<'a> Builder<'a> {
         let is_wanted = self.recipe.graph.is_some()
             || total.value().is_some()
             || self.recipe.style.is_none() && self.dice.one_in(2);
-        let graph = neighbour
-            .filter(|_| is_wanted)
-            .and_then(|var| Some((var, self.neighbours(extent, domains[size], total)?)));
+        let graph = neighbour.filter(|_| is_wanted).and_then(|var| {
+            Some((var, self.neighbours(extent, (domains[size], total), domains[var])?))
+        });
         let sizes = match &graph {
             Some((_, lists)) => lists.iter().map(|list| list.len() as i128).collect(),
             None => (extent.count >= MANY_ROWS)
@@ -70,8 +79,21 @@ impl<'a> Builder<'a> {
         let mut cells = self.styled_columns(Some(all).filter(|all| all.count > 0)?, domains)?;
         if let Some((var, lists)) = &graph {
             let column = cells.iter_mut().find(|column| column.var == *var)?;
-            let first = self.analysis.bounds[*var].low;
+            let first = self.analysis.first_vertex(spec, *var);
             column.numbers = lists.iter().flatten().map(|&vertex| first + vertex).collect();
+        } else if is_plain {
+            self.relate(all, domains, &mut cells);
+        }
+        // The rows share a bound on the sum of their own sums.
+        for column in &mut cells {
+            if let Some(total) = spec.sum_of(column.var).and_then(|own| spec.sum_of(own)) {
+                styles::fit_sum(
+                    self.dice,
+                    &mut column.numbers,
+                    domains[column.var],
+                    domains[total],
+                );
+            }
         }
         let emptied = |column: &Column| {
             Column::new(column.var, Vec::new(), column.pool.clone(), column.drawn_from)
@@ -80,11 +102,11 @@ impl<'a> Builder<'a> {
             size,
             sizes,
             inner,
-            row: cells.iter().map(emptied).collect(),
+            row: cells.iter().filter(|_| !is_plain).map(emptied).collect(),
             cells,
             taken: 0,
             live: rows.live.clone(),
-            totals: spec.totals().filter(|total| total.3 == inner).map(|total| total.0).collect(),
+            totals,
             is_graph: graph.is_some(),
         })
     }
@@ -121,8 +143,8 @@ impl<'a> Builder<'a> {
     fn neighbours(
         &mut self,
         extent: Extent,
-        degrees: Interval,
-        total: Interval,
+        (degrees, total): (Interval, Interval),
+        entries: Interval,
     ) -> Option<Vec<Vec<i128>>> {
         let vertices = extent.count as i128;
         let style = self.recipe.graph.unwrap_or_else(|| self.dice.pick(graphs::USUAL));
@@ -134,7 +156,9 @@ impl<'a> Builder<'a> {
         self.dice.shuffle(&mut ways);
         // The exact sum of a tree's degrees leaves no doubt.
         ways.sort_by_key(|way| *way != (true, true) && total.value() == Some(2 * vertices - 2));
-        ways.into_iter().find_map(|(forwards, backwards)| {
+        // A vertex that no list may name is the root.
+        let has_root = entries.size() < vertices;
+        ways.into_iter().filter(|way| !(has_root && way.1)).find_map(|(forwards, backwards)| {
             let entries = i128::from(forwards) + i128::from(backwards);
             let most = total.high.min(vertices * degrees.high) / entries;
             let wanted = match extent.size {
@@ -149,6 +173,14 @@ impl<'a> Builder<'a> {
                 Demands { is_simple: true, is_connected, is_acyclic: true, ..Demands::default() };
             let (edges, vertex_at) =
                 graphs::edges(self.dice, (style, labels), (vertices, count as usize), demands);
+            let heads: HashSet<_> =
+                edges.iter().filter(|_| has_root).map(|edge| vertex_at(edge.1)).collect();
+            let root = (0..vertices).find(|vertex| !heads.contains(vertex)).unwrap_or(0);
+            let vertex_at = |at| match vertex_at(at) {
+                0 => root,
+                other if other == root => 0,
+                other => other,
+            };
             let mut lists = vec![Vec::new(); extent.count];
             for (from, to) in edges.into_iter().map(|(from, to)| (vertex_at(from), vertex_at(to))) {
                 lists[from as usize].extend(forwards.then_some(to));
@@ -177,10 +209,8 @@ impl<'a> Builder<'a> {
         if count > 0 && !lists.is_graph && (lists.row.len() > 1 || !lists.totals.is_empty()) {
             self.relate(Extent { axis: inner, count, ..rows.extent }, domains, &mut lists.row);
         } else if count > 1 {
-            for fact in spec
-                .facts
-                .iter()
-                .filter(|fact| fact.axis == inner && (!lists.is_graph || fact.form.direction != 0))
+            for fact in
+                spec.early_facts(inner).filter(|fact| !lists.is_graph || fact.form.direction != 0)
             {
                 let table = Table::new(spec, &fact.vars, &mut lists.row, self.given(fact, domains));
                 table
@@ -194,15 +224,17 @@ impl<'a> Builder<'a> {
             column.write(spec, number, document, document.row(spec, column.var));
         }
         let span = document.set_span(spec, inner, count);
-        for column in &lists.row {
-            span.clone().enumerate().for_each(|(at, row)| column.write(spec, at, document, row));
+        let (columns, start) =
+            if lists.row.is_empty() { (&lists.cells, start) } else { (&lists.row, 0) };
+        for column in columns {
+            span.clone().zip(start..).for_each(|(row, at)| column.write(spec, at, document, row));
         }
         let has_totals =
             lists.totals.iter().all(|&total| document.compute_total(spec, total, axis).is_some());
-        let mut holds = |rule: &&Rule| match rule.axis == inner {
+        let mut holds = |rule: &&Rule| match spec.rows_of(rule.axis) == inner {
             true => span.clone().enumerate().all(|(position, row)| {
                 document.enter(spec, inner, Place { row, position });
-                document.evaluate(spec, &rule.holds) == Some(1)
+                !document.is_in(spec, rule.axis) || document.evaluate(spec, &rule.holds) == Some(1)
             }),
             false => document.evaluate(spec, &rule.holds) == Some(1),
         };

@@ -19,7 +19,7 @@ impl Builder<'_> {
         }
         let pairs = spec.ordered_pairs(axis);
         order_pairs(&pairs, domains, columns);
-        let facts = || spec.facts.iter().filter(|fact| spec.rows_of(fact.axis) == axis);
+        let facts = || spec.early_facts(axis);
         for fact in facts().take_while(|_| !deadline.has_passed()) {
             if let Some(mut table) =
                 Table::new(spec, &fact.vars, columns, self.given(fact, domains))
@@ -30,12 +30,13 @@ impl Builder<'_> {
         order_pairs(&pairs, domains, columns);
         for column in columns.iter_mut().filter(|column| column.pool.list.is_none()) {
             let Some(total) = spec.sum_of(column.var) else { continue };
-            let fit = if spec.is_distinct(column.var) {
-                styles::fit_distinct_sum
+            let (numbers, range) = (&mut column.numbers, domains[column.var]);
+            if spec.is_distinct(column.var) {
+                let ranks = Vec::from_iter(0..numbers.len() as i128);
+                styles::fit_distinct_sum(self.dice, numbers, range, domains[total], &ranks);
             } else {
-                styles::fit_sum
-            };
-            fit(self.dice, &mut column.numbers, domains[column.var], domains[total]);
+                styles::fit_sum(self.dice, numbers, range, domains[total]);
+            }
         }
         for (a, b) in spec.rules.iter().filter_map(|rule| rule.holds.as_inequality()) {
             let (Expr::Var(a), Expr::Var(b)) = (a, b) else { continue };

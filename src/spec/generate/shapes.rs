@@ -202,7 +202,7 @@ fn edge_shapes(spec: &Spec, analysis: &Analysis, has_sizes: bool) -> Vec<Shape> 
         spec.is_number(var)
             && !analysis.is_size[var]
             && tied.flatten().any(|other| other != var && !analysis.is_size[other])
-            && [Some(ROOT), analysis.tests_axis(spec)].contains(&Some(spec.vars[var].axis))
+            && !analysis.is_array(spec, var)
     };
     for var in spec.var_ids().filter(is_tied).take(12) {
         for (is_high, end) in [(false, "least"), (true, "greatest")] {
@@ -227,6 +227,7 @@ fn small_shapes(has_sizes: bool, suggested: usize) -> Vec<Shape> {
         ("medium-wide", 3, 1000, None, 5),
     ];
     let fixed = [
+        ("tiniest", 3, 4, Some(2), 1),
         ("tiny", 5, 4, Some(4), 1),
         ("small", 5, 4, Some(20), 1),
         ("medium", 3, 4, Some(1000), 1),

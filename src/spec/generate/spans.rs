@@ -182,17 +182,14 @@ impl<'a> Builder<'a> {
             || !proposal.columns.iter().all(is_free)
             || !proposal.live.iter().all(|rule| holds_throughout(&proposal.columns, &rule.holds));
         // Only these can be mended row by row.
-        let is_tracked = |fact: &&Fact| {
-            spec.rows_of(fact.axis) == extent.axis
-                && (fact.form.is_distinct || fact.form.direction != 0)
-        };
+        let is_tracked = |fact: &&Fact| fact.form.is_distinct || fact.form.direction != 0;
         let holds = |fact: &Fact| {
             let table =
                 Table::new(spec, &fact.vars, &mut proposal.columns, self.given(fact, domains));
             spec.path(fact.home, fact.axis).len() == 1 + usize::from(extent.columns.is_some())
                 && table.is_some_and(|table| fact.claim.check(&table).is_ok())
         };
-        if is_bound || !spec.facts.iter().filter(is_tracked).all(holds) {
+        if is_bound || !spec.early_facts(extent.axis).filter(is_tracked).all(holds) {
             return false;
         }
         for column in &mut proposal.columns {

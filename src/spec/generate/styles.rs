@@ -310,16 +310,26 @@ pub fn make_up_sum(
     }
 }
 
-/// As [`fit_sum`], for values that are distinct and stay so.
-pub fn fit_distinct_sum(dice: &mut Dice, values: &mut [i128], range: Interval, total: Interval) {
+/// As [`fit_sum`], for values that in rising order must lie at least `steps` above the least.
+pub fn fit_distinct_sum(
+    dice: &mut Dice,
+    values: &mut [i128],
+    range: Interval,
+    total: Interval,
+    steps: &[i128],
+) {
     let order = (0..values.len()).sorted_by_key(|&at| values[at]).collect_vec();
-    // Less their ranks, they need only not fall.
-    let mut rest = order.iter().zip(0..).map(|(&at, rank)| values[at] - rank).collect_vec();
-    let last = values.len() as i128 - 1;
-    let ranks = Interval::point(last * (last + 1) / 2);
-    fit_sum(dice, &mut rest, Interval::new(range.low, range.high - last), total.minus(ranks));
+    // Less their steps, they need only not fall.
+    let room = Interval::new(range.low, range.high - steps.last().unwrap_or(&0));
+    let mut rest =
+        order.iter().zip(steps).map(|(&at, step)| room.nearest(values[at] - step)).collect_vec();
+    fit_sum(dice, &mut rest, room, total.minus(Interval::point(sum(steps))));
     rest.sort_unstable();
-    order.into_iter().zip(rest).zip(0..).for_each(|((at, value), rank)| values[at] = value + rank);
+    order
+        .into_iter()
+        .zip(rest)
+        .zip(steps)
+        .for_each(|((at, value), step)| values[at] = value + step);
 }
 
 fn sum(values: &[i128]) -> i128 {

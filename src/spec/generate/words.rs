@@ -1,6 +1,7 @@
 //! Texts in each style, and bending one until it matches a pattern.
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
+use itertools::Itertools;
 
 use super::recipe::Style::{self, *};
 use super::styles::{self, Leanings};
@@ -115,27 +116,44 @@ pub fn nearest_length(pattern: &Pattern, range: Interval, wanted: i128) -> Optio
         .find(|&length| pattern.has_length(length))
 }
 
-/// `words`, and others like them until there are `count` or no more turn up.
-pub fn with_more(
-    dice: &mut Dice,
-    pattern: &Pattern,
-    lengths: Interval,
-    words: &[Vec<u8>],
-    count: usize,
-) -> Vec<Vec<u8>> {
-    let (mut all, mut misses) = (HashSet::from_iter(words.iter().cloned()), 0);
-    while all.len() < count && misses < 200 && !words.is_empty() {
-        let mut guide = dice.choose(words).clone();
-        // Each miss changes more of the end, and lets the word grow.
-        let longer = guide.len() + dice.within(0..=misses / 2);
-        let Some(length) = nearest_length(pattern, lengths, longer as i128) else { break };
-        guide.truncate(length.saturating_sub(1 + misses));
-        guide.resize_with(length, || dice.pick(&pattern.alphabet));
-        misses = if all.insert(matching(dice, pattern, &guide, length)) {
-            misses * 3 / 4
-        } else {
-            misses + 1
+/// Gives each repeat another ending. It keeps its length while that has words left, and is then
+/// made shorter if it can be, so that a bound on their sum still holds.
+pub fn make_distinct(dice: &mut Dice, pattern: &Pattern, lengths: Interval, texts: &mut [Vec<u8>]) {
+    let mut seen = HashSet::with_capacity_and_hasher(texts.len(), Default::default());
+    let repeats = texts.iter().positions(|text| !seen.insert(text.clone())).collect_vec();
+    // For each length, how many words have it, and how many endings have been tried.
+    let mut used: HashMap<i128, (i128, usize)> = HashMap::default();
+    seen.iter().for_each(|text| used.entry(text.len() as i128).or_default().0 += 1);
+    let (letters, mut tries) = (&pattern.alphabet, 30 * texts.len() + 500);
+    for row in repeats {
+        let own = lengths.nearest(texts[row].len() as i128);
+        let guide = &mut texts[row];
+        let order = (lengths.low..=own)
+            .rev()
+            .map(Interval::point)
+            .chain([Interval::new(own + 1, lengths.high)]);
+        let has_room =
+            |&(length, count): &(i128, i128)| used.get(&length).map_or(0, |one| one.0) < count;
+        let Some((length, _)) = order.flat_map(|part| pattern.counts(part)).find(has_room) else {
+            return;
         };
+        let (held, endings) = used.entry(length).or_default();
+        guide.resize(length as usize, guide.last().copied().unwrap_or(0));
+        loop {
+            let Some(left) = tries.checked_sub(1) else { return };
+            (tries, *endings) = (left, *endings + 1);
+            let mut rest = *endings;
+            for letter in guide.iter_mut().rev() {
+                let Some(digits) = rest.checked_sub(1) else { break };
+                (*letter, rest) = (letters[digits % letters.len()], digits / letters.len());
+            }
+            if !pattern.matches(guide) {
+                *guide = matching(dice, pattern, guide, guide.len());
+            }
+            if seen.insert(guide.clone()) {
+                break;
+            }
+        }
+        *held += 1;
     }
-    all.into_iter().collect()
 }

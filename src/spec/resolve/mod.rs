@@ -13,6 +13,7 @@ mod types;
 use super::mistake::Mistake;
 use super::model::Spec;
 use super::syntax::{Statement, Syntax};
+pub use expression::Typed;
 pub use resolver::{Resolved, Resolver};
 pub use statements::Call;
 

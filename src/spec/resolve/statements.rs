@@ -20,6 +20,8 @@ pub struct Call<'n> {
     pub comparison: Option<(&'static str, &'n Node)>,
     /// It is about each row of a grid.
     is_by_row: bool,
+    /// It is about the arrays of all the rows of a repeat together.
+    pub is_across: bool,
     pub span: &'n Span,
 }
 
@@ -173,6 +175,12 @@ impl Resolver<'_> {
             return Err(Mistake::new(span, flaw, "check it with a `validator`"));
         }
         let arguments = line.map_or(arguments, |(_, grid)| std::slice::from_ref(grid));
+        let (arguments, is_across) = match (name, arguments) {
+            ("distinct", [Node { form: Form::Call(word, inner), .. }]) if word == "all" => {
+                (&inner[..], true)
+            }
+            _ => (arguments, false),
+        };
         // The ends of a route may be any numbers, and a grid is followed by some of its values.
         let names = match (name, arguments.get(1).map(Node::name)) {
             ("connected" | "reaches" | "tree" | "forest", Some(None)) => 1,
@@ -181,7 +189,7 @@ impl Resolver<'_> {
         };
         let vars =
             arguments.iter().take(names).map(|node| self.var(node)).collect::<Resolved<_>>()?;
-        Ok(Call { arguments, vars, is_by_row: line.is_some(), ..*call })
+        Ok(Call { arguments, vars, is_by_row: line.is_some(), is_across, ..*call })
     }
 
     /// The axis of the rows that a fact is about, and the one in each row of which it holds.
@@ -194,13 +202,22 @@ impl Resolver<'_> {
         }
         match call.is_by_row {
             true => Ok((axis, self.axes_round(&call.arguments[0], 2)?[1])),
-            false => Ok((axis, self.home_of(call.vars[0], call.span)?)),
+            false => {
+                let home = self
+                    .spec
+                    .outside(self.home_of(call.vars[0], call.span)?, call.is_across.into());
+                let flaw =
+                    || Mistake::new(call.span, "`all` is for an array in a repeat", "leave it out");
+                Ok((axis, home.ok_or_else(flaw)?))
+            }
         }
     }
 
     pub fn add_fact(&mut self, claim: impl Claim, call: &Call) -> Resolved<()> {
         let place = self.axes_of(call)?;
-        self.spec.facts.push(Fact::new(claim, &call.vars, place, call.span));
+        let mut fact = Fact::new(claim, &call.vars, place, call.span);
+        fact.form.is_late |= call.is_across;
+        self.spec.facts.push(fact);
         Ok(())
     }
 }
@@ -223,5 +240,13 @@ fn as_fact(node: &Node) -> Option<Call<'_>> {
     };
     let Form::Call(word, arguments) = &stated.form else { return None };
     let name = facts::WORDS.iter().find(|known| known.0.strip_prefix(not) == Some(word))?.0;
-    Some(Call { name, arguments, vars: Vec::new(), comparison, is_by_row: false, span: &node.span })
+    Some(Call {
+        name,
+        arguments,
+        vars: Vec::new(),
+        comparison,
+        is_by_row: false,
+        is_across: false,
+        span: &node.span,
+    })
 }

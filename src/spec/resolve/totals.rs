@@ -118,7 +118,7 @@ impl Resolver<'_> {
     }
 
     /// A total over the innermost array or repeat that holds the operand, as a variable of its own.
-    pub(super) fn total(
+    pub fn total(
         &mut self,
         fold: Fold,
         span: &Span,

@@ -9,7 +9,8 @@ use super::document::Document;
 use super::facts::Fact;
 use super::interval::Interval;
 use super::mistake::Span;
-use super::model::{Axis, AxisId, Expr, Fold, Kind, Op, ROOT, Reference, Spec, VarId};
+use super::model::{Axis, AxisId, Expr, Fold, Kind, ROOT, Reference, Spec, VarId};
+use super::pattern::MANY;
 
 const MAX_ROUNDS: usize = 12;
 
@@ -248,20 +249,13 @@ impl<'a> Solver<'a> {
         let listed = spec.listed(var).map(|set| set.iter().filter(is_left).count() as i128);
         let sources = spec.source_of(var).map(|(of, home)| spec.path(home, spec.vars[of].axis));
         let drawn = sources.map(|path| self.rows(&path, domains).high);
-        let own = match spec.pattern_of(var) {
-            Some(pattern) => {
-                let all = domains[spec.length_of(var)];
-                let lengths = all.meet(Interval::new(0, all.low + 130));
-                let words =
-                    |length| Op::Pow.apply(pattern.alphabet.len() as i128, length).unwrap_or(1);
-                match pattern.alphabet.len() {
-                    0 | 1 => all.size(),
-                    _ => (lengths.low..=lengths.high)
-                        .fold(0, |all, length| Fold::Sum.add(all, words(length))),
-                }
-            }
-            None => domains[var].size(),
-        };
+        let own = spec.pattern_of(var).map_or(domains[var].size(), |pattern| {
+            let lengths = domains[spec.length_of(var)];
+            let (short, rest) =
+                (pattern.counts(lengths).take(64), (lengths.size() - 64).clamp(0, MANY));
+            short.map(|one| one.1).sum::<i128>()
+                + if pattern.alphabet.len() > 1 { rest * MANY } else { rest }
+        });
         listed.into_iter().chain(drawn).fold(own, i128::min)
     }
 

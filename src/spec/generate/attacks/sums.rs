@@ -2,15 +2,16 @@
 
 use itertools::Itertools;
 
+use super::Lay;
 use super::{Target, family};
 use crate::random::Dice;
 use crate::spec::analysis::Analysis;
+use crate::spec::column::Pool;
 use crate::spec::edit::Draft;
 use crate::spec::facts::{Fact, Graph};
-use crate::spec::generate::{GraphStyle, Labels, Recipe};
+use crate::spec::generate::{GraphStyle, Labels};
 use crate::spec::generate::{Shape, Style, styles};
 use crate::spec::interval::Interval;
-use crate::spec::model::Kind;
 use crate::spec::model::{Expr, Fold, Op, Spec, VarId};
 
 const LEAST_TOTAL: i128 = 100;
@@ -81,31 +82,120 @@ pub fn shapes(spec: &Spec, analysis: &Analysis) -> Vec<Shape> {
             shapes.push(shape);
         }
     }
-    // Work that grows with both a part and the rest is greatest at the half.
-    let is_size = |var: &VarId| analysis.is_size[*var] && spec.vars[*var].kind == Kind::Integer;
-    let is_part = |&var: &VarId| {
-        let is_whole = |bound: &Expr| matches!(bound, Expr::Var(whole) if is_size(whole));
-        bounds[var].low * 4 < bounds[var].high
-            && bounds[var].high >= LEAST_TOTAL
-            && spec.upper_bounds(var).any(is_whole)
+    let is_tree =
+        spec.facts.iter().filter_map(Fact::claim_as).any(|graph: &Graph| graph.demands.is_forest);
+    if let Some(&part) = analysis.parts(spec).first() {
+        shapes.extend(of_part(spec, analysis, part, is_tree));
+    }
+    // A budget with room for many items, as in a knapsack.
+    let budget = |var| {
+        Some((
+            var,
+            analysis.bounding_size(spec, var).filter(|&one| bounds[one].high >= LEAST_TOTAL)?,
+        ))
     };
-    if let Some(part) = spec.var_ids().filter(is_size).find(is_part) {
-        let name = format!("half-{}", spec.vars[part].name);
-        let purpose = "A size that another bounds is at half its greatest";
-        let plain = family(&name, 1, purpose, &[part], |_, _, _, _| Some(()))
-            .aimed(part, bounds[part].high / 2);
-        // In a tree, the greatest vertices are then the leaves of a broom.
-        let is_tree = spec
-            .facts
-            .iter()
-            .filter_map(Fact::claim_as)
-            .any(|graph: &Graph| graph.demands.is_forest);
-        let (graph, labels) = is_tree.then_some((GraphStyle::Broom, Labels::InOrder)).unzip();
-        let recipe = Recipe { style: Some(Style::Greatest), graph, labels, ..plain.recipe };
-        shapes.push(Shape { name: format!("{name}-greatest"), recipe, ..plain.clone() });
-        shapes.push(plain);
+    if let Some((cost, budget)) = analysis.free_columns(spec).into_iter().find_map(budget) {
+        let purpose = "Values are so small that their bound, at its greatest, has room for half of them together";
+        let mut shape =
+            family(&format!("cheap-{}", spec.vars[cost].name), 1, purpose, &[cost], cheap)
+                .aimed(budget, bounds[budget].high);
+        shape.recipe.graph = is_tree.then_some(GraphStyle::Binary);
+        shapes.push(shape);
     }
     shapes
+}
+
+/// Work that grows with both a part and the rest is greatest at the half, or else at the root.
+fn of_part(spec: &Spec, analysis: &Analysis, part: VarId, is_tree: bool) -> Vec<Shape> {
+    let (own, most) = (&spec.vars[part], analysis.bounds[part].high);
+    let is_array = |&var: &VarId| {
+        let array = &spec.vars[var];
+        array.dimensions == 1
+            && spec.axes[array.axis].parent == own.axis
+            && !spec.is_word(var)
+            && spec.is_value(var)
+            && !spec.is_distinct(var)
+            && !spec.lists_parents(var)
+    };
+    let array = spec.var_ids().find(is_array);
+    let shape = |name: &str, count, purpose, lay, value, style| {
+        let mut shape = family(
+            &name.replace('*', &own.name),
+            count,
+            purpose,
+            &[array.unwrap_or(part), part],
+            lay,
+        )
+        .aimed(part, value);
+        shape.recipe.style = Some(style);
+        shape
+    };
+    let [half, root] = [
+        "A value that a size bounds is at half its greatest",
+        "A value that a size bounds is at the root of its greatest",
+    ];
+    let [two, cycle] = [
+        "A value that a size bounds is at its root, and an array holds its two least values",
+        "An array repeats, with a value that a size bounds as its period",
+    ];
+    let (keep, built): (Lay, _) = (|_, _, _, _| Some(()), array.iter().len());
+    let mut greatest = shape(
+        "half-*-greatest",
+        analysis.is_size[part].into(),
+        half,
+        keep,
+        most / 2,
+        Style::Greatest,
+    );
+    // In a tree, the greatest vertices are then the leaves of a broom.
+    (greatest.recipe.graph, greatest.recipe.labels) =
+        is_tree.then_some((GraphStyle::Broom, Labels::InOrder)).unzip();
+    vec![
+        greatest,
+        shape("half-*", 1, half, keep, most / 2, Style::Uniform),
+        shape("root-*", 1, root, keep, most.isqrt(), Style::Uniform),
+        shape("root-*-two-values", built, two, two_least, most.isqrt(), Style::Uniform),
+        shape("long-period-*", built, cycle, in_period, most / 3, Style::Least),
+        shape("short-period-*", built, cycle, in_period, most.isqrt().isqrt(), Style::Least),
+    ]
+}
+
+/// Fills an array with the values at `positions` among those that it may hold, which are so many.
+fn arrange(
+    draft: &mut Draft,
+    var: VarId,
+    positions: impl FnOnce(i128, usize) -> Vec<i128>,
+) -> Option<()> {
+    let target = Target::of(draft, var)?;
+    let pool = Pool::whole(draft.spec(), var, target.range);
+    let positions = positions(pool.range.size(), target.rows.len()).into_iter().cycle();
+    target.fill(draft, positions.map(|at| pool.value(pool.range.low + at)))
+}
+
+fn two_least(draft: &mut Draft, [var, ..]: [VarId; 3], _: usize, dice: &mut Dice) -> Option<()> {
+    arrange(draft, var, |_, rows| (0..rows).map(|_| dice.between(0, 1)).collect())
+}
+
+fn in_period(
+    draft: &mut Draft,
+    [var, part, _]: [VarId; 3],
+    _: usize,
+    dice: &mut Dice,
+) -> Option<()> {
+    let period = *draft.values(part).first()?;
+    arrange(draft, var, |choices, _| {
+        let mut first = (0..period).map(|at| at % choices).collect_vec();
+        dice.shuffle(&mut first);
+        first
+    })
+}
+
+fn cheap(draft: &mut Draft, [var, ..]: [VarId; 3], _: usize, dice: &mut Dice) -> Option<()> {
+    arrange(draft, var, |choices, rows| {
+        (0..rows * usize::from(rows >= 20))
+            .map(|_| dice.between(0, 4 * choices / rows as i128))
+            .collect()
+    })
 }
 
 /// The values, and the sum that they may have.

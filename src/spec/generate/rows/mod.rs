@@ -7,6 +7,7 @@ use itertools::Itertools;
 use super::builder::Builder;
 use super::columns::Extent;
 use super::hints::Hints;
+use super::recipe::Style;
 use super::recipe::{Recipe, Size, Spread, Tests};
 use crate::deadline::Deadline;
 use crate::random::Dice;
@@ -174,7 +175,36 @@ impl Builder<'_> {
         if self.recipe.graph.is_some_and(|style| style.is_tree()) {
             self.leave_no_spare_edge(row, domains);
         }
+        self.lower_parts(row, domains);
         self.level(row, &sizes, domains);
+    }
+
+    /// In half the large cases that are not about extremes, a part of a size gets a lower magnitude.
+    fn lower_parts(&mut self, row: &Row, domains: &mut Domains) {
+        let Recipe { size, style, graph, pin, attack, .. } = self.recipe;
+        let is_extreme = matches!(
+            style,
+            Some(Style::Uniform | Style::Least | Style::Greatest | Style::Ends | Style::Extreme)
+        );
+        if size != Size::Greatest
+            || row.number > 0
+            || is_extreme
+            || graph.is_some()
+            || pin.is_some()
+            || attack.is_some()
+        {
+            return;
+        }
+        for var in self.analysis.parts(self.spec) {
+            let Interval { low, high } = domains[var];
+            if self.spec.vars[var].axis == row.axis && high - low > 8 && self.dice.one_in(2) {
+                let most = low
+                    + ((high - low) >> self.dice.within(1..=(high - low).ilog2() as usize * 3 / 4));
+                self.prefer(domains, |solver, trial| {
+                    solver.narrow(&Expr::Var(var), Interval::new(low.midpoint(most), most), trial)
+                });
+            }
+        }
     }
 
     /// Keeps a row to its share of each sum of sizes.
