@@ -319,7 +319,6 @@ impl Record {
             sizes: draft.summary(true),
             volume: draft.volume(),
             variety: (0, 0),
-
             obstacle,
         }
     }

@@ -80,7 +80,7 @@ fn report_group(group: Option<&String>, made: &[Entry], own_volume: i128) -> Opt
     let lack = lack(made, own_volume)?;
     Some(format!(
         "{whose} is not complete, since {lack}: it reaches {reached}, and past that {why}\n\
- put the rule or the true bounds in the spec, or add a generator for the cases that it lacks"
+         put the rule or the true bounds in the spec, or add a generator for the cases that it lacks"
     ))
 }
 

@@ -5,7 +5,7 @@ use std::collections::{BinaryHeap, HashSet, VecDeque};
 
 use itertools::Itertools;
 
-use super::tests::{inputs_of, parsed};
+use super::tests::{corpus, inputs_of, parsed};
 
 type Lines = Vec<Vec<i128>>;
 
@@ -291,6 +291,37 @@ fn a_bound_on_a_sum_or_a_product_is_spent_lopsidedly() {
     assert!(lines[1].len() == 500 && lines[1].iter().all(|&leaf| leaf > 500));
     let arrays = "t; repeat t { n; a[n] }; 1 <= t, n <= 1e4; 0 <= a <= 9; sum(n) <= 1e4";
     assert_eq!(numbers(arrays, "sum-in-roots")[0][..2], [[100], [100]]);
+}
+
+#[test]
+fn a_part_of_a_size_is_often_middling_and_has_values_built_round_it() {
+    let spec = "n k; a[n]; 1 <= k <= n <= 1e4; 1 <= a <= 1e9";
+    assert_eq!(numbers(spec, "half-k")[0][0], [10_000, 5000]);
+    assert_eq!(numbers(spec, "root-k")[0][0], [10_000, 100]);
+    assert_eq!(numbers(spec, "root-k-two-values")[0][1].iter().unique().count(), 2);
+    for (name, period) in [("long-period-k", 3333), ("short-period-k", 10)] {
+        let lines = &numbers(spec, name)[0];
+        assert_eq!(lines[0], [10_000, period as i128]);
+        assert!(
+            lines[1][..period].iter().all_unique() && lines[1].starts_with(&lines[1][period..])
+        );
+    }
+    let inputs = corpus(&parsed(spec), 1);
+    let heads = inputs
+        .iter()
+        .filter_map(|input| str::from_utf8(input).unwrap().lines().next()?.strip_prefix("10000 "));
+    let middling = heads.filter(|k| (2..=4).contains(&k.len())).unique().count();
+    assert!(middling >= 8, "{middling}");
+}
+
+#[test]
+fn a_budget_has_room_for_many_items() {
+    let spec = "n c; w[n]; 1 <= n <= 1000; 1 <= w <= c <= 1e5";
+    let taken = |lines: &Lines| {
+        let sums = lines[1].iter().scan(0, |sum, w| Some(std::mem::replace(sum, *sum + w)));
+        sums.take_while(|&sum| sum < lines[0][1]).count()
+    };
+    assert!((400..600).contains(&taken(&numbers(spec, "cheap-w")[0])));
 }
 
 #[test]

@@ -215,6 +215,23 @@ const SPARSE: &[(&str, Check)] = &[
                 && lines[1][0].bytes().all(|letter| letter - b'A' < lines[0][0].parse().unwrap())
         },
     ),
+    (
+        "n; repeat n { s t }; 2 <= n <= 300; s matches /[a-z]{1,5}/; distinct(s); t in s; s != t",
+        |lines| {
+            let names = lines[1..].iter().map(|line| line[0]).collect_vec();
+            lines[1..].iter().all(|line| line[0] != line[1] && names.contains(&line[1]))
+        },
+    ),
+    ("n m; a[n]; b[m]; 1 <= n, m <= 300; 1 <= a, b <= 1e9; a in b", |lines| {
+        lines[1].iter().all(|one| lines[2].contains(one))
+    }),
+    ("n; repeat n { k a[k] }; 1 <= n, k, a <= 300; distinct(all(a))", |lines| {
+        lines[1..].iter().flat_map(|line| &line[1..]).all_unique()
+    }),
+    (
+        "n; repeat n { w }; 1 <= n <= 1000; w matches /[ab]+/; sum(len(w)) <= 1000; distinct(w)",
+        |lines| lines[1..].iter().all_unique() && lines[1..].concat().concat().len() <= 1000,
+    ),
     ("a b; 1 <= a <= b <= 10^300", |lines| {
         let [a, b] = [0, 1].map(|at| (lines[0][at].len(), lines[0][at]));
         a <= b && b <= (301, &format!("1{:0300}", 0)) && !a.1.starts_with('0')

@@ -89,7 +89,7 @@ fn what_cannot_be_read_rightly_is_refused_by_name() {
         ("hidden d; 1 <= d <= 9; n == 2 * d", "`hint`"),
         ("a^5 >= a^4 * n", "36 digits"),
         ("w; w matches /[a-z]{2}/; balanced(w)", "brackets"),
-        ("a^4 / n^2 <= 100", "36 digits"),
+        ("x; 1 <= x <= 1e18; a^4 / x^2 <= 100", "36 digits"),
         ("x[n]; 1 <= x <= 10^100; sorted(x)", "ordered as words"),
         ("repeat n { s }; s matches /[a-z]{2}/; s_i != \"z\"", "each of its letters"),
         ("repeat { 1 x | 2 y }; 1 <= x, y <= 5; count(y) <= count(x) <= 9", "those of one kind"),
@@ -198,4 +198,38 @@ fn an_enumeration_that_ends_has_listed_every_input() {
     ] {
         assert_eq!(super::Enumeration::new(&parsed(text), true).count(), inputs, "{text}");
     }
+}
+
+#[test]
+fn as_many_different_words_are_drawn_as_their_total_length_holds() {
+    let spec =
+        parsed("n; w[n]; 1 <= n <= 1000; w matches /[a-z]+/; sum(len(w)) <= 1000; distinct(w)");
+    // 26 of one letter, and the rest of two.
+    assert!(greatest(&spec, "uniform").starts_with("513\n"));
+}
+
+#[test]
+fn lists_that_cannot_name_the_first_vertex_are_a_tree_below_it() {
+    let spec =
+        parsed("n; repeat n { k v[k] }; 2 <= n <= 300; 0 <= k < n; 2 <= v <= n; sum(k) == n - 1");
+    let text = greatest(&spec, "path-shuffled");
+    let (lines, mut at) = (text.lines().collect_vec(), 1);
+    for _ in 1..300 {
+        at = lines[at].strip_prefix("1 ").unwrap().parse().unwrap();
+    }
+    assert_eq!(lines[at], "0");
+}
+
+#[test]
+fn a_missing_style_is_blamed_only_on_rules_about_the_values_that_show_it() {
+    let spec = parsed("n k; a[n]; 1 <= k <= n <= 99; n % 2 == 0; 1 <= a <= 99; sum(a) <= 200");
+    assert_eq!(spec.ties(true), "no room was found under `sum(a) <= 200`");
+    assert!(spec.ties(false).contains("n % 2") && !spec.ties(false).contains("a <= 99"));
+}
+
+#[test]
+fn a_bar_that_starts_a_line_opens_an_alternative_or_an_absolute_value() {
+    let format = parsed("1 x\n| 2 y\n|x|, |y| <= 5");
+    let is_valid = |input: &str| format.validate(&mut input.as_bytes()).is_ok();
+    assert_eq!(["1 5\n", "2 -5\n", "2 -6\n"].map(is_valid), [true, true, false]);
 }

@@ -79,6 +79,7 @@ fn the_exported_validator_agrees_on_every_other_form() {
         "n; (x y)[n]; (u v)[3]; a[2]; b[2]; 3 <= n <= 4; 0 <= x, y, u, v, a, b <= 3; no_three_collinear(x, y)\n\
          not collinear(u, v); b not in a",
         "n; repeat n { s[] a[] }; t[]; 1 <= n <= 2; s, t in \"x#1\"; distinct(s); len(a), len(t) <= 3; 0 <= a <= 2; ord(t) > 35",
+        "n; repeat n { x y k a[k] }; 1 <= n, k <= 3; 0 <= x, y, a <= 3; y in x; distinct(all(a))",
     ] {
         assert_validators_agree(spec);
     }

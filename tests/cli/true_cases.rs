@@ -103,6 +103,13 @@ fn a_corpus_with_no_large_case_is_not_complete_and_its_failures_are_cached() {
     here.run(&format!("verify {flags}")).exits(1).prints("no large case");
 }
 
+#[test]
+fn a_corpus_whose_large_cases_only_repeat_a_few_values_is_not_complete() {
+    let here = with_spec("n; repeat n { a }; 1 <= n <= 500; 0 <= a <= 1e9");
+    here.script("few.sh", "exec awk 'NR > 1 && !seen[$1]++ && ++kinds > 3 { exit 1 }'");
+    here.run(&format!("{GENERATE} --validator few.sh")).exits(3).says("repeat a few rows");
+}
+
 /// Three different cases must reach nine tenths of `most`, in the word that the benchmark reads.
 fn assert_grows(name: &str, (word, most): (usize, i64)) {
     let here = Workspace::with_own_cache();

@@ -103,11 +103,12 @@ impl Parser<'_> {
             if let (true, Token::Text(text)) = (self.is("promise"), next) {
                 self.statements.push(Statement::Promise(unescaped(text)));
                 self.at += 2;
-            } else if self.is("hidden") && matches!(next, Token::Name(_)) && !self.is_rule() {
+            } else if self.is("hidden") && matches!(next, Token::Name(_)) && !self.is_rule(self.at)
+            {
                 self.at += 1;
                 let (fields, span) = self.line()?;
                 layout.push(Layout::Hidden(fields, span));
-            } else if self.is_rule() {
+            } else if self.is_rule(self.at) {
                 let statement = self.statement()?;
                 self.statements.push(statement);
             } else {
@@ -164,8 +165,8 @@ impl Parser<'_> {
     }
 
     /// Whether the line has a keyword, a comparison or a call outside its square brackets.
-    fn is_rule(&self) -> bool {
-        let (mut brackets, mut at) = (0_i32, self.at);
+    fn is_rule(&self, mut at: usize) -> bool {
+        let mut brackets = 0_i32;
         loop {
             at = self.tuple_at(at).unwrap_or(at);
             match &self.tokens[at].0 {
@@ -204,12 +205,12 @@ impl Parser<'_> {
         let mut lines = Vec::new();
         loop {
             lines.push(self.line()?);
-            // An alternative may start or end a line of the spec.
+            // An alternative may start or end a line of the spec. So may `|x|` in a rule.
             let breaks = |from: usize| {
                 self.tokens[from..].iter().take_while(|(token, _)| *token == Token::LineEnd).count()
             };
             let bar = self.at + breaks(self.at);
-            if self.tokens[bar].0 != Token::Symbol("|") {
+            if self.tokens[bar].0 != Token::Symbol("|") || self.is_rule(bar) {
                 return Ok(Layout::Lines(lines));
             }
             self.at = bar + 1 + breaks(bar + 1);
