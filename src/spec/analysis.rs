@@ -65,10 +65,12 @@ impl Analysis {
             check_bounded(spec, var, bounds[var])?;
         }
         solver.statics.clone_from(&bounds);
+        // An inexact rule may itself have cut a bound, just short of where it saturates.
+        let wider = bounds.iter().map(|range| range.plus(Interval::new(-1, 1))).collect();
         spec.rules
             .iter()
             .filter(|rule| !rule.is_implied)
-            .try_for_each(|rule| check_exact(&solver, rule, &bounds))?;
+            .try_for_each(|rule| check_exact(&solver, rule, &wider))?;
         let is_size = spec.var_ids().map(|var| is_size(spec, var, &bounds)).collect();
         let analysis = Self { is_size, bounds, budget: 0, volume: 0, greatest_bytes: 0 };
         let volume = analysis.check_size(&solver)?;

@@ -90,6 +90,7 @@ fn what_cannot_be_read_rightly_is_refused_by_name() {
         ("a^5 >= a^4 * n", "36 digits"),
         ("w; w matches /[a-z]{2}/; balanced(w)", "brackets"),
         ("x; 1 <= x <= 1e18; a^4 / x^2 <= 100", "36 digits"),
+        ("x; 1 <= x <= 1e18; a^4 < x^4", "36 digits"),
         ("x[n]; 1 <= x <= 10^100; sorted(x)", "ordered as words"),
         ("repeat n { s }; s matches /[a-z]{2}/; s_i != \"z\"", "each of its letters"),
         ("repeat { 1 x | 2 y }; 1 <= x, y <= 5; count(y) <= count(x) <= 9", "those of one kind"),
