@@ -1,18 +1,17 @@
 //! The cases that the reference's answers steer: those with a rare answer or an extreme one, and the
 //! neighbours at which the answer changes. Each takes a bounded number of steps, so that its bytes repeat.
 
-use std::sync::Mutex;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::cell::RefCell;
 use std::time::Duration;
 
 use anyhow::Result;
 use itertools::Itertools;
 
+use super::derived::grow;
 use super::derived::{Record, SHORT_ANSWER_BYTES, STEPS};
 use super::pipeline::{Caching, Draw, Evaluated, Pipeline, Step};
-use super::survey::{Survey, Surveyor, number};
+use super::survey::{Survey, number};
 use crate::engine::Worker;
-use crate::parallel::lock;
 use crate::problem::{Derived, Filing, Origin};
 use crate::random::{Dice, case_seed};
 use crate::spec::{Draft, Growth, Quest, Recipe, Size, Style, Tier};
@@ -28,7 +27,8 @@ struct Seeker<'a> {
     pipeline: Pipeline<'a>,
     origin: &'a Origin,
     draw: Draw<'a>,
-    faults: AtomicUsize,
+    /// Each valid input that got no answer, if it was the reference that failed.
+    faults: RefCell<Vec<Option<Vec<u8>>>>,
 }
 
 /// An input, whether it has its family's size, and why it was chosen.
@@ -52,8 +52,7 @@ impl Pipeline<'_> {
     ) -> Result<Option<(Record, Vec<u8>)>> {
         let reference_time = Some((4 * self.problem.limits.time).max(Duration::from_secs(5)));
         let pipeline = Pipeline { reference_time, ..*self };
-        let seeker =
-            Seeker { pipeline, origin: &derived.origin, draw, faults: AtomicUsize::new(0) };
+        let seeker = Seeker { pipeline, origin: &derived.origin, draw, faults: RefCell::default() };
         let found = match (quest, derived.shape.tier) {
             (Quest::Flip, _) => worker.with_warmth(true, |worker| seeker.flip(worker))?,
             (_, Tier::Max) => {
@@ -61,6 +60,13 @@ impl Pipeline<'_> {
             }
             _ => seeker.small(worker, quest)?,
         };
+        // It becomes the case, so that an ordinary run reports the failure.
+        if let Some(input) = seeker.take_fault()
+            && let Ok(draft) = derived.origin.spec.open(&input[..])
+        {
+            let why = "The reference failed on it during a search";
+            return Ok(Some((Record::of(&draft, Filing::Other, why, None), input)));
+        }
         Ok(found.map(|(mut draft, is_full, why)| {
             let filing = if is_full { Filing::AsPlanned } else { Filing::Partial };
             (Record::of(&draft, filing, &why, None), draft.text())
@@ -72,15 +78,21 @@ impl<'a> Seeker<'a> {
     /// The reference's answer, or its hash if it is long. `None` if the input is invalid, or has none.
     fn answer(&self, worker: &mut Worker, input: &[u8]) -> Result<Option<String>> {
         let pipeline = Pipeline { caching: Caching::Nothing, ..self.pipeline };
-        if self.faults.load(Relaxed) >= MAX_FAULTS
+        worker.deadline.check()?;
+        if self.faults.borrow().len() >= MAX_FAULTS
             || pipeline.objection(worker, self.draw.rules, input)?.is_some()
         {
             return Ok(None);
         }
         let pipeline = Pipeline { skips_validators: true, is_fitted: true, ..pipeline };
-        let Evaluated::Ready(data) = pipeline.evaluate(worker, input.into())? else {
-            self.faults.fetch_add(1, Relaxed);
-            return worker.deadline.check().map(|()| None);
+        let data = match pipeline.evaluate(worker, input.into())? {
+            Evaluated::Ready(data) => data,
+            other => {
+                self.faults
+                    .borrow_mut()
+                    .push(matches!(other, Evaluated::ReferenceFailed(_)).then(|| input.into()));
+                return worker.deadline.check().map(|()| None);
+            }
         };
         Ok(Some(match data.answer {
             long if long.size()? > SHORT_ANSWER_BYTES => format!("#{}", long.sha256()?),
@@ -88,6 +100,10 @@ impl<'a> Seeker<'a> {
                 String::from_utf8_lossy(&Data::into_bytes(short)?).split_whitespace().join(" ")
             }
         }))
+    }
+
+    fn take_fault(&self) -> Option<Vec<u8>> {
+        self.faults.take().into_iter().flatten().next()
     }
 
     fn step(&self, kind: &'static str) -> Step<'_> {
@@ -99,11 +115,12 @@ impl<'a> Seeker<'a> {
         let (Self { pipeline, origin, draw, .. }, slot) = (self, &self.origin.survey);
         let given = pipeline.seeds(worker, origin, draw.rules)?;
         pipeline.shared(worker, (origin, slot), self.step("survey"), |_, worker| {
-            let mut goal = Surveyor::new(origin, pipeline.passing(), given, Dice::new([0; 32]));
-            worker.with_warmth(true, |worker| {
-                pipeline.follow(worker, &mut goal, |worker, input| self.answer(worker, input))
+            let mut survey = worker.with_warmth(true, |worker| {
+                Survey::take(origin, given, &mut |input| self.answer(worker, input))
             })?;
-            Ok(goal.survey)
+
+            survey.fault = self.take_fault();
+            Ok(survey)
         })
     }
 
@@ -120,12 +137,14 @@ impl<'a> Seeker<'a> {
             (self.origin, large_answer),
             self.step("large-answer"),
             |_, worker| {
+                // Which case asks first depends on `--jobs`, so the faults here are no case's.
+                let seeker = Self { faults: RefCell::default(), ..*self };
                 let (mut shared, dice) = (None, &mut Dice::new([0; 32]));
                 for _ in 0..3 {
                     let Ok((_, input)) = spec.draw(recipe, hints, dice, worker.deadline) else {
                         break;
                     };
-                    let Some(answer) = self.answer(worker, &input)? else { break };
+                    let Some(answer) = seeker.answer(worker, &input)? else { break };
                     if answer.starts_with('#')
                         || survey.others(&answer).is_empty()
                         || *shared.get_or_insert_with(|| answer.clone()) != answer
@@ -143,7 +162,8 @@ impl<'a> Seeker<'a> {
     }
 
     fn small(&self, worker: &mut Worker, quest: Quest) -> Result<Found<'a>> {
-        let survey = self.survey(worker)?;
+        let mut survey = self.survey(worker)?;
+        self.faults.borrow_mut().push(survey.fault.take().filter(|_| quest == Quest::Greatest));
         let (input, why) = match (quest, &survey.dull) {
             (Quest::Rare, Some(dull)) => {
                 (survey.others(dull).get(self.draw.index).copied(), is_not(dull, "most"))
@@ -181,19 +201,16 @@ impl<'a> Seeker<'a> {
         else {
             return Ok(None);
         };
-        let record = Mutex::new(record);
-        let (mut draft, is_full) =
-            self.pipeline.grow(worker, growth, STEPS[1], |worker, input| {
-                let (Some(answer), mut record) = (self.answer(worker, input)?, lock(&record))
-                else {
-                    return Ok(false);
-                };
-                let value = number(&answer)
-                    .map(|value| sign(quest) * value)
-                    .filter(|value| *value >= *record);
-                *record = value.unwrap_or(*record);
-                Ok(dull.as_ref().map_or(value.is_some(), |dull| answer != *dull))
-            })?;
+
+        let (mut draft, is_full) = grow(worker, growth, STEPS[1], &mut |worker, input| {
+            let Some(answer) = self.answer(worker, input)? else {
+                return Ok(false);
+            };
+            let value =
+                number(&answer).map(|value| sign(quest) * value).filter(|value| *value >= record);
+            record = value.unwrap_or(record);
+            Ok(dull.as_ref().map_or(value.is_some(), |dull| answer != *dull))
+        })?;
         let mut text = draft.text();
         let why = match (quest, &dull) {
             (Quest::NearMiss, Some(dull)) => {

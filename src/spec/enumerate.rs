@@ -51,7 +51,15 @@ impl<'a> Enumeration<'a> {
             spec.home(one) == ROOT
                 || matches!(one, Reference::Position(axis) if spec.axes[axis].parent == ROOT)
         };
-        let inner = spec.rules.iter().filter(|rule| rule.axis != ROOT).map(|rule| &rule.holds);
+        // So does a rule on a total of the tests, but for an upper bound.
+        let is_total = |expr: &Expr| expr.vars().iter().any(|&var| !spec.is_drawn(var));
+        let is_cap =
+            |holds: &Expr| matches!(holds.as_order(), Some((Expr::Var(_), Expr::Const(_), _)));
+        let inner = spec
+            .rules
+            .iter()
+            .filter(|rule| rule.axis != ROOT || is_total(&rule.holds) && !is_cap(&rule.holds))
+            .map(|rule| &rule.holds);
         let is_tied = inner
             .chain(spec.axes.iter().filter(|axis| axis.parent != ROOT).map(|axis| &axis.count))
             .flat_map(Expr::all_references)
@@ -67,16 +75,14 @@ impl<'a> Enumeration<'a> {
         let width = Some(std::mem::take(&mut self.width)).filter(|&width| width > 0)?;
         let mut limits: Vec<(String, String)> = Vec::new();
         let mut values = |var: VarId| {
-            let all = match spec.pattern_of(var) {
-                Some(pattern) => {
-                    Pool::of(pattern.alphabet.iter().map(|&byte| byte.into()).collect())
-                }
-                None if Some(var) == self.count => Pool::within(Interval::point(1)),
-                None if spec.is_drawn(var) => Pool::whole(spec, var, analysis.bounds[var]),
-                None => return Vec::new(),
+            let all = match var {
+                _ if spec.is_word(var) => Pool::whole(spec, var, Interval::ALL),
+                _ if Some(var) == self.count => Pool::within(Interval::point(1)),
+                _ if spec.is_drawn(var) => Pool::whole(spec, var, analysis.bounds[var]),
+                _ => return Vec::new(),
             };
             // What points to a row or a vertex must reach the last one.
-            let size = analysis.bounding_size(spec, var).filter(|&size| analysis.is_size[size]);
+            let size = analysis.pointed_to(spec, var);
             let more =
                 size.map_or(0, |size| (analysis.bounds[size].low - all.range.low).clamp(0, 100));
             let is_selector = spec.vars[var].kind == Kind::Selector;
@@ -213,11 +219,7 @@ impl Walk<'_> {
     /// Fills the current row of `axis`. `None` once it breaks a rule.
     fn row(&mut self, axis: AxisId) -> Option<()> {
         let (spec, values) = (&self.format.spec, self.values);
-        for var in spec
-            .members(axis)
-            .into_iter()
-            .sorted_by_key(|&var| spec.vars[var].kind != Kind::Selector)
-        {
+        for var in spec.members(axis) {
             if !self.document.is_in(spec, spec.vars[var].axis) {
                 continue;
             }

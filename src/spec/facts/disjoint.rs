@@ -1,15 +1,13 @@
-//! `b not in a`: no value is one of those that an earlier name took.
+//! `b not in a`: no value is one of those that another name takes.
 
 use foldhash::HashSet;
 
 use super::{Breach, Claim, Fact, Form, Table, member};
 use crate::random::Dice;
 use crate::spec::column::Pool;
-use crate::spec::generate::{Recipe, Shape};
 use crate::spec::mistake::{Mistake, Span};
 use crate::spec::model::{AxisId, Expr, Kind, Op, Spec, VarId};
 use crate::spec::resolve::{Resolved, Resolver};
-use crate::spec::solver::{Domains, Solver};
 use crate::spec::syntax::Node;
 
 struct Disjoint {
@@ -32,7 +30,12 @@ pub fn declare(resolver: &mut Resolver, value: &Node, set: &Node, span: &Span) -
 
 impl Claim for Disjoint {
     fn form(&self) -> Form {
-        Form { source: Some((self.of, self.home)), avoids_source: true, ..Form::default() }
+        Form {
+            source: Some((self.of, self.home)),
+            avoids_source: true,
+            is_late: true,
+            ..Form::default()
+        }
     }
 
     fn check(&self, table: &Table) -> Result<(), Breach> {
@@ -77,13 +80,6 @@ impl Claim for Disjoint {
         )
     }
 
-    fn narrow(&self, _: &Fact, _: &Solver, _: &mut Domains) -> bool {
-        true
-    }
-
-    /// A draw does not see the other name's values, so it is left to the repair.
-    fn draw(&self, _: &mut Table, _: &Recipe, _: &mut Dice) {}
-
     /// A shared value moves up to the next that is free, or else down.
     fn repair(&self, table: &mut Table, _: &mut Dice) {
         let (spec, rows) = (table.spec, Vec::from_iter(table.sorted_rows()));
@@ -110,9 +106,5 @@ impl Claim for Disjoint {
                 }
             }
         }
-    }
-
-    fn shapes(&self) -> Vec<Shape> {
-        Vec::new()
     }
 }

@@ -72,7 +72,7 @@ pub fn is_word(name: &str) -> bool {
     WORDS.iter().any(|word| word.0 == name)
 }
 
-/// All that is particular to one kind of fact. No method has a default, so none can be forgotten.
+/// All that is particular to one kind of fact. What has a default only guides the generator.
 pub trait Claim: Any + Send + Sync {
     fn form(&self) -> Form;
 
@@ -82,19 +82,27 @@ pub trait Claim: Any + Send + Sync {
     fn cpp(&self) -> String;
 
     /// Rules that follow from it and that users leave out. They only guide the generator.
-    fn implied(&self, fact: &Fact, spec: &Spec) -> Vec<Expr>;
+    fn implied(&self, _: &Fact, _: &Spec) -> Vec<Expr> {
+        Vec::new()
+    }
 
     /// Narrows ranges in ways that no rule can say. Returns whether any values may be left.
-    fn narrow(&self, fact: &Fact, solver: &Solver, domains: &mut Domains) -> bool;
+    fn narrow(&self, _: &Fact, _: &Solver, _: &mut Domains) -> bool {
+        true
+    }
 
     /// Makes it hold in columns that were each drawn in a style, as far as it can.
-    fn draw(&self, table: &mut Table, recipe: &Recipe, dice: &mut Dice);
+    fn draw(&self, table: &mut Table, _: &Recipe, dice: &mut Dice) {
+        self.repair(table, dice);
+    }
 
     /// Makes it hold again after an edit, changing as little as it can.
     fn repair(&self, table: &mut Table, dice: &mut Dice);
 
     /// The families of the greatest size that it adds to a corpus.
-    fn shapes(&self) -> Vec<Shape>;
+    fn shapes(&self) -> Vec<Shape> {
+        Vec::new()
+    }
 }
 
 /// What general code may rely on in a fact, such as when it makes rows one by one.
@@ -114,6 +122,8 @@ pub struct Form {
     pub source: Option<(VarId, AxisId)>,
     /// Its values are not among them, but are any others.
     pub avoids_source: bool,
+    /// It is drawn once all the rows stand, since it ties those that are made apart.
+    pub is_late: bool,
     /// Each row is the parent of a vertex, and so many vertices before those have no row.
     pub unlisted: Option<i128>,
     /// The numbers that it is given besides, such as a graph's first and last vertex.

@@ -5,7 +5,8 @@ use itertools::Itertools;
 use super::distinct::Distinct;
 use super::{Breach, Claim, Fact, Form, Table};
 use crate::random::Dice;
-use crate::spec::generate::{Recipe, Shape, Style};
+use crate::spec::generate::{Shape, Style};
+use crate::spec::mistake::Mistake;
 use crate::spec::model::{Expr, Op, Spec};
 use crate::spec::resolve::{Call, Resolved, Resolver};
 use crate::spec::solver::{Domains, Solver};
@@ -16,6 +17,14 @@ struct Order {
 }
 
 pub fn declare(resolver: &mut Resolver, call: &Call) -> Resolved<()> {
+    if call.vars.iter().any(|&var| resolver.spec.is_numeral(var)) {
+        let fix = "write if index(x) > 1 then x[index(x) - 1] <= x, on an array";
+        return Err(Mistake::new(
+            call.span,
+            "numbers past 36 digits would be ordered as words",
+            fix,
+        ));
+    }
     let (is_strict, is_descending) = (call.name != "sorted", call.name == "decreasing");
     resolver.add_fact(Order { is_strict, is_descending }, call)
 }
@@ -65,10 +74,6 @@ impl Claim for Order {
 
     fn narrow(&self, fact: &Fact, solver: &Solver, domains: &mut Domains) -> bool {
         !self.is_strict || Distinct.narrow(fact, solver, domains)
-    }
-
-    fn draw(&self, table: &mut Table, _: &Recipe, dice: &mut Dice) {
-        self.repair(table, dice);
     }
 
     /// Whole rows move, but for any column that has an order of its own.

@@ -202,7 +202,7 @@ fn edge_shapes(spec: &Spec, analysis: &Analysis, has_sizes: bool) -> Vec<Shape> 
         spec.is_number(var)
             && !analysis.is_size[var]
             && tied.flatten().any(|other| other != var && !analysis.is_size[other])
-            && [Some(ROOT), analysis.tests_axis(spec)].contains(&Some(spec.vars[var].axis))
+            && !analysis.is_array(spec, var)
     };
     for var in spec.var_ids().filter(is_tied).take(12) {
         for (is_high, end) in [(false, "least"), (true, "greatest")] {
@@ -227,6 +227,7 @@ fn small_shapes(has_sizes: bool, suggested: usize) -> Vec<Shape> {
         ("medium-wide", 3, 1000, None, 5),
     ];
     let fixed = [
+        ("tiniest", 3, 4, Some(2), 1),
         ("tiny", 5, 4, Some(4), 1),
         ("small", 5, 4, Some(20), 1),
         ("medium", 3, 4, Some(1000), 1),
@@ -256,8 +257,7 @@ fn max_shapes(spec: &Spec, analysis: &Analysis, sizes: &[VarId], hints: &Hints) 
         spec.vars[**var].axis != ROOT && spec.is_number(**var) && !spec.is_laid(**var)
     };
     let numbers = || values.iter().filter(is_column).copied();
-    let is_main =
-        |&var: &VarId| spec.vars[var].dimensions > 0 || analysis.bounding_size(spec, var).is_none();
+    let is_main = |&var: &VarId| analysis.is_main(spec, var);
     let has_order = |var: VarId| spec.facts_of(var).any(|fact| fact.form.direction != 0);
     let is_text = |var: &Var| matches!(var.kind, Kind::Char(_) | Kind::Word { .. });
     let is_grid = |var: &Var| {
