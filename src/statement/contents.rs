@@ -6,13 +6,25 @@ use itertools::Itertools;
 
 use super::formula::Term;
 use super::lines::Clause;
-use super::model::tag_of;
-use super::model::{Field, Id, Model, Type, Value, is_index};
+use super::model::{Field, Id, Model, Type, Value, is_index, tag_of};
+use super::names::stem;
+use super::phrases::Match;
 use super::tokens::Token;
 use super::{format, phrases, regex};
 
 /// More values than this with no names are an array.
 const MAX_SINGLES: i128 = 3;
+
+/// How far into a sentence its names are taken for values of the line.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Reach {
+    /// Up to where a description starts.
+    Near,
+    #[default]
+    Usual,
+    /// Every new name, wherever it stands.
+    Far,
+}
 
 #[derive(Default)]
 pub struct Contents {
@@ -38,7 +50,7 @@ struct Group {
 pub fn nouns(tokens: &[Token]) -> Vec<String> {
     let singular = |word: &str| match word.strip_suffix("ies") {
         Some(stem) => format!("{stem}y"),
-        None => word.trim_end_matches("'s").trim_end_matches('s').to_owned(),
+        None => word.trim_end_matches('s').to_owned(),
     };
     let is_noun = |at: &usize| !phrases::is_at("@filler", tokens, *at);
     (0..tokens.len()).filter(is_noun).filter_map(|at| tokens[at].word()).map(singular).collect()
@@ -98,10 +110,6 @@ pub fn forms(tokens: &[Token], is_item: bool) -> Vec<(Range<usize>, Vec<Term>)> 
     all
 }
 
-fn stem(name: &Term) -> Option<&str> {
-    if let Term::Name(stem, _) = name { Some(stem) } else { None }
-}
-
 impl Group {
     /// How many more names it waits for.
     fn lacks(&self) -> usize {
@@ -126,12 +134,16 @@ fn is_listed(groups: &[Group], name: &Term) -> bool {
     })
 }
 
-/// The values that `clause` lists from `start` on, which are added to `model`.
-pub fn read(model: &mut Model, clause: &Clause, start: usize, is_greedy: bool) -> Option<Contents> {
+/// The values that `clause` lists after `head`, which are added to `model`.
+pub fn read(model: &mut Model, clause: &Clause, head: &Match, reach: Reach) -> Option<Contents> {
+    let start = head.range.end;
     let (mut tokens, mut groups) = (clause.tokens.clone(), Vec::<Group>::new());
     let (mut at, mut is_describing, mut announced) = (start, false, start);
     let is_known = |name: &Term| matches!(name, Term::Name(stem, subscripts) if model.values.iter().any(|value| value.stem == *stem && value.is_indexed != subscripts.is_empty()) || subscripts.is_empty() && is_index(stem));
     while at < tokens.len() {
+        if reach == Reach::Near && is_describing && groups.iter().all(|group| group.lacks() == 0) {
+            break;
+        }
         let is_joined = at == start || phrases::is_at("@joins", &clause.original, at - 1);
         let may_start =
             at == start || is_joined && !is_describing || groups.is_empty() && !is_describing;
@@ -143,7 +155,9 @@ pub fn read(model: &mut Model, clause: &Clause, start: usize, is_greedy: bool) -
                         .into_iter()
                         .any(|name| is_known(name) || is_listed(&groups, name))
             });
-            let is_bound = at > 2 && clause.original[at - 3].is("between");
+            let is_bound = at > 2
+                && (clause.original[at - 3].is("between")
+                    || phrases::is_at("@before-bound", &clause.original, at - 2));
             may_start && !is_bound
                 || phrases::is_at("@followed-by", &clause.original, at.saturating_sub(2))
                     && found.get("n").is_some()
@@ -209,7 +223,7 @@ pub fn read(model: &mut Model, clause: &Clause, start: usize, is_greedy: bool) -
                     && groups.last().is_some_and(|last| last.names.len() == 1)
                     && (clause.asides.iter().any(|aside| aside.0 == at + 1)
                         || tokens.get(at + 1).is_some_and(|next| next.is(",")))
-                || is_greedy
+                || reach == Reach::Far
             {
                 groups.push(Group { start: at, noun: "number", names, ..Group::default() });
             }
@@ -217,7 +231,6 @@ pub fn read(model: &mut Model, clause: &Clause, start: usize, is_greedy: bool) -
         is_describing |= !groups.is_empty() && phrases::is_at("@describes", &tokens, at);
         at += 1;
     }
-    let is_new = groups.iter().flat_map(|group| &group.names).any(|name| !is_known(name));
     // Names that only the bounds give.
     let bounded = clause
         .asides
@@ -230,7 +243,18 @@ pub fn read(model: &mut Model, clause: &Clause, start: usize, is_greedy: bool) -
             && stem(name).is_some()
             && groups.iter().flat_map(|group| &group.names).all(|other| stem(other) != stem(name))
     };
-    let mut spare = bounded.filter(is_spare).cloned().dedup().collect_vec();
+    let mut spare =
+        bounded.filter(is_spare).unique_by(|name| format!("{name:?}")).cloned().collect_vec();
+    // A line that is only described holds those names, or else one value.
+    if groups.is_empty() && (!spare.is_empty() || head.get("sure").is_some()) {
+        groups.push(Group {
+            start,
+            noun: "number",
+            names: std::mem::take(&mut spare),
+            ..Group::default()
+        });
+    }
+    let is_new = groups.iter().flat_map(|group| &group.names).any(|name| !is_known(name));
     let mut contents = Contents { tokens, is_new, ..Contents::default() };
     let ends =
         groups.iter().skip(1).map(|group| group.start).chain([clause.tokens.len()]).collect_vec();
@@ -239,8 +263,12 @@ pub fn read(model: &mut Model, clause: &Clause, start: usize, is_greedy: bool) -
             let taken = group.lacks().min(spare.len());
             group.names.extend(spare.drain(..taken));
         }
-        let words =
-            nouns(&clause.original[if contents.groups.is_empty() { 0 } else { group.start }..end]);
+        let own = if contents.groups.is_empty() { 0 } else { group.start }..end;
+        let asides = clause.asides.iter().filter(|aside| own.start < aside.0 && aside.0 <= own.end);
+        let words = asides
+            .flat_map(|aside| nouns(&aside.1))
+            .chain(nouns(&clause.original[own.clone()]))
+            .collect();
         let fields =
             fields(model, &group, &Value { sentence: clause.sentence, words, ..Value::default() })?;
         contents.groups.push((group.start, fields.iter().flat_map(Field::ids).copied().collect()));
@@ -337,14 +365,8 @@ fn fields(model: &mut Model, group: &Group, usual: &Value) -> Option<Vec<Field>>
     }
     let ids = stems.into_iter().map(|name| model.add(element(name))).collect::<Option<Vec<_>>>()?;
     // "2n integers a_1, b_1, ..." are n pairs.
-    let pairs =
-        written_count(names).and_then(|count| model.count(&count)).filter(|_| ids.len() > 1);
+    let pairs = subscript(names.last())
+        .and_then(|count| model.count(&count))
+        .filter(|_| has_dots && ids.len() > 1);
     Some(vec![Field::Many(ids, pairs.or(known)?)])
-}
-
-fn written_count(names: &[Term]) -> Option<Term> {
-    match names.last().filter(|_| names.contains(&Term::Dots))? {
-        Term::Name(_, subscripts) => subscripts.last().cloned(),
-        _ => None,
-    }
 }

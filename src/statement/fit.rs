@@ -5,8 +5,8 @@ use itertools::Itertools;
 
 use super::Sample;
 use super::formula::Term;
-use super::model::slot;
 use super::model::{Field, Id, Item, Model, Seen, Type};
+use super::spelling::slot;
 
 /// How often the layout may be changed, and how many distinct words are kept of a value.
 const MAX_CHANGES: usize = 12;
@@ -61,7 +61,10 @@ pub fn fit<'a>(model: &mut Model, samples: &'a [Sample]) -> Result<(), Misfit<'a
         });
         outcome = match stop {
             None => Ok(()),
-            Some((_, Stop::Changed)) if changes < MAX_CHANGES => continue,
+            Some((_, Stop::Changed)) if changes < MAX_CHANGES => {
+                model.strain += 1;
+                continue;
+            }
             Some((sample, Stop::Changed)) => Err(Misfit { sample, line: 1, expected: Vec::new() }),
             Some((sample, Stop::Misfit(line, expected))) => {
                 Err(Misfit { sample, line: line + 1, expected })
@@ -78,6 +81,7 @@ pub fn fit<'a>(model: &mut Model, samples: &'a [Sample]) -> Result<(), Misfit<'a
                 && !(word.starts_with('0') && word[1..].starts_with(char::is_numeric))
         };
         if !value.seen.words.iter().all(is_number) {
+            model.strain += usize::from(value.kind == Type::Integer);
             value.kind = Type::Text;
         } else if value.kind != Type::Text && value.seen.words.iter().any(|word| word.contains('.'))
         {

@@ -340,19 +340,21 @@ impl Parser<'_> {
                 _ => return None,
             },
             Sign('Σ') => {
-                // Limits that start at the first value are taken for the whole range.
-                while self.take("_^").is_some() {
-                    match self.take("{") {
-                        Some(_) => {
-                            let limit = self.formula().filter(|_| self.take("}").is_some())?;
-                            (limit.relations != ["=="]
-                                || matches!(limit.lists[1][0].constant(), Some(0 | 1)))
-                            .then_some(())?;
-                        }
-                        None => self.atom().map(drop)?,
+                // The lower limit must be the first index. The upper one follows the term.
+                let mut upper = None;
+                while let Some(side) = self.take("_^") {
+                    let limit = match self.take("{") {
+                        Some(_) => self.formula().filter(|_| self.take("}").is_some())?,
+                        None => Formula { lists: vec![vec![self.atom()?]], relations: Vec::new() },
+                    };
+                    let is_first = || matches!(limit.lists[1][0].constant(), Some(0 | 1));
+                    (limit.relations.is_empty() || is_first() || limit.lists.len() == 3)
+                        .then_some(())?;
+                    if side == '^' || limit.lists.len() == 3 {
+                        upper = limit.terms().last().cloned();
                     }
                 }
-                Term::Call("sum".into(), vec![self.product()?])
+                Term::Call("sum".into(), [self.product()?].into_iter().chain(upper).collect())
             }
             _ => return None,
         })

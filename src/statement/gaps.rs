@@ -2,48 +2,33 @@
 //! Whatever is a guess is stated as a doubt or as a promise.
 
 use std::collections::BTreeSet;
+use std::ops::RangeInclusive;
 
 use itertools::Itertools;
 
-use super::formula::Formula;
-use super::formula::Term;
+use super::formula::{Formula, Term};
 use super::letters::{self, Set};
-use super::model::{GUESSED, Rule};
-use super::model::{Id, Model, Type, slot};
-use super::page::{MAX_TOKENS, Page, Section};
+use super::model::{GUESSED, Id, Model, Rule, Type};
+use super::page::{Page, RULES, STORY, Section};
 use super::phrases;
+use super::spelling::slot;
 use super::tokens::Token;
 
 /// The most tests in an input that does not say how many it may have.
 const USUAL_TESTS: usize = 20;
 
 impl Page {
-    fn prose(&self, section: Section) -> impl Iterator<Item = &[Token]> {
-        let own = self
-            .sentences
-            .iter()
-            .filter(move |one| one.0 == section && one.1.tokens.len() <= MAX_TOKENS);
-        own.map(|one| &one.1.tokens[..])
-    }
-
     /// The single characters that a section quotes.
-    fn quoted_letters(&self, section: Section) -> BTreeSet<String> {
-        let is_letter =
-            |text: &&String| text.len() == 1 && text.bytes().all(|byte| byte.is_ascii_graphic());
-        let quoted = self
-            .prose(section)
-            .flatten()
-            .filter_map(|token| if let Token::Quoted(text) = token { Some(text) } else { None });
-        quoted.filter(is_letter).cloned().collect()
+    fn quoted_letters(&self, sections: RangeInclusive<Section>) -> BTreeSet<String> {
+        let letter = |token: &Token| match token {
+            Token::Quoted(text) if text.len() == 1 && text != " " => Some(text.clone()),
+            _ => None,
+        };
+        self.prose(sections).flat_map(|one| one.1).filter_map(letter).collect()
     }
 }
 
 impl Model {
-    /// A promise that no sentence makes.
-    fn admit(&mut self, guess: String) {
-        self.guesses.push(guess);
-    }
-
     /// A value of digits that a formula bounds is a number, whatever else is said of it.
     pub fn note_numbers<'a>(&mut self, formulas: impl Iterator<Item = &'a Formula>) {
         let bounded = formulas
@@ -151,7 +136,7 @@ impl Model {
                     value.sentence,
                     false,
                 );
-                self.admit(format!(
+                self.guesses.push(format!(
                     "The statement does not say how many decimals {} has.",
                     slot(id)
                 ));
@@ -199,12 +184,8 @@ impl Model {
         if !value.letters.is_empty() {
             return;
         }
-        let quoted = [Section::Input, Section::Constraints]
-            .map(|section| page.quoted_letters(section))
-            .into_iter()
-            .flatten()
-            .collect::<BTreeSet<_>>();
-        let told = page.prose(Section::Legend).flat_map(|tokens| {
+        let quoted = page.quoted_letters(RULES);
+        let told = page.prose(STORY).flat_map(|(_, tokens)| {
             phrases::all("legend letters", tokens).into_iter().filter_map(|found| {
                 match found.get("set") {
                     Some(range) => letters::read(&tokens[range]),
@@ -215,7 +196,7 @@ impl Model {
         let offers = [quoted.clone()]
             .into_iter()
             .chain(told.map(|set| set.0))
-            .chain([&quoted | &page.quoted_letters(Section::Legend)]);
+            .chain([&quoted | &page.quoted_letters(STORY)]);
         let mut offers = offers.filter(|set| {
             set.len() > 1 && seen.is_subset(set) && set.iter().all(|one| one.len() == 1)
         });
@@ -236,7 +217,7 @@ impl Model {
         );
         match offer {
             Some(_) => self.doubts.push(format!("{} is taken to hold the characters {}, which the statement mentions", slot(id), letters::written(&letters, ""))),
-            None => self.admit(format!("The statement does not plainly say which characters {} holds; these are like those of the samples.", slot(id))),
+            None => self.guesses.push(format!("The statement does not plainly say which characters {} holds; these are like those of the samples.", slot(id))),
         }
         self.values[id].letters = letters;
     }
@@ -259,44 +240,6 @@ impl Model {
         }
     }
 
-    /// Arrays that the legend calls a permutation or distinct, and that are so in the samples.
-    pub fn fill_facts(&mut self, page: &Page) {
-        for (number, (_, sentence)) in page
-            .sentences
-            .iter()
-            .enumerate()
-            .filter(|one| one.1.0 == Section::Legend && one.1.1.tokens.len() <= MAX_TOKENS)
-        {
-            for found in phrases::all("legend facts", &sentence.tokens)
-                .into_iter()
-                .filter(|_| !phrases::has("@asks", &sentence.tokens))
-            {
-                let arrays = self
-                    .ids()
-                    .into_iter()
-                    .filter(|&id| self.depth(id) == 1 && !self.values[id].is_text())
-                    .collect_vec();
-                let names = found.get("it").map(|range| sentence.tokens[range.start].listed());
-                let is_named = |id: &Id| {
-                    names.iter().flatten().any(|name| matches!(name, Term::Name(stem, _) if stem.eq_ignore_ascii_case(&self.values[*id].stem)))
-                };
-                for id in arrays
-                    .iter()
-                    .copied()
-                    .filter(|id| if names.is_some() { is_named(id) } else { arrays.len() == 1 })
-                    .collect_vec()
-                {
-                    let is_said = |fact: &str| {
-                        self.rules.iter().any(|rule| rule.text == format!("{fact}({})", slot(id)))
-                    };
-                    if !["permutation", "distinct", "increasing"].into_iter().any(is_said) {
-                        self.add_rule(format!("{}({})", found.meaning, slot(id)), number, false);
-                    }
-                }
-            }
-        }
-    }
-
     /// The size whose things a value is said to be the number of, as in "the numbers of the cities".
     fn size_numbered_by(&self, id: Id) -> Option<Id> {
         let is_place = |word: &&String| {
@@ -307,7 +250,7 @@ impl Model {
         let places = self.values[id].words.iter().filter(is_place).collect_vec();
         let is_named =
             self.values[id].words.iter().any(|word| ["indice", "index", "id"].contains(&&**word))
-                || self.rules.iter().any(|rule| rule.text == format!("distinct({})", slot(id)))
+                || self.states(&["distinct"], id)
                 || self.edges().is_some();
         let size = self.ids().into_iter().find(|&size| Some(size) != self.tests)?;
         (is_named
@@ -323,16 +266,12 @@ impl Model {
         (lacks_low, lacks_high): (bool, bool),
         page: &Page,
     ) -> bool {
-        if self.copy_bounds(id) {
+        if self.copy_bounds(id) || self.bound_from_story(id, page) {
             return true;
         }
         let (value, name) = (self.values[id].clone(), slot(id));
         let least = value.seen_numbers().min();
-        let mentioned = [Section::Input, Section::Constraints]
-            .into_iter()
-            .flat_map(|section| page.prose(section))
-            .flatten()
-            .filter_map(Token::formula);
+        let mentioned = page.prose(RULES).flat_map(|one| one.1).filter_map(Token::formula);
         let equal = |formula: &Formula| match (&formula.lists[..], &formula.relations[..]) {
             ([left, right], ["=="]) if matches!(&left[..], [Term::Name(stem, _)] if *stem == value.stem) => {
                 right[0].constant()
@@ -340,7 +279,7 @@ impl Model {
             _ => None,
         };
         let mut mentioned: BTreeSet<_> = mentioned.filter_map(equal).collect();
-        let numbers = page.prose(Section::Input).flatten().filter_map(|token| match token {
+        let numbers = page.prose(RULES).flat_map(|one| one.1).filter_map(|token| match token {
             Token::Quoted(text) => text.parse().ok(),
             other => other.term()?.constant(),
         });
@@ -352,7 +291,7 @@ impl Model {
             self.doubts.push(format!("{name} is taken to be 0 or 1, as in the samples"));
             mentioned = [0, 1].into();
         }
-        let is_permutation = self.depth(id) == 1 && page.says("@permutation").is_some();
+        let is_permutation = self.depth(id) == 1 && page.says("@permutation");
         let rule = if lacks_high
             && mentioned.len() > 1
             && value.seen_numbers().all(|one| mentioned.contains(&one))
@@ -387,7 +326,7 @@ impl Model {
         let first =
             self.ids().first().copied().filter(|&id| self.place(id).counts.last() == Some(&None));
         let Some(id) = first else { return };
-        let stated = page.prose(Section::Input).flat_map(|tokens| {
+        let stated = page.prose(RULES).flat_map(|(_, tokens)| {
             phrases::all("most tests", tokens).into_iter().filter_map(|found| {
                 super::contents::count_at(tokens, found.get("n")?.start)?.constant()
             })

@@ -2,10 +2,11 @@
 
 use itertools::Itertools;
 
+use super::contents::Reach;
 use super::fit::{self, Misfit};
 use super::lines::{self, Clause, Teller};
 use super::model::{Field, Item, Model};
-use super::page::{MAX_TOKENS, Page, Section};
+use super::page::{MAX_TOKENS, Page, STORY, Section};
 use super::{Sample, format, phrases, tokens};
 use crate::text::escape;
 
@@ -22,14 +23,24 @@ pub struct Reading {
 
 #[derive(Clone, Copy, Default)]
 struct Leaning {
-    /// Every new name of a sentence is a value of its line, wherever it stands.
-    is_greedy: bool,
+    reach: Reach,
     /// A clause that only looks as if it said what a line holds.
     left_out: Option<usize>,
 }
 
 pub fn read(page: &Page, samples: &[Sample]) -> Reading {
     let first = read_with(page, samples, Leaning::default());
+    if first.obstacle.is_none() && first.model.strain == 0 {
+        return first;
+    }
+    let [near, far] = [Reach::Near, Reach::Far]
+        .map(|reach| read_with(page, samples, Leaning { reach, left_out: None }));
+    let first = [first, near, far]
+        .into_iter()
+        .min_by_key(|reading| {
+            reading.obstacle.as_ref().map_or(reading.model.strain, |_| usize::MAX)
+        })
+        .expect("there are three");
     if first.obstacle.is_none() {
         return first;
     }
@@ -37,9 +48,11 @@ pub fn read(page: &Page, samples: &[Sample]) -> Reading {
         clause.is_layout
             && !clause.asides.iter().flat_map(|aside| &aside.1).any(tokens::Token::is_relation)
     });
-    let others =
-        suspects.take(MAX_LEFT_OUT).map(|at| Leaning { left_out: Some(at), ..Leaning::default() });
-    let others = [Leaning { is_greedy: true, left_out: None }].into_iter().chain(others);
+    let others = suspects
+        .take(MAX_LEFT_OUT)
+        .cartesian_product([Reach::Usual, Reach::Near])
+        .map(|(at, reach)| Leaning { reach, left_out: Some(at) });
+
     let dense = |sample: &Sample| Sample {
         input: sample
             .input
@@ -66,17 +79,18 @@ pub fn read(page: &Page, samples: &[Sample]) -> Reading {
 
 fn is_shown_as_format(page: &Page) -> bool {
     let has_subscripts = |first: &Vec<String>| first.len() > 1 && first.concat().contains('_');
-    page.formats
-        .first()
-        .is_some_and(|first| page.says("@shows-format").is_some() || has_subscripts(first))
+    page.formats.first().is_some_and(|first| page.says("@shows-format") || has_subscripts(first))
         || page.sentences.iter().all(|one| one.0 != Section::Input)
 }
 
 fn read_with(page: &Page, samples: &[Sample], leaning: Leaning) -> Reading {
     let (mut model, mut clauses) = (Model::default(), Vec::new());
     for (number, (section, sentence)) in page.sentences.iter().enumerate() {
+        let is_example =
+            *section == Section::Note && phrases::has("@about-sample", &sentence.tokens);
+        let may_guarantee = *section != Section::Other && !is_example;
         if *section <= Section::Constraints
-            || *section != Section::Other && phrases::has("@guarantees-elsewhere", &sentence.tokens)
+            || may_guarantee && phrases::has("@guarantees-elsewhere", &sentence.tokens)
         {
             match sentence.tokens.len() <= MAX_TOKENS {
                 true => clauses.extend(lines::clauses(number, sentence)),
@@ -85,7 +99,7 @@ fn read_with(page: &Page, samples: &[Sample], leaning: Leaning) -> Reading {
         }
     }
     let shown = is_shown_as_format(page).then(|| format::read(&mut model, &page.formats));
-    let mut teller = Teller::new(&mut model, leaning.is_greedy);
+    let mut teller = Teller::new(&mut model, leaning.reach);
     for (at, clause) in clauses.iter_mut().enumerate() {
         match &page.sentences[clause.sentence] {
             (Section::Input, _) if leaning.left_out == Some(at) => {}
@@ -97,11 +111,9 @@ fn read_with(page: &Page, samples: &[Sample], leaning: Leaning) -> Reading {
     let last = clauses.iter().rfind(|clause| clause.is_layout).map_or(0, |clause| clause.sentence);
     // The kinds of query may stand only in the legend.
     if teller.awaits_kinds(shown.is_some()) {
-        let items = page.sentences.iter().enumerate().filter(|(_, (section, sentence))| {
-            *section == Section::Legend && sentence.is_item && sentence.tokens.len() <= MAX_TOKENS
-        });
-        let firsts =
-            items.map(|(number, (_, sentence))| lines::clauses(number, sentence).swap_remove(0));
+        let items = page.prose(STORY).filter(|one| page.sentences[one.0].1.is_item);
+        let firsts = items
+            .map(|(number, _)| lines::clauses(number, &page.sentences[number].1).swap_remove(0));
         clauses.extend(
             firsts
                 .filter_map(|mut clause| teller.kinds_of_line(&mut clause, true).then_some(clause))
@@ -109,10 +121,13 @@ fn read_with(page: &Page, samples: &[Sample], leaning: Leaning) -> Reading {
         );
     }
     teller.finish(last);
-    if page.says("@tests-to-the-end").is_some()
-        && page.says("@counts-tests").is_none()
+    // A name that a description only mentions often comes again, on its own line.
+    let names = model.values.iter().filter(|value| !value.stem.is_empty());
+    model.strain = names.duplicates_by(|value| (&value.stem, &value.tag)).count();
+    if page.says("@tests-to-the-end")
+        && !page.says("@counts-tests")
         && model.tests.is_none()
-        && (shown.is_none() || page.says("@ends-with-line").is_some())
+        && (shown.is_none() || page.says("@ends-with-line"))
     {
         repeat_to_the_end(&mut model, page, samples);
     }
@@ -156,7 +171,7 @@ fn repeat_to_the_end(model: &mut Model, page: &Page, samples: &[Sample]) {
         .filter_map(|sample| sample.input.trim_end().lines().last())
         .map(str::trim)
         .all_equal_value();
-    let ending = last.ok().filter(|_| page.says("@ends-with-line").is_some());
+    let ending = last.ok().filter(|_| page.says("@ends-with-line"));
     model.layout.extend(ending.map(|line| {
         Item::line(line.split_whitespace().map(|word| Field::Literal(word.into())).collect())
     }));

@@ -5,8 +5,9 @@ use std::collections::BTreeSet;
 use itertools::Itertools;
 
 use super::formula::Term;
-use super::model::{Id, Model, Type, slot, spelled};
+use super::model::{Id, Model, Type};
 use super::phrases;
+use super::spelling::{slot, spelled};
 use super::tokens::Token;
 
 /// Single characters, or longer words.

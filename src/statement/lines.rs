@@ -2,10 +2,9 @@
 
 use itertools::Itertools;
 
-use super::contents::{self, Contents};
+use super::contents::{self, Contents, Reach};
 use super::format;
-use super::formula::Formula;
-use super::formula::Term;
+use super::formula::{Formula, Term};
 use super::model::{Field, Id, Item, Model, Type, Value};
 use super::phrases;
 use super::tokens::{Sentence, Token};
@@ -54,15 +53,30 @@ fn with_names_unquoted(sentence: &Sentence) -> Sentence {
     }
 }
 
+/// "For each i from 1 to n" says what `1 <= i <= n` does.
+fn fold_ranges(tokens: &mut Vec<Token>) {
+    for found in phrases::all("ranges", tokens).into_iter().rev() {
+        let term = |name| Some(vec![tokens[found.get(name)?.start].term()?.clone()]);
+        let lists = ["low", "it", "high"].into_iter().filter_map(term).collect();
+        tokens.splice(found.range, [Token::Math(Formula { lists, relations: vec!["<="; 2] })]);
+    }
+}
+
 /// The clauses of a sentence, each of which speaks of at most one line.
 pub fn clauses(number: usize, sentence: &Sentence) -> Vec<Clause> {
-    let sentence = &with_names_unquoted(sentence);
+    let mut sentence = with_names_unquoted(sentence);
+    fold_ranges(&mut sentence.tokens);
     let breaks = phrases::all("breaks", &sentence.tokens)
         .into_iter()
         .map(|found| found.range.start)
         .collect_vec();
     let (mut all, mut depth) = (vec![Clause { sentence: number, ..Clause::default() }], 0_usize);
-    for (at, token) in sentence.tokens.iter().enumerate() {
+    // In "free (.) or reserved (*)", the brackets set nothing aside.
+    let glosses = phrases::all("glosses", &sentence.tokens);
+    let is_gloss = |at: usize| {
+        glosses.iter().any(|found| at == found.range.start || at + 1 == found.range.end)
+    };
+    for (at, token) in sentence.tokens.iter().enumerate().filter(|one| !is_gloss(one.0)) {
         all.extend(
             (depth == 0 && at > 0 && breaks.contains(&at))
                 .then(|| Clause { sentence: number, ..Clause::default() }),
@@ -76,7 +90,16 @@ pub fn clauses(number: usize, sentence: &Sentence) -> Vec<Clause> {
         }
         depth = (depth + usize::from(token.is("("))).saturating_sub(token.is(")").into());
     }
-    all.iter_mut().for_each(|clause| clause.original.clone_from(&clause.tokens));
+    for clause in &mut all {
+        clause.original.clone_from(&clause.tokens);
+        // Bounds hold whatever is made of the words after them.
+        let parted = |(at, aside): &(usize, Vec<Token>)| {
+            let cut = phrases::at("bounds first", aside, 0).map_or(0, |found| found.range.end);
+            [&aside[..cut], &aside[cut..]].map(|part| (*at, part.to_vec()))
+        };
+        clause.asides =
+            clause.asides.iter().flat_map(parted).filter(|aside| !aside.1.is_empty()).collect();
+    }
     all
 }
 
@@ -88,13 +111,12 @@ pub struct Teller<'a> {
     wanted: Option<usize>,
     /// The words that describe its rows.
     words: Vec<String>,
-    /// Every new name of a sentence is a value of its line, wherever it stands.
-    is_greedy: bool,
+    reach: Reach,
 }
 
 impl<'a> Teller<'a> {
-    pub fn new(model: &'a mut Model, is_greedy: bool) -> Self {
-        Self { model, depth: 0, wanted: None, words: Vec::new(), is_greedy }
+    pub fn new(model: &'a mut Model, reach: Reach) -> Self {
+        Self { model, depth: 0, wanted: None, words: Vec::new(), reach }
     }
 
     /// The items that a new line joins.
@@ -144,10 +166,13 @@ impl<'a> Teller<'a> {
             .chain(clause.asides.iter().flat_map(|aside| &aside.1))
             .filter_map(Token::formula)
             .for_each(|formula| self.model.define(formula));
-        if self.kinds_of_line(clause, is_item) {
+        if self.typed_line(clause).is_some() || self.kinds_of_line(clause, is_item) {
             return;
         }
         let Some(head) = phrases::at("lines", &clause.tokens, 0) else { return };
+        if head.meaning == "about" {
+            return self.describe_last(clause);
+        }
         let nouns = contents::nouns(&clause.tokens[..head.range.end]);
         head.get("n")
             .and_then(|range| contents::count_at(&clause.tokens, range.start))
@@ -164,12 +189,17 @@ impl<'a> Teller<'a> {
             .any(|(count, tests)| count.leaves() == [&Term::Value(tests)]);
         let is_waiting = self.wanted.is_some_and(|wanted| wanted > 0);
         let mut trial = self.model.clone();
-        let read = (head.meaning != "rows later" && head.meaning != "block")
-            .then(|| contents::read(&mut trial, clause, head.range.end, self.is_greedy));
+        let has_contents =
+            head.meaning != "block" && (head.meaning != "rows later" || self.reach == Reach::Far);
+        let read = has_contents.then(|| contents::read(&mut trial, clause, &head, self.reach));
         let Contents { fields, tokens, groups, is_new } = read.flatten().unwrap_or_default();
         let is_empty = self.open().is_empty();
         let last = self.open().last().map(Item::ids).unwrap_or_default();
         let is_unnamed = |id: &Id| self.model.values[*id].stem.is_empty();
+        let is_sized_by_last = |field: &Field| match field {
+            Field::Many(_, Term::Value(size)) => last.contains(size),
+            _ => false,
+        };
         match (head.meaning, count) {
             (_, Some(None)) => return,
             ("block", Some(Some(lines))) => {
@@ -202,14 +232,18 @@ impl<'a> Teller<'a> {
                 {
                     return clause.is_layout = true;
                 }
-                // "2q lines describe the queries" has two for each.
-let factors = if let Term::Binary('*', ..) = count { count.parts() } else { count.flat() };
-if let [lines, &Term::Value(id)] = factors[..] && let Some(lines @ 2..5) = lines.constant() && fields.is_empty() && phrases::has("@about-tests", &clause.tokens) {
-    clause.is_layout = true;
-    self.end_rows();
-    return if self.model.values.len() == 1 { self.begin_tests(id) } else { self.begin(Some(Term::Value(id)), Some(lines as usize)) };
-}
-if fields.is_empty()
+                if let Some((lines, id)) = lines_for_each(&count)
+                    && fields.is_empty()
+                    && phrases::has("@about-tests", &clause.tokens)
+                {
+                    clause.is_layout = true;
+                    self.end_rows();
+                    return match self.model.values.len() {
+                        1 => self.begin_tests(id),
+                        _ => self.begin(Some(Term::Value(id)), Some(lines)),
+                    };
+                }
+                if fields.is_empty()
                     && phrases::has("@same-format", &clause.tokens)
                     && self.wanted == Some(0)
                 {
@@ -222,10 +256,16 @@ if fields.is_empty()
                 }
             }
             _ if fields.is_empty() && !is_tests => return,
-            ("loose", _) if !is_new || !is_waiting && clause.asides.is_empty() && !is_empty => return,
-("more", _) if self.wanted == Some(0) => {}
-// Its length is a value of the row, so it belongs to that.
-_ if self.wanted == Some(0) && fields.iter().any(|field| matches!(field, Field::Many(_, Term::Value(size)) if last.contains(size))) => {}
+            ("loose", _) if self.model.values.is_empty() => {}
+            ("loose", _) if is_new && !is_waiting && (is_item || self.reach == Reach::Far) => {
+                self.end_rows()
+            }
+            ("loose", _) if !is_new || !is_waiting && clause.asides.is_empty() && !is_empty => {
+                return;
+            }
+            ("more", _) if self.wanted == Some(0) => {}
+            // Its length is a value of the row, so it belongs to that.
+            _ if self.wanted == Some(0) && fields.iter().any(is_sized_by_last) => {}
             _ if is_waiting
                 && head.meaning == "line"
                 && !is_each
@@ -234,9 +274,10 @@ _ if self.wanted == Some(0) && fields.iter().any(|field| matches!(field, Field::
             {
                 self.end_rows()
             }
-            _ if is_waiting || is_tests => {}
-            ("row", _) if is_each && let Some(id) = self.counter(&nouns) => self.begin_tests(id),
-            ("line" | "loose", _) if is_each && let Some(id) = self.counter(&nouns) => self.begin_tests(id),
+            _ if is_waiting || is_tests || is_empty && self.depth > 0 => {}
+            ("row" | "line" | "loose", _) if is_each && let Some(id) = self.counter(&nouns) => {
+                self.begin_tests(id)
+            }
             // An earlier sentence only counted the values that this one names.
             _ if is_each && self.wanted.is_some() && is_new && last.iter().all(is_unnamed) => {
                 drop(self.open().pop())
@@ -269,6 +310,15 @@ _ if self.wanted == Some(0) && fields.iter().any(|field| matches!(field, Field::
         }
     }
 
+    /// Takes a sentence such as "These are the prices" for part of the one before.
+    fn describe_last(&mut self, clause: &mut Clause) {
+        let ids = self.open().last().map(Item::ids).unwrap_or_default();
+        for &id in &ids {
+            self.model.values[id].words.extend(contents::nouns(&clause.tokens));
+        }
+        (clause.is_layout, clause.groups) = (!ids.is_empty(), vec![(0, ids)]);
+    }
+
     /// Adds rows like the last ones, whose rules are then for both.
     fn repeat_again(&mut self, count: Term, clause: &mut Clause) {
         let Some(Item::Line(kinds)) = self.open().last().cloned() else { return };
@@ -299,6 +349,25 @@ _ if self.wanted == Some(0) && fields.iter().any(|field| matches!(field, Field::
         {
             self.begin_tests(*id);
         }
+    }
+
+    /// Takes "if t = 1, two integers follow" for a kind of line, where the rows so far hold only `t`.
+    fn typed_line(&mut self, clause: &mut Clause) -> Option<()> {
+        let head =
+            phrases::at("typed lines", &clause.tokens, 0).filter(|_| self.wanted.is_some())?;
+        let lead = contents::count_at(&clause.tokens, head.get("x")?.start)?.constant()?;
+        let Item::Line(mut kinds) = self.open().last()?.clone() else { return None };
+        let mut trial = self.model.clone();
+        if let [Field::One(id)] = kinds.concat()[..] {
+            (trial.selector, kinds) = (Some(id), Vec::new());
+        }
+        trial.selector?;
+        let read = contents::read(&mut trial, clause, &head, Reach::Near)?;
+        kinds.push([vec![Field::Literal(lead.to_string())], read.fields].concat());
+        (clause.tokens, clause.groups, clause.is_layout) = (read.tokens, read.groups, true);
+        clause.tokens[head.range].fill(Token::Used);
+        *self.model = trial;
+        self.open().last_mut().map(|last| *last = Item::Line(kinds))
     }
 
     /// Takes the forms of query that a clause shows, as in "1 l r", for the lines of the last repeat.
@@ -391,6 +460,13 @@ _ if self.wanted == Some(0) && fields.iter().any(|field| matches!(field, Field::
         });
         self.model.layout = layout;
     }
+}
+
+/// "2q lines describe the queries" has two for each.
+fn lines_for_each(count: &Term) -> Option<(usize, Id)> {
+    let factors = if let Term::Binary('*', ..) = count { count.parts() } else { count.flat() };
+    let [lines, &Term::Value(id)] = factors[..] else { return None };
+    Some((lines.constant().filter(|lines| (2..5).contains(lines))? as usize, id))
 }
 
 /// The body of the innermost repeat that the layout's last one ends with.

@@ -7,13 +7,12 @@ use std::ops::Range;
 use itertools::Itertools;
 
 use super::contents::nouns;
-use super::formula::Term;
+use super::formula::{Formula, Term};
 use super::lines::Clause;
-use super::model::Rule;
-use super::model::is_index;
-use super::model::{Id, Model, Type, slot};
+use super::model::{Id, Model, Rule, Type, is_index};
 use super::page::Section;
 use super::phrases::{self};
+use super::spelling::slot;
 use super::tokens::Token;
 use super::{letters, regex};
 
@@ -46,7 +45,7 @@ impl Reader<'_> {
     /// but for the bounds that it plainly gives.
     pub fn read(&mut self) -> bool {
         let clause = self.clause;
-        if phrases::has("@is-no-rule", &clause.original) {
+        if !clause.is_layout && phrases::has("@is-no-rule", &clause.original) {
             return true;
         }
         let is_strict = !clause.is_layout
@@ -106,6 +105,16 @@ impl Reader<'_> {
         }
         is_strict |= is_sentence && !worded.is_empty();
         let is_explaining = phrases::has("@explains", &tokens) && !is_strict;
+        // An equation may only define something, unless all its names are values.
+        let is_value = |leaf: &Term| matches!(leaf, Term::Name(stem, own) if self.model.latest(stem, own).is_some());
+        let is_equation = |formula: &Formula| {
+            formula.relations == ["=="] && formula.terms().flat_map(Term::leaves).all(is_value)
+        };
+        let is_equating = is_sentence
+            && !is_strict
+            && !is_explaining
+            && tokens.iter().filter_map(Token::formula).any(is_equation);
+        is_strict |= is_equating;
         let mut rules = self.formulas(&mut tokens, is_explaining || !is_strict && aside.is_none());
         if let Some(condition) = self.condition.take() {
             // Only comparisons can be made conditional.
@@ -137,7 +146,8 @@ impl Reader<'_> {
         let is_alarming =
             phrases::has(alarm, &tokens) || tokens.iter().any(Token::is_relation) && !is_explaining;
         let is_read = !has_rest || !(is_strict || is_alarming || is_doubtful && has_rules);
-        if is_doubtful && has_rest || !is_read && phrases::has("@denies", &tokens) {
+        if (is_doubtful || is_equating) && has_rest || !is_read && phrases::has("@denies", &tokens)
+        {
             self.model.rules = before.rules;
             self.claims.truncate(claims);
         } else if !is_read && is_sentence {
@@ -166,6 +176,7 @@ impl Reader<'_> {
             let mut read = |token: &Token| {
                 let formula = token.formula()?;
                 let is_idle = self.model.is_quantifier(formula)
+                    || self.model.lists_kinds(formula)
                     || are_definitions && formula.relations.iter().all(|one| *one == "==");
                 if is_idle {
                     Some(Vec::new())
@@ -220,13 +231,15 @@ impl Reader<'_> {
 
     /// Whether any word is left that is neither a filler nor a name for what the clause was found to be about.
     fn has_rest(&self, tokens: &[Token], subjects: &[Id], has_claims: bool) -> bool {
-        let known = subjects.iter().flat_map(|&id| &self.model.values[id].words).collect_vec();
+        let about = if has_claims { &self.model.ids() } else { subjects };
+        let known = about.iter().flat_map(|&id| &self.model.values[id].words).collect_vec();
         let is_spare = |at: usize| {
-            phrases::is_at("@filler", tokens, at)
+            phrases::is_at("@spare", tokens, at)
                 || tokens[at].is_names()
                 || tokens[at] == Token::Used
                 || has_claims && phrases::is_at("@graph-word", tokens, at)
                 || nouns(&tokens[at..=at]).first().is_some_and(|noun| known.contains(&noun))
+                    && !phrases::is_at("@alarm", tokens, at)
         };
         !(0..tokens.len()).all(is_spare)
     }
@@ -236,9 +249,7 @@ impl Reader<'_> {
             Sort::Any => true,
             Sort::Number => !self.model.values[id].is_text(),
             Sort::Text => self.model.values[id].is_text(),
-            Sort::Size => {
-                self.model.depth(id) == 0 && self.model.is_count(id) && Some(id) != self.model.tests
-            }
+            Sort::Size => !self.model.values[id].is_text() && Some(id) != self.model.tests,
             Sort::Many => self.model.depth(id) > 0,
         }
     }
@@ -309,6 +320,15 @@ impl Reader<'_> {
                 && told.into_iter().any(|at| {
                     original[at].word().is_some() && !phrases::is_at("@filler", original, at)
                 });
+            // "A number that consists of n digits" is a text.
+            if let ([id], Sort::Text) = (&ids[..], sort)
+                && model.values[*id].kind == Type::Unknown
+                && !model.is_count(*id)
+                && model.depth(*id) == 0
+                && phrases::is_at("@of-digits", original, place)
+            {
+                return ids.clone();
+            }
             if is_far || sort != Sort::Text || ids.iter().any(|&id| self.is_of(id, sort)) {
                 return of_sort(ids.clone()).filter(|_| !is_far).unwrap_or_default();
             }
@@ -320,7 +340,9 @@ impl Reader<'_> {
             .ids()
             .into_iter()
             .filter(|&id| model.values[id].sentence <= *sentence || self.section != Section::Input);
-        let earlier = of_sort(earlier.collect()).unwrap_or_default();
+        // An alphabet may be told before its text.
+        let later = || of_sort(model.ids()).filter(|_| sort == Sort::Text);
+        let earlier = of_sort(earlier.collect()).or_else(later).unwrap_or_default();
         let words = nouns(&original[..place.min(original.len())]);
         let is_described = |&id: &Id| {
             model.values[id].words.iter().any(|word| words.contains(word))
@@ -329,7 +351,11 @@ impl Reader<'_> {
         if sort == Sort::Size {
             let counts =
                 |id: &Id| model.values[*id].words.iter().any(|word| words.last() == Some(word));
-            return Vec::from_iter(earlier.into_iter().filter(counts).exactly_one().ok());
+            let best = earlier
+                .into_iter()
+                .filter(counts)
+                .min_set_by_key(|&id| (!model.is_count(id), model.depth(id)));
+            return Vec::from_iter(best.into_iter().exactly_one().ok());
         }
         let described = earlier.iter().copied().filter(is_described).collect_vec();
         let is_general = phrases::has("@all-values", original);
@@ -348,6 +374,9 @@ impl Reader<'_> {
                     || self.section != Section::Input && described.is_empty() =>
             {
                 earlier
+            }
+            Sort::Number if described.iter().any(is_unbounded) => {
+                described.into_iter().filter(is_unbounded).collect()
             }
             _ if !described.is_empty() => latest(&described),
             _ if is_general && sort != Sort::Many && earlier.iter().any(is_unbounded) => {

@@ -9,6 +9,7 @@ mod fit;
 mod format;
 mod formula;
 mod gaps;
+mod judging;
 mod layout;
 mod letters;
 mod lines;
@@ -19,7 +20,9 @@ mod names;
 mod page;
 mod phrases;
 mod relations;
+mod spelling;
 mod steps;
+mod story;
 mod structures;
 mod symbols;
 #[cfg(test)]
@@ -30,12 +33,12 @@ mod writer;
 use anyhow::Result;
 use itertools::Itertools;
 
+pub use self::judging::Judging;
 use self::layout::Reading;
 use self::lines::Clause;
 use self::meaning::Reader;
 use self::model::{GUESSED, Model};
-pub use self::page::Judging;
-use self::page::{Page, Section};
+use self::page::{Page, RULES, Section};
 use crate::error::usage;
 use crate::spec::SpecFormat;
 use crate::text::escape;
@@ -106,6 +109,7 @@ impl Statement {
         self.add_rules(&mut model, &clauses);
         let checked = self.check(&mut model, if obstacle.is_none() { samples } else { &[] });
         obstacle = obstacle.or(checked.err());
+        model.admit_tree(&self.page);
         let unchecked =
             samples.is_empty().then(|| "there is no sample to check the layout with".to_owned());
         let doubts = self
@@ -141,13 +145,19 @@ impl Statement {
         }
         model.rules.sort_by_key(|rule| (rule.sentence, !rule.text.contains('<')));
         model.drop_repeated_bounds();
-        model.claims_of_legend(&mut claims, &self.page);
+        model.claims_of_story(&mut claims, &self.page);
         model.settle(&claims, &self.page);
-        model.fill_facts(&self.page);
+        model.facts_of_story(&self.page);
+        model.promises_of_story(&self.page);
         model.fill_permutations();
         model.fill_types(&self.page);
         model.fill_tests(&self.page);
         model.fill_floors();
+    }
+
+    /// The first sentence about the input that has a formula in a picture.
+    fn picture(&self) -> Option<usize> {
+        self.page.prose(RULES).find(|one| phrases::has("@picture", one.1)).map(|one| one.0)
     }
 
     /// Mends the spec until it loads and the samples are valid, or says why that cannot be done.
@@ -187,6 +197,14 @@ impl Statement {
                                 && model.fill_bound(id, sides, &self.page) =>
                         {
                             continue;
+                        }
+                        _ if let Some(number) = self.picture()
+                            && (lacking.is_some() || mistake.lines(&text).is_empty()) =>
+                        {
+                            return Err(format!(
+                                "a bound is missing, and {} has a formula in a picture, which is not read",
+                                self.page.quote(number)
+                            ));
                         }
                         Some((id, _)) => {
                             let from = self.page.formats.is_empty().then(|| {

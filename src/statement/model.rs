@@ -4,18 +4,14 @@ use std::collections::BTreeSet;
 
 use itertools::Itertools;
 
-use super::formula::Formula;
-use super::formula::Term;
+use super::formula::{Formula, Term};
+use super::spelling::slot;
 
 pub type Id = usize;
 
 /// The sentence of a rule that no sentence states, and that is dropped if a sample breaks it.
 pub const GUESSED: usize = usize::MAX;
 const MAX_VALUES: usize = 200;
-/// The words of the spec language, which a value cannot be called.
-const RESERVED: &str = "if in or and not let then else hint repeat matches min max sum len abs gcd row line count index \
-    tree depth degree prime digits column hidden promise";
-
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum Type {
     #[default]
@@ -103,6 +99,8 @@ pub struct Model {
     pub tests: Option<Id>,
     /// The names that stand for no value of the input, such as a length, with what each means.
     pub aliases: Vec<(String, Term)>,
+    /// The value that told the kinds of query apart, which their literals have replaced.
+    pub selector: Option<Id>,
     /// The values of the kind of query that is being spoken of.
     pub focus: Vec<Id>,
     /// Some sentence speaks of the graph, so some rows are edges.
@@ -115,6 +113,8 @@ pub struct Model {
     /// What the spec says that the statement may not.
     pub guesses: Vec<String>,
     pub doubts: Vec<String>,
+    /// How often the samples overruled the words.
+    pub strain: usize,
 }
 
 impl Field {
@@ -217,11 +217,6 @@ pub fn tag_of(subscripts: &[Term]) -> String {
     subscripts.iter().flat_map(Term::flat).map(text).join("")
 }
 
-/// How a rule's text holds a value.
-pub fn slot(id: Id) -> String {
-    format!("‹{id}›")
-}
-
 impl Model {
     /// `None` past the limit, which no real input has.
     pub fn add(&mut self, value: Value) -> Option<Id> {
@@ -298,6 +293,16 @@ impl Model {
         });
     }
 
+    /// Whether a rule states one of these facts of it, alone or with others.
+    pub fn states(&self, facts: &[&str], id: Id) -> bool {
+        let fact = |rule: &Rule| {
+            rule.text
+                .split_once('(')
+                .is_some_and(|(fact, rest)| facts.contains(&fact) && rest.contains(&slot(id)))
+        };
+        self.rules.iter().any(fact)
+    }
+
     /// Whether it is all that some repeat holds.
     pub fn is_alone(&self, id: Id) -> bool {
         fn holds(item: &Item, id: Id) -> bool {
@@ -357,98 +362,4 @@ impl Model {
             self.rules.push(Rule { text, sentence, is_literal });
         }
     }
-
-    /// A name for each value: the statement's own, with a number where it uses one twice.
-    pub fn names(&self) -> Vec<String> {
-        let own = |value: &Value| value.stem.clone() + value.tag.as_deref().unwrap_or_default();
-        let (mut names, wanted) =
-            (vec![String::new(); self.values.len()], self.values.iter().map(own).collect_vec());
-        for id in self.ids() {
-            let unnamed = if self.values[id].is_text() {
-                "stuvw"
-            } else if self.depth(id) > 0 {
-                "abcdefg"
-            } else {
-                "nmkxyz"
-            };
-            let stem = if wanted[id].is_empty() { "x" } else { &wanted[id] };
-            let letters = unnamed.chars().map(String::from).filter(|_| wanted[id].is_empty());
-            let numbered = (2..).map(|number| {
-                format!("{stem}{}{number}", if stem.ends_with(char::is_numeric) { "_" } else { "" })
-            });
-            let others = letters.chain(numbered).filter(|name| !wanted.contains(name));
-            let is_free = |name: &String| {
-                !name.is_empty()
-                    && !names.contains(name)
-                    && !RESERVED.split_whitespace().contains(&&**name)
-            };
-            names[id] =
-                [wanted[id].clone()].into_iter().chain(others).find(is_free).unwrap_or_default();
-        }
-        names
-    }
-}
-
-/// A term whose names are all values, as a spec writes it.
-pub fn spelled(term: &Term) -> Option<String> {
-    spelled_within(term, 0)
-}
-
-/// In brackets if it binds less tightly than `least`.
-fn spelled_within(term: &Term, least: u8) -> Option<String> {
-    let all = |terms: &[Term], least| {
-        terms.iter().map(|term| spelled_within(term, least)).collect::<Option<Vec<_>>>()
-    };
-    let (text, strength) = match term {
-        Term::Number(digits) => (digits.clone(), 5),
-        Term::Text(text) => (quoted(text), 5),
-        Term::Value(id) => (slot(*id), 5),
-        Term::Negated(inner) => (format!("-{}", spelled_within(inner, 2)?), 1),
-        Term::Row(parts) if parts.windows(2).all(|pair| !pair[1].is_constant()) => {
-            (all(parts, 3)?.join(" * "), 2)
-        }
-        Term::Binary('⌈', top, bottom) => {
-            return spelled_within(
-                &top.clone().with('+', bottom.clone().plus(-1)).with('/', *bottom.clone()),
-                least,
-            );
-        }
-        Term::Binary('^', base, exponent) => {
-            (format!("{}^{}", spelled_within(base, 5)?, spelled_within(exponent, 5)?), 4)
-        }
-        Term::Binary(sign @ ('+' | '-'), left, right)
-            if let (Term::Binary('+' | '-', _, inner), Some(offset)) =
-                (&**left, right.constant())
-                && inner.constant().is_some() =>
-        {
-            return spelled_within(
-                &left.clone().plus(if *sign == '+' { offset } else { -offset }),
-                least,
-            );
-        }
-        Term::Binary(sign, left, right) => {
-            let strength = if "+-".contains(*sign) { 1 } else { 2 };
-            let sign = if *sign == '⌊' { '/' } else { *sign };
-            (
-                format!(
-                    "{} {sign} {}",
-                    spelled_within(left, strength)?,
-                    spelled_within(right, strength + 1)?
-                ),
-                strength,
-            )
-        }
-        Term::Call(name, parts) if name == "[" => {
-            (format!("{}[{}]", spelled(&parts[0])?, all(&parts[1..], 0)?.join("][")), 5)
-        }
-        Term::Call(name, parts) if name == "|" => (format!("|{}|", all(parts, 0)?.join(", ")), 5),
-        Term::Call(name, parts) => (format!("{name}({})", all(parts, 0)?.join(", ")), 5),
-        Term::List('⟨', parts) => (format!("[{}]", all(parts, 0)?.join(", ")), 5),
-        _ => return None,
-    };
-    Some(if strength < least { format!("({text})") } else { text })
-}
-
-pub fn quoted(text: &str) -> String {
-    format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\""))
 }

@@ -3,8 +3,10 @@
 use itertools::Itertools;
 
 use super::formula::{Formula, Term};
-use super::model::{Id, Model, is_index, slot, tag_of};
+use super::model::{Id, Model, is_index, tag_of};
 use super::relations::Met;
+use super::spelling::slot;
+use super::spelling::spelled;
 
 /// The letters that are indices where no value has them for a name.
 const INDICES: &str = "ijkle";
@@ -51,6 +53,16 @@ impl Model {
         found.unwrap_or_default()
     }
 
+    /// Whether `index` is the last one of a value, in one of the arrays and repeats round it.
+    fn ends_at(&self, value: &Term, index: &Term) -> bool {
+        let Term::Value(id) = *value else { return false };
+        let is_last = |(level, count): (usize, Option<Term>)| {
+            let last = count.map(|count| count.plus(self.values[id].first(level) - 1));
+            last.as_ref().and_then(spelled) == spelled(index)
+        };
+        self.place(id).counts.into_iter().enumerate().any(is_last)
+    }
+
     fn is_index(&self, term: &Term) -> bool {
         matches!(term, Term::Name(name, subscripts) if subscripts.is_empty()
             && (is_index(name) || name.chars().all(|c| INDICES.contains(c))) && self.values.iter().all(|value| value.stem != *name))
@@ -85,6 +97,17 @@ impl Model {
                         .is_some_and(|last| last.iter().any(|term| term.leaves().contains(&leaf)))
             })
             && !matches!(formula.lists.last().map(|last| &last[..]), Some([last]) if self.is_index(last) && leaves().any(|leaf| matches!(leaf, Term::Name(_, subscripts) if !subscripts.is_empty())))
+    }
+
+    /// Whether a formula only says which kinds of query there are.
+    pub fn lists_kinds(&self, formula: &Formula) -> bool {
+        let own = self.selector.map(|id| &*self.values[id].stem);
+        let numbers = formula.terms().filter_map(Term::constant).minmax().into_option();
+        let is_kind = |lead: i128| {
+            self.layout.iter().any(|item| item.kind_led_by(&lead.to_string()).is_some())
+        };
+        formula.terms().all(|term| term.is_constant() || own.is_some() && stem(term) == own)
+            && numbers.is_some_and(|(low, high)| (low..=high).all(is_kind))
     }
 
     /// The rules that a formula states, for the indices that `quantifiers` give.
@@ -148,15 +171,9 @@ impl Binder<'_> {
         }
         let model = &*self.model;
         let is_near = |id: &Id| self.near.is_some_and(|near| model.place(near).line.contains(id));
-        let is_twin = |id: &Id| {
-            is_near(id)
-                && self.near.is_some_and(|near| model.values[near].tag == model.values[*id].tag)
-        };
-        all.iter()
-            .copied()
-            .find(is_twin)
-            .or(all.iter().copied().find(is_near))
-            .or(all.first().copied())
+        let tag = self.near.and_then(|near| model.values[near].tag.as_ref());
+        let is_twin = |id: &Id| tag.is_some() && model.values[*id].tag.as_ref() == tag;
+        all.into_iter().min_by_key(|id| (!is_twin(id), !is_near(id)))
     }
 
     /// What a name that no value has may be: another case of one, a product, or the name of a value that has none.
@@ -291,10 +308,20 @@ impl Binder<'_> {
                 let first = std::iter::successors(Some(term), |sum| {
                     if let Term::Binary('+', left, _) = sum { Some(&**left) } else { None }
                 });
-                self.term(&Term::Call("sum".into(), vec![each_of(first.last()?)?]))
+                let Term::Name(_, subscripts) = term.leaves().pop()? else { return None };
+                let parts = vec![each_of(first.last()?)?, subscripts.last()?.clone()];
+                self.term(&Term::Call("sum".into(), parts))
             }
             Term::Call(name, parts) if name == "sum" => {
                 let (met, inner) = (self.met.len(), self.term(&parts[0])?);
+                if let Some(upper) = parts.get(1) {
+                    let upper = self.term(upper)?;
+                    inner
+                        .leaves()
+                        .into_iter()
+                        .any(|leaf| self.model.ends_at(leaf, &upper))
+                        .then_some(())?;
+                }
                 self.met.truncate(met);
                 Some(Term::Call("sum".into(), vec![inner]))
             }

@@ -1,12 +1,11 @@
 //! Finds the sections of a statement, its samples and its limits.
 
 use std::collections::VecDeque;
-use std::time::Duration;
+use std::ops::RangeInclusive;
 
 use anyhow::Result;
 use itertools::Itertools;
 
-use super::formula::Term;
 use super::markup::{self, Block, Damage, Kind};
 use super::tokens::{Sentence, Token, sentences};
 use super::{Sample, phrases, regex};
@@ -23,8 +22,15 @@ pub enum Section {
     Constraints,
     Legend,
     Output,
+    /// Only its guarantees are read.
+    Note,
+    /// Scoring, and what explains a sample.
     Other,
 }
+
+/// The sections that give the rules of the input, and the one that tells the story.
+pub const RULES: RangeInclusive<Section> = Section::Input..=Section::Constraints;
+pub const STORY: RangeInclusive<Section> = Section::Legend..=Section::Legend;
 
 #[derive(Default)]
 pub struct Page {
@@ -35,17 +41,6 @@ pub struct Page {
     pub formats: Vec<Vec<String>>,
     pub samples: Vec<Sample>,
     pub doubts: Vec<String>,
-}
-
-/// What a statement says about judging.
-#[derive(Default)]
-pub struct Judging {
-    pub time: Option<Duration>,
-    pub memory: Option<u64>,
-    pub tolerance: Option<f64>,
-    pub ignores_case: bool,
-    /// The sentence which says that more than one output is right.
-    pub many_answers: Option<String>,
 }
 
 fn heading(block: &Block) -> Option<&'static str> {
@@ -172,11 +167,13 @@ impl Page {
                 awaited.extend(side.filter(|side| ["input", "output"].contains(side)));
                 section = match found {
                     "constraints" => Section::Constraints,
+                    "note" => Section::Note,
                     _ if in_samples => Section::Other,
                     "input" => Section::Input,
                     "output" => Section::Output,
                     "legend" => Section::Legend,
-                    "unknown" if section == Section::Legend => section,
+                    "unknown" if section <= Section::Legend => section,
+                    "unknown" => Section::Note,
                     _ => Section::Other,
                 };
                 if found == "unknown" && self.title.is_none() && section == Section::Legend {
@@ -269,6 +266,16 @@ impl Page {
         }
     }
 
+    /// The sentences of some sections that are short enough to be read, each with its number.
+    pub fn prose(
+        &self,
+        sections: RangeInclusive<Section>,
+    ) -> impl Iterator<Item = (usize, &[Token])> {
+        let all = self.sentences.iter().enumerate();
+        all.filter(move |(_, one)| sections.contains(&one.0) && one.1.tokens.len() <= MAX_TOKENS)
+            .map(|(number, one)| (number, &one.1.tokens[..]))
+    }
+
     fn has(&self, section: Section) -> bool {
         self.sentences.iter().any(|one| one.0 == section)
             || section == Section::Input && !self.formats.is_empty()
@@ -279,9 +286,8 @@ impl Page {
         format!("\"{}\"", escape::clip(&escape::inert(text), 300))
     }
 
-    pub fn says(&self, name: &str) -> Option<&Sentence> {
-        let mut read = self.sentences.iter().filter(|one| one.0 != Section::Other);
-        read.find(|one| phrases::has(name, &one.1.tokens)).map(|one| &one.1)
+    pub fn says(&self, name: &str) -> bool {
+        self.prose(Section::Input..=Section::Output).any(|one| phrases::has(name, one.1))
     }
 
     fn refuse_others(&self, is_interactive: bool) -> Result<()> {
@@ -302,7 +308,7 @@ impl Page {
             .filter(|c| c.is_alphabetic() && !c.is_ascii())
             .count();
         let is_foreign = all >= 20 && 25 * common < all || foreign > 3 * common + 20;
-        if is_interactive || self.says("@interactive").is_some() {
+        if is_interactive || self.says("@interactive") {
             Err(usage!(
                 "the problem is interactive, so its statement does not describe an input file; give --spec and --interactor"
             ))
@@ -317,63 +323,5 @@ impl Page {
         } else {
             Ok(())
         }
-    }
-
-    pub fn judging(&self) -> Judging {
-        let mut judging = Judging::default();
-        let is_read = |one: &&(Section, Sentence)| {
-            one.1.tokens.len() <= MAX_TOKENS
-                && (one.0 == Section::Output || phrases::has("@about-judging", &one.1.tokens))
-        };
-        let header = self.sentences.iter().filter(|one| one.0 == Section::Legend).take(8);
-        let header = header.flat_map(|one| one.1.tokens.iter().take(30).cloned()).collect_vec();
-        let parts =
-            self.sentences.iter().filter(is_read).map(|one| (one.0, &one.1.tokens, &*one.1.text));
-        for (section, tokens, text) in parts.chain([(Section::Other, &header, "")]) {
-            for found in phrases::all("judging", tokens) {
-                let number = found
-                    .get("x")
-                    .and_then(|range| real(tokens[range.start].term()?))
-                    .filter(|x| *x > 0.0 && *x < 1e9);
-                match (found.meaning, number) {
-                    ("seconds", Some(x)) => {
-                        judging.time = judging.time.or(Duration::try_from_secs_f64(x).ok())
-                    }
-                    ("milliseconds", Some(x)) => {
-                        judging.time = judging.time.or(Duration::try_from_secs_f64(x / 1e3).ok())
-                    }
-                    ("megabytes", Some(x)) => {
-                        judging.memory = judging.memory.or(Some((x * f64::from(1 << 20)) as u64))
-                    }
-                    ("error", Some(x @ ..1.0)) => judging.tolerance = judging.tolerance.or(Some(x)),
-                    ("any case", _) => judging.ignores_case |= section == Section::Output,
-                    // Elsewhere "in any order" is about the input, or about moves.
-                    ("any answer", _)
-                        if (section == Section::Output
-                            || section < Section::Output && !text.contains(" order"))
-                            && !phrases::has("@settles-ties", tokens) =>
-                    {
-                        judging.many_answers = Some(text.into())
-                    }
-                    _ => {}
-                }
-            }
-        }
-        judging
-    }
-}
-
-fn real(term: &Term) -> Option<f64> {
-    match term {
-        Term::Number(digits) => digits.parse().ok(),
-        Term::Row(parts) if parts[1..] == [Term::Name("s".into(), Vec::new())] => real(&parts[0]),
-        Term::Binary('^', base, exponent) if base.constant() == Some(10) => {
-            format!("1e{}", exponent.constant()?).parse().ok()
-        }
-        Term::Binary('-', base, exponent) if base.constant() == Some(10) => {
-            format!("1e-{}", exponent.constant()?).parse().ok()
-        }
-        Term::Binary('*', left, right) => Some(real(left)? * real(right)?),
-        _ => None,
     }
 }

@@ -19,6 +19,8 @@ type Text = &'static str;
 
 enum Node {
     Words(HashSet<String>),
+    /// A word, with or without one slip in its spelling.
+    Near(Text),
     Class(fn(&Token) -> bool),
     Either(Vec<Vec<Node>>),
     Named(usize),
@@ -131,6 +133,7 @@ impl Language {
             _ if part.starts_with('@') => Node::Named(
                 *self.names.get(part).unwrap_or_else(|| panic!("{part} is not defined")),
             ),
+            _ if let Some(word) = part.strip_suffix('~') => Node::Near(word),
             _ if part.starts_with('<') => Node::Class(Token::class(part)),
             _ => {
                 let word = if part.starts_with('\'') { &part[1..part.len() - 1] } else { part };
@@ -175,6 +178,12 @@ impl<'t> Matcher<'t> {
         match node {
             Node::Words(words) => {
                 words.contains(self.tokens.get(at)?.word()?).then(|| then(self, at + 1))?
+            }
+            Node::Near(wanted) => {
+                let word = self.tokens.get(at)?.word()?;
+                let is_near =
+                    word.len().abs_diff(wanted.len()) < 2 && word.get(..1) == wanted.get(..1);
+                (is_near && strsim::osa_distance(word, wanted) < 2).then(|| then(self, at + 1))?
             }
             Node::Class(holds) => holds(self.tokens.get(at)?).then(|| then(self, at + 1))?,
             Node::Either(choices) => choices.iter().find_map(|choice| self.all(choice, at, then)),

@@ -1,10 +1,13 @@
 //! Turns a chain of relations, whose names have been bound, into the rules of a spec.
 
+use itertools::Itertools;
+
 use super::formula::{Formula, Term};
 use super::letters::Set;
-use super::model::{Id, Model, slot, spelled};
+use super::model::{Id, Model};
 use super::names::{Binder, each_of, stem};
-use itertools::Itertools;
+use super::spelling::spelled_list;
+use super::spelling::{slot, spelled};
 
 /// Each value that was met, with the indices that it was written with: a letter and an offset.
 pub type Met = Vec<(Id, Vec<(String, i128)>)>;
@@ -17,6 +20,19 @@ fn has_fraction(term: &Term) -> bool {
 impl Binder<'_> {
     pub fn rules(&mut self, formula: &Formula, quantifiers: &[&Formula]) -> Option<Vec<String>> {
         let (mut formula, mut rules) = (formula.clone(), Vec::new());
+        // `|s| = m` may only name the length.
+        if let (
+            [Term::Call(bars, text), Term::Name(name, _)]
+            | [Term::Name(name, _), Term::Call(bars, text)],
+            ["=="],
+        ) = (&formula.lists.concat()[..], &formula.relations[..])
+            && self.model.latest(name, &[]).is_none()
+            && self.model.aliases.iter().all(|alias| alias.0 != *name)
+        {
+            let length = self.term(&Term::Call(bars.clone(), text.clone()))?;
+            self.model.aliases.push((name.clone(), length));
+            return Some(rules);
+        }
         // `t = 1, 2, 3` lists what t may be.
         if let ([_, choices], ["=="]) = (&mut formula.lists[..], &formula.relations[..])
             && choices.len() > 1
@@ -82,19 +98,21 @@ impl Binder<'_> {
         // An index that stands alone is the position of the value that has it.
         let mut position = |leaf: &Term| match leaf {
             Term::Name(letter, _) => {
-                let (id, own) =
-                    met.iter().find(|(_, own)| own.iter().any(|index| index.0 == *letter))?;
-                let level = own.iter().rev().position(|index| index.0 == *letter)?;
+                let level = |(id, own): &(Id, Vec<(String, i128)>)| {
+                    // In a list on line i, `a_j < i` leaves out the line's index.
+                    let is_line = letter == "i" && own.len() == 1 && self.model.depth(*id) == 2;
+                    let level = own.iter().rev().position(|index| index.0 == *letter);
+                    Some((*id, level.or(is_line.then_some(1))?))
+                };
+                let (id, level) = met.iter().find_map(level)?;
                 // An outer position is that of a single value in the same row.
-                let place = self.model.place(*id);
+                let place = self.model.place(id);
                 let outer = self.model.ids().into_iter().find(|&other| {
                     place.counts.get(level..) == Some(&self.model.place(other).counts[..])
                 });
-                let (id, level) = if level == 0 { (id, 0) } else { (&outer?, 0) };
-                Some(
-                    Term::Call("index".into(), vec![Term::Value(*id)])
-                        .plus(self.model.values[*id].first(level) - 1),
-                )
+                let id = if level == 0 { id } else { outer? };
+                let index = Term::Call("index".into(), vec![Term::Value(id)]);
+                Some(index.plus(self.model.values[id].first(0) - 1))
             }
             other => Some(other.clone()),
         };
@@ -151,9 +169,7 @@ impl Binder<'_> {
                 rules.extend([std::mem::take(&mut chain), rule]);
                 continue;
             }
-            let side = |list: &[Term]| {
-                Some(list.iter().map(spelled).collect::<Option<Vec<_>>>()?.join(", "))
-            };
+
             let offsets = indices[at..=at + 1]
                 .iter()
                 .flatten()
@@ -168,9 +184,9 @@ impl Binder<'_> {
                 None => guard.clone(),
             };
             if start != guard || chain.is_empty() {
-                rules.push(std::mem::replace(&mut chain, start.clone() + &side(left)?));
+                rules.push(std::mem::replace(&mut chain, start.clone() + &spelled_list(left)?));
             }
-            chain += &format!(" {relation} {}", side(right)?);
+            chain += &format!(" {relation} {}", spelled_list(right)?);
             rules.extend((start != guard).then(|| std::mem::take(&mut chain)));
         }
         self.note_ceilings(&lists, &formula.relations);
@@ -234,16 +250,14 @@ impl Binder<'_> {
         else {
             return Some(String::new());
         };
-        let (shift, strict) = (1 - self.model.values[*id].first(0), |at: usize| {
-            i128::from(range.relations[at] == "<")
-        });
-        let low = self.term(&range.lists[0][0])?.plus(shift + strict(0));
-        let high = self.term(&range.lists[2][0])?.plus(shift - strict(1));
+        let strict = |at: usize| i128::from(range.relations[at] == "<");
+        let low = self.term(&range.lists[0][0])?.plus(strict(0));
+        let shift =
+            1 - self.model.values[*id].first(0).min(low.constant().unwrap_or(i128::MAX).max(0));
+        let (low, high) = (low.plus(shift), self.term(&range.lists[2][0])?.plus(shift - strict(1)));
         let ends = [
-            (low.constant() != Some(1) && low.constant() != Some(0)).then_some((">=", low)),
-            (high != count && high != count.plus(-1)
-                || low_is_one(range, shift) && high != self.model.place(*id).counts[0].clone()?)
-            .then_some(("<=", high)),
+            (low.constant() != Some(1)).then_some((">=", low)),
+            (spelled(&high) != spelled(&count)).then_some(("<=", high)),
         ];
         let tests = ends.into_iter().flatten().map(|(relation, end)| {
             Some(format!("index({}) {relation} {}", slot(*id), spelled(&end)?))
@@ -273,13 +287,11 @@ impl Binder<'_> {
         let is_crossed = letters(0).iter().zip(letters(1)).any(|(one, other)| *one != other);
         let offset =
             |side: usize| indices[side].first().and_then(|one| Some((one.0, one.1.last()?.1)));
-        let all = |terms: &[Term]| {
-            Some(terms.iter().map(spelled).collect::<Option<Vec<_>>>()?.join(", "))
-        };
+
         let is_upper_fraction = relation == "<=" && !left.iter().any(has_fraction);
         let rule = match (&left[..], relation, &right[..]) {
             ([Term::List('(', one)], "!=", [Term::List('(', other)]) if one == other => {
-                format!("distinct({})", all(one)?)
+                format!("distinct({})", spelled_list(one)?)
             }
             ([Term::List('(', one)], "!=", [Term::List('(', other)])
                 if one.len() == other.len() && !is_crossed =>
@@ -292,10 +304,10 @@ impl Binder<'_> {
             ([Term::List('(', one)], "!=", [Term::List('(', other)])
                 if one.len() == 2 && one.iter().eq(other.iter().rev()) && is_crossed =>
             {
-                format!("simple({})", all(one)?)
+                format!("simple({})", spelled_list(one)?)
             }
             ([Term::List('⟨', one)], "!=", [Term::List('⟨', other)]) if one == other => {
-                format!("simple({})", all(one)?)
+                format!("simple({})", spelled_list(one)?)
             }
             (&[Term::Value(id)], "!=", _) if left == right && letters(0).len() == 1 => {
                 format!("distinct({})", slot(id))
@@ -333,7 +345,12 @@ impl Binder<'_> {
                 order(id, relation)?
             }
             (_, "in", [Term::List('[', ends)]) if ends.len() == 2 => {
-                format!("{guard}{} <= {} <= {}", spelled(&ends[0])?, all(left)?, spelled(&ends[1])?)
+                format!(
+                    "{guard}{} <= {} <= {}",
+                    spelled(&ends[0])?,
+                    spelled_list(left)?,
+                    spelled(&ends[1])?
+                )
             }
             ([Term::Binary('/', top, bottom)], "<" | "<=", _) if bottom.is_constant() => format!(
                 "{guard}{} {relation} {}",
@@ -350,10 +367,6 @@ impl Binder<'_> {
         };
         Some(Some(rule))
     }
-}
-
-fn low_is_one(range: &Formula, shift: i128) -> bool {
-    range.lists[0][0].constant() == Some(1 - shift)
 }
 
 /// The rule that each value of an array stands in `relation` to the next.

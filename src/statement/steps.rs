@@ -1,16 +1,29 @@
 //! Carries out what a phrase means. english.txt lists the steps.
 
-use super::contents::count_at;
-use super::contents::literal;
+use itertools::Itertools;
+
+use super::contents::{count_at, literal, nouns};
 use super::formula::Term;
 use super::meaning::{Reader, Sort};
-use super::model::quoted;
-use super::model::{Id, Type, slot, spelled};
+use super::model::{Id, Type};
 use super::page::Section;
 use super::phrases::{self, Match};
+use super::spelling::{quoted, slot, spelled};
 use super::tokens::Token;
 use super::{letters, regex};
-use itertools::Itertools;
+
+/// The steps, by what they are about.
+pub const STEPS: [(&str, Option<Sort>); 6] = [
+    ("text letters length", Some(Sort::Text)),
+    ("integer real number", Some(Sort::Number)),
+    ("many order", Some(Sort::Many)),
+    ("size", Some(Sort::Size)),
+    ("values distinct", Some(Sort::Any)),
+    (
+        "rule claim rows define indices kind given doubt nothing remark explanation description",
+        None,
+    ),
+];
 
 impl Reader<'_> {
     /// Carries out the meaning of a phrase. Returns the values that it was about, or `None` if it does not apply.
@@ -23,41 +36,22 @@ impl Reader<'_> {
         let (before, mut about) = (self.model.clone(), Vec::new());
         for step in found.meaning.split(';').map(str::trim) {
             let (word, rest) = step.split_once(' ').unwrap_or((step, ""));
-            let sort = match word {
-                "text" | "letters" | "length" => Sort::Text,
-                "integer" | "real" | "number" => Sort::Number,
-                "many" | "order" => Sort::Many,
-                "size" => Sort::Size,
-                _ => Sort::Any,
-            };
-            let subject = match found.get("it") {
+            let sort = STEPS
+                .iter()
+                .find(|step| step.0.split(' ').contains(&word))
+                .expect("the step is known")
+                .1;
+            let start = found.range.start;
+            let subject = sort.map_or(Vec::new(), |sort| match found.get("it") {
                 Some(range) => self.named(&tokens[range], sort),
-                None if aside.is_some()
-                    && found.range.start > 0
-                    && tokens[found.range.start - 1].is_names() =>
-                {
-                    self.named(&tokens[found.range.start - 1..found.range.start], sort)
-                }
-                None if [
-                    "rule",
-                    "claim",
-                    "define",
-                    "indices",
-                    "nothing",
-                    "remark",
-                    "description",
-                    "kind",
-                    "given",
-                ]
-                .contains(&word) =>
-                {
-                    Vec::new()
+                None if aside.is_some() && start > 0 && tokens[start - 1].is_names() => {
+                    self.named(&tokens[start - 1..start], sort)
                 }
                 None => self.subject(
-                    aside.or(found.get("what").map(|range| range.end)).unwrap_or(found.range.start),
+                    aside.or(found.get("what").map(|range| range.end)).unwrap_or(start),
                     sort,
                 ),
-            };
+            });
             if self.step((word, rest), &subject, found, tokens).is_none() {
                 *self.model = before;
                 return None;
@@ -122,6 +116,7 @@ impl Reader<'_> {
                     };
                     let depth =
                         term.leaves().into_iter().map(depth).max().filter(|&depth| depth > 0)?;
+                    (over != "only" || depth == 1).then_some(())?;
                     let depth = if over == "all" { depth } else { 1 };
                     (0..depth).fold(term, |inner, _| Term::Call("sum".into(), vec![inner]))
                 }
@@ -170,6 +165,18 @@ impl Reader<'_> {
                 return Some(());
             }
             "remark" => return (!phrases::has("@guarantees", &self.clause.original)).then_some(()),
+            "explanation" => {
+                let is_told = self.section == Section::Input
+                    && !phrases::has("@guarantees", &self.clause.original);
+                return is_told.then_some(());
+            }
+            "doubt" => {
+                self.model.doubts.push(rest.into());
+                return Some(());
+            }
+            "rows" => {
+                return self.rows_differ(&tokens[found.get("what")?], found.get("place").is_some());
+            }
             "description" => return self.clause.is_layout.then_some(()),
             "indices" => {
                 return self
@@ -237,7 +244,10 @@ impl Reader<'_> {
                                 .push((name, Term::Call("len".into(), vec![Term::Value(id)])));
                         }
                         _ => {
-                            self.model.values[id].length = Some(self.captured("n", found, tokens)?)
+                            let length = self.captured("n", found, tokens)?;
+                            // Another length is that of some part.
+                            let own = self.model.values[id].length.get_or_insert(length.clone());
+                            (spelled(own) == spelled(&length)).then_some(())?;
                         }
                     }
                     continue;
@@ -260,6 +270,34 @@ impl Reader<'_> {
             }
         }
         Some(())
+    }
+
+    /// That the things which one repeat or array counts differ, as a whole or in their places.
+    fn rows_differ(&mut self, thing: &[Token], in_place: bool) -> Option<()> {
+        let (model, noun) = (&*self.model, nouns(thing).pop()?);
+        let is_about = |id: Id| model.values[id].words.contains(&noun);
+        let is_counted =
+            |id: Id| matches!(model.place(id).counts[0], Some(Term::Value(size)) if is_about(size));
+        let is_place = |&id: &Id| in_place && model.is_described_as(id, "@place");
+        let is_meant =
+            |&id: &Id| model.depth(id) == 1 && (is_counted(id) || in_place && is_about(id));
+        let rows = model
+            .ids()
+            .into_iter()
+            .filter(is_meant)
+            .max_set_by_key(|id| (is_place(id), is_about(*id)));
+        let lines = rows.into_iter().map(|id| model.place(id));
+        let place = lines.dedup_by(|one, other| one.line == other.line).exactly_one().ok()?;
+        let is_axis = |&id: &Id| regex!("(?i)^[xyz]$").is_match(&model.values[id].stem);
+        let axes = place.line.iter().copied().filter(is_axis).collect_vec();
+
+        let ids = match in_place {
+            true if !axes.is_empty() => axes,
+            true => Some(place.line).filter(|line| line.len() < 3 && line.iter().all(is_place))?,
+            false => place.line,
+        };
+        let rule = format!("distinct({})", ids.into_iter().map(slot).join(", "));
+        (!place.is_branch).then(|| self.model.add_rule(rule, self.clause.sentence, false))
     }
 
     /// That the values of an array differ, or those of a row, or the rows themselves if they are written as a tuple.
@@ -286,6 +324,7 @@ impl Reader<'_> {
             // "The numbers of two distinct students" is not about a third value.
             3.. if phrases::has("@two-distinct", &self.clause.original) => return None,
             _ if subject.iter().all(|&id| model.depth(id) == 0)
+                && (self.clause.is_layout || !written.is_empty() || subject.len() == 2)
                 || is_row && self.clause.is_layout && !model.place(first).is_array =>
             {
                 names

@@ -4,14 +4,14 @@ use itertools::Itertools;
 
 use super::formula::Term;
 use super::meaning::Claims;
-use super::model::GUESSED;
-use super::model::{Id, Model, slot};
+use super::model::{GUESSED, Id, Model};
 use super::page::Page;
 use super::phrases;
+use super::spelling::slot;
 use super::tokens::Token;
 
 impl Model {
-    fn is_described_as(&self, id: Id, name: &str) -> bool {
+    pub fn is_described_as(&self, id: Id, name: &str) -> bool {
         phrases::has(name, &self.values[id].words.iter().cloned().map(Token::Word).collect_vec())
     }
 
@@ -48,6 +48,32 @@ impl Model {
         self.place(end).counts.first() == Some(&Some(Term::Value(size).plus(-1)))
     }
 
+    /// The one array that gives each vertex's parent.
+    pub fn parents(&self) -> Option<Id> {
+        let is_parent = |&id: &Id| {
+            let (place, is_p) = (self.place(id), self.values[id].stem.eq_ignore_ascii_case("p"));
+            let lacks_root = matches!(place.counts.first(), Some(Some(Term::Binary('-', ..))));
+            let is_described =
+                self.is_described_as(id, "@parent") && (is_p || place.line.len() == 1);
+            self.depth(id) == 1 && !place.is_branch && (is_described || is_p && lacks_root)
+        };
+        self.ids().into_iter().filter(is_parent).exactly_one().ok()
+    }
+
+    /// The rule that parents make a tree, where the root has the least mark in the samples.
+    fn tree_of_parents(&self) -> Option<String> {
+        let id = self.parents()?;
+        // Parents that come before their children need no rule.
+        if self.rules.iter().any(|rule| rule.text.contains(&format!("index({})", slot(id)))) {
+            return Some(String::new());
+        }
+        let mark = match self.place(id).counts[0] {
+            Some(Term::Value(_)) => format!(", {}", self.values[id].seen_numbers().min()?),
+            _ => String::new(),
+        };
+        Some(format!("tree({}{mark})", slot(id)))
+    }
+
     fn points(&self) -> Option<[Id; 2]> {
         let starts = |id: Id, letter: &str| self.values[id].stem.eq_ignore_ascii_case(letter);
         self.pairs()
@@ -58,17 +84,17 @@ impl Model {
 
     /// Adds the rules of the claims. One that has nothing to be about makes its sentence a promise.
     pub fn settle(&mut self, claims: &Claims, page: &Page) {
-        let has = |claim: &str| claims.iter().any(|one| one.0 == claim);
+        let has = |claim: &str| claims.iter().any(|one| one.0 == claim && one.1 != GUESSED);
         let edges = self.edges();
-        let is_directed = page.says("@directed").is_some() && page.says("@undirected").is_none();
+        let is_directed = page.says("@directed") && !page.says("@undirected");
         for &(claim, sentence) in claims {
             let rule = match claim.split_once('(') {
-                Some(("counter-clockwise", _)) if has("polygon()") => continue,
-                Some(("polygon", _)) if !has("clockwise()") && !has("counter-clockwise()") => {
-                    self.points().map(|[x, y]| {
-                        format!("polygon({0}, {1}); either_way({0}, {1})", slot(x), slot(y))
-                    })
+                None if edges.is_none() && ["tree", "connected"].contains(&claim) => {
+                    self.tree_of_parents()
                 }
+                Some(("polygon", _)) => self.points().map(|[x, y]| {
+                    format!("polygon({0}, {1}); either_way({0}, {1})", slot(x), slot(y))
+                }),
                 Some((fact, _)) => {
                     self.points().map(|[x, y]| format!("{fact}({}, {})", slot(x), slot(y)))
                 }
@@ -81,6 +107,14 @@ impl Model {
                         || is_ordered
                         || self.rules.iter().any(|rule| rule.text.contains(&format!("{u} != {v}")));
                     Some(match claim {
+                        "tree" if is_directed && page.says("@rooted") => {
+                            let from_root = if page.says("@first-is-root") {
+                                format!("reaches({u}, {v}, 1)")
+                            } else {
+                                format!("distinct({v})")
+                            };
+                            format!("tree({u}, {v}); {from_root}")
+                        }
                         _ if is_spanning && (has("tree") || has("connected") && !is_directed) => {
                             format!("tree({u}, {v})")
                         }
@@ -106,23 +140,18 @@ impl Model {
                 }),
             };
             match rule {
-                Some(rule) if sentence == GUESSED => self.add_rule(
-                    rule + "  # in doubt: no sentence says that the edges make one",
-                    sentence,
-                    false,
-                ),
-                Some(rules) => {
-                    rules.split("; ").for_each(|rule| self.add_rule(rule.into(), sentence, false))
-                }
+                Some(rules) => rules
+                    .split_terminator("; ")
+                    .for_each(|rule| self.add_rule(rule.into(), sentence, false)),
                 None => self.promises.extend((sentence != GUESSED).then_some(sentence)),
             }
         }
     }
 
-    /// What the legend says of edges, and n - 1 edges with no word on them, which make a tree in nearly every statement.
-    pub fn claims_of_legend(&mut self, claims: &mut Claims, page: &Page) {
+    /// Bounds the ends of edges that have no bounds, and returns whether there are n - 1 edges.
+    pub fn fill_edges(&mut self, claims: &Claims) -> Option<bool> {
         self.has_claims = claims.iter().any(|claim| !claim.0.contains('('));
-        let Some((ends @ [from, _], size)) = self.edges() else { return };
+        let (ends @ [from, _], size) = self.edges()?;
         if self.values[from].ceiling.is_none() {
             let is_from_zero =
                 ends.iter().flat_map(|&end| self.values[end].seen_numbers()).contains(&0);
@@ -136,27 +165,6 @@ impl Model {
             };
             self.add_rule(rule, self.values[from].sentence, false);
         }
-        for (number, (_, sentence)) in
-            page.sentences.iter().enumerate().filter(|one| one.1.0 == super::page::Section::Legend)
-        {
-            if sentence.tokens.len() <= super::page::MAX_TOKENS
-                && !phrases::has("@asks", &sentence.tokens)
-            {
-                let found = phrases::all("legend graph", &sentence.tokens)
-                    .into_iter()
-                    .flat_map(|found| found.meaning.split("; "));
-                let is_apt = |claim: &&str| *claim != "tree" || self.is_spanning(from, size);
-                claims.extend(
-                    found
-                        .filter(is_apt)
-                        .filter(|claim| claims.iter().all(|one| one.0 != *claim))
-                        .map(|claim| (claim, number))
-                        .collect_vec(),
-                );
-            }
-        }
-        let is_tree = !claims.iter().any(|one| ["tree", "connected"].contains(&one.0))
-            && self.is_spanning(from, size);
-        claims.extend(is_tree.then_some(("tree", GUESSED)));
+        Some(self.is_spanning(from, size))
     }
 }

@@ -27,7 +27,7 @@ const RELATIONS: [(&str, &str); 7] = [
 const SIGNS: [(char, &str); 16] = [
     ('⇒', "⇒ ⟹ \\Rightarrow \\implies \\Longrightarrow"),
     ('…', "... .. … ⋯ ⋮ ︙ ： : \\dots \\ldots \\cdots \\vdots \\dotsc \\dotsb \\ddots"),
-    ('*', "* × · ⋅ ∗ ∙ \\times \\cdot \\ast"),
+    ('*', "× * · ⋅ ∗ ∙ \\times \\cdot \\ast"),
     ('-', "- − – －"),
     (',', ", ，"),
     ('|', "| ∣ \\lvert \\rvert \\vert \\mid"),
@@ -52,6 +52,12 @@ fn is_among(list: &str, spelling: &str) -> bool {
     list.split(' ').any(|one| one == spelling)
 }
 
+/// The character that a LaTeX command stands for, if it is one of a formula's.
+pub fn character(command: &str) -> Option<&'static str> {
+    let mut lists = RELATIONS.iter().map(|one| one.1).chain(SIGNS.iter().map(|one| one.1));
+    lists.find(|list| is_among(list, command))?.split(' ').find(|one| one.chars().count() == 1)
+}
+
 pub fn symbols(formula: &str) -> Vec<Symbol> {
     let is_set = formula.contains("\\{") || formula.contains("brace");
     let ungrouped = |found: &Captures| match is_set
@@ -68,7 +74,9 @@ pub fn symbols(formula: &str) -> Vec<Symbol> {
     let formula = grouped.replace_all(&formula, ungrouped);
     let formula =
         regex!(r"\(\s*=[^()]*\)|\\[hv]space\{[^}]*\}|\\color\{\w*\}").replace_all(&formula, " ");
-    let formula = regex!(r"\\not\s*=").replace_all(&formula, "≠");
+    let formula = regex!(r"\\not\s*=|≠=").replace_all(&formula, "≠");
+    let formula =
+        regex!(r"\\(?:text|math|operator)\w*\{ *(min|max|gcd) *\}").replace_all(&formula, " $1");
     let pieces = regex!(
         r#"\\(?:texttt|mathtt)\{([^}]*)\}|‹([^›]*)›|\\[A-Za-z]+|\\.?|[⁰¹²³⁴⁵⁶⁷⁸⁹]+|\d+(?:\.\d+)?(?:e\d+)?|[A-Za-z]+'?|[<>!=]=|=<|\.{2,}|\S"#
     );

@@ -5,14 +5,15 @@ use std::time::Duration;
 
 use itertools::Itertools;
 
-use super::{Inferred, Statement};
+use super::steps::STEPS;
+use super::{Inferred, Statement, phrases};
 use crate::random::Dice;
 use crate::spec::SpecFormat;
 
 fn fixtures() -> Vec<(String, String)> {
     let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/testdata/statements");
     let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).sorted();
-    let statements = paths.filter(|path| path.extension().unwrap() != "spec");
+    let statements = paths.filter(|path| path.extension().is_some_and(|ending| ending != "spec"));
     statements
         .map(|path| {
             (
@@ -29,9 +30,13 @@ fn inferred(text: &str) -> Inferred {
 }
 
 fn told(input: &str, sample: &str) -> Inferred {
+    told_after("", input, sample)
+}
+
+fn told_after(story: &str, input: &str, sample: &str) -> Inferred {
+    let sample = sample.replace('/', "\n");
     inferred(&format!(
-        "## Input\n\n{input}\n\n## Output\n\nPrint it.\n\n```input1\n{}\n```\n",
-        sample.replace('/', "\n")
+        "{story}\n\n## Input\n\n{input}\n\n## Output\n\nPrint it.\n\n```input1\n{sample}\n```\n"
     ))
 }
 
@@ -44,85 +49,41 @@ fn each_style_gives_its_spec() {
 }
 
 #[test]
-fn stock_sentences_become_rules() {
-    let array = "The first line contains $n$ ($1 \\le n \\le 9$). The second line contains $n$ integers $a_1, \\ldots, a_n$ ($1 \\le a_i \\le 9$).";
-    let edges = "The first line contains $n$ and $m$ ($2 \\le n, m \\le 9$). Each of the next $m$ lines contains two integers $u$ and $v$ ($1 \\le u, v \\le n$).";
-    let word = "The only line contains a string $s$ ($1 \\le |s| \\le 9$).";
-    for (layout, sample, sentence, rule) in [
-        (array, "2/1 2", "All $a_i$ are distinct.", "distinct(a)"),
-        (array, "2/1 2", "It is guaranteed that $a$ is a permutation.", "permutation(a)"),
-        (array, "2/1 2", "It is guaranteed that $a_i \\ne a_j$ if $i \\ne j$.", "distinct(a)"),
-        (array, "2/1 2", "It is guaranteed that $a_i < a_{i+1}$.", "increasing(a)"),
-        (array, "2/1 2", "It is guaranteed that $1 = a_1 \\le \\dots \\le a_n$.", "a[1] == 1"),
-        (array, "2/1 2", "It is guaranteed that $a_1 + \\dots + a_n \\le 20$.", "sum(a) <= 20"),
-        (array, "2/1 2", "It is guaranteed that $a_i \\le i$.", "a <= index(a)"),
-        (
-            array,
-            "2/1 2",
-            "It is guaranteed that $a_i \\ge 2$ ($2 \\le i \\le n$).",
-            "if index(a) >= 2 then a >= 2",
-        ),
-        (array, "2/1 2", "$n$ is even.", "n % 2 == 0"),
-        (edges, "3 2/1 2/2 3", "The graph has no self-loops or multiple edges.", "simple(u, v)"),
-        (
-            edges,
-            "3 2/1 2/2 3",
-            "It is possible to get from any city to any other city.",
-            "connected(u, v)",
-        ),
-        (
-            edges,
-            "3 2/1 2/2 3",
-            "The roads are one-way. There are no multiple edges.",
-            "distinct(u, v)",
-        ),
-        (word, "ab", "It consists of lowercase English letters.", "s matches /[a-z]+/"),
-        (word, "AB", "It consists of capital letters `A`, `B` and `C`.", "s matches /[ABC]+/"),
-        (word, "0110", "$s$ is a binary string.", "s matches /[01]+/"),
-    ] {
-        let read = told(&format!("{layout} {sentence}"), sample);
-        assert!(
-            read.text.lines().contains(&rule) && !read.has_promises && read.obstacle.is_none(),
-            "{sentence}\n{}",
-            read.text
-        );
+fn sentences_are_read_as_their_table_says() {
+    let table = include_str!("../../testdata/statements/sentences/english.txt");
+    let (mut openings, mut faults) = (Vec::new(), String::new());
+    for entry in table.trim().split("\n\n") {
+        let mut lines = entry.lines().filter(|line| !line.starts_with('#'));
+        let Some(text) = lines.next() else { continue };
+        if let Some(opening) = text.strip_prefix('@').and_then(|rest| rest.split_once(" = ")) {
+            openings.push(opening);
+            continue;
+        }
+        let expand =
+            |text: String, (name, own): &(&str, &str)| text.replace(&format!("@{name}"), own);
+        let text = openings.iter().fold(text.replace('¶', "\n\n"), expand);
+        let (story, input) = text.split_once('§').unwrap_or(("", &text));
+        let (exit, sample) = lines.next().unwrap().split_once(' ').unwrap();
+        let read = told_after(story, input, sample);
+        let own = if read.obstacle.is_some() { 2 } else { u8::from(read.has_promises) };
+        let said = format!("{}{}", read.text, read.obstacle.unwrap_or_default());
+        let holds = |line: &str| match line.split_at(2) {
+            ("= ", wanted) => said.lines().any(|own| own.trim() == wanted),
+            (sign, part) => said.contains(part) == (sign == "+ "),
+        };
+        if exit != own.to_string() || !lines.all(holds) {
+            faults += &format!("{entry}\nexits {own} with\n{said}\n\n");
+        }
     }
-    for (layout, sample, sentence, misreading) in [
-        (array, "2/2 4", "At least one of the numbers is even.", "% 2"),
-        (array, "2/2 4", "$a_1$ is even.", "% 2"),
-        (array, "2/1 2", "There exists an $i$ such that $a_i \\le 2$.", "a <= 2"),
-        (array, "2/1 2", "It is guaranteed that the answer is less than $5$.", "< 5\n"),
-        (array, "2/1 2", "No value appears more than twice.", "distinct"),
-        (array, "2/1 2", "$a_{i+1}$ is a multiple of $a_i$.", "%"),
-        (array, "2/1 2", "The slope of each segment is an integer.", "%"),
-        (edges, "3 2/1 2/2 3", "Each vertex lies on at most one cycle.", "acyclic"),
-    ] {
-        let read = told(&format!("{layout} {sentence}"), sample);
-        assert!(read.has_promises && !read.text.contains(misreading), "{sentence}\n{}", read.text);
-    }
-    let read = told(
-        &format!("{edges} The graph may contain multiple edges and self-loops."),
-        "3 2/1 2/2 3",
-    );
-    assert_eq!(read.text, "n m\nrepeat m { u v }\n\n2 <= n, m <= 9\n1 <= u, v <= n\n");
+    assert!(faults.is_empty(), "{faults}");
 }
 
 #[test]
-fn commas_part_chains_only_where_they_end() {
-    let read = told(
-        "The line contains $l_1$, $r_1$, $l_2$, $r_2$ ($1 \\le l_1, r_1, l_2, r_2 \\le 1,000, l_1 \\le r_1, l_2 \\le r_2$).",
-        "5 6 1 2",
-    );
-    assert_eq!(read.text, "l1 r1 l2 r2\n\n1 <= l1, r1, l2, r2 <= 1000\nl1 <= r1\nl2 <= r2\n");
-}
-
-#[test]
-fn samples_settle_how_values_are_laid_out() {
-    let input = "The first line contains $n$ ($1 \\le n \\le 9$). Then follow $n$ integers $a_i$ ($0 \\le a_i \\le 9$).";
-    assert!(told(input, "2/4 5").text.starts_with("n\na[n]\n"));
-    assert!(told(input, "2/4/5").text.starts_with("n\nrepeat n { a }\n"));
-    let input = "The input consists of several test cases, and is terminated by a line with a zero. Each test case contains an integer $n$ ($1 \\le n \\le 9$). There are at most 50 test cases.";
-    assert_eq!(told(input, "4/5/0").text, "repeat { n }\n0\n\n1 <= n <= 9\n1 <= count(n) <= 50\n");
+fn each_phrase_has_known_steps() {
+    let steps = phrases::section("rules").iter().flat_map(|phrase| phrase.meaning.split(';'));
+    for word in steps.filter_map(|step| step.split_whitespace().next()) {
+        assert!(STEPS.iter().any(|step| step.0.split(' ').contains(&word)), "{word}");
+    }
 }
 
 #[test]
@@ -174,6 +135,14 @@ fn limits_and_comparison_are_read() {
         [None, Some("6\n")]
     );
     let many = Statement::parse("Time limit: 250 ms\nInput\nThe line has n.\nOutput\nIf there are several answers, print any of them.").unwrap().judging();
+    let asks = |output: &str| {
+        Statement::parse(&format!("Input\nThe line has n.\nOutput\n{output}"))
+            .unwrap()
+            .judging()
+            .many_answers
+            .is_some()
+    };
+    assert!(asks("Print a valid route.") && !asks("Print a single integer."));
     assert_eq!((many.time, many.many_answers.is_some()), (Some(Duration::from_millis(250)), true));
 }
 

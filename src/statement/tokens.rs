@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::formula::{Formula, Term};
 use super::regex;
-use super::symbols::{Symbol, symbols};
+use super::symbols::{Symbol, character, symbols};
 
 /// After these, "a" is a name and not the article.
 const NOT_AFTER_ARTICLE: [&str; 12] =
@@ -99,7 +99,7 @@ enum Piece<'a> {
 /// The pieces of `text`, each with the place at which it starts.
 fn pieces(text: &str) -> Vec<(Piece<'_>, usize)> {
     let pattern = regex!(
-        r#"["“”«](?<long>.[^"“”»]{0,90})["“”»]|['‘]?‹(?<code>.[^›]*)›['’]?|\B['‘](?<short>.[^'’]{0,20})['’]\B|(?<math>\$[^$]*\$|\([a-z] ?\+ ?1\)|[ijkn\d])(?<th>[-'’:]?th|-?st|-?nd|-?rd)\b|\$(?<inner>[^$]*)\$(?<suffix>-[a-z]{3,})?|(?<word>[Ii]\.e\.?|e\.g\.?|\d+-[a-z]{3,}|[A-Za-zÀ-ɏЀ-ӿ]{2,}(?:['’-][A-Za-z]+)*\b|[A-Za-z]-[a-z]{3,})|['’]s\b|-{2,}|\.{2,}|\d+(?:\.\d+)?(?:e\d+)?|[_^]\{[^}]*\}|\\?[A-Za-z]+|\S"#
+        r#"["“”«](?<long>.[^"“”»]{0,90})["“”»]|['‘]?‹(?<code>.[^›]*)›['’]?|\B['‘](?<short>.[^'’]{0,20})['’]\B|(?<math>\$[^$]*\$|\([a-z] ?\+ ?1\)|[ijkn\d])(?<th>[-'’:]?th|-?st|-?nd|-?rd)\b|\$(?<inner>[^$]*)\$(?:-s\b|(?<suffix>-[a-z]{3,}))?|(?<word>[Ii]\.e\.?|e\.g\.?|\d+-[a-z]{3,}|[A-Za-z]*(?:[À-ÖØ-öø-ɏЀ-ӿ][A-Za-z]*)+|[A-Za-z]{2,}(?:['’-][A-Za-z]+)*\b|[A-Za-z]-[a-z]{3,})|['’]s\b|-{2,}|\.{2,}|\d+(?:\.\d+)?(?:e\d+)?|[_^]\{[^}]*\}|\\?[A-Za-z]+|\S"#
     );
     let mut all = Vec::new();
     for found in pattern.captures_iter(text) {
@@ -135,7 +135,9 @@ fn pieces(text: &str) -> Vec<(Piece<'_>, usize)> {
             .or(group("word"))
             .filter(|word| !["min", "max", "gcd"].contains(word) || !after.starts_with('('))
         {
-            Piece::Word(word.to_lowercase().replace('’', "'").trim_matches(['-', '.']).into())
+            let word = word.to_lowercase().replace('’', "'");
+            let owner = word.strip_suffix("'s").filter(|owner| *owner != "it");
+            Piece::Word(owner.unwrap_or(&word).trim_matches(['-', '.']).into())
         } else if let Some(inner) = group("inner") {
             match regex!(r"^\\(?:texttt|mathtt)\{([^}]*)\}$").captures(inner.trim()) {
                 Some(literal) => Piece::Quoted(literal[1].replace('\\', "")),
@@ -265,30 +267,12 @@ pub fn sentences(text: &str) -> Vec<Sentence> {
 
 /// On one line, without the markup that is only noise.
 pub fn readable(text: &str) -> String {
-    let mut text = regex!(r"\\(left|right|displaystyle|limits|mathrm|mathit|text)\b|\\[,!]|\$")
+    let text = regex!(r"\\(left|right|displaystyle|limits|mathrm|mathit|text)\b|\\[,!]|\$")
         .replace_all(text, "")
         .replace(['‹', '›'], "`");
-    for (command, sign) in [
-        ("leq", "≤"),
-        ("le", "≤"),
-        ("geq", "≥"),
-        ("ge", "≥"),
-        ("neq", "≠"),
-        ("ne", "≠"),
-        ("lt", "<"),
-        ("gt", ">"),
-        ("times", "×"),
-        ("ldots", "…"),
-        ("cdots", "…"),
-        ("dots", "…"),
-        ("cdot", "·"),
-        ("sum", "Σ"),
-        ("in", "∈"),
-        ("lbrace", "{"),
-        ("rbrace", "}"),
-    ] {
-        text = text.replace(&format!("\\{command}"), sign);
-    }
+    let sign = |found: &regex_lite::Captures| character(&found[0]).unwrap_or(&found[0]).to_owned();
+    let text =
+        regex!(r"\\[a-zA-Z]+").replace_all(&text, sign).replace("\\{", "{").replace("\\}", "}");
     regex!(r"([_^])\{(\w+)\}")
         .replace_all(&text, "$1$2")
         .replace("\\ ", " ")

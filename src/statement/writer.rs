@@ -3,9 +3,10 @@
 use itertools::Itertools;
 
 use super::letters::written;
-use super::model::{Field, Id, Item, Model, quoted, slot, spelled};
+use super::model::{Field, Id, Item, Model};
 use super::page::Page;
 use super::regex;
+use super::spelling::{quoted, slot, spelled};
 use crate::text::escape;
 
 const MAX_PROMISE_COLUMNS: usize = 600;
@@ -26,6 +27,12 @@ impl Model {
     /// The length of a text that is written as an array of characters.
     fn width(&self, id: Id) -> Option<String> {
         let (value, place) = (&self.values[id], self.place(id));
+        // Only the characters of an array have codes.
+        let has_codes =
+            self.rules.iter().any(|rule| rule.text.contains(&format!("ord({})", slot(id))));
+        if has_codes && value.length.is_none() && !place.is_array {
+            return Some(String::new());
+        }
         let is_earlier = |leaf: &&super::formula::Term| matches!(leaf, super::formula::Term::Value(size) if *size < id);
         let length = value.length.as_ref().filter(|length| {
             value.is_text()

@@ -60,8 +60,27 @@ pub fn blocks(text: &str) -> Vec<Block> {
         (c as u32).checked_sub(SHELTER).and_then(char::from_u32).filter(char::is_ascii).unwrap_or(c)
     };
     let mut blocks = html::blocks(&page);
-    blocks.iter_mut().for_each(|block| block.text = block.text.chars().map(restore).collect());
+    for block in &mut blocks {
+        block.text = block.text.chars().map(restore).collect();
+        // Archives leave entities in the code of their Markdown. Code that has a bare sign too means them.
+        let is_escaped = |text: &str| !regex!("[<>]|&($|[^a-z])").is_match(text);
+        match block.kind {
+            Kind::Code if is_markdown && is_escaped(&block.text) => {
+                block.text = unescaped(&block.text)
+            }
+            Kind::Code => {}
+            _ => block.text = unescaped(&unescaped(&block.text)),
+        }
+    }
     blocks
+}
+
+fn unescaped(text: &str) -> String {
+    let entities =
+        [("&lt;", "<"), ("&gt;", ">"), ("&quot;", "\""), ("&nbsp;", " "), ("&amp;", "&")];
+    entities
+        .into_iter()
+        .fold(text.into(), |text: String, (entity, sign)| text.replace(entity, sign))
 }
 
 /// Keeps `_`, `*`, `\` and `<` in formulas from being read as markup.
@@ -70,11 +89,7 @@ fn sheltered(text: &str) -> String {
         let hide = |c: char| {
             char::from_u32(SHELTER + c as u32).filter(|_| c.is_ascii_punctuation()).unwrap_or(c)
         };
-        let plain = formula[0]
-            .replace("&lt;", "<")
-            .replace("&gt;", ">")
-            .replace("&amp;", "&")
-            .replace("&nbsp;", " ");
+        let plain = unescaped(&formula[0]);
         match &formula[0] {
             marked if marked.contains("</") || !marked.starts_with(['$', '\\']) => {
                 marked.to_owned()
