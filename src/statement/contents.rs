@@ -139,7 +139,16 @@ pub fn read(model: &mut Model, clause: &Clause, head: &Match, reach: Reach) -> O
     let start = head.range.end;
     let (mut tokens, mut groups) = (clause.tokens.clone(), Vec::<Group>::new());
     let (mut at, mut is_describing, mut announced) = (start, false, start);
-    let is_known = |name: &Term| matches!(name, Term::Name(stem, subscripts) if model.values.iter().any(|value| value.stem == *stem && value.is_indexed != subscripts.is_empty()) || subscripts.is_empty() && is_index(stem));
+    let formulas = || clause.asides.iter().flat_map(|aside| &aside.1).filter_map(Token::formula);
+    // Several names that get a range here are new, even if an earlier line has them too.
+    let ranges = formulas().filter(|formula| formula.lists.len() == 3 && formula.lists[1].len() > 1);
+    let ranged = ranges.flat_map(|formula| &formula.lists[1]).collect_vec();
+    let is_known = |name: &Term| {
+        let Term::Name(stem, subscripts) = name else { return false };
+        let is_same = |value: &Value| value.stem == *stem && value.is_indexed != subscripts.is_empty();
+        model.values.iter().any(is_same) && !(head.meaning == "awaited" && ranged.contains(&name))
+            || subscripts.is_empty() && is_index(stem)
+    };
     while at < tokens.len() {
         if reach == Reach::Near && is_describing && groups.iter().all(|group| group.lacks() == 0) {
             break;
@@ -206,7 +215,7 @@ pub fn read(model: &mut Model, clause: &Clause, head: &Match, reach: Reach) -> O
                 || is_next
                 || !is_describing
                 || lacks.is_some_and(|lacks| lacks > 0)
-                || !matches!(name, Term::Name(_, subscripts) if !subscripts.is_empty())
+                || !name.has_subscripts()
         });
         let is_open = groups.last().is_none_or(|last| last.count.is_none() && last.noun != "array");
         let is_apart = is_joined && phrases::is_at("@after-name", &tokens, at + 1);
@@ -232,12 +241,7 @@ pub fn read(model: &mut Model, clause: &Clause, head: &Match, reach: Reach) -> O
         at += 1;
     }
     // Names that only the bounds give.
-    let bounded = clause
-        .asides
-        .iter()
-        .flat_map(|aside| &aside.1)
-        .filter_map(Token::formula)
-        .flat_map(|formula| formula.terms().flat_map(Term::leaves));
+    let bounded = formulas().flat_map(|formula| formula.terms().flat_map(Term::leaves));
     let is_spare = |name: &&Term| {
         !is_known(name)
             && stem(name).is_some()

@@ -122,6 +122,10 @@ impl Term {
         self.evaluate(&|_| None)
     }
 
+    pub fn has_subscripts(&self) -> bool {
+        matches!(self, Self::Name(_, subscripts) if !subscripts.is_empty())
+    }
+
     pub fn is_constant(&self) -> bool {
         self.leaves().is_empty()
     }
@@ -193,6 +197,7 @@ impl Formula {
                     if chain.relations.len() > 1
                         && (list.iter().any(is_repeated)
                             || is_bound(last)
+                            || last.has_subscripts() && !first.has_subscripts()
                             || matches!(last, Term::Call(..))) =>
                 {
                     Some(1)

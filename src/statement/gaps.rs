@@ -197,6 +197,8 @@ impl Model {
             .into_iter()
             .chain(told.map(|set| set.0))
             .chain([&quoted | &page.quoted_letters(STORY)]);
+        let is_binary = seen.iter().eq(["0", "1"]) && page.says("@bits");
+        let offers = offers.chain(is_binary.then(|| seen.clone()));
         let mut offers = offers.filter(|set| {
             set.len() > 1 && seen.is_subset(set) && set.iter().all(|one| one.len() == 1)
         });

@@ -111,12 +111,14 @@ pub struct Teller<'a> {
     wanted: Option<usize>,
     /// The words that describe its rows.
     words: Vec<String>,
+    /// How many lines the last sentence counted, without saying what they hold.
+    counted: Option<Term>,
     reach: Reach,
 }
 
 impl<'a> Teller<'a> {
     pub fn new(model: &'a mut Model, reach: Reach) -> Self {
-        Self { model, depth: 0, wanted: None, words: Vec::new(), reach }
+        Self { model, depth: 0, wanted: None, words: Vec::new(), counted: None, reach }
     }
 
     /// The items that a new line joins.
@@ -169,7 +171,15 @@ impl<'a> Teller<'a> {
         if self.typed_line(clause).is_some() || self.kinds_of_line(clause, is_item) {
             return;
         }
-        let Some(head) = phrases::at("lines", &clause.tokens, 0) else { return };
+        if let Some(count) = self.counted.take()
+            && self.wanted.is_none()
+            && phrases::is_at("@each-line", &clause.tokens, 0)
+        {
+            self.begin(Some(count), Some(1));
+        }
+        let is_waiting = self.wanted.is_some_and(|wanted| wanted > 0);
+        let awaited = || phrases::at("awaited lines", &clause.tokens, 0).filter(|_| is_waiting);
+        let Some(head) = phrases::at("lines", &clause.tokens, 0).or_else(awaited) else { return };
         if head.meaning == "about" {
             return self.describe_last(clause);
         }
@@ -187,7 +197,6 @@ impl<'a> Teller<'a> {
             .flatten()
             .zip(self.model.tests)
             .any(|(count, tests)| count.leaves() == [&Term::Value(tests)]);
-        let is_waiting = self.wanted.is_some_and(|wanted| wanted > 0);
         let mut trial = self.model.clone();
         let has_contents =
             head.meaning != "block" && (head.meaning != "rows later" || self.reach == Reach::Far);
@@ -203,6 +212,7 @@ impl<'a> Teller<'a> {
         match (head.meaning, count) {
             (_, Some(None)) => return,
             ("block", Some(Some(lines))) => {
+                self.counted = Some(lines.clone()).filter(Term::is_constant);
                 let lines = lines.constant().map(|lines| lines as usize);
                 match self.counter(&nouns).filter(|_| !is_waiting && (is_each || lines.is_none())) {
                     Some(id) => self.begin_tests(id),
@@ -230,6 +240,7 @@ impl<'a> Teller<'a> {
                     && (!phrases::has("@goes-on", &clause.tokens)
                         || phrases::has("@test", &clause.tokens))
                 {
+                    self.counted = Some(count);
                     return clause.is_layout = true;
                 }
                 if let Some((lines, id)) = lines_for_each(&count)

@@ -45,15 +45,28 @@ impl Reader<'_> {
     /// but for the bounds that it plainly gives.
     pub fn read(&mut self) -> bool {
         let clause = self.clause;
+        let claims = self.claims.len();
         if !clause.is_layout && phrases::has("@is-no-rule", &clause.original) {
             return true;
         }
         let is_strict = !clause.is_layout
             && (self.section != Section::Input || phrases::has("@guarantees", &clause.original));
         let is_conditional = !clause.is_layout && phrases::has("@condition", &clause.original);
-        let mut is_understood = self.part(clause.tokens.clone(), None, is_strict);
+        let follows_rule = phrases::is_at("@restates", &clause.original, 0)
+            && self.has_stated(clause.sentence.wrapping_sub(1));
+        let mut is_understood = match follows_rule {
+            true => self.restatement(clause.tokens.clone(), None),
+            false => self.part(clause.tokens.clone(), None, is_strict),
+        };
+        let is_stated = is_understood && !clause.is_layout && self.has_stated(clause.sentence);
         for (at, aside) in &clause.asides {
-            is_understood &= if is_conditional
+            // Brackets after "connected" and the like define the word.
+            let defines = self.claims.len() > claims && !phrases::has("@new-rule", aside);
+            is_understood &= if follows_rule
+                || is_stated && (defines || phrases::is_at("@restates", aside, 0))
+            {
+                self.restatement(aside.clone(), Some(*at))
+            } else if is_conditional
                 && clause.groups.is_empty()
                 && aside.iter().any(|token| self.is_rule(token))
                 && !is_understood
@@ -70,6 +83,24 @@ impl Reader<'_> {
             self.model.focus.clear();
         }
         is_understood
+    }
+
+    /// Whether a sentence has been understood as a rule, apart from the bounds of its own values.
+    fn has_stated(&self, sentence: usize) -> bool {
+        let Model { rules, values, promises, .. } = &*self.model;
+        let has_rule = rules.iter().any(|rule| rule.sentence == sentence)
+            && values.iter().all(|value| value.sentence != sentence);
+        !promises.contains(&sentence) && (has_rule || self.claims.iter().any(|one| one.1 == sentence))
+    }
+
+    /// Reads what only puts a rule in other words. That may sharpen the rule, and is otherwise not needed.
+    fn restatement(&mut self, tokens: Vec<Token>, aside: Option<usize>) -> bool {
+        let (before, claims) = (self.model.clone(), self.claims.len());
+        if !self.part(tokens, aside, true) {
+            *self.model = before;
+            self.claims.truncate(claims);
+        }
+        true
     }
 
     fn is_rule(&self, token: &Token) -> bool {
@@ -154,9 +185,10 @@ impl Reader<'_> {
             let is_range = |rule: &Rule| rule.text.matches("<=").count() == 2;
             self.model.rules.extract_if(worded, |rule| !is_range(rule)).for_each(drop);
         }
-        if is_read && has_rest {
+        if has_rest {
             log::debug!(
-                "description: {}",
+                "{}: {}",
+                if is_read { "description" } else { "not understood" },
                 tokens.iter().map(|token| token.word().unwrap_or("·")).join(" ")
             );
         }
@@ -322,7 +354,7 @@ impl Reader<'_> {
                 });
             // "A number that consists of n digits" is a text.
             if let ([id], Sort::Text) = (&ids[..], sort)
-                && model.values[*id].kind == Type::Unknown
+                && !self.clause.asides.iter().flat_map(|aside| &aside.1).any(Token::is_relation)
                 && !model.is_count(*id)
                 && model.depth(*id) == 0
                 && phrases::is_at("@of-digits", original, place)

@@ -19,6 +19,8 @@ pub struct Binder<'a> {
     pub near: Option<Id>,
     /// The formula has been read before, for another line.
     pub is_again: bool,
+    /// Some name in it has subscripts.
+    has_indices: bool,
     pub met: Met,
     /// The values of the names that stood for several.
     several: Vec<Id>,
@@ -90,19 +92,20 @@ impl Model {
                     at > 0 || formula.lists[0] != *list || list.iter().all(Term::is_constant)
                 })
             && leaves().all(|leaf| {
-                !matches!(leaf, Term::Name(_, subscripts) if !subscripts.is_empty())
+                !leaf.has_subscripts()
                     || formula
                         .lists
                         .last()
                         .is_some_and(|last| last.iter().any(|term| term.leaves().contains(&leaf)))
             })
-            && !matches!(formula.lists.last().map(|last| &last[..]), Some([last]) if self.is_index(last) && leaves().any(|leaf| matches!(leaf, Term::Name(_, subscripts) if !subscripts.is_empty())))
+            && !matches!(formula.lists.last().map(|last| &last[..]), Some([last]) if self.is_index(last) && leaves().any(Term::has_subscripts))
     }
 
     /// Whether a formula only says which kinds of query there are.
     pub fn lists_kinds(&self, formula: &Formula) -> bool {
         let own = self.selector.map(|id| &*self.values[id].stem);
-        let numbers = formula.terms().filter_map(Term::constant).minmax().into_option();
+        let terms = formula.terms().flat_map(|term| [vec![term], term.parts()].concat());
+        let numbers = terms.filter_map(Term::constant).minmax().into_option();
         let is_kind = |lead: i128| {
             self.layout.iter().any(|item| item.kind_led_by(&lead.to_string()).is_some())
         };
@@ -118,6 +121,7 @@ impl Model {
         sentence: usize,
     ) -> Option<Vec<String>> {
         let mut binder = self.binder(sentence);
+        binder.has_indices = formula.terms().flat_map(Term::leaves).any(Term::has_subscripts);
         let mut rules = binder.rules(formula, quantifiers)?;
         for id in std::mem::take(&mut binder.several).into_iter().unique() {
             (binder.near, binder.is_again) = (Some(id), true);
@@ -132,6 +136,7 @@ impl Model {
             sentence,
             near: None,
             is_again: false,
+            has_indices: false,
             met: Vec::new(),
             several: Vec::new(),
         }
@@ -164,7 +169,10 @@ pub fn each_of(term: &Term) -> Option<Term> {
 
 impl Binder<'_> {
     fn value(&mut self, stem: &str, subscripts: &[Term]) -> Option<Id> {
-        let all = self.model.candidates(stem, subscripts, self.sentence);
+        let mut all = self.model.candidates(stem, subscripts, self.sentence);
+        // Until a line brings a value called `i`, the `i` of `a_i < i` is an index.
+        let is_index = self.has_indices && is_index(stem);
+        all.retain(|&id| !is_index || self.model.values[id].sentence <= self.sentence);
         if all.len() > 1 {
             self.near = self.near.or(Some(all[0]));
             self.several.extend(all.iter().skip(1));
@@ -260,7 +268,7 @@ impl Binder<'_> {
             return Some(name.clone()).filter(|name| *name != Term::Dots);
         };
         let Some(id) = self.value(stem, subscripts) else {
-            return if self.model.is_index(name) {
+            return if self.model.is_index(name) || self.has_indices && is_index(stem) {
                 Some(name.clone())
             } else {
                 self.unknown(stem, subscripts)

@@ -9,6 +9,9 @@ use super::names::{Binder, each_of, stem};
 use super::spelling::spelled_list;
 use super::spelling::{slot, spelled};
 
+/// A bound past this power of ten is written as a number of digits.
+const MAX_POWER: i128 = 999;
+
 /// Each value that was met, with the indices that it was written with: a letter and an offset.
 pub type Met = Vec<(Id, Vec<(String, i128)>)>;
 
@@ -32,6 +35,14 @@ impl Binder<'_> {
             let length = self.term(&Term::Call(bars.clone(), text.clone()))?;
             self.model.aliases.push((name.clone(), length));
             return Some(rules);
+        }
+        // `1 <= u != v <= n` bounds both.
+        if let ([low, one, other, high], &[above @ ("<" | "<="), "!=", below @ ("<" | "<=")]) =
+            (&formula.lists[..], &formula.relations[..])
+        {
+            let lists = vec![low.clone(), [&one[..], other].concat(), high.clone()];
+            rules = self.rules(&Formula { lists, relations: vec![above, below] }, quantifiers)?;
+            formula = Formula { lists: vec![one.clone(), other.clone()], relations: vec!["!="] };
         }
         // `t = 1, 2, 3` lists what t may be.
         if let ([_, choices], ["=="]) = (&mut formula.lists[..], &formula.relations[..])
@@ -343,6 +354,11 @@ impl Binder<'_> {
                     && relation != "==" =>
             {
                 order(id, relation)?
+            }
+            (&[Term::Value(id)], "<", [Term::Binary('^', base, power)])
+                if base.constant() == Some(10) && power.constant() > Some(MAX_POWER) =>
+            {
+                format!("digits({}) <= {}", slot(id), spelled(power)?)
             }
             (_, "in", [Term::List('[', ends)]) if ends.len() == 2 => {
                 format!(

@@ -14,13 +14,13 @@ use super::{letters, regex};
 
 /// The steps, by what they are about.
 pub const STEPS: [(&str, Option<Sort>); 6] = [
-    ("text letters length", Some(Sort::Text)),
+    ("text letters length alike", Some(Sort::Text)),
     ("integer real number", Some(Sort::Number)),
     ("many order", Some(Sort::Many)),
     ("size", Some(Sort::Size)),
     ("values distinct", Some(Sort::Any)),
     (
-        "rule claim rows define indices kind given doubt nothing remark explanation description",
+        "rule claim rows define indices kind given doubt nothing unless remark explanation description",
         None,
     ),
 ];
@@ -42,7 +42,7 @@ impl Reader<'_> {
                 .expect("the step is known")
                 .1;
             let start = found.range.start;
-            let subject = sort.map_or(Vec::new(), |sort| match found.get("it") {
+            let mut subject = sort.map_or(Vec::new(), |sort| match found.get("it") {
                 Some(range) => self.named(&tokens[range], sort),
                 None if aside.is_some() && start > 0 && tokens[start - 1].is_names() => {
                     self.named(&tokens[start - 1..start], sort)
@@ -52,6 +52,10 @@ impl Reader<'_> {
                     sort,
                 ),
             });
+            if word == "real" && subject.is_empty() {
+                let is_real = |&id: &Id| self.model.values[id].kind == Type::Real;
+                subject.extend(self.model.ids().into_iter().filter(is_real).exactly_one().ok());
+            }
             if self.step((word, rest), &subject, found, tokens).is_none() {
                 *self.model = before;
                 return None;
@@ -141,6 +145,11 @@ impl Reader<'_> {
         let sentence = self.clause.sentence;
         match word {
             "nothing" => return Some(()),
+            "unless" => {
+                let is_meant = |id| self.model.depth(id) > 0 && self.model.is_described_as(id, rest);
+                let is_meant = phrases::has(rest, tokens) || self.model.ids().into_iter().any(is_meant);
+                return (!is_meant).then_some(());
+            }
             "given" => {
                 let formula = tokens[found.get("x")?.start]
                     .formula()
@@ -206,6 +215,10 @@ impl Reader<'_> {
                 return is_free.then(|| {
                     self.model.aliases.push((name.clone(), Term::Call(rest.into(), vec![term])))
                 });
+            }
+            "alike" => {
+                let lengths = subject.iter().map(|&id| format!("len({})", slot(id))).join(" == ");
+                return (subject.len() > 1).then(|| self.model.add_rule(lengths, sentence, false));
             }
             "distinct" => {
                 return self.distinct(subject, found.get("it").map_or(&[], |range| &tokens[range]));
@@ -279,8 +292,10 @@ impl Reader<'_> {
         let is_counted =
             |id: Id| matches!(model.place(id).counts[0], Some(Term::Value(size)) if is_about(size));
         let is_place = |&id: &Id| in_place && model.is_described_as(id, "@place");
-        let is_meant =
-            |&id: &Id| model.depth(id) == 1 && (is_counted(id) || in_place && is_about(id));
+        let is_meant = |&id: &Id| {
+            let is_whole = in_place || model.place(id).line.len() == 1;
+            model.depth(id) == 1 && (is_counted(id) || is_whole && is_about(id))
+        };
         let rows = model
             .ids()
             .into_iter()

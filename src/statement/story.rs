@@ -83,15 +83,25 @@ impl Model {
         for (number, tokens) in page.givens() {
             for found in phrases::all("legend rules", tokens) {
                 let things = found.get("what").map_or(Vec::new(), |range| nouns(&tokens[range]));
+                let name = found.get("it").and_then(|range| stem(tokens[range.start].term()?));
                 let is_meant = |&id: &Id| {
+                    if let Some(name) = name {
+                        return self.values[id].stem == name;
+                    }
                     let is_thing = |word: &String| things.contains(word);
                     self.depth(id) > 0
                         && (things.is_empty() && self.place(id).is_array
                             || self.values[id].words.iter().any(is_thing))
                 };
                 let ids = self.ids().into_iter().filter(is_meant).collect_vec();
-                let is_stated =
-                    found.meaning == "differ" && ids.iter().any(|&id| self.states(&DIFFERING, id));
+                let is_stated = ids.iter().any(|&id| match found.meaning {
+                    "differ" => self.states(&DIFFERING, id),
+                    "divides" => {
+                        self.states(&["prime"], id)
+                            || self.rules.iter().any(|rule| rule.text.contains(&(slot(id) + " %")))
+                    }
+                    _ => false,
+                });
                 if !ids.is_empty() && !is_stated {
                     self.promises.insert(number);
                 }

@@ -78,7 +78,9 @@ impl Model {
         let starts = |id: Id, letter: &str| self.values[id].stem.eq_ignore_ascii_case(letter);
         self.pairs()
             .find(|&(x, y)| starts(x, "x") && starts(y, "y"))
-            .or_else(|| self.pairs().exactly_one().ok())
+            .or_else(|| {
+                self.pairs().exactly_one().ok().filter(|pair| self.is_described_as(pair.0, "@place"))
+            })
             .map(<[Id; 2]>::from)
     }
 
@@ -127,7 +129,10 @@ impl Model {
                             format!("simple({u}, {v})")
                         }
                         "no loops" => format!("{u} != {v}"),
-                        "no repeats" if is_directed => format!("distinct({u}, {v})"),
+                        "no repeats" if !is_directed => {
+                            format!("sofar(count({u}) <= 1, min({u}, {v}), max({u}, {v}))")
+                        }
+                        "no repeats" | "no repeated arcs" => format!("distinct({u}, {v})"),
                         "simple" => format!("{u} != {v}; distinct({u}, {v})"),
                         "connected" if !is_directed => format!("connected({u}, {v})"),
                         "acyclic" => {

@@ -43,7 +43,7 @@ const SIGNS: [(char, &str); 16] = [
     ('_', "_ \\_"),
 ];
 /// These only set space, size or type.
-const SILENT: &str = "~ \u{1} \u{200b} \\, \\; \\: \\! \\ \\\\ \\quad \\qquad \\thinspace \\left \\right \\big \\Big \\bigl \\bigr \
+const SILENT: &str = "~ \u{1} \u{200b} \\, \\; \\: \\! \\ \\\\ \\quad \\qquad \\thinspace \\enspace \\space \\left \\right \\big \\Big \\bigl \\bigr \
     \\displaystyle \\limits \\rm \\bf \\it \\tt \\mathrm \\mathit \\mathbf \\mathsf \\text \\textrm \\textit \\textbf \\operatorname \\boldsymbol \\bm";
 const NAMED: &str = "\\min \\max \\gcd \\ell \\alpha \\beta \\gamma \\delta \\theta \\lambda \\mu \\pi \\sigma \\phi \\omega";
 const SUPERSCRIPTS: &str = "⁰¹²³⁴⁵⁶⁷⁸⁹";
@@ -60,7 +60,7 @@ pub fn character(command: &str) -> Option<&'static str> {
 
 pub fn symbols(formula: &str) -> Vec<Symbol> {
     let is_set = formula.contains("\\{") || formula.contains("brace");
-    let ungrouped = |found: &Captures| match is_set
+    let ungrouped = |found: &Captures| match is_set && found[2].starts_with(',')
         || found[1].ends_with(['_', '^'])
         || found[1].ends_with("_{")
     {
@@ -68,15 +68,28 @@ pub fn symbols(formula: &str) -> Vec<Symbol> {
         false => found[1].to_owned() + &found[2].replace(|c: char| !c.is_ascii_digit(), ""),
     };
     let grouped = regex!(
-        "(^|_\\{|[^\\d.])([1-9]\\d{0,2}(?:(?:,|\\{,\\}|[ \u{a0}\u{2009}\u{202f}']| ?(?:\\\\[,; ]|~|,\\\\!) ?)\\d{3})+)\\b"
+        "(^|_\\{|[^\\d.])([1-9]\\d{0,2}(?:(?:,|\\{,\\}|[ \u{a0}\u{2009}\u{202f}']| ?(?:\\\\[,;: ]|~|,\\\\!) ?)\\d{3})+)\\b"
     );
-    let formula = regex!("(\\d)\u{1} ?\u{1}(0\\d\\d)").replace_all(formula, "$1$2");
+    let formula = regex!("\\b(?:\u{1} ?\u{1}|,[ \u{2009}]+)(0\\d\\d)\\b").replace_all(formula, "$1");
     let formula = grouped.replace_all(&formula, ungrouped);
-    let formula =
-        regex!(r"\(\s*=[^()]*\)|\\[hv]space\{[^}]*\}|\\color\{\w*\}").replace_all(&formula, " ");
-    let formula = regex!(r"\\not\s*=|≠=").replace_all(&formula, "≠");
-    let formula =
-        regex!(r"\\(?:text|math|operator)\w*\{ *(min|max|gcd) *\}").replace_all(&formula, " $1");
+    let respellings = [
+        (regex!(r"\(\s*=[^()]*\)|\\[hv]space\{[^}]*\}|\\color\{\w*\}"), " "),
+        (regex!(r"\\not\s*=|≠="), "≠"),
+        (regex!(r"_\\(?:text|math)\w*\{(\w+)\}"), "_{$1}"),
+        (regex!(r"\\(?:text|math|operator)\w*\{ *(min|max|gcd) *\}"), " $1"),
+        (regex!(r"\{([^{}]*)\\over\b([^{}]*)\}"), r"\frac{$1}{$2}"),
+        (regex!(r"\{\\rm *(min|max|gcd) *\}"), " $1"),
+        (regex!(r"(min|max)\{((?:\\left)?\(.*\))\}"), "$1$2"),
+        (regex!(r"\b\\,(000)\b"), "$1"),
+        (regex!(r",\s*(≤|\\le)"), " $1"),
+        // `x1_i`, `x_{1_i}` and `x1` have a number in their names.
+        (regex!(r"\b([A-Za-z])(\d)_\{?([ij])\b\}?"), "${1}_{$2,$3}"),
+        (regex!(r"_\{(\d)_\{?([ij])\}+"), "_{$1,$2}"),
+        (regex!(r"(^|[^\w\\^])([A-Za-z])(\d)\b"), "$1${2}_$3"),
+    ];
+    let formula = respellings.into_iter().fold(formula.into_owned(), |formula, (wrong, right)| {
+        wrong.replace_all(&formula, right).into_owned()
+    });
     let pieces = regex!(
         r#"\\(?:texttt|mathtt)\{([^}]*)\}|‹([^›]*)›|\\[A-Za-z]+|\\.?|[⁰¹²³⁴⁵⁶⁷⁸⁹]+|\d+(?:\.\d+)?(?:e\d+)?|[A-Za-z]+'?|[<>!=]=|=<|\.{2,}|\S"#
     );

@@ -146,6 +146,10 @@ fn command(rest: &mut &str, blocks: &mut Vec<Block>, depth: usize) {
             kind @ ("figure" | "wrapfigure" | "tikzpicture") => {
                 _ = until(rest, &format!("\\end{{{kind}}}"))
             }
+            // The limits of a group of tests are not those of the problem.
+            "tabular" if regex!(r"^(?s:.){0,150}\b(Points?|Score)\b").is_match(rest) => {
+                _ = until(rest, "\\end{tabular}")
+            }
             kind @ ("Input" | "Output" | "Interaction") => {
                 insert(blocks, Block::new(Kind::Heading, kind))
             }

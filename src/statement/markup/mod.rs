@@ -64,6 +64,9 @@ pub fn blocks(text: &str) -> Vec<Block> {
         block.text = block.text.chars().map(restore).collect();
         // Archives leave entities in the code of their Markdown. Code that has a bare sign too means them.
         let is_escaped = |text: &str| !regex!("[<>]|&($|[^a-z])").is_match(text);
+        if block.kind == Kind::Code && is_markdown {
+            block.text = regex!("(?m)^<br>$").replace_all(&block.text, "").into_owned();
+        }
         match block.kind {
             Kind::Code if is_markdown && is_escaped(&block.text) => {
                 block.text = unescaped(&block.text)
