@@ -141,11 +141,13 @@ pub fn read(model: &mut Model, clause: &Clause, head: &Match, reach: Reach) -> O
     let (mut at, mut is_describing, mut announced) = (start, false, start);
     let formulas = || clause.asides.iter().flat_map(|aside| &aside.1).filter_map(Token::formula);
     // Several names that get a range here are new, even if an earlier line has them too.
-    let ranges = formulas().filter(|formula| formula.lists.len() == 3 && formula.lists[1].len() > 1);
+    let ranges =
+        formulas().filter(|formula| formula.lists.len() == 3 && formula.lists[1].len() > 1);
     let ranged = ranges.flat_map(|formula| &formula.lists[1]).collect_vec();
     let is_known = |name: &Term| {
         let Term::Name(stem, subscripts) = name else { return false };
-        let is_same = |value: &Value| value.stem == *stem && value.is_indexed != subscripts.is_empty();
+        let is_same =
+            |value: &Value| value.stem == *stem && value.is_indexed != subscripts.is_empty();
         model.values.iter().any(is_same) && !(head.meaning == "awaited" && ranged.contains(&name))
             || subscripts.is_empty() && is_index(stem)
     };
@@ -199,7 +201,7 @@ pub fn read(model: &mut Model, clause: &Clause, head: &Match, reach: Reach) -> O
             (at, is_describing, announced) = (found.range.end, false, found.range.end);
             continue;
         }
-        let mut names = names_in(&tokens[at]);
+        let mut names = names_in(&tokens[at], &is_known);
         let is_measure = at > start && phrases::is_at("@before-measure", &clause.original, at - 1)
             || phrases::is_at("@measured", &tokens, at + 1)
             || at > 2 && clause.original[at - 3].is("between");
@@ -281,14 +283,18 @@ pub fn read(model: &mut Model, clause: &Clause, head: &Match, reach: Reach) -> O
     Some(contents)
 }
 
-/// The names that a token lists, or that it bounds, as in "n integers 0 <= a_i <= 9".
-fn names_in(token: &Token) -> Vec<Term> {
+/// The names that a token lists, or that it bounds, as in "two integers 0 <= a <= b <= n".
+fn names_in(token: &Token, is_known: &dyn Fn(&Term) -> bool) -> Vec<Term> {
     let Some(formula) = token.formula() else { return Vec::new() };
     let is_plain = |list: &&Vec<Term>| {
         list.iter().flat_map(Term::flat).all(|term| matches!(term, Term::Name(..) | Term::Dots))
     };
-    let list = formula.lists.iter().find(is_plain).filter(|_| !formula.relations.contains(&"=="));
-    list.into_iter().flatten().flat_map(Term::flat).cloned().collect()
+    let mut lists = formula.lists.iter().filter(is_plain);
+    let first = lists.next().filter(|_| !formula.relations.contains(&"=="));
+    let Some(first) = first else { return Vec::new() };
+    let is_run = formula.terms().any(|term| *term == Term::Dots);
+    let others = lists.flatten().filter(|name| !is_run && !is_known(name));
+    first.iter().chain(others).flat_map(Term::flat).cloned().collect()
 }
 
 fn fields(model: &mut Model, group: &Group, usual: &Value) -> Option<Vec<Field>> {

@@ -224,10 +224,9 @@ impl<'a> Teller<'a> {
                 if count.constant() == Some(fields.len() as i128)
                     && fields.len() > 1
                     && !is_each
-                    && fields
-                        .iter()
-                        .flat_map(Field::ids)
-                        .all(|&id| trial.values[id].is_text() && !trial.values[id].is_indexed) =>
+                    && fields.iter().flat_map(Field::ids).map(|&id| &trial.values[id]).all(
+                        |value| (value.is_text() || self.reach == Reach::Far) && !value.is_indexed,
+                    ) =>
             {
                 self.end_rows()
             }

@@ -90,7 +90,8 @@ impl Reader<'_> {
         let Model { rules, values, promises, .. } = &*self.model;
         let has_rule = rules.iter().any(|rule| rule.sentence == sentence)
             && values.iter().all(|value| value.sentence != sentence);
-        !promises.contains(&sentence) && (has_rule || self.claims.iter().any(|one| one.1 == sentence))
+        !promises.contains(&sentence)
+            && (has_rule || self.claims.iter().any(|one| one.1 == sentence))
     }
 
     /// Reads what only puts a rule in other words. That may sharpen the rule, and is otherwise not needed.

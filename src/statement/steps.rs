@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::contents::{count_at, literal, nouns};
-use super::formula::Term;
+use super::formula::{Formula, Term};
 use super::meaning::{Reader, Sort};
 use super::model::{Id, Type};
 use super::page::Section;
@@ -146,8 +146,10 @@ impl Reader<'_> {
         match word {
             "nothing" => return Some(()),
             "unless" => {
-                let is_meant = |id| self.model.depth(id) > 0 && self.model.is_described_as(id, rest);
-                let is_meant = phrases::has(rest, tokens) || self.model.ids().into_iter().any(is_meant);
+                let is_meant =
+                    |id| self.model.depth(id) > 0 && self.model.is_described_as(id, rest);
+                let is_meant =
+                    phrases::has(rest, tokens) || self.model.ids().into_iter().any(is_meant);
                 return (!is_meant).then_some(());
             }
             "given" => {
@@ -315,11 +317,29 @@ impl Reader<'_> {
         (!place.is_branch).then(|| self.model.add_rule(rule, self.clause.sentence, false))
     }
 
+    /// That each two of `(a, b)`, `(c, d)` and so on differ, unless they stand for all the rows.
+    fn tuples_differ(&mut self, tuples: &[&Term]) -> Option<()> {
+        let is_single = |leaf: &Term| matches!(self.model.count(leaf), Some(Term::Value(id)) if self.model.depth(id) == 0 || self.model.values[id].tag.is_some());
+        tuples.iter().flat_map(|tuple| tuple.leaves()).all(is_single).then_some(())?;
+        for pair in tuples.iter().array_combinations::<2>() {
+            let lists = pair.map(|&tuple| vec![tuple.clone()]).into();
+            let formula = Formula { lists, relations: vec!["!="] };
+            for rule in self.model.rules_of(&formula, &[], self.clause.sentence)? {
+                self.model.add_rule(rule, self.clause.sentence, false);
+            }
+        }
+        Some(())
+    }
+
     /// That the values of an array differ, or those of a row, or the rows themselves if they are written as a tuple.
     fn distinct(&mut self, subject: &[Id], written: &[Token]) -> Option<()> {
+        let terms = written.iter().filter_map(Token::formula).flat_map(Formula::terms);
+        let tuples = terms.filter(|term| matches!(term, Term::List('(', _))).collect_vec();
+        if tuples.len() > 1 {
+            return self.tuples_differ(&tuples);
+        }
         let (model, first) = (&*self.model, *subject.first()?);
-        let is_tuple = written.iter().any(|token| matches!(token.term(), Some(Term::List('(', _))))
-            || phrases::has("@rows-differ", &self.clause.original);
+        let is_tuple = !tuples.is_empty() || phrases::has("@rows-differ", &self.clause.original);
         let is_row = subject.iter().all(|id| model.place(first).line.contains(id));
         let names = subject.iter().copied().map(slot).collect_vec();
         let rules = match subject.len() {

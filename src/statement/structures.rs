@@ -79,7 +79,10 @@ impl Model {
         self.pairs()
             .find(|&(x, y)| starts(x, "x") && starts(y, "y"))
             .or_else(|| {
-                self.pairs().exactly_one().ok().filter(|pair| self.is_described_as(pair.0, "@place"))
+                self.pairs()
+                    .exactly_one()
+                    .ok()
+                    .filter(|pair| self.is_described_as(pair.0, "@place"))
             })
             .map(<[Id; 2]>::from)
     }

@@ -70,7 +70,8 @@ pub fn symbols(formula: &str) -> Vec<Symbol> {
     let grouped = regex!(
         "(^|_\\{|[^\\d.])([1-9]\\d{0,2}(?:(?:,|\\{,\\}|[ \u{a0}\u{2009}\u{202f}']| ?(?:\\\\[,;: ]|~|,\\\\!) ?)\\d{3})+)\\b"
     );
-    let formula = regex!("\\b(?:\u{1} ?\u{1}|,[ \u{2009}]+)(0\\d\\d)\\b").replace_all(formula, "$1");
+    let formula =
+        regex!("\\b(?:\u{1} ?\u{1}|,[ \u{2009}]+)(0\\d\\d)\\b").replace_all(formula, "$1");
     let formula = grouped.replace_all(&formula, ungrouped);
     let respellings = [
         (regex!(r"\(\s*=[^()]*\)|\\[hv]space\{[^}]*\}|\\color\{\w*\}"), " "),

@@ -55,7 +55,8 @@ fn sentences_are_read_as_their_table_says() {
     for entry in table.trim().split("\n\n") {
         let mut lines = entry.lines().filter(|line| !line.starts_with('#'));
         let Some(text) = lines.next() else { continue };
-        if let Some(opening) = text.strip_prefix('@').and_then(|rest| rest.split_once(" = ")) {
+        let opening = text.strip_prefix('@').and_then(|rest| rest.split_once(" = "));
+        if let Some(opening) = opening.filter(|(name, _)| !name.contains(' ')) {
             openings.push(opening);
             continue;
         }
@@ -76,6 +77,16 @@ fn sentences_are_read_as_their_table_says() {
         }
     }
     assert!(faults.is_empty(), "{faults}");
+}
+
+#[test]
+fn the_limits_of_a_group_of_tests_are_not_rules() {
+    let read = inferred(
+        r"\section*{Input} The line contains an integer $n$. \section*{Constraints} We have $1 \le n \le 90$.
+        Each test group contains some tests. \begin{tabular}{lll} Group & Points & Limits \\ 1 & 30 & $n \le 5$ \end{tabular}",
+    );
+    assert!(read.text.contains("1 <= n <= 90") && !read.text.contains('5'), "{}", read.text);
+    assert!(!read.has_promises && read.obstacle.is_none(), "{}", read.text);
 }
 
 #[test]
