@@ -20,11 +20,16 @@ const USUAL_TESTS: usize = 20;
 impl Page {
     /// The single characters that a section quotes.
     fn quoted_letters(&self, sections: RangeInclusive<Section>) -> BTreeSet<String> {
-        let letter = |token: &Token| match token {
-            Token::Quoted(text) if text.len() == 1 && text != " " => Some(text.clone()),
-            _ => None,
+        let compared =
+            |term: &Term| if let Term::Text(text) = term { Some(text.clone()) } else { None };
+        let texts = |token: &Token| match token {
+            Token::Quoted(text) => vec![text.clone()],
+            _ => {
+                token.formula().into_iter().flat_map(Formula::terms).filter_map(compared).collect()
+            }
         };
-        self.prose(sections).flat_map(|one| one.1).filter_map(letter).collect()
+        let all = self.prose(sections).flat_map(|one| one.1).flat_map(texts);
+        all.filter(|text| text.len() == 1 && text != " ").collect()
     }
 }
 

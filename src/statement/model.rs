@@ -271,13 +271,18 @@ impl Model {
         }
     }
 
-    /// Drops "positive" and the like, where a formula says as much.
+    /// Drops "positive" and the like, where a formula gives the lower bound.
     pub fn drop_repeated_bounds(&mut self) {
         let all = self.rules.clone();
         let is_implied = |rule: &Rule, name: &str| {
             all.iter().any(|other| {
+                // "Positive" before `0 <= x` is a slip, and before `0 <= y <= x` it is a rule.
+                let is_first =
+                    || other.text.split('<').nth(1).is_some_and(|list| list.contains(name));
                 let has_floor = other.text.starts_with(|c: char| c.is_ascii_digit())
-                    && (rule.text.starts_with("0 <=") || !other.text.starts_with("0 <="));
+                    && (rule.text.starts_with("0 <=")
+                        || !other.text.starts_with("0 <=")
+                        || is_first());
                 other.is_literal
                     && has_floor
                     && other.text.split([' ', ',']).any(|word| word == name)

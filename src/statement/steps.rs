@@ -14,7 +14,7 @@ use super::{letters, regex};
 
 /// The steps, by what they are about.
 pub const STEPS: [(&str, Option<Sort>); 6] = [
-    ("text letters length alike", Some(Sort::Text)),
+    ("text letters length alike total", Some(Sort::Text)),
     ("integer real number", Some(Sort::Number)),
     ("many order", Some(Sort::Many)),
     ("size", Some(Sort::Size)),
@@ -217,6 +217,14 @@ impl Reader<'_> {
                 return is_free.then(|| {
                     self.model.aliases.push((name.clone(), Term::Call(rest.into(), vec![term])))
                 });
+            }
+            "total" => {
+                let each = |&id: &Id| self.filled("{all length}", Some(id), found, tokens);
+                let each = subject.iter().map(each).collect::<Option<Vec<_>>>()?;
+                let bound = self.filled(rest, None, found, tokens).filter(|_| !each.is_empty())?;
+                subject.iter().for_each(|&id| self.model.values[id].kind = Type::Text);
+                self.model.add_rule(format!("{} {bound}", each.join(" + ")), sentence, false);
+                return Some(());
             }
             "alike" => {
                 let lengths = subject.iter().map(|&id| format!("len({})", slot(id))).join(" == ");

@@ -99,7 +99,7 @@ enum Piece<'a> {
 /// The pieces of `text`, each with the place at which it starts.
 fn pieces(text: &str) -> Vec<(Piece<'_>, usize)> {
     let pattern = regex!(
-        r#"["“”«](?<long>.[^"“”»]{0,90})["“”»]|['‘]?‹(?<code>.[^›]*)›['’]?|\B['‘](?<short>.[^'’]{0,20})['’]\B|(?<math>\$[^$]*\$|\([a-z] ?\+ ?1\)|[ijkn\d])(?<th>[-'’:]?th|-?st|-?nd|-?rd)\b|\$(?<inner>[^$]*)\$(?:-s\b|(?<suffix>-[a-z]{3,}))?|(?<word>[Ii]\.e\.?|e\.g\.?|\d+-[a-z]{3,}|[A-Za-z]*(?:[À-ÖØ-öø-ɏЀ-ӿ][A-Za-z]*)+|[A-Za-z]{2,}(?:['’-][A-Za-z]+)*\b|[A-Za-z]-[a-z]{3,})|['’]s\b|-{2,}|\.{2,}|\d+(?:\.\d+)?(?:e\d+)?|[_^]\{[^}]*\}|\\?[A-Za-z]+|\S"#
+        r#"["“”«](?<long>.[^"“”»]{0,90})["“”»]|['‘]?‹(?<code>.[^›]*)›['’]?|\B['‘](?<short>.[^'’]{0,20})['’]\B|(?<math>\$[^$]*\$|\([a-z] ?\+ ?1\)|[ijkn\d])(?<th>[-'’:]?th|-?st|-?nd|-?rd)\b|\$(?<inner>[^$]*)\$(?:-s\b|(?<suffix>-[a-z]{3,}))?|(?<word>[Ii]\.(?:e\.?|[ \xA0]e\.)|e\.(?:g\.?|[ \xA0]g\.)|\d+-[a-z]{3,}|[A-Za-z]*(?:[À-ÖØ-öø-ɏЀ-ӿ][A-Za-z]*)+|[A-Za-z]{2,}(?:['’-][A-Za-z]+)*\b|[A-Za-z]-[a-z]{3,})|['’]s\b|-{2,}|\.{2,}|\d+(?:\.\d+)?(?:e\d+)?|[_^]\{[^}]*\}|\\?[A-Za-z]+|\S"#
     );
     let mut all = Vec::new();
     for found in pattern.captures_iter(text) {
@@ -116,7 +116,7 @@ fn pieces(text: &str) -> Vec<(Piece<'_>, usize)> {
                 || after.trim_start().starts_with(['$', '‹', '"', '\''])
                 || after.trim_start().starts_with(char::is_numeric));
         let read = if let Some(quoted) = group("code").or(group("long")).or(group("short")) {
-            let bare = quoted.replace(['‹', '›'], "");
+            let bare = regex!(r#"^['"](.+)['"]$"#).replace(quoted, "$1").replace(['‹', '›'], "");
             let is_compared = matches!(all.last(), Some((Piece::Math(before), _)) if regex!(r"(=|≠|\\neq?)\s*$").is_match(before));
             if is_compared && piece.starts_with('‹') {
                 Piece::Math(piece)
@@ -135,7 +135,7 @@ fn pieces(text: &str) -> Vec<(Piece<'_>, usize)> {
             .or(group("word"))
             .filter(|word| !["min", "max", "gcd"].contains(word) || !after.starts_with('('))
         {
-            let word = word.to_lowercase().replace('’', "'");
+            let word = word.to_lowercase().replace('’', "'").replace([' ', '\u{a0}'], "");
             let owner = word.strip_suffix("'s").filter(|owner| *owner != "it");
             Piece::Word(owner.unwrap_or(&word).trim_matches(['-', '.']).into())
         } else if let Some(inner) = group("inner") {
