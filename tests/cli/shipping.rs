@@ -145,7 +145,7 @@ fn a_cms_task_gives_the_same_scores_when_read_back() {
         here.run("select --cases 14 --mutants 0").exits(0);
         here.run("export --format cms --out task").exits(0);
         assert!(here.path("task/check/checker").exists());
-        here.run("verify --problem task").exits(0).prints("solution.cpp");
+        here.run("verify --problem task").exits(0).prints("the reference agrees");
         here.run("check solutions --problem task --csv scores.csv").exits(1);
         let table = here.read("scores.csv");
         assert_eq!(
