@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::console;
+use crate::build::entry;
 use crate::error::usage;
 use crate::judge::Results;
 use crate::report::{self, Reports};
@@ -66,6 +67,14 @@ impl ReportArgs {
         let mut taken: Vec<_> = inputs.map(|path| real(path)).collect();
         for (path, _, kind) in self.wanted() {
             let name = escape::path(path);
+            // Even an empty source or answer is the user's. `--json *.py` names one by mistake.
+            let is_data = ["in", "ans"].contains(&&*files::extension(path))
+                || path.with_extension("in").exists() && files::extension(path) == "out";
+            if path.exists() && (is_data || entry::is_source(path)) {
+                return Err(usage!(
+                    "refusing to overwrite {name} with a report; was its file name left out?"
+                ));
+            }
             kind.check_replaceable(path)?;
             if taken.contains(&real(path)) && path != "/dev/null" {
                 return Err(usage!(

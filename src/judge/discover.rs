@@ -220,6 +220,8 @@ fn without_solutions(top: &Path, programs: &HashSet<&Path>, all: &[PathBuf]) -> 
         let name = files::name(&path).to_lowercase();
         let is_other = holders.contains(&*path)
             || of_cases.contains(&*path)
+            // Polygon keeps one beside each solution.
+            || name.ends_with(".desc")
             || Expectation::named(&name).is_some()
             || ["statement", "problem", "readme"].iter().any(|word| name.starts_with(word));
         let is_wrapped = WRAPPERS.contains(&&*files::extension(&path))

@@ -22,7 +22,11 @@ fn a_header_without_an_extension_is_found_beside_the_source_and_an_edit_rebuilds
     here.write("s/b.cpp", printing("\"kit/all\""));
     // The system's header comes first.
     here.write("s/cstdio", "#pragma once\n#error a namesake\n");
-    here.run("check s --tests t").exits(0).prints("2 solutions on 1 case: 2 AC");
+    here.write("s/a.cpp.desc", "Tag: MAIN");
+    here.run("check s --tests t")
+        .exits(0)
+        .prints("2 solutions on 1 case: 2 AC")
+        .omits("passed over");
     here.edit("s/kit/answer.hpp", "7", "8").run("check s --tests t").exits(1).prints("2 WA");
 }
 
