@@ -47,6 +47,11 @@ impl Dice {
         &choices[self.below(choices.len())]
     }
 
+    /// As [`choose`](Self::choose), where there may be none. It takes a draw even then.
+    pub fn any<'a, T>(&mut self, choices: &'a [T]) -> Option<&'a T> {
+        choices.get(self.below(choices.len()))
+    }
+
     pub fn shuffle<T>(&mut self, items: &mut [T]) {
         (1..items.len()).rev().for_each(|at| items.swap(at, self.below(at + 1)));
     }

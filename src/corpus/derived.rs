@@ -10,8 +10,7 @@ use super::pipeline::{Caching, Draw, Made, Pipeline, Step};
 use crate::engine::Worker;
 use crate::format::Invalid;
 use crate::parallel::lock;
-use crate::problem::{CaseRules, Derived, Filing, Origin};
-use crate::problem::{Program, Shared};
+use crate::problem::{CaseRules, Derived, Filing, Origin, Program, Shared};
 use crate::random::{Dice, case_seed};
 use crate::spec::{Draft, Growth, Recipe, Tier};
 use crate::store::Data;
@@ -111,16 +110,10 @@ impl Pipeline<'_> {
         let key = || Ok(key()?.with(&record.purpose));
         let input =
             self.cached(worker, Step::input(draw.file_name, programs()), key, |worker| {
-                let Some(input) = fresh else {
-                    let (again, input) = self.derive(worker, derived, seed, draw)?;
-                    ensure!(
-                        again == record,
-                        "the validator's verdicts or the reference's answers do not repeat; correct that, and delete the cache"
-                    );
-                    return Ok(Data::Bytes(input));
-                };
-                Ok(Data::Bytes(input))
-            })?;
+                if let Some(input) = fresh { return Ok(Data::Bytes(input)); }
+let (again, input) = self.derive(worker, derived, seed, draw)?;
+ensure!(again == record, "the validator's verdicts or the reference's answers do not repeat; correct that, and delete the cache");
+Ok(Data::Bytes(input)) })?;
         match self.answered(worker, input) {
             Err(error) if self.is_beyond_the_package(&error) => {
                 Ok(Made { case: None, record: Some(Record::missing(Some(first_line(&error)))) })
@@ -225,10 +218,8 @@ impl Pipeline<'_> {
                 || Ok(origin.key()),
                 |worker| {
                     let made = make(&strict, worker)?;
-                    worker
-                        .deadline
-                        .check()
-                        .and_then(|()| Ok(Data::Bytes(serde_json::to_vec(&made)?)))
+                    worker.deadline.check()?;
+                    Ok(Data::Bytes(serde_json::to_vec(&made)?))
                 },
             );
             *known = Some(stored?.into_bytes()?);

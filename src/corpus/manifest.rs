@@ -11,12 +11,12 @@ use serde::{Deserialize, Serialize};
 use super::derived::Record;
 use super::pipeline::TestData;
 use crate::error::usage;
-use crate::problem::{CasePlan, Problem};
+use crate::problem::CasePlan;
 use crate::store::{files, hash, json};
 use crate::text::{decode, escape};
 
 pub const FILE_NAME: &str = "manifest.json";
-const VERSION: u64 = 1;
+pub(super) const VERSION: u64 = 1;
 
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
 pub struct Manifest {
@@ -49,24 +49,6 @@ pub struct ListedCase {
 }
 
 impl Manifest {
-    pub fn new(
-        problem: &Problem,
-        seed: u64,
-        cases: Vec<ListedCase>,
-        shortfall: Option<String>,
-    ) -> Self {
-        let (generator_edition, problem) = (problem.generator_edition, problem.name.clone());
-        Self {
-            version: VERSION,
-            problem,
-            seed,
-            generator_edition,
-            shortfall,
-            cases_left_out: 0,
-            cases,
-        }
-    }
-
     /// `None` if the folder has no manifest, or has some other tool's file of that name.
     pub fn read_if_ours(folder: &Path) -> Result<Option<Self>> {
         let path = folder.join(FILE_NAME);

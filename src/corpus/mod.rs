@@ -19,8 +19,7 @@ mod write;
 
 pub use case::{Case, Corpus};
 pub use manifest::{ListedCase, Manifest};
-pub use pipeline::SelfRejection;
-pub use pipeline::{Caching, Evaluated, Made, Pipeline, TestData};
+pub use pipeline::{Caching, Evaluated, Made, Pipeline, SelfRejection, TestData};
 pub use planned::{check_answers, planned, planned_among};
 pub use select::{Filter, Shard};
 pub use stored::{prepare, recognise};

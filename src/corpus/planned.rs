@@ -17,8 +17,7 @@ use crate::engine::Engine;
 use crate::error::usage;
 use crate::interrupt;
 use crate::parallel::lock;
-use crate::problem::CaseSource;
-use crate::problem::{CasePlan, DEFAULT_SEED, Problem};
+use crate::problem::{CasePlan, CaseSource, DEFAULT_SEED, Problem};
 use crate::remarks::{self, PassedOver, list_any};
 use crate::text::{escape, words};
 use crate::tools::{self, ReferenceFault, Tool};
@@ -44,8 +43,8 @@ pub fn planned(
     let mut corpus = planned_among(engine, problem, seed, &wanted.plans, progress)?;
     // A case on which the reference fails is missing through no fault of the selection.
     wanted.promised.retain(|_| corpus.reference_fault.is_none());
-    corpus.left_out = wanted.left_out
-        + wanted.narrow(&mut corpus.cases, |case| case.listed.as_ref().expect("it was made"))?;
+    corpus.left_out =
+        wanted.narrow(&mut corpus.cases, |case| case.listed.as_ref().expect("it was made"))?;
     Ok(corpus)
 }
 
@@ -75,15 +74,6 @@ pub fn planned_among(
         reference_fault,
         ..Corpus::default()
     })
-}
-
-pub(super) fn check_has_cases(problem: &Problem) -> Result<()> {
-    if problem.cases.is_empty() {
-        return Err(usage!(
-            "the problem has no cases; give --tests, describe its input with --spec, or name a --generator"
-        ));
-    }
-    Ok(())
 }
 
 pub(super) struct AllMade<T> {

@@ -7,8 +7,7 @@ use std::time::Duration;
 use anyhow::Result;
 use itertools::Itertools;
 
-use super::derived::grow;
-use super::derived::{Record, SHORT_ANSWER_BYTES, STEPS};
+use super::derived::{Record, SHORT_ANSWER_BYTES, STEPS, grow};
 use super::pipeline::{Caching, Draw, Evaluated, Pipeline, Step};
 use super::survey::{Survey, number};
 use crate::engine::Worker;

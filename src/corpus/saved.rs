@@ -7,8 +7,7 @@ use anyhow::{Context, Result, bail};
 use super::pipeline::{Pipeline, Step, TestData};
 use crate::engine::Worker;
 use crate::problem::CasePlan;
-use crate::store::Data;
-use crate::store::hash::{self};
+use crate::store::{Data, hash};
 use crate::text::{decode, escape};
 use crate::tools::{self, Attempt};
 

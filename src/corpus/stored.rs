@@ -56,13 +56,10 @@ impl Corpus {
         }
         let pairs::Found { pairs, passed_over } = pairs::find(folder)?;
         remarks::pass_over(passed_over);
-        let (mut cases, mut seed, mut made_for, mut shortfall) =
-            (Vec::new(), None, Vec::new(), None);
-        let mut left_out = 0;
+        let (mut corpus, mut cases) = (Self::default(), Vec::new());
         if let Some(manifest) = Manifest::read_if_ours(folder)? {
-            left_out = manifest.cases_left_out;
-            (seed, made_for, shortfall) =
-                (Some(manifest.seed), vec![manifest.problem], manifest.shortfall);
+            (corpus.seed, corpus.made_for) = (Some(manifest.seed), vec![manifest.problem]);
+            (corpus.left_out, corpus.shortfall) = (manifest.cases_left_out, manifest.shortfall);
             for listed in manifest.cases {
                 let [(input, _), (answer, _)] = listed.files(folder);
                 cases.push(Case::from_manifest(listed, input, answer));
@@ -90,12 +87,12 @@ impl Corpus {
         if cases.is_empty() {
             return Err(usage!("{name} holds no cases; they are .in files with .out or .ans"));
         }
-        Ok(Self { cases, seed, made_for, shortfall, left_out, ..Self::default() })
+        Ok(Self { cases, ..corpus })
     }
 }
 
 /// Normalises and validates a stored case, once, since a flaw in it would be blamed on solutions.
-/// It may fail with [`Invalid`](crate::problem::Invalid).
+/// It may fail with [`Invalid`](crate::format::Invalid).
 pub fn prepare(worker: &mut Worker, problem: &Problem, case: &Case) -> Result<Case> {
     let saved = Data::bounded_file(&case.input)?;
     let mut case = case.clone();

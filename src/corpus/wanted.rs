@@ -5,7 +5,6 @@ use std::collections::HashSet;
 use anyhow::{Result, ensure};
 use itertools::Itertools;
 
-use super::planned::check_has_cases;
 use super::{Filter, ListedCase};
 use crate::error::usage;
 use crate::problem::{CasePlan, Problem, Selection};
@@ -14,7 +13,7 @@ use crate::text::escape;
 pub(super) struct Wanted<'a> {
     pub plans: Vec<&'a CasePlan>,
     /// How many plans the filter leaves out. Those that a selection does are no part of the test set.
-    pub left_out: usize,
+    left_out: usize,
     /// A derived case's name is known only once it is made, so these are all that may come.
     names: HashSet<String>,
     /// The cases that the selection promises, each with the start of its input's hash.
@@ -24,7 +23,12 @@ pub(super) struct Wanted<'a> {
 impl<'a> Wanted<'a> {
     /// `--only` names cases of the whole corpus, since a setter uses it on families that no selection has seen.
     pub fn new(problem: &'a Problem, seed: u64, filter: &Filter) -> Result<Self> {
-        check_has_cases(problem)?;
+        ensure!(
+            !problem.cases.is_empty(),
+            usage!(
+                "the problem has no cases; give --tests, describe its input with --spec, or name a --generator"
+            )
+        );
         let selection = problem.selection.as_ref().filter(|_| filter.only.is_empty());
         selection.iter().try_for_each(|selection| selection.check_fits(problem, seed))?;
         let is_selected = |plan: &CasePlan, name: &String| {
@@ -62,7 +66,7 @@ impl<'a> Wanted<'a> {
         })
     }
 
-    /// Drops the cases that came out under a name that is not wanted, and returns their number.
+    /// Drops the cases that came out under a name that is not wanted, and returns how many are left out in all.
     pub fn narrow<T>(
         &self,
         made: &mut Vec<T>,
@@ -83,6 +87,6 @@ impl<'a> Wanted<'a> {
             }
         }
         ensure!(!made.is_empty(), usage!("--only and --skip leave no cases"));
-        Ok(count - made.len())
+        Ok(self.left_out + count - made.len())
     }
 }

@@ -12,7 +12,7 @@ use anyhow::{Context, Result};
 use itertools::Itertools;
 
 use super::Filter;
-use super::manifest::{FILE_NAME, Manifest, is_as_promised};
+use super::manifest::{FILE_NAME, Manifest, VERSION, is_as_promised};
 use super::pipeline::{Caching, Pipeline};
 use super::planned::{Progress, make_all};
 use super::wanted::Wanted;
@@ -64,10 +64,14 @@ pub fn generate(
     let staged = made.and_then(|made| {
         made.reference_fault.map_or(Ok(()), Err)?;
         let mut cases = Vec::from_iter(made.cases.into_iter().map(|one| one.0));
-        let left_out = wanted.left_out + wanted.narrow(&mut cases, |case| case)?;
         let new = Manifest {
-            cases_left_out: left_out,
-            ..Manifest::new(problem, seed, cases, made.shortfall)
+            version: VERSION,
+            problem: problem.name.clone(),
+            seed,
+            generator_edition: problem.generator_edition,
+            shortfall: made.shortfall,
+            cases_left_out: wanted.narrow(&mut cases, |case| case)?,
+            cases,
         };
         // Again, in case a file has appeared meanwhile.
         refuse_to_overwrite(folder, old.as_ref(), problem)?;

@@ -3,11 +3,10 @@
 
 use itertools::Itertools;
 
+use super::blame::impossible;
 use super::facts;
-use super::interval::Interval;
-use super::interval::bisect;
+use super::interval::{Interval, bisect};
 use super::mistake::{Mistake, Span};
-use super::model::Reference;
 use super::model::{AxisId, Expr, INFINITY, Kind, Op, ROOT, Rule, Spec, Var, VarId};
 use super::solver::{Domains, Solver};
 
@@ -107,16 +106,15 @@ impl Analysis {
         };
         let mut needed = values_in(solver, ROOT, &self.bounds);
         if needed > MAX_VALUES {
-            let sizes: Vec<_> = spec.var_ids().filter(|&var| self.is_size[var]).collect();
+            let sizes = self.sizes().collect_vec();
             let counts = spec.axes[1..].iter().map(|axis| axis.span.clone());
             return refuse(needed, rules_on(&sizes).into_iter().chain(counts).collect());
         }
-        for var in spec.var_ids().filter(|&var| self.is_size[var]) {
+        for var in self.sizes() {
             let mut domains = self.bounds.clone();
             domains[var].low = domains[var].high;
             let axis = spec.vars[var].axis;
-            let is_possible =
-                solver.assume_row(axis, &mut domains) && solver.propagate(&mut domains);
+            let is_possible = solver.allows_row(axis, &mut domains);
             let values = if is_possible { values_in(solver, axis, &domains) } else { 0 };
             if values > MAX_VALUES {
                 return refuse(values, rules_on(&[var]));
@@ -130,7 +128,7 @@ impl Analysis {
             let mut domains = self.bounds.clone();
             sizes.iter().for_each(|&size| domains[size].low = domains[size].high);
             let cells = solver.rows(&axes, &domains).low;
-            if solver.assume_row(var.axis, &mut domains) && solver.propagate(&mut domains) {
+            if solver.allows_row(var.axis, &mut domains) {
                 if cells > MAX_VALUES {
                     return refuse(cells, rules_on(&sizes));
                 }
@@ -196,9 +194,7 @@ fn tightened(
         let mut trial = bounds.clone();
         trial[var] = range;
         *probes = probes.saturating_sub(1);
-        *probes == 0
-            || (solver.assume_row(solver.spec.vars[var].axis, &mut trial)
-                && solver.propagate(&mut trial))
+        *probes == 0 || solver.allows_row(solver.spec.vars[var].axis, &mut trial)
     };
     let mut range = bounds[var];
     if !is_possible(range) {
@@ -281,60 +277,4 @@ fn check_bounded(spec: &Spec, var: VarId, range: Interval) -> Result<(), Mistake
         unbounded: Some((name.clone(), sides)),
         ..Mistake::new(span, format!("`{name}` has {side}"), fix)
     })
-}
-
-/// The places of the rules and facts, each once, in the spec's order.
-fn statements(spec: &Spec) -> Vec<Span> {
-    let spans =
-        spec.rules.iter().map(|rule| &rule.span).chain(spec.facts.iter().map(|one| &one.span));
-    spans.cloned().sorted_by_key(|span| (span.start, span.end)).dedup().collect()
-}
-
-/// Those of them that say more than one value's bounds, and so may stand in a draw's way. They
-/// name some value that is `wanted`, or a total of it.
-pub fn ties(spec: &Spec, wanted: &dyn Fn(VarId) -> bool) -> Vec<Span> {
-    let is_tie = |rule: &&Rule| {
-        let own =
-            rule.holds.all_references().into_iter().filter(|&one| spec.home(one) == rule.axis);
-        let is_plain = |one| matches!(one, Reference::Var(var, 0) if spec.is_drawn(var));
-        !(rule.holds.as_order().is_some() && own.into_iter().all_equal_value().is_ok_and(is_plain))
-    };
-    let rules = spec
-        .rules
-        .iter()
-        .filter(|rule| !rule.is_implied)
-        .filter(is_tie)
-        .map(|rule| (&rule.span, rule.holds.vars()));
-    let all = rules.chain(spec.facts.iter().map(|fact| (&fact.span, fact.vars.clone())));
-    let tied = all.filter(|one| names(spec, &one.1, wanted)).map(|one| one.0).collect_vec();
-    statements(spec).into_iter().filter(|span| tied.contains(&span)).collect()
-}
-
-fn names(spec: &Spec, vars: &[VarId], wanted: &dyn Fn(VarId) -> bool) -> bool {
-    vars.iter().any(|&var| match &spec.vars[var].kind {
-        Kind::Total { operand, .. } => names(spec, &operand.vars(), wanted),
-        Kind::SoFar { .. } => true,
-        _ => wanted(var),
-    })
-}
-
-/// A set of statements that `fails` without the others, and from which none can be left out.
-fn culprits(spec: &Spec, fails: impl Fn(&Solver) -> bool) -> Vec<Span> {
-    let mut blamed = statements(spec);
-    for candidate in blamed.clone().iter().take(200) {
-        if fails(&Solver::new(spec, &|span| span == candidate || !blamed.contains(span))) {
-            blamed.retain(|span| span != candidate);
-        }
-    }
-    blamed
-}
-
-/// Why no input can have a row of `axis`. `inputs` says which inputs those are.
-fn impossible(spec: &Spec, axis: AxisId, inputs: &str) -> Mistake {
-    let spans = culprits(spec, |solver| {
-        let mut domains = solver.statics.clone();
-        !(solver.assume_row(axis, &mut domains) && solver.propagate(&mut domains))
-    });
-    let message = format!("no {inputs} can satisfy these rules together");
-    Mistake::among(spans, message, "correct or remove one of them")
 }

@@ -5,10 +5,13 @@ use itertools::Itertools;
 use super::document::{Document, put};
 use super::facts::{Breach, Fact};
 use super::mistake::Span;
-use super::model::{AxisId, Expr, Kind, Reference, Spec, VarId};
+use super::model::{AxisId, Expr, Kind, Reference, Rule, Spec, VarId};
 use super::schedule::Step;
 use crate::format::Invalid;
 use crate::text::{escape, words};
+
+/// How much of a rule a message shows.
+pub const QUOTED: usize = 100;
 
 pub struct Checker<'a> {
     spec: &'a Spec,
@@ -37,20 +40,13 @@ impl<'a> Checker<'a> {
             .map(|&(line, column)| (line as usize, column as usize))
     }
 
-    pub fn quote(&self, span: &Span) -> String {
-        format!("`{}`", escape::clip(&escape::inert(&self.spec.text[span.clone()]), 100))
-    }
-
     /// A name with the positions of the current value, as in `g[2][5]`.
     fn label(&self, document: &Document, var: VarId) -> String {
         let own = &self.spec.vars[var];
-        let axes: Vec<_> = self
+        let axes = self
             .spec
-            .ancestors(own.axis)
-            .take(if own.kind == Kind::Length { 0 } else { own.dimensions })
-            .collect();
-        let indices =
-            axes.iter().rev().map(|&axis| format!("[{}]", document.cursor[axis].position + 1));
+            .innermost(own.axis, if own.kind == Kind::Length { 0 } else { own.dimensions });
+        let indices = axes.iter().map(|&axis| format!("[{}]", document.cursor[axis].position + 1));
         own.name.clone() + &indices.collect::<String>()
     }
 
@@ -81,15 +77,13 @@ impl<'a> Checker<'a> {
     ) -> Result<(), Invalid> {
         let spec = self.spec;
         match step {
-            Step::Rule(rule) => match document.evaluate(spec, &spec.rules[rule].holds) {
-                Some(1) => Ok(()),
-                outcome => Err(self.broken(
-                    document,
-                    &spec.rules[rule].holds,
-                    &spec.rules[rule].span,
-                    outcome.is_none(),
-                )),
-            },
+            Step::Rule(rule) => {
+                let Rule { holds, span, .. } = &spec.rules[rule];
+                match document.evaluate(spec, holds) {
+                    Some(1) => Ok(()),
+                    outcome => Err(self.broken(document, holds, span, outcome.is_none())),
+                }
+            }
             Step::Fold(var) => {
                 let Kind::Total { fold, operand, .. } = &spec.vars[var].kind else { return Ok(()) };
                 let value = document
@@ -127,7 +121,7 @@ impl<'a> Checker<'a> {
         let spans = fact.merged.iter().chain([&fact.span]).sorted_by_key(|span| span.start);
         let (values, rule) = (
             fact.vars.iter().filter_map(value).join(", "),
-            spans.map(|span| self.quote(span)).join(" with "),
+            spans.map(|span| self.spec.quote(span, QUOTED)).join(" with "),
         );
         let place = self.place(fact.vars[0], row.unwrap_or(document.row(self.spec, fact.vars[0])));
         Invalid {
@@ -171,7 +165,10 @@ impl<'a> Checker<'a> {
         };
         Invalid {
             place: values.iter().find_map(|(var, row, _)| self.place(*var, *row)).or_else(in_row),
-            message: format!("{subject} breaks the rule {}{others}{why}", self.quote(span)),
+            message: format!(
+                "{subject} breaks the rule {}{others}{why}",
+                self.spec.quote(span, QUOTED)
+            ),
         }
     }
 }

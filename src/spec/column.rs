@@ -8,6 +8,7 @@ use super::document::{Document, put};
 use super::interval::Interval;
 use super::model::{Expr, Op, Spec, VarId};
 use super::solver::Domains;
+use crate::random::Dice;
 
 /// The values that a name may hold. Styles work on `range`, whose numbers are positions in `list`,
 /// or else multiples of `step`.
@@ -55,7 +56,7 @@ impl Pool {
         if rare.is_empty() || self.range.size() > 256 {
             return self.clone();
         }
-        let mut common = (self.range.low..=self.range.high).map(|at| self.value(at)).collect_vec();
+        let mut common = self.values().collect_vec();
         common
             .retain(|&value| !rare.iter().any(|total| is_counted(total.2, &Expr::Var(var), value)));
         if common.is_empty() { self.clone() } else { Pool::of(common) }
@@ -65,6 +66,19 @@ impl Pool {
     pub fn value(&self, at: i128) -> i128 {
         let at = self.range.nearest(at);
         self.list.as_ref().map_or_else(|| at * self.step, |list| list[at as usize])
+    }
+
+    pub fn values(&self) -> impl Iterator<Item = i128> {
+        (self.range.low..=self.range.high).map(|at| self.value(at))
+    }
+
+    /// From its least value to its greatest.
+    pub fn ends(&self) -> Interval {
+        Interval::new(self.value(self.range.low), self.value(self.range.high))
+    }
+
+    pub fn any(&self, dice: &mut Dice) -> i128 {
+        self.value(dice.between(self.range.low, self.range.high))
     }
 
     pub fn to_values(&self, positions: &mut [i128]) {

@@ -2,7 +2,7 @@
 
 use super::mistake::Span;
 use super::model::Fold;
-use super::model::{AxisId, End, Expr, Field, Item, Kind, Measure, ROOT, Spec, VarId, Word};
+use super::model::{AxisId, End, Expr, Field, Item, Kind, Measure, ROOT, Spec, VarId, Word, tag};
 use super::state;
 use super::syntax::Part;
 
@@ -143,11 +143,7 @@ impl Writer<'_> {
                     .flat_map(|(branch, _)| spec.children(*branch))
                     .map(|array| format!("set_span({array}, 0); "));
                 let cases = branches.iter().enumerate().map(|(number, (_, fields))| {
-                    let tag = if let Field::Literal(word) = &fields[0] {
-                        quoted(word)
-                    } else {
-                        quoted("")
-                    };
+                    let tag = quoted(tag(fields));
                     format!(
                         "if (ahead(false) == {tag}) {{ {} {} }}\n    else ",
                         self.store(*selector, &number.to_string()),
@@ -222,21 +218,16 @@ impl Writer<'_> {
     fn read(&self, var: VarId) -> String {
         let own = &self.0.vars[var];
         let (name, row) = (quoted(&own.name), self.row(var, &[]));
+        let takes_line = self.0.takes_line(var);
         let value = match &own.kind {
             Kind::Real { least, scale } => format!("read_number({name}, {least}, {scale})"),
             Kind::Char(set) if own.dimensions > 0 => {
                 format!("read_letter({name}, {}, i == 0)", quoted(set))
             }
             Kind::Char(set) => format!("read_letter({name}, {}, true)", quoted(set)),
-            Kind::Choice(words) => format!(
-                "read_choice({name}, choices{var}, {})",
-                words.iter().any(|word| word.contains(' '))
-            ),
+            Kind::Choice(_) => format!("read_choice({name}, choices{var}, {takes_line})"),
             Kind::Word { pattern } => {
-                let word = format!(
-                    "read_word({name}, pattern{pattern}, {})",
-                    self.0.patterns[*pattern].allows_spaces()
-                );
+                let word = format!("read_word({name}, pattern{pattern}, {takes_line})");
                 return format!(
                     "put(words[{var}], {row}, {word}); {}",
                     self.store(self.0.length_of(var), &format!("words[{var}][{row}].size()"))

@@ -50,12 +50,12 @@ impl Draft<'_> {
     /// Whether it is large, or else has nine tenths of some size's bound or a size of its own, where its recipe asks for no more.
     pub fn is_full(&self, recipe: &Recipe) -> bool {
         let shares_size = matches!(recipe.tests, Some(Tests::ManyEven | Tests::HugeThenTiny));
-        let Analysis { is_size, bounds, .. } = &self.format.analysis;
+        let analysis @ Analysis { bounds, .. } = &self.format.analysis;
         let is_near =
             |var: VarId| self.values(var).iter().any(|size| 10 * size >= 9 * bounds[var].high);
         recipe.aim.is_some()
             || self.format.is_large(self.volume())
-            || !shares_size && self.spec().var_ids().any(|var| is_size[var] && is_near(var))
+            || !shares_size && analysis.sizes().any(is_near)
     }
 
     /// How it shows the style that `recipe` asks for, or `None` if it does not. The text is empty
@@ -100,12 +100,10 @@ impl Draft<'_> {
                 || is_graph && spec.is_parent_array(var)
                 || is_laid && pair.is_some_and(|(a, b)| var == a || var == b)
         };
-        let is_value = |&var: &VarId| spec.is_value(var) && !analysis.is_size[var] && !is_end(var);
         let is_array = |var: VarId| analysis.is_array(spec, var);
-        let vars = spec
-            .var_ids()
-            .filter(is_value)
-            .filter(|&var| self.first_row(var).is_some())
+        let vars = analysis
+            .values(spec)
+            .filter(|&var| !is_end(var) && self.first_row(var).is_some())
             .collect_vec();
         let suits_singles = matches!(style, Least | Greatest | Ends | Extreme | NearTop);
         let apt = vars.iter().copied().filter(|&var| is_array(var) || suits_singles).collect_vec();
@@ -149,7 +147,7 @@ impl Draft<'_> {
             .filter(|one| !one.range.is_empty())?;
         let is_scarce =
             |one: &&i128| common.range != pool.range && common.position(**one).is_none();
-        let range = Interval::new(common.value(common.range.low), common.value(common.range.high));
+        let range = common.ends();
         let width = self.document.spans[axis].first().map_or(1, |span| span.len().max(1));
         let (what, exceptions) = shown(style, &values, range, (spec.is_distinct(var), width))?;
         let but = if exceptions > 0 { format!(" but for {exceptions}") } else { String::new() };
@@ -171,29 +169,27 @@ impl Draft<'_> {
 
     fn range_trait(&mut self, style: RangeStyle) -> Option<String> {
         let spec = self.spec();
-        (1..spec.axes.len()).flat_map(|axis| spec.ordered_pairs(axis)).find_map(
-            |(first, last, gap)| {
-                let row = self.first_row(last)?;
-                let ranges = self.ranges(spec.vars[last].axis, row);
-                let (whole, ends) = (
-                    ranges[first].hull(ranges[last]).size() - 1,
-                    [first, last].map(|var| self.values(var)),
-                );
-                let (shortest, longest) =
-                    ends[0].iter().zip(&*ends[1]).map(|(a, b)| b - a).minmax().into_option()?;
-                let (holds, what) = match style {
-                    RangeStyle::Full => (shortest == whole, "spans everything"),
-                    RangeStyle::Shortest => (longest == gap, "is as short as it can be"),
-                    _ => (shortest >= whole - 2 * whole.isqrt(), "spans nearly everything"),
-                };
-                holds.then(|| {
-                    format!(
-                        "Every range from {} to {} {what}",
-                        spec.vars[first].name, spec.vars[last].name
-                    )
-                })
-            },
-        )
+        spec.range_pairs().find_map(|(first, last, gap)| {
+            let row = self.first_row(last)?;
+            let ranges = self.ranges(spec.vars[last].axis, row);
+            let (whole, ends) = (
+                ranges[first].hull(ranges[last]).size() - 1,
+                [first, last].map(|var| self.values(var)),
+            );
+            let (shortest, longest) =
+                ends[0].iter().zip(&*ends[1]).map(|(a, b)| b - a).minmax().into_option()?;
+            let (holds, what) = match style {
+                RangeStyle::Full => (shortest == whole, "spans everything"),
+                RangeStyle::Shortest => (longest == gap, "is as short as it can be"),
+                _ => (shortest >= whole - 2 * whole.isqrt(), "spans nearly everything"),
+            };
+            holds.then(|| {
+                format!(
+                    "Every range from {} to {} {what}",
+                    spec.vars[first].name, spec.vars[last].name
+                )
+            })
+        })
     }
 
     fn graph_trait(&self, style: GraphStyle) -> Option<String> {
@@ -210,7 +206,7 @@ impl Draft<'_> {
                 .collect(),
             false => self.values(var),
         };
-        let pairs = (1..spec.axes.len()).filter_map(|axis| analysis.edge_pair(spec, axis));
+        let pairs = analysis.edge_pairs(spec);
         let graphs = pairs.filter_map(|(from, to)| graph_shown(style, [&named(from), &named(to)]));
         let lists = (1..spec.axes.len())
             .filter_map(|axis| analysis.neighbours_in(spec, axis))

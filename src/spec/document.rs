@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::model::{AxisId, Expr, Kind, Measure, ROOT, Spec, VarId, Word};
+use super::model::{AxisId, Expr, Kind, Measure, ROOT, Rule, Spec, VarId, Word};
 use super::state;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -148,6 +148,11 @@ impl Document {
     /// Whether the current row lies on `axis`, which it may not if that is a branch.
     pub fn is_in(&self, spec: &Spec, axis: AxisId) -> bool {
         !spec.axes[axis].is_branch || self.is_taken(spec, axis)
+    }
+
+    /// Whether the current row keeps a rule, as it does one of a branch that it does not take.
+    pub fn keeps(&self, spec: &Spec, rule: &Rule) -> bool {
+        !self.is_in(spec, rule.axis) || self.evaluate(spec, &rule.holds) == Some(1)
     }
 
     /// The rows of `axis` that lie within the current row of `home`.

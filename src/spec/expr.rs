@@ -74,13 +74,20 @@ pub enum Word {
 
 impl Expr {
     pub fn with(self, op: Op, other: Self) -> Self {
-        match (&self, &other, op) {
-            (Self::Const(a), Self::Const(b), _) if op.apply(*a, *b).is_some() => {
-                Self::Const(op.apply(*a, *b).unwrap_or(0))
-            }
-            (_, Self::Const(0), Op::Add | Op::Sub) | (_, Self::Const(1), Op::Mul) => self,
+        if let (Self::Const(a), Self::Const(b)) = (&self, &other)
+            && let Some(value) = op.apply(*a, *b)
+        {
+            return Self::Const(value);
+        }
+        match (&other, op) {
+            (Self::Const(0), Op::Add | Op::Sub) | (Self::Const(1), Op::Mul) => self,
             _ => Self::Binary(op, self.into(), other.into()),
         }
+    }
+
+    /// A variable, or with indices one element of it.
+    pub fn element(var: VarId, indices: Vec<Self>) -> Self {
+        if indices.is_empty() { Self::Var(var) } else { Self::Element(var, indices) }
     }
 
     pub fn choose(self, then: Self, otherwise: Self) -> Self {
@@ -265,6 +272,15 @@ impl Op {
 }
 
 impl Fold {
+    /// The one that a function computes. A count is a sum.
+    pub fn named(name: &str) -> Self {
+        match name {
+            "min" => Self::Min,
+            "max" => Self::Max,
+            _ => Self::Sum,
+        }
+    }
+
     pub fn op(self) -> Op {
         match self {
             Self::Sum => Op::Add,

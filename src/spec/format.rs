@@ -1,18 +1,14 @@
-//! A spec as an [`InputFormat`], and as a source of cases.
+//! A spec as an [`InputFormat`].
 
 use std::io::{BufRead, Read, Write};
 
 use anyhow::{Context, Result};
-use itertools::Itertools;
 
-use super::analysis::{self, Analysis};
-use super::checker::Checker;
+use super::analysis::Analysis;
+use super::checker::QUOTED;
 use super::dimensions::Dimension;
 use super::edit::Draft;
-use super::generate::{self, Hints, Recipe, Shape, Size};
-use super::mistake;
-use super::mistake::Mistake;
-use super::mistake::Span;
+use super::mistake::{self, Mistake};
 use super::model::{Kind, Spec};
 use super::reader::{self, Contents, Options};
 use super::schedule::Schedule;
@@ -22,8 +18,7 @@ use super::{cpp, parser, picture, resolve};
 use crate::deadline::Deadline;
 use crate::error::usage;
 use crate::format::{InputFormat, Invalid, Picture};
-use crate::random::Dice;
-use crate::text::{decode, escape, words};
+use crate::text::decode;
 
 pub struct SpecFormat {
     pub(super) spec: Spec,
@@ -31,9 +26,9 @@ pub struct SpecFormat {
     pub(super) analysis: Analysis,
     pub(super) dimensions: Vec<Dimension>,
     /// The same with its hidden values, and its hinted conditions as rules. It only draws.
-    planted: Option<Box<Self>>,
+    pub(super) planted: Option<Box<Self>>,
     /// The file or flag that it came from.
-    origin: String,
+    pub(super) origin: String,
 }
 
 impl SpecFormat {
@@ -56,11 +51,11 @@ impl SpecFormat {
 
     /// The line of the rule that an input breaks, from 0, unless it is the layout that it breaks.
     pub fn line_broken_by(&self, invalid: &Invalid) -> Option<usize> {
-        let (Spec { rules, facts, text, .. }, checker) = (&self.spec, Checker::new(&self.spec));
+        let Spec { rules, facts, text, .. } = &self.spec;
         let mut spans =
             rules.iter().map(|rule| &rule.span).chain(facts.iter().map(|fact| &fact.span));
         spans
-            .find(|span| invalid.message.contains(&checker.quote(span)))
+            .find(|span| invalid.message.contains(&self.spec.quote(span, QUOTED)))
             .map(|span| mistake::line_of(span, text))
     }
 
@@ -80,154 +75,10 @@ impl SpecFormat {
         self.spec.layout.len() > other.spec.layout.len()
     }
 
-    /// Fails unless some input can be made, which the analysis alone cannot always tell.
-    pub fn check_satisfiable(&self) -> Result<()> {
-        let (hints, dice) = (&self.hints(), &mut Dice::new([0; 32]));
-        let mut recipes =
-            [Size::UpTo(4), Size::Least, Size::UpTo(30), Size::UpTo(1000)].into_iter();
-        let can_draw = |size| {
-            self.draw(&Recipe { size, ..Recipe::default() }, hints, dice, Deadline::NEVER).is_ok()
-        };
-        if recipes.any(can_draw) {
-            return Ok(());
-        }
-        let mistake = Mistake::among(
-            analysis::ties(&self.spec, &|_| true),
-            "no input was found that satisfies these rules together",
-            "correct them, or if they are right, make the inputs with a generator of your own",
-        );
-        Err(usage!("{}", mistake.render(&self.origin, &self.spec.text)))
-    }
-
-    pub fn hints(&self) -> Hints {
-        Hints::of(&self.spec)
-    }
-
-    /// Adds the words and numbers of a sample.
-    pub fn learn_from(&self, sample: &Draft, hints: &mut Hints) {
-        hints.add_sample(&self.spec, &sample.document);
-    }
-
-    pub fn corpus_shapes(&self, hints: &Hints) -> Vec<Shape> {
-        generate::corpus_shapes(&self.spec, &self.analysis, hints)
-    }
-
-    pub fn named_shapes(&self) -> Vec<Shape> {
-        generate::named_shapes(&self.spec, &self.analysis, &self.hints())
-    }
-
-    pub fn answer_shapes(&self) -> Vec<Shape> {
-        generate::answer_shapes(&self.analysis)
-    }
-
-    pub fn stress_shapes(&self) -> Vec<Shape> {
-        generate::stress_shapes(self)
-    }
-
     pub(super) fn solver(&self) -> Solver<'_> {
         let mut solver = Solver::new(&self.spec, &|_| false);
         solver.statics.clone_from(&self.analysis.bounds);
         solver
-    }
-
-    /// A valid input of the recipe's sizes, and its text. Where the rules allow none in the recipe's
-    /// styles it is in others. The error says what stood in the way.
-    pub fn draw(
-        &self,
-        recipe: &Recipe,
-        hints: &Hints,
-        dice: &mut Dice,
-        deadline: Deadline,
-    ) -> Result<(Draft<'_>, Vec<u8>), String> {
-        if let Some(planted) = self.plant(recipe, dice, deadline) {
-            return Ok(planted);
-        }
-        if let Some(attack) = recipe.attack {
-            let laid = (0..2).find_map(|_| {
-                let mut draft = self.sketch(recipe, hints, dice, deadline)?;
-                if let Some((var, value)) = recipe.aim {
-                    draft
-                        .values(var)
-                        .contains(&self.analysis.bounds[var].nearest(value))
-                        .then_some(())?;
-                }
-                // A repair could undo it.
-                attack
-                    .lay(&mut draft, dice)
-                    .and_then(|()| draft.valid_text())
-                    .map(|text| (draft, text))
-            });
-            return laid.ok_or_else(|| self.ties(false));
-        }
-        let mut obstacle = None;
-        // A large input is too costly to make many times.
-        for attempt in
-            0..if matches!(recipe.size, Size::Least | Size::UpTo(..=100)) { 16 } else { 5 }
-        {
-            let recipe = if attempt < 2 { *recipe } else { recipe.unstyled() };
-            let Some(mut draft) = self.sketch(&recipe, hints, dice, deadline) else { continue };
-            // The solver does not see how facts and other rules on the same values interact.
-            let text = draft.text();
-            match self.validate(&mut &text[..]) {
-                Ok(()) => return Ok((draft, text)),
-                Err(invalid) => obstacle = Some(format!("in a draw, {}", invalid.message)),
-            }
-            if let Some(text) = draft.repaired(dice) {
-                return Ok((draft, text));
-            }
-        }
-        Err(obstacle.unwrap_or_else(|| self.ties(false)))
-    }
-
-    /// A draw that is yet to be validated.
-    fn sketch(
-        &self,
-        recipe: &Recipe,
-        hints: &Hints,
-        dice: &mut Dice,
-        deadline: Deadline,
-    ) -> Option<Draft<'_>> {
-        let document = generate::generate(self, hints, *recipe, dice, deadline)?;
-        let mut draft = Draft { format: self, document };
-        draft.complete(recipe, dice);
-        Some(draft)
-    }
-
-    /// Two draws in three meet the hints, unless their recipe is for something else.
-    fn plant(
-        &self,
-        recipe: &Recipe,
-        dice: &mut Dice,
-        deadline: Deadline,
-    ) -> Option<(Draft<'_>, Vec<u8>)> {
-        let planted = self.planted.as_deref().filter(|_| recipe.is_open() && !dice.one_in(3))?;
-        (0..3).find_map(|_| {
-            let text = planted.sketch(recipe, &planted.hints(), dice, deadline)?.text();
-            Some((self.open(&text[..]).ok()?, text))
-        })
-    }
-
-    /// Whether so many values are a tenth of what the greatest input holds.
-    pub fn is_large(&self, volume: i128) -> bool {
-        10 * volume >= self.analysis.volume
-    }
-
-    /// Names the rules that may stand in a draw's way, or only in that of its style.
-    pub fn ties(&self, is_style: bool) -> String {
-        let Self { spec, analysis, .. } = self;
-        let values = spec
-            .var_ids()
-            .filter(|&var| spec.is_value(var) && !analysis.is_size[var])
-            .collect_vec();
-        let has_arrays = values.iter().any(|&var| analysis.is_array(spec, var));
-        let shows_style = |var| values.contains(&var) && analysis.is_array(spec, var) == has_arrays;
-        let ties = analysis::ties(spec, &|var| !is_style || shows_style(var));
-        let quote =
-            |span: Span| format!("`{}`", escape::clip(&escape::inert(&spec.text[span]), 60));
-        match &ties.into_iter().map(quote).collect_vec()[..] {
-            [] => "the bounds leave no room".into(),
-            rules => format!("no room was found under {}", words::list(rules, 4)),
-        }
     }
 
     /// An input as a person saved it, ready to be edited.

@@ -12,6 +12,7 @@ pub struct Interval {
 
 impl Interval {
     pub const ALL: Self = Self::new(-INFINITY, INFINITY);
+    pub const EMPTY: Self = Self::new(1, 0);
     pub const FALSE: Self = Self::point(0);
     pub const TRUE: Self = Self::point(1);
     pub const MAYBE: Self = Self::new(0, 1);
@@ -115,7 +116,7 @@ impl Interval {
 
     pub fn apply(self, op: Op, other: Self) -> Self {
         if let (Some(a), Some(b)) = (self.value(), other.value()) {
-            return op.apply(a, b).map_or(Self::new(1, 0), Self::point);
+            return op.apply(a, b).map_or(Self::EMPTY, Self::point);
         }
         let truth =
             |is_certain: bool, is_possible: bool| Self::new(is_certain.into(), is_possible.into());

@@ -1,9 +1,9 @@
 //! Splits a spec into tokens.
 
 use super::mistake::{Mistake, Span};
+use super::scanner::MAX_DIGITS;
 
 const MAX_TOKENS: usize = 20_000;
-const MAX_DIGITS: usize = 36;
 const SUPERSCRIPTS: [char; 10] = ['⁰', '¹', '²', '³', '⁴', '⁵', '⁶', '⁷', '⁸', '⁹'];
 
 /// Each spelling and what it stands for, longest first.

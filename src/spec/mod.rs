@@ -4,12 +4,14 @@
 mod analysis;
 #[cfg(test)]
 mod attack_tests;
+mod blame;
 mod checker;
 mod column;
 mod cpp;
 mod describe;
 mod dimensions;
 mod document;
+mod draw;
 mod edit;
 mod enumerate;
 mod expr;

@@ -10,6 +10,7 @@ use super::facts::Fact;
 use super::mistake::Span;
 use super::pattern::Pattern;
 use super::syntax::Part;
+use crate::text::escape;
 
 pub type VarId = usize;
 pub type AxisId = usize;
@@ -121,6 +122,11 @@ pub enum Field {
     Token(Vec<Part<VarId>>),
 }
 
+/// The literal that starts a line, or else nothing.
+pub fn tag(fields: &[Field]) -> &str {
+    if let [Field::Literal(word), ..] = fields { word } else { "" }
+}
+
 pub struct Rule {
     pub holds: Expr,
     pub axis: AxisId,
@@ -133,6 +139,13 @@ impl Spec {
     /// `axis` and those above it, up to and including the root.
     pub fn ancestors(&self, axis: AxisId) -> impl Iterator<Item = AxisId> {
         std::iter::successors(Some(axis), |&axis| (axis != ROOT).then(|| self.axes[axis].parent))
+    }
+
+    /// The last `count` axes on the way down to `axis`.
+    pub fn innermost(&self, axis: AxisId, count: usize) -> Vec<AxisId> {
+        let mut axes = Vec::from_iter(self.ancestors(axis).take(count));
+        axes.reverse();
+        axes
     }
 
     /// How many axes hold `var`.
@@ -170,6 +183,11 @@ impl Spec {
         } else {
             None
         }
+    }
+
+    /// The alternative lines that a selector chooses among.
+    pub fn branches(&self, selector: VarId) -> impl Iterator<Item = &Axis> {
+        self.axes.iter().filter(move |axis| axis.is_branch && axis.count.vars() == [selector])
     }
 
     /// The axis that lies outside the innermost `levels` arrays or repeats round `axis`.
@@ -238,6 +256,19 @@ impl Spec {
         }
     }
 
+    /// Whether it is a word or a choice that may hold a space, and so takes the rest of its line.
+    pub fn takes_line(&self, var: VarId) -> bool {
+        match &self.vars[var].kind {
+            Kind::Choice(words) => words.iter().any(|word| word.contains(' ')),
+            _ => self.pattern_of(var).is_some_and(Pattern::allows_spaces),
+        }
+    }
+
+    /// A part of its text for a message, cut to `width`.
+    pub fn quote(&self, span: &Span, width: usize) -> String {
+        format!("`{}`", escape::clip(&escape::inert(&self.text[span.clone()]), width))
+    }
+
     /// Each total, with its fold, its operand and the axis that it runs over.
     pub fn totals(&self) -> impl Iterator<Item = (VarId, Fold, &Expr, AxisId)> {
         self.vars.iter().enumerate().filter_map(|(id, var)| match &var.kind {
@@ -251,13 +282,10 @@ impl Spec {
         match &self.vars[var].kind {
             Kind::Real { least, scale } => decimal(value, *least, *scale),
             Kind::Char(_) => char::from(value as u8).to_string(),
-            Kind::Selector => {
-                let mut lines =
-                    self.axes.iter().filter(|axis| axis.is_branch && axis.count.vars() == [var]);
-                lines
-                    .nth(value as usize)
-                    .map_or(String::new(), |line| format!("`{}`", &self.text[line.span.clone()]))
-            }
+            Kind::Selector => self
+                .branches(var)
+                .nth(value as usize)
+                .map_or(String::new(), |line| format!("`{}`", &self.text[line.span.clone()])),
             Kind::Choice(words) => words.get(value as usize).cloned().unwrap_or_default(),
             Kind::Total { operand: Expr::Var(inner), .. }
                 if matches!(self.vars[*inner].kind, Kind::Real { .. }) =>

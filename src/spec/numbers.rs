@@ -37,7 +37,7 @@ pub fn by_primality(range: Interval, is_wanted: bool) -> Interval {
     let Interval { low, high } =
         range.meet(Interval::new(if is_wanted { 2 } else { range.low }, u64::MAX.into()));
     let fits = |&number: &i128| is_prime(number) == Some(is_wanted);
-    let Some(high) = (low..=high).rfind(fits) else { return Interval::new(1, 0) };
+    let Some(high) = (low..=high).rfind(fits) else { return Interval::EMPTY };
     Interval::new((low..high).find(fits).unwrap_or(high), high)
 }
 

@@ -3,9 +3,7 @@
 use foldhash::HashMap;
 
 use super::document::Document;
-use super::model::Expr;
-use super::model::INFINITY;
-use super::model::{AxisId, Kind, Spec, VarId};
+use super::model::{AxisId, Expr, INFINITY, Kind, Spec, VarId};
 
 /// One running total before the current row, for each value of its keys.
 pub struct State {

@@ -3,11 +3,9 @@
 use itertools::Itertools;
 
 use super::analysis::Analysis;
-use super::facts::Fact;
-use super::facts::Graph;
+use super::facts::{Fact, Graph};
 use super::interval::Interval;
-use super::model::Axis;
-use super::model::{AxisId, Expr, Fold, Kind, Op, ROOT, Reference, Spec, VarId};
+use super::model::{Axis, AxisId, Expr, Fold, Kind, Op, ROOT, Reference, Spec, VarId};
 use super::pattern::NUMERAL;
 
 impl Spec {
@@ -44,8 +42,21 @@ impl Spec {
 
     /// What is claimed of the edges of which `var` is an end, and the first and last vertex if they are numbered.
     pub fn graph_of(&self, var: VarId) -> Option<(&Graph, &[Expr])> {
-        let mut facts = self.facts.iter().filter(|fact| fact.vars.contains(&var));
-        facts.find_map(|fact| Some((fact.claim_as()?, &fact.form.given[..])))
+        self.facts_with(var).find_map(|fact| Some((fact.claim_as()?, &fact.form.given[..])))
+    }
+
+    /// The facts about `var`, alone or with others.
+    pub fn facts_with(&self, var: VarId) -> impl Iterator<Item = &Fact> {
+        self.facts.iter().filter(move |fact| fact.vars.contains(&var))
+    }
+
+    /// Whether it is among some names whose rows never repeat.
+    pub fn is_key(&self, var: VarId) -> bool {
+        self.facts_with(var).any(|fact| fact.form.is_distinct)
+    }
+
+    pub fn is_ordered(&self, var: VarId) -> bool {
+        self.facts_of(var).any(|fact| fact.form.direction != 0)
     }
 
     /// The facts about `var` alone.
@@ -102,8 +113,7 @@ impl Spec {
 
     /// Whether a fact lays out the values of `var` as a graph, so that no style shows in them.
     pub fn is_laid(&self, var: VarId) -> bool {
-        let mut facts = self.facts.iter().filter(|fact| fact.vars.contains(&var));
-        facts.any(|fact| fact.form.is_graph || fact.form.unlisted.is_some())
+        self.facts_with(var).any(|fact| fact.form.is_graph || fact.form.unlisted.is_some())
     }
 
     /// The coordinates of the first points in rows, by a fact or by the names x and y.
@@ -142,6 +152,11 @@ impl Spec {
         let own = |expr: &Expr| self.members(axis).into_iter().find(|&var| *expr == Expr::Var(var));
         let pairs = self.orders().filter(|order| matches!(order, (Expr::Var(_), Expr::Var(_), _)));
         pairs.filter_map(|(low, high, gap)| Some((own(low)?, own(high)?, gap))).collect()
+    }
+
+    /// The same for the rows of every array and repeat.
+    pub fn range_pairs(&self) -> impl Iterator<Item = (VarId, VarId, i128)> {
+        (1..self.axes.len()).flat_map(|axis| self.ordered_pairs(axis))
     }
 
     /// What bounds `var` from above, directly or through one other value.
@@ -188,6 +203,20 @@ impl Spec {
 }
 
 impl Analysis {
+    pub fn sizes(&self) -> impl Iterator<Item = VarId> + Clone {
+        self.is_size.iter().positions(|&is_size| is_size)
+    }
+
+    /// The values that can change without changing how large an input is.
+    pub fn values(&self, spec: &Spec) -> impl Iterator<Item = VarId> {
+        spec.var_ids().filter(|&var| spec.is_value(var) && !self.is_size[var])
+    }
+
+    /// Those of them that are numbers.
+    pub fn numbers(&self, spec: &Spec) -> impl Iterator<Item = VarId> {
+        self.values(spec).filter(|&var| spec.is_number(var))
+    }
+
     /// The repeat of a multi-test input: all that the input holds, with sizes of its own in each row.
     pub fn tests_axis(&self, spec: &Spec) -> Option<AxisId> {
         let ([count], [axis]) = (&spec.members(ROOT)[..], &spec.inner_axes(ROOT)[..]) else {
@@ -236,10 +265,8 @@ impl Analysis {
 
     /// The numbers in arrays and repeats that neither count things nor point to them.
     pub fn free_columns(&self, spec: &Spec) -> Vec<VarId> {
-        let columns =
-            spec.var_ids().filter(|&var| spec.is_number(var) && spec.vars[var].axis != ROOT);
-
-        columns.filter(|&var| !self.is_size[var] && self.pointed_to(spec, var).is_none()).collect()
+        let columns = self.numbers(spec).filter(|&var| spec.vars[var].axis != ROOT);
+        columns.filter(|&var| self.pointed_to(spec, var).is_none()).collect()
     }
 
     /// The size whose rows or vertices `var` probably stands for.
@@ -286,6 +313,17 @@ impl Analysis {
         })
     }
 
+    /// The size that counts the vertices, if `var` could be an end of an edge.
+    pub fn vertices_of(&self, spec: &Spec, var: VarId) -> Option<VarId> {
+        let own = &spec.vars[var];
+        let is_index = own.kind == Kind::Integer && own.dimensions == 0 && !self.is_size[var];
+        self.bounding_size(spec, var).filter(|_| is_index)
+    }
+
+    pub fn edge_pairs(&self, spec: &Spec) -> impl Iterator<Item = (VarId, VarId)> {
+        (1..spec.axes.len()).filter_map(|axis| self.edge_pair(spec, axis))
+    }
+
     /// The ends of the edges that the rows of `axis` are, by a fact or by their looks.
     pub fn edge_pair(&self, spec: &Spec, axis: AxisId) -> Option<(VarId, VarId)> {
         let mut graphs = spec.facts.iter().filter(|fact| fact.form.is_graph);
@@ -296,12 +334,7 @@ impl Analysis {
         if spec.vars_on(axis).any(|var| matches!(spec.vars[var].kind, Kind::SoFar { .. })) {
             return None;
         }
-        let size_of = |var: VarId| {
-            let is_index = spec.vars[var].kind == Kind::Integer
-                && spec.vars[var].dimensions == 0
-                && !self.is_size[var];
-            self.bounding_size(spec, var).filter(|_| is_index)
-        };
+        let size_of = |var| self.vertices_of(spec, var);
         spec.members(axis).into_iter().tuple_windows().find(|&(from, to)| {
             spec.vars[from].axis == spec.vars[to].axis
                 && size_of(from).is_some_and(|size| Some(size) == size_of(to))

@@ -155,8 +155,13 @@ impl Node {
 
     /// Whether it uses any of `names`.
     pub fn mentions(&self, names: &[&str]) -> bool {
+        self.any(|node| node.name().is_some_and(|name| names.contains(&name)))
+    }
+
+    /// Whether it or anything inside it `is_wanted`.
+    pub fn any(&self, is_wanted: impl Fn(&Self) -> bool) -> bool {
         let mut found = false;
-        self.walk(&mut |node| found |= node.name().is_some_and(|name| names.contains(&name)));
+        self.walk(&mut |node| found |= is_wanted(node));
         found
     }
 

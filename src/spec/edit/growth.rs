@@ -41,6 +41,7 @@ pub struct Growth<'a> {
     offered: Option<(Draft<'a>, Option<usize>)>,
 }
 
+#[derive(Default)]
 struct Target {
     size: VarId,
     wanted: usize,
@@ -103,29 +104,20 @@ impl<'a> Growth<'a> {
 
     /// The richest of three, since copies can hold only the kinds of value that it does.
     fn seed(seeds: &[Draft<'a>], dice: &mut Dice) -> Option<Draft<'a>> {
-        let drawn = (0..3).filter_map(|_| seeds.get(dice.below(seeds.len())));
+        let drawn = (0..3).filter_map(|_| dice.any(seeds));
         drawn.max_by_key(|seed| richness(seed)).cloned()
     }
 
     fn start(&mut self) {
         let (spec, analysis) = (self.current.spec(), &self.current.format.analysis);
-        let mut sizes = Vec::from_iter(spec.var_ids().filter(|&var| analysis.is_size[var]));
+        let mut sizes = analysis.sizes().collect_vec();
         // Copies of a row inherit what has grown in it, and rows can be copied with what they point to.
 
         sizes.sort_by_key(|&var| (Reverse(spec.depth(var)), self.current.pointers(var).is_empty()));
         let target = |size: VarId| {
             let drawn = self.model.as_ref().map(|model| greatest(model, size));
             let wanted = drawn.unwrap_or(analysis.bounds[size].high.min(analysis.budget) as usize);
-            Target {
-                size,
-                wanted,
-                way: self.first_way,
-                is_proven: false,
-                ceiling: None,
-                doubts: 2,
-                goal: 0,
-                failures: 0,
-            }
+            Target { size, wanted, way: self.first_way, doubts: 2, ..Target::default() }
         };
         self.targets = sizes.into_iter().map(target).collect();
         let is_large = self.targets.iter().any(|target| target.wanted > 200);
@@ -234,7 +226,7 @@ impl<'a> Growth<'a> {
             goal = goal.min(most.unwrap_or(goal).max(have + 1));
         }
         self.targets[at].goal = goal;
-        let seed = self.seeds.get(self.dice.below(self.seeds.len()));
+        let seed = self.dice.any(self.seeds);
         let donor = if way.0 == Pattern::Donate { self.model.as_ref() } else { seed };
         let rows = self.current.rows(size);
         let row = rows
@@ -259,7 +251,7 @@ impl<'a> Growth<'a> {
 
     fn touched(&mut self, touch: Touch) -> Option<Draft<'a>> {
         let (mut draft, dice) = (self.current.clone(), &mut self.dice);
-        let size = self.targets.get(dice.below(self.targets.len())).map(|target| target.size);
+        let size = dice.any(&self.targets).map(|target| target.size);
         let donor = dice.choose(self.seeds);
         match touch {
             Touch::Mutate => {

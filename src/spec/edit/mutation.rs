@@ -48,8 +48,7 @@ impl Draft<'_> {
         }
         for _ in (0..changes).take_while(|_| !values.is_empty()) {
             let var = dice.pick(&values);
-            let graph =
-                spec.facts.iter().find(|fact| fact.form.is_graph && fact.vars.contains(&var));
+            let graph = spec.facts_with(var).find(|fact| fact.form.is_graph);
             match graph.filter(|_| reach == Reach::Sweeping || dice.one_in(4)) {
                 Some(fact) => self
                     .change_table(fact, |table| fact.claim.draw(table, &Recipe::default(), dice)),
@@ -72,11 +71,10 @@ impl Draft<'_> {
         dice: &mut Dice,
     ) -> Option<Self> {
         let rows = self.rows(size);
-        let row = *rows.get(dice.below(rows.len()))?;
+        let row = *dice.any(&rows)?;
         let have = self.document.numbers[size][row].max(0) as usize;
         let (hinted, round) = (hints.numbers(size, 0), 10_usize.pow(have.max(1).ilog10() + 1));
-        let hinted =
-            hinted.get(dice.below(hinted.len())).map_or(have, |one| one.unsigned_abs() as usize);
+        let hinted = dice.any(&hinted).map_or(have, |one| one.unsigned_abs() as usize);
         let goal = match reach {
             Reach::Local => dice
                 .pick(&[
@@ -139,13 +137,7 @@ impl Draft<'_> {
         for (range, vars) in analysis.by_bounds(&analysis.free_columns(spec)) {
             let old =
                 Pool::of(vars.iter().flat_map(|&var| self.values(var).into_owned()).collect());
-            let mut new = styles::numbers(
-                dice,
-                Style::Uniform,
-                range,
-                old.range.size() as usize,
-                &Leanings::default(),
-            );
+            let mut new = styles::plain(dice, Style::Uniform, range, old.range.size() as usize);
             styles::make_distinct(dice, &mut new, range);
             if dice.one_in(2) {
                 new.sort_unstable();
@@ -209,13 +201,10 @@ impl Draft<'_> {
     /// With one value moved to a neighbour, or one letter to another.
     pub fn nudged(mut self, dice: &mut Dice) -> Option<Self> {
         let (spec, analysis) = (self.spec(), &self.format.analysis);
-        let vars = spec
-            .var_ids()
-            .filter(|&var| spec.is_value(var) && !analysis.is_size[var])
-            .collect_vec();
-        let var = *vars.get(dice.below(vars.len()))?;
+        let vars = analysis.values(spec).collect_vec();
+        let var = *dice.any(&vars)?;
         let rows = self.rows(var);
-        let row = *rows.get(dice.below(rows.len()))?;
+        let row = *dice.any(&rows)?;
         if let Some(pattern) = spec.pattern_of(var) {
             let word = &mut self.document.words[var][row];
             let at = dice.below(word.len());
@@ -225,7 +214,7 @@ impl Draft<'_> {
                 .copied()
                 .filter(|letter| Some(letter) != word.get(at))
                 .collect_vec();
-            *word.get_mut(at)? = *others.get(dice.below(others.len()))?;
+            *word.get_mut(at)? = *dice.any(&others)?;
         } else {
             let (pool, value) = (
                 Pool::whole(spec, var, analysis.bounds[var]),
@@ -246,11 +235,11 @@ impl Draft<'_> {
         mut answer: impl FnMut(Vec<u8>) -> Result<Option<A>>,
     ) -> Result<Vec<Vec<u8>>> {
         let (spec, analysis) = (self.spec(), &self.format.analysis);
-        let numbers = spec.var_ids().filter(|&var| spec.is_number(var) && !analysis.is_size[var]);
-        let cells = numbers
+        let cells = analysis
+            .numbers(spec)
             .flat_map(|var| self.rows(var).into_iter().map(move |row| (var, row)))
             .collect_vec();
-        let Some(&(var, row)) = cells.get(dice.below(cells.len())) else { return Ok(Vec::new()) };
+        let Some(&(var, row)) = dice.any(&cells) else { return Ok(Vec::new()) };
         let (value, sign) = (self.document.numbers[var][row], dice.pick(&[-1, 1]));
         let mut moved = |step: i128| {
             self.document.numbers[var][row] = value + sign * step;

@@ -6,8 +6,7 @@ use super::Draft;
 use crate::random::Dice;
 use crate::spec::column::Pool;
 use crate::spec::facts::{Fact, Table};
-use crate::spec::generate::Recipe;
-use crate::spec::generate::styles;
+use crate::spec::generate::{Recipe, styles};
 use crate::spec::interval::Interval;
 use crate::spec::model::{Expr, Fold, Kind, ROOT, Rule, VarId};
 
@@ -157,8 +156,7 @@ impl Draft<'_> {
             return Some(());
         }
         let pool = Pool::whole(spec, var, range);
-        let mut others =
-            (pool.range.low..=pool.range.high).take(256).map(|at| pool.value(at)).collect_vec();
+        let mut others = pool.values().take(256).collect_vec();
         let mut missing = wanted - document.number(spec, total)?;
         dice.shuffle(&mut rows);
         dice.shuffle(&mut others);
@@ -195,15 +193,11 @@ impl Draft<'_> {
         fact: &Fact,
         change: impl FnOnce(&mut Table),
     ) -> Option<()> {
-        let (spec, is_size) = (self.spec(), &self.format.analysis.is_size);
+        let (spec, analysis) = (self.spec(), &self.format.analysis);
         let first = *self.document.rows(spec, fact.home, fact.axis).first()?;
         let ranges = self.ranges(fact.axis, first);
-        let is_movable = |&var: &VarId| spec.is_value(var) && !is_size[var];
-        let vars = spec
-            .var_ids()
-            .filter(|&var| spec.vars[var].axis == fact.axis)
-            .filter(is_movable)
-            .collect_vec();
+        let vars =
+            analysis.values(spec).filter(|&var| spec.vars[var].axis == fact.axis).collect_vec();
         let range = |var: VarId| ranges[spec.measure(var)];
         let (rows, mut columns) = fact.read((spec, &mut self.document), &vars, range);
         let given = self.document.evaluate_all(spec, &fact.form.given)?;

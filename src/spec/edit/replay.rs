@@ -6,10 +6,9 @@ use super::Draft;
 use crate::random::Dice;
 use crate::spec::column::Pool;
 use crate::spec::document::{Document, Place, put};
-use crate::spec::generate::{styles, words};
+use crate::spec::generate::words;
 use crate::spec::interval::Interval;
-use crate::spec::model::Expr;
-use crate::spec::model::{AxisId, INFINITY, Kind, ROOT, Rule, Spec, VarId};
+use crate::spec::model::{AxisId, Expr, INFINITY, Kind, ROOT, Rule, Spec, VarId};
 use crate::spec::solver::Domains;
 use crate::spec::state::State;
 
@@ -117,15 +116,12 @@ impl<'a> Replay<'a> {
     fn holds(&mut self, document: &mut Document) -> bool {
         let spec = self.spec;
         self.states.iter_mut().all(|state| state.write(spec, document).is_some())
-            && self.rules.iter().all(|rule| {
-                !document.is_in(spec, rule.axis) || document.evaluate(spec, &rule.holds) == Some(1)
-            })
+            && self.rules.iter().all(|rule| document.keeps(spec, rule))
     }
 
     fn any_value(&self, var: VarId, near: Interval, dice: &mut Dice) -> i128 {
         let range = Some(self.ranges[var].meet(near)).filter(|range| !range.is_empty());
-        let pool = Pool::whole(self.spec, var, range.unwrap_or(self.ranges[var]));
-        pool.value(styles::uniform(dice, pool.range))
+        Pool::whole(self.spec, var, range.unwrap_or(self.ranges[var])).any(dice)
     }
 
     /// Tries keys that are likely to be new, and then those of earlier rows.
@@ -171,7 +167,7 @@ impl<'a> Replay<'a> {
         let (spec, row) = (self.spec, document.cursor[self.axis].row);
         let mut amounts = in_row(spec, document, &self.amounts).collect_vec();
         for turn in 0..TRIES[2] {
-            let Some(&var) = amounts.get(dice.below(amounts.len())) else { break };
+            let Some(&var) = dice.any(&amounts) else { break };
             let (value, pivot) = (document.numbers[var][row], self.ranges[var].nearest(0));
             let near = match turn {
                 0 => Interval::point(-value),
@@ -190,7 +186,7 @@ impl<'a> Replay<'a> {
     fn change_kind(&self, document: &mut Document, dice: &mut Dice) -> Option<()> {
         let (spec, row) = (self.spec, document.cursor[self.axis].row);
         let kinds = in_row(spec, document, &self.kinds).collect_vec();
-        let var = *kinds.get(dice.below(kinds.len()))?;
+        let var = *dice.any(&kinds)?;
         let old = std::mem::replace(
             &mut document.numbers[var][row],
             self.any_value(var, Interval::ALL, dice),

@@ -293,10 +293,8 @@ impl<'a> Draft<'a> {
     ) {
         let (spec, analysis) = (self.spec(), &self.format.analysis);
         let axis = |var: VarId| spec.rows_of(spec.vars[var].axis);
-        let is_free = |var: &VarId| {
-            spec.is_number(*var) && !analysis.is_size[*var] && !pointers.contains(var)
-        };
-        let vars = spec.var_ids().filter(|&var| is_free(&var) && axis(var) != home).collect_vec();
+        let is_free = |var: &VarId| !pointers.contains(var) && axis(*var) != home;
+        let vars = analysis.numbers(spec).filter(is_free).collect_vec();
         for (range, vars) in analysis.by_bounds(&vars) {
             let cells =
                 vars.iter().flat_map(|&var| origins[axis(var)].iter().map(move |row| (var, row)));

@@ -9,7 +9,6 @@ use crate::random::Dice;
 use crate::spec::generate::styles;
 use crate::spec::geometry::{self, Point};
 use crate::spec::interval::Interval;
-use crate::spec::mistake::Mistake;
 use crate::spec::model::{Expr, Op, Spec};
 use crate::spec::numbers::prime_at_most;
 use crate::spec::resolve::{Call, Resolved, Resolver};
@@ -35,7 +34,7 @@ pub fn declare(resolver: &mut Resolver, call: &Call) -> Resolved<()> {
         .min();
     if is_general && most.is_some_and(|most| most > MAX_POINTS) {
         let flaw = format!("this can be checked for at most {MAX_POINTS} points");
-        return Err(Mistake::new(call.span, flaw, "lower the bound, or make it a `promise`"));
+        return call.refuse(&flaw, "lower the bound, or make it a `promise`");
     }
     resolver.spec.facts.push(Fact::new(Spread { is_general }, &call.vars, (axis, home), call.span));
     Ok(())

@@ -7,6 +7,7 @@ use crate::random::Dice;
 use crate::spec::column::Pool;
 use crate::spec::mistake::{Mistake, Span};
 use crate::spec::model::{AxisId, Expr, Kind, Op, Spec, VarId};
+use crate::spec::pattern::MANY;
 use crate::spec::resolve::{Resolved, Resolver};
 use crate::spec::syntax::Node;
 
@@ -59,7 +60,7 @@ impl Claim for Disjoint {
                 Expr::Const(if is_branch {
                     0
                 } else if spec.is_distinct(var) {
-                    1 << 40
+                    MANY
                 } else {
                     1
                 }),

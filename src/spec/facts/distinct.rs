@@ -9,11 +9,9 @@ use crate::spec::column::Column;
 use crate::spec::generate::{styles, words};
 use crate::spec::interval::Interval;
 use crate::spec::mistake::Mistake;
-use crate::spec::model::{Expr, Op, ROOT, Spec, VarId};
-use crate::spec::model::{Fold, Kind};
+use crate::spec::model::{Expr, Fold, Kind, Op, ROOT, Spec, VarId};
 use crate::spec::pattern::MANY;
-use crate::spec::resolve::Typed;
-use crate::spec::resolve::{Call, Resolved, Resolver};
+use crate::spec::resolve::{Call, Resolved, Resolver, Typed};
 use crate::spec::solver::{Domains, Solver};
 
 /// How often a repeated row is drawn again.
@@ -94,8 +92,7 @@ impl Claim for Distinct {
         let least_sum = || {
             let [var] = fact.vars[..] else { return None };
             let total = spec.sum_of(var).filter(|&total| spec.vars[total].axis == fact.home)?;
-            let rows =
-                spec.row_count(fact.home, fact.axis).filter(|_| !spec.axes[fact.axis].is_branch)?;
+            let rows = fact.row_count(spec)?;
             let steps = rows.clone().with(Op::Mul, rows.clone().with(Op::Sub, Expr::Const(1)));
             let floor = rows.with(Op::Mul, spec.bound(var, fact.home, false)?);
             Some(floor.with(Op::Add, steps.with(Op::Div, Expr::Const(2))).at_most(Expr::Var(total)))

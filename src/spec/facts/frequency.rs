@@ -6,12 +6,9 @@ use super::{Breach, Claim, Fact, Form, Table};
 use crate::random::Dice;
 use crate::spec::column::Pool;
 use crate::spec::interval::Interval;
-use crate::spec::mistake::Mistake;
 use crate::spec::model::{Expr, Kind, Op, Spec};
+use crate::spec::pattern::MANY;
 use crate::spec::resolve::{Call, Resolved, Resolver};
-
-/// More than any input has values.
-const NO_LIMIT: i128 = 1 << 40;
 
 struct Frequency {
     least: Expr,
@@ -23,12 +20,9 @@ struct Frequency {
 
 /// All the bounds for one name make one fact.
 pub fn declare(resolver: &mut Resolver, call: &Call) -> Resolved<()> {
-    let misuse = |flaw: &str| {
-        let fix = "write 1 <= a <= n; frequency(a) == 2, or with <= or >=; a `validator` can check anything else";
-        Mistake::new(call.span, flaw, fix)
-    };
+    let fix = "write 1 <= a <= n; frequency(a) == 2, or with <= or >=; a `validator` can check anything else";
     let (Some((operator, bound)), &[var]) = (call.comparison, &call.vars[..]) else {
-        return Err(misuse("`frequency` is not used like this"));
+        return call.misused(fix);
     };
     let (bound, place) = (resolver.integer(bound)?, resolver.axes_of(call)?);
     let (spec, home) = (&mut resolver.spec, place.1);
@@ -40,17 +34,17 @@ pub fn declare(resolver: &mut Resolver, call: &Call) -> Resolved<()> {
         }
         _ => None,
     };
-    let range = range.filter(|_| spec.is_fixed_in(home, &bound));
-    let range = range.ok_or_else(|| {
-        misuse("`frequency` takes one range of integers or letters, and one bound for them all")
-    })?;
+    let Some(range) = range.filter(|_| spec.is_fixed_in(home, &bound)) else {
+        let flaw = "`frequency` takes one range of integers or letters, and one bound for them all";
+        return call.refuse(flaw, fix);
+    };
     let is_same = |fact: &Fact| {
         (&fact.vars, fact.home) == (&call.vars, home) && fact.claim_as::<Frequency>().is_some()
     };
     let earlier = spec.facts.iter().position(is_same).map(|at| spec.facts.remove(at));
-    let [mut least, mut most] = earlier.as_ref().map_or([0, NO_LIMIT].map(Expr::Const), |fact| {
-        [0, 1].map(|at| fact.form.given[at].clone())
-    });
+    let [mut least, mut most] = earlier
+        .as_ref()
+        .map_or([0, MANY].map(Expr::Const), |fact| [0, 1].map(|at| fact.form.given[at].clone()));
     let gap = Expr::Const(["<", ">"].contains(&operator).into());
     if !operator.starts_with('<') {
         least = least.with(Op::Max, bound.clone().with(Op::Add, gap.clone()));
@@ -92,11 +86,10 @@ impl Claim for Frequency {
         let ((least, most, pool), counts, column) =
             (self.terms(table), counts(table), table.key(0));
         Breach::at(
-            column.numbers.iter().rposition(|value| most < NO_LIMIT && counts[value] > most),
+            column.numbers.iter().rposition(|value| most < MANY && counts[value] > most),
             "occurs too often",
         )?;
-        let mut values =
-            (pool.range.low..=pool.range.high).take_while(|_| least > 0).map(|at| pool.value(at));
+        let mut values = pool.values().take_while(|_| least > 0);
         values.find(|value| *counts.get(value).unwrap_or(&0) < least).map_or(Ok(()), |value| {
             Err(Breach::of_all(format!("{} occurs too seldom", table.spec.show(column.var, value))))
         })
@@ -111,9 +104,7 @@ impl Claim for Frequency {
     }
 
     fn implied(&self, fact: &Fact, spec: &Spec) -> Vec<Expr> {
-        let Some(rows) =
-            spec.row_count(fact.home, fact.axis).filter(|_| !spec.axes[fact.axis].is_branch)
-        else {
+        let Some(rows) = fact.row_count(spec) else {
             return Vec::new();
         };
         let [first, last] = self.range.clone();
@@ -136,7 +127,7 @@ impl Claim for Frequency {
             .into_iter()
             .filter(|pair| pair.1 > 0 && pair.0 < rows.len() as i128)
         {
-            let mut others = (pool.range.low..=pool.range.high).map(|at| pool.value(at)).peekable();
+            let mut others = pool.values().peekable();
             for &row in &rows {
                 while others.next_if(|value| *counts.get(value).unwrap_or(&0) >= wanted).is_some() {
                 }

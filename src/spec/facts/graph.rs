@@ -37,16 +37,13 @@ pub fn declare(resolver: &mut Resolver, call: &Call) -> Resolved<()> {
     call.expect(2, "(u, v), with the two ends of each edge")?;
     let is_same =
         |fact: &Fact| fact.form.is_graph && call.vars.iter().all(|v| fact.vars.contains(v));
-    if !resolver.spec.facts.iter().any(is_same) {
+    let made = |resolver: &mut Resolver| {
         let home = resolver.axes_of(call)?.1;
         let fix = "bound both ends, as in 1 <= u, v <= n, or write u, v in name";
         let unknown = || Mistake::new(call.span, "nothing says what the vertices are", fix);
-        let graph = Graph::on(&resolver.spec, [call.vars[0], call.vars[1]], home);
-        resolver.add_fact(graph.ok_or_else(unknown)?, call)?;
-    }
-    let fact = resolver.spec.facts.iter_mut().find(|fact| is_same(fact));
-    let graph = fact.and_then(|fact| fact.merge(call));
-    let Graph { is_directed, demands, .. } = graph.expect("it has been added");
+        Graph::on(&resolver.spec, [call.vars[0], call.vars[1]], home).ok_or_else(unknown)
+    };
+    let Graph { is_directed, demands, .. } = resolver.shared_claim(call, is_same, made)?;
     demands.is_forest |= ["tree", "forest"].contains(&call.name);
     demands.is_simple |= demands.is_forest || call.name == "simple";
     // A start that reaches every vertex connects them.
@@ -196,8 +193,7 @@ impl Claim for Graph {
         let child = [to, from].into_iter().find(|&var| spec.is_distinct(var));
         let mut demands = self.demands;
         demands.is_acyclic |= child.is_some();
-        demands.is_simple |=
-            spec.facts.iter().any(|one| one.form.is_distinct && one.vars.contains(&from));
+        demands.is_simple |= spec.is_key(from);
         let style = recipe.graph_style(dice);
         let labels =
             recipe.labels.unwrap_or(dice.pick(&[InOrder, Backwards, Shuffled, Shuffled, Shuffled]));

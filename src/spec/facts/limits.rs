@@ -5,17 +5,14 @@ use foldhash::{HashMap, HashSet};
 
 use super::{Breach, Claim, Fact, Form, Graph, Table, graph, reach};
 use crate::random::Dice;
-use crate::spec::generate::{
-    Recipe,
-    graphs::{Components, Demands},
-};
+use crate::spec::generate::Recipe;
+use crate::spec::generate::graphs::{Components, Demands};
 use crate::spec::interval::Interval;
-use crate::spec::mistake::Mistake;
 use crate::spec::model::{Expr, Op, Spec};
+use crate::spec::pattern::MANY;
 use crate::spec::resolve::{Call, Resolved, Resolver};
 use crate::spec::solver::{Domains, Solver};
 
-const NO_LIMIT: i128 = 1 << 40;
 /// How often other ends are drawn for an edge.
 const TRIES: usize = 200;
 
@@ -29,7 +26,7 @@ struct Limits {
 pub fn declare(resolver: &mut Resolver, call: &Call) -> Resolved<()> {
     let refuse = |flaw: &str| {
         let fix = "write degree(u, v) <= 3, or tree(u, v); depth(u, v) <= 10; a `validator` can check anything else";
-        Err(Mistake::new(call.span, format!("`{}` {flaw}", call.name), fix))
+        call.refuse(&format!("`{}` {flaw}", call.name), fix)
     };
     let (Some((operator @ ("<" | "<="), bound)), [_, _]) = (call.comparison, &call.vars[..]) else {
         return refuse("takes the two ends of each edge, and an upper bound");
@@ -47,7 +44,7 @@ pub fn declare(resolver: &mut Resolver, call: &Call) -> Resolved<()> {
     } else if call.name == "depth" && !(demands.is_forest && demands.is_connected) {
         return refuse("is for a tree");
     }
-    let unlimited = [range.to_vec(), vec![Expr::Const(NO_LIMIT); 2]].concat();
+    let unlimited = [range.to_vec(), vec![Expr::Const(MANY); 2]].concat();
     let earlier =
         spec.facts.iter().position(|fact| own(fact) && fact.claim_as::<Limits>().is_some());
     let earlier = earlier.map(|at| spec.facts.remove(at));
@@ -101,7 +98,7 @@ impl Limits {
             if self.demands.is_connected { reach::search(table, first, false) } else { Vec::new() };
         for (vertex, row) in reached.into_iter().filter_map(|(vertex, row)| Some((vertex, row?))) {
             let has_room = |one: i128| placed.degree(one) < degree && depths[&one] < depth;
-            let mut parent = table.row(row).sum::<i128>() - vertex;
+            let mut parent = table.beside(row, vertex);
             while !has_room(parent) && !open.is_empty() {
                 let at = dice.below(open.len());
                 parent = if has_room(open[at]) { open[at] } else { open.swap_remove(at) };
@@ -130,13 +127,13 @@ impl Claim for Limits {
             "is an edge too many at one vertex",
         )?;
         let mut depths: HashMap<i128, i128> = HashMap::default();
-        let reached = if table.given[3] < NO_LIMIT {
+        let reached = if table.given[3] < MANY {
             reach::search(table, table.given[0], false)
         } else {
             Vec::new()
         };
         let too_deep = reached.into_iter().find(|&(vertex, row)| {
-            let depth = row.map_or(0, |row| depths[&(table.row(row).sum::<i128>() - vertex)] + 1);
+            let depth = row.map_or(0, |row| depths[&table.beside(row, vertex)] + 1);
             depths.insert(vertex, depth);
             depth > table.given[3]
         });
@@ -158,21 +155,20 @@ impl Claim for Limits {
     fn implied(&self, fact: &Fact, spec: &Spec) -> Vec<Expr> {
         let [first, last, degree] = [0, 1, 2].map(|at| self.given[at].clone());
         let ends = last.with(Op::Sub, first).with(Op::Add, Expr::Const(1)).with(Op::Mul, degree);
-        let edges =
-            spec.row_count(fact.home, fact.axis).filter(|_| !spec.axes[fact.axis].is_branch);
+        let edges = fact.row_count(spec);
         Vec::from_iter(edges.map(|edges| edges.with(Op::Mul, Expr::Const(2)).at_most(ends)))
     }
 
     /// A tree has no more vertices than the full one of its degree and depth.
     fn narrow(&self, fact: &Fact, solver: &Solver, domains: &mut Domains) -> bool {
         let [degree, depth] =
-            [2, 3].map(|at| solver.range(&self.given[at], domains).high.clamp(0, NO_LIMIT));
+            [2, 3].map(|at| solver.range(&self.given[at], domains).high.clamp(0, MANY));
         let path = solver.spec.path(fact.home, fact.axis);
         let level = |at: i128| {
-            degree.saturating_mul((degree - 1).max(0).saturating_pow(at as u32)).min(NO_LIMIT)
+            degree.saturating_mul((degree - 1).max(0).saturating_pow(at as u32)).min(MANY)
         };
         let most = if degree == 2 { 2 * depth } else { (0..depth.min(41)).map(level).sum() };
-        depth == NO_LIMIT
+        depth == MANY
             || !solver.describes_all_of(path[0])
             || solver.narrow_rows(&path, Interval::new(0, most), domains)
     }
@@ -206,10 +202,9 @@ impl Claim for Limits {
                     break;
                 }
                 // The last vertices with room may be joined already. Then they take over the ends of another edge.
-                if let (Some(&other), true) = (
-                    kept.get(dice.below(kept.len())),
-                    attempt > TRIES / 4 && !self.demands.is_forest,
-                ) {
+                if let (Some(&other), true) =
+                    (dice.any(&kept), attempt > TRIES / 4 && !self.demands.is_forest)
+                {
                     let ([a, b], [c, d]) = (edge, ends(table, other));
                     let has_room =
                         placed.degree(a) + i128::from(a == b) < degree && placed.degree(b) < degree;

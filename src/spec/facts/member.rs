@@ -3,9 +3,7 @@
 use super::{Breach, Claim, Fact, Form, Table};
 use crate::random::Dice;
 use crate::spec::column::Column;
-use crate::spec::generate::graphs;
-use crate::spec::generate::styles::Leanings;
-use crate::spec::generate::{Recipe, styles};
+use crate::spec::generate::{Recipe, graphs, styles};
 use crate::spec::interval::Interval;
 use crate::spec::mistake::{Mistake, Span};
 use crate::spec::model::{AxisId, Expr, Kind, VarId};
@@ -92,7 +90,7 @@ impl Claim for Member {
             return;
         }
         let beside = table.columns.iter().find(|column| column.var == self.of);
-        let all = || (pool.range.low..=pool.range.high).map(|at| pool.value(at)).collect();
+        let all = || pool.values().collect();
         let sources = beside.map_or_else(all, |column| column.numbers.clone());
         let mut targets = Vec::from_iter(0..count);
         match if spec.is_distinct(*var) { 0 } else { dice.below(3) } {
@@ -105,7 +103,7 @@ impl Claim for Member {
             _ => {
                 let (style, rows) =
                     (dice.pick(styles::USUAL), Interval::new(0, sources.len() as i128 - 1));
-                let drawn = styles::numbers(dice, style, rows, count, &Leanings::default());
+                let drawn = styles::plain(dice, style, rows, count);
                 targets = drawn.into_iter().map(|row| row as usize).collect();
             }
         }
@@ -129,7 +127,7 @@ impl Claim for Member {
         let pool = &column.pool;
         let strangers = column.numbers.iter_mut().filter(|one| pool.position(**one).is_none());
         for value in strangers.filter(|_| !pool.range.is_empty()) {
-            *value = pool.value(styles::uniform(dice, pool.range));
+            *value = pool.any(dice);
         }
     }
 }

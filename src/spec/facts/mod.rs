@@ -174,10 +174,9 @@ impl Fact {
         (&*self.claim as &dyn Any).downcast_ref()
     }
 
-    /// Its claim, for `call` to add to.
-    fn merge<T: Claim>(&mut self, call: &Call) -> Option<&mut T> {
-        self.merged.extend(Some(call.span.clone()).filter(|span| *span != self.span));
-        (&mut *self.claim as &mut dyn Any).downcast_mut()
+    /// How many rows it has in a row of its home, unless they are those of a branch.
+    fn row_count(&self, spec: &Spec) -> Option<Expr> {
+        spec.row_count(self.home, self.axis).filter(|_| !spec.axes[self.axis].is_branch)
     }
 
     /// It takes the place of an `earlier` one, which said a part of it.
@@ -242,6 +241,25 @@ impl Fact {
     }
 }
 
+impl Resolver<'_> {
+    /// The claim of the fact that `is_same`, for `call` to add to. If there is none, it is `made`.
+    fn shared_claim<T: Claim>(
+        &mut self,
+        call: &Call,
+        is_same: impl Fn(&Fact) -> bool,
+        made: impl FnOnce(&mut Self) -> Resolved<T>,
+    ) -> Resolved<&mut T> {
+        if !self.spec.facts.iter().any(&is_same) {
+            let claim = made(self)?;
+            self.add_fact(claim, call)?;
+        }
+        let fact =
+            self.spec.facts.iter_mut().find(|fact| is_same(fact)).expect("it has been added");
+        fact.merged.extend(Some(call.span.clone()).filter(|span| *span != fact.span));
+        Ok((&mut *fact.claim as &mut dyn Any).downcast_mut().expect("it is of this kind"))
+    }
+}
+
 impl Breach {
     /// Blames `row`, if there is one.
     fn at(row: Option<usize>, how: &str) -> Result<(), Self> {
@@ -280,6 +298,15 @@ impl<'a> Table<'a> {
     /// The fact's own values in one row.
     fn row(&self, row: usize) -> impl Iterator<Item = i128> {
         self.keys.iter().map(move |&key| self.columns[key].numbers[row])
+    }
+
+    fn set_pair(&mut self, row: usize, pair: (i128, i128)) {
+        (self.key_mut(0).numbers[row], self.key_mut(1).numbers[row]) = pair;
+    }
+
+    /// The other end of the edge in `row`.
+    fn beside(&self, row: usize, vertex: i128) -> i128 {
+        self.row(row).sum::<i128>() - vertex
     }
 
     /// The rows by their values, where equal ones keep their order.

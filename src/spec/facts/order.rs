@@ -6,7 +6,6 @@ use super::distinct::Distinct;
 use super::{Breach, Claim, Fact, Form, Table};
 use crate::random::Dice;
 use crate::spec::generate::{Shape, Style};
-use crate::spec::mistake::Mistake;
 use crate::spec::model::{Expr, Op, Spec};
 use crate::spec::resolve::{Call, Resolved, Resolver};
 use crate::spec::solver::{Domains, Solver};
@@ -19,11 +18,7 @@ struct Order {
 pub fn declare(resolver: &mut Resolver, call: &Call) -> Resolved<()> {
     if call.vars.iter().any(|&var| resolver.spec.is_numeral(var)) {
         let fix = "write if index(x) > 1 then x[index(x) - 1] <= x, on an array";
-        return Err(Mistake::new(
-            call.span,
-            "numbers past 36 digits would be ordered as words",
-            fix,
-        ));
+        return call.refuse("numbers past 36 digits would be ordered as words", fix);
     }
     let (is_strict, is_descending) = (call.name != "sorted", call.name == "decreasing");
     resolver.add_fact(Order { is_strict, is_descending }, call)
@@ -86,8 +81,7 @@ impl Claim for Order {
             order.reverse();
         }
         for (at, column) in table.columns.iter_mut().enumerate() {
-            let is_free = table.spec.facts_of(column.var).all(|fact| fact.form.direction == 0);
-            if is_free || table.keys.contains(&at) {
+            if !table.spec.is_ordered(column.var) || table.keys.contains(&at) {
                 column.numbers = order.iter().map(|&row| column.numbers[row]).collect();
             }
         }

@@ -6,7 +6,6 @@ use itertools::Itertools;
 use super::{Breach, Claim, Form, Table};
 use crate::random::Dice;
 use crate::spec::generate::{Labels, Recipe, Shape, graphs};
-use crate::spec::mistake::Mistake;
 use crate::spec::model::Expr;
 use crate::spec::resolve::{Call, Resolved, Resolver};
 
@@ -30,14 +29,13 @@ pub fn declare(resolver: &mut Resolver, call: &Call) -> Resolved<()> {
     let is_marked = mark.as_ref().map_or(is_tree, |mark| matches!(mark, Expr::Const(..=0)));
     let Some(last_vertex) = last_vertex.filter(|_| is_marked && call.arguments.len() <= 2) else {
         if spec.is_parent_array(call.vars[0]) {
-            return Err(Mistake::new(
-                call.span,
+            return call.refuse(
                 "this is for parents in any order",
                 "leave it out, since a bound such as p <= index(p) makes a tree already",
-            ));
+            );
         }
         let fix = "write p[n]; 0 <= p <= n; tree(p, 0), where the root has 0, or p[n - 1]; 1 <= p <= n; tree(p), where it is 1; for edges, write tree(u, v)";
-        return Err(Mistake::new(call.span, format!("`{}` is not used like this", call.name), fix));
+        return call.misused(fix);
     };
     resolver.add_fact(Parents { last_vertex, mark, is_tree }, call)
 }

@@ -11,7 +11,6 @@ use crate::random::Dice;
 use crate::spec::generate::Recipe;
 use crate::spec::geometry::{self, MAX_COORDINATE, Point};
 use crate::spec::interval::Interval;
-use crate::spec::mistake::Mistake;
 use crate::spec::model::{Expr, Spec};
 use crate::spec::resolve::{Call, Resolved, Resolver};
 use crate::spec::solver::{Domains, Solver};
@@ -26,26 +25,18 @@ struct Polygon {
 pub fn expect_points(spec: &Spec, call: &Call) -> Resolved<()> {
     call.expect(2, "(x, y), with the coordinates of each point")?;
     if !call.vars.iter().all(|&var| spec.is_number(var) && spec.listed(var).is_none()) {
-        return Err(Mistake::new(
-            call.span,
-            "coordinates are numbers in a range",
-            "bound both, as in 0 <= x, y <= 1e9",
-        ));
+        return call
+            .refuse("coordinates are numbers in a range", "bound both, as in 0 <= x, y <= 1e9");
     }
     Ok(())
 }
 
 /// All the words about one pair of names make one fact.
 pub fn declare(resolver: &mut Resolver, call: &Call) -> Resolved<()> {
-    let spec = &resolver.spec;
-    expect_points(spec, call)?;
+    expect_points(&resolver.spec, call)?;
     let is_same = |fact: &Fact| fact.vars == call.vars && fact.claim_as::<Polygon>().is_some();
-    if !spec.facts.iter().any(is_same) {
-        resolver.add_fact(Polygon::default(), call)?;
-    }
-    let fact = resolver.spec.facts.iter_mut().find(|fact| is_same(fact));
-    let polygon = fact.and_then(|fact| fact.merge(call));
-    let Polygon { is_convex, is_clockwise, is_either_way } = polygon.expect("it has been added");
+    let Polygon { is_convex, is_clockwise, is_either_way } =
+        resolver.shared_claim(call, is_same, |_| Ok(Polygon::default()))?;
     *is_convex |= call.name == "convex";
     *is_clockwise |= call.name == "clockwise";
     *is_either_way |= call.name == "either_way" && !*is_clockwise;

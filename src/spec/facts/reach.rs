@@ -3,11 +3,9 @@
 use foldhash::{HashMap, HashSet};
 use itertools::Itertools;
 
-use super::graph::{self, Graph};
-use super::{Breach, Claim, Fact, Form, Table, region};
+use super::{Breach, Claim, Fact, Form, Table, graph, region};
 use crate::random::Dice;
 use crate::spec::generate::Recipe;
-use crate::spec::mistake::Mistake;
 use crate::spec::model::{Expr, Op, Spec};
 use crate::spec::resolve::{Call, Resolved, Resolver};
 
@@ -25,31 +23,24 @@ pub fn declare(resolver: &mut Resolver, call: &Call) -> Resolved<()> {
     if region::is_meant(call) {
         return region::declare(resolver, call);
     }
-    let refuse = |flaw: &str, fix: &str| Err(Mistake::new(call.span, flaw, fix));
     if !(3..=4).contains(&call.arguments.len()) {
-        return refuse(
-            "`reaches` is not used like this",
-            "write reaches(u, v, 1, n), or reaches(u, v, 1) for every vertex",
-        );
+        return call.misused("write reaches(u, v, 1, n), or reaches(u, v, 1) for every vertex");
     }
     graph::declare(resolver, call)?;
     let mut given: Vec<_> =
         call.arguments[2..].iter().map(|end| resolver.integer(end)).try_collect()?;
     let (home, spec) = (resolver.axes_of(call)?.1, &resolver.spec);
-    let edges =
-        spec.facts.iter().find(|fact| fact.form.is_graph && fact.vars.contains(&call.vars[0]));
-    let edges = edges.expect("it has been declared");
-    if edges.form.given.is_empty() || !given.iter().all(|end| spec.is_fixed_in(home, end)) {
-        return refuse(
+    let (graph, range) = spec.graph_of(call.vars[0]).expect("it has been declared");
+    if range.is_empty() || !given.iter().all(|end| spec.is_fixed_in(home, end)) {
+        return call.refuse(
             "`reaches` takes numbered vertices, and one start for all the edges",
             "check it with a `validator`",
         );
     }
     if given.len() == 1 {
-        given.extend_from_slice(&edges.form.given);
+        given.extend_from_slice(range);
     }
-    let is_acyclic = edges.claim_as().is_some_and(|graph: &Graph| graph.demands.is_acyclic);
-    resolver.add_fact(Reach { given, may_turn: !is_acyclic }, call)
+    resolver.add_fact(Reach { given, may_turn: !graph.demands.is_acyclic }, call)
 }
 
 /// The vertices that can be reached, nearest first, each with the row of the edge that leads to it.
@@ -101,8 +92,7 @@ impl Reach {
         swap(table, best, start);
         let reached = search(table, start, is_directed);
         for (vertex, row) in reached.iter().filter_map(|&(vertex, row)| Some((vertex, row?))) {
-            let other = table.row(row).sum::<i128>() - vertex;
-            (table.key_mut(0).numbers[row], table.key_mut(1).numbers[row]) = (other, vertex);
+            table.set_pair(row, (table.beside(row, vertex), vertex));
         }
         if let ([_, goal], [_, .., (farthest, _)]) = (&table.given[..], &reached[..])
             && *goal != start
@@ -116,20 +106,17 @@ impl Reach {
     /// Where each edge leads to a higher number, moves some so that they lead in from reached vertices.
     fn rewire(table: &mut Table, dice: &mut Dice) {
         let start = table.given[0];
-        let set = |table: &mut Table, row: usize, edge: (i128, i128)| {
-            (table.key_mut(0).numbers[row], table.key_mut(1).numbers[row]) = edge;
-        };
         if let [_, goal] = table.given[..] {
             let mut reached = search(table, start, true);
             let row = reached.pop().and_then(|last| last.1).unwrap_or(0);
             let from = reached.iter().map(|one| one.0).rfind(|&vertex| vertex < goal);
-            return set(table, row, (from.unwrap_or(start), goal));
+            return table.set_pair(row, (from.unwrap_or(start), goal));
         }
         let (mut entered, heads) = (HashSet::default(), &table.key(1).numbers);
         let spare = heads.iter().positions(|&head| !entered.insert(head)).collect_vec();
         let lacking = (start + 1..=table.given[2]).filter(|vertex| !entered.contains(vertex));
         for (row, vertex) in spare.into_iter().zip(lacking) {
-            set(table, row, (dice.between(start, vertex - 1), vertex));
+            table.set_pair(row, (dice.between(start, vertex - 1), vertex));
         }
     }
 
@@ -144,7 +131,7 @@ impl Reach {
         } else {
             for row in 0..table.len() {
                 let ends = table.row(row).minmax().into_option().expect("an edge has ends");
-                (table.key_mut(0).numbers[row], table.key_mut(1).numbers[row]) = ends;
+                table.set_pair(row, ends);
             }
             if self.check(table).is_err() {
                 Self::rewire(table, dice);

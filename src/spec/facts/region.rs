@@ -7,7 +7,6 @@ use itertools::Itertools;
 
 use super::{Breach, Claim, Fact, Form, Table};
 use crate::random::Dice;
-use crate::spec::mistake::Mistake;
 use crate::spec::model::Expr;
 use crate::spec::resolve::{Call, Resolved, Resolver};
 
@@ -42,14 +41,14 @@ pub fn declare(resolver: &mut Resolver, call: &Call) -> Resolved<()> {
                 given.push(resolver.integer(end)?);
             }
         }
-        (name, _) => {
+        _ => {
             let fix = r#"write connected(g, "."), reaches(g, ".", "S", "G") or reaches(g, ".", 1, 1, n, m)"#;
-            return Err(Mistake::new(call.span, format!("`{name}` is not used like this"), fix));
+            return call.misused(fix);
         }
     }
     if !given.iter().all(|one| resolver.spec.is_fixed_in(home, one)) {
         let flaw = "a region needs rows of one length, and one start and goal for the grid";
-        return Err(Mistake::new(call.span, flaw, "check it with a `validator`"));
+        return call.refuse(flaw, "check it with a `validator`");
     }
     let open = ground.iter().chain(marks.iter().flatten().flatten()).copied().collect();
     let place = (resolver.axes_of(call)?.0, home);

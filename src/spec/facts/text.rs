@@ -8,7 +8,6 @@ use crate::random::Dice;
 use crate::spec::column::{Column, Pool};
 use crate::spec::generate::styles;
 use crate::spec::interval::Interval;
-use crate::spec::mistake::Mistake;
 use crate::spec::model::{Expr, Op, Spec};
 use crate::spec::resolve::{Call, Resolved, Resolver};
 
@@ -41,11 +40,10 @@ pub fn declare(resolver: &mut Resolver, call: &Call) -> Resolved<()> {
     }
     let (spec, var) = (&resolver.spec, call.vars[0]);
     let (axis, of_words) = (spec.vars[var].axis, spec.is_word(var));
-    let refuse = |flaw: &str, fix: &str| Err(Mistake::new(call.span, flaw, fix));
     if says == Says::Substring
         && !call.vars.iter().all(|&one| spec.is_word(one) && spec.vars[one].axis == axis)
     {
-        return refuse(
+        return call.refuse(
             "`substring` is for two words of one row",
             "give each a `matches` rule; a `validator` can check anything else",
         );
@@ -53,7 +51,7 @@ pub fn declare(resolver: &mut Resolver, call: &Call) -> Resolved<()> {
     let letters = spec.letters(var);
     let pairs = BRACKETS.iter().filter(|pair| pair.iter().all(|one| letters.contains(one))).count();
     if says == Says::Balanced && (pairs == 0 || 2 * pairs < letters.len()) {
-        return refuse(
+        return call.refuse(
             "`balanced` is for brackets alone, in pairs",
             "write s in \"()[]\"; among other characters, count them with `sofar`",
         );
@@ -198,9 +196,7 @@ impl Claim for Text {
     fn implied(&self, fact: &Fact, spec: &Spec) -> Vec<Expr> {
         let length = |at: usize| match self.of_words {
             true => Some(Expr::Var(spec.length_of(*fact.vars.get(at)?))),
-            false => {
-                spec.row_count(fact.home, fact.axis).filter(|_| !spec.axes[fact.axis].is_branch)
-            }
+            false => fact.row_count(spec),
         };
         let rule = |own: Expr| match self.says {
             Says::Balanced => {

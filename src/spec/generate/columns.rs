@@ -8,8 +8,7 @@ use super::styles::{self, Leanings};
 use super::{graphs, words};
 use crate::spec::column::{Column, Pool};
 use crate::spec::interval::Interval;
-use crate::spec::model::Fold;
-use crate::spec::model::{AxisId, INFINITY, Kind, VarId};
+use crate::spec::model::{AxisId, Fold, INFINITY, Kind, VarId};
 use crate::spec::solver::Domains;
 
 /// The rows to be filled.
@@ -142,8 +141,7 @@ impl Builder<'_> {
     ) -> Column {
         let (spec, count, recipe) = (self.spec, extent.count, self.recipe);
         let whole = self.whole_pool(var, domains[var]);
-        let in_tuple =
-            spec.facts.iter().any(|fact| fact.form.is_distinct && fact.vars.contains(&var));
+        let in_tuple = spec.is_key(var);
         let room = if spec.is_distinct(var) {
             count + count / 4
         } else {
@@ -190,12 +188,7 @@ impl Builder<'_> {
         {
             numbers[..count - 1].fill(domains[var].low);
         }
-        Column::new(
-            var,
-            numbers,
-            whole,
-            Interval::new(pool.value(pool.range.low), pool.value(pool.range.high)),
-        )
+        Column::new(var, numbers, whole, pool.ends())
     }
 
     fn selectors(&mut self, range: Interval, count: usize) -> Vec<i128> {
@@ -304,7 +297,7 @@ impl Builder<'_> {
                 let most = self.size_within(var, size, range);
                 if is_even { most } else { self.dice.between(range.low, most) }
             })),
-            false => styles::numbers(self.dice, style, range, rows, &Leanings::default()),
+            false => styles::plain(self.dice, style, range, rows),
         };
         let total = self.spec.sum_of(var).map_or(Interval::ALL, |total| domains[total]);
         let affordable = total.meet(Interval::up_to(extent.budget.max(total.low)));

@@ -31,51 +31,54 @@ pub enum Class {
     Large,
 }
 
-/// One round of each class, in order of size.
-pub fn stress_shapes(format: &SpecFormat) -> Vec<Shape> {
-    let dimensions = format.dimensions().iter().filter(|one| !one.counts_tests);
-    let (sizes, values): (Vec<_>, Vec<_>) = dimensions.partition(|one| one.is_size);
-    let greatest = sizes.iter().map(|one| one.most).max().unwrap_or(0).max(SIZES[0]);
-    let only = |one: &Dimension, most: i128| {
-        let (size, spread) = (if one.is_size { most } else { 3 }, Spread::Only(one.var, most));
-        let style = (!one.is_size).then_some(Style::Uniform);
-        shape(size, Recipe { spread, style, ..Recipe::tiny(Size::UpTo(size), Some(3)) })
-    };
-    let mut shapes = [2, 3, 4, 3, 4, 4].map(|size| mixed(size, Some(5), 1)).to_vec();
-    for (below, rung) in [0].into_iter().chain(MAGNITUDES).tuple_windows() {
-        shapes.extend(values.iter().filter(|one| one.most > below).map(|one| only(one, rung)));
+impl SpecFormat {
+    /// One round of each class, in order of size.
+    pub fn stress_shapes(&self) -> Vec<Shape> {
+        let dimensions = self.dimensions().iter().filter(|one| !one.counts_tests);
+        let (sizes, values): (Vec<_>, Vec<_>) = dimensions.partition(|one| one.is_size);
+        let greatest = sizes.iter().map(|one| one.most).max().unwrap_or(0).max(SIZES[0]);
+        let only = |one: &Dimension, most: i128| {
+            let (size, spread) = (if one.is_size { most } else { 3 }, Spread::Only(one.var, most));
+            let style = (!one.is_size).then_some(Style::Uniform);
+            shape(size, Recipe { spread, style, ..Recipe::tiny(Size::UpTo(size), Some(3)) })
+        };
+        let mut shapes = [2, 3, 4, 3, 4, 4].map(|size| mixed(size, Some(5), 1)).to_vec();
+        for (below, rung) in [0].into_iter().chain(MAGNITUDES).tuple_windows() {
+            shapes.extend(values.iter().filter(|one| one.most > below).map(|one| only(one, rung)));
+        }
+        let rungs =
+            [0].into_iter().chain(SIZES).tuple_windows().filter(|&(below, _)| below < greatest);
+        for (below, rung) in rungs {
+            let open = sizes.iter().filter(|one| one.most > below && rung > 8);
+            shapes.extend(open.map(|one| only(one, rung.min(one.most))));
+            let turns = shapes.len()..shapes.len() + 2;
+            shapes.extend(turns.map(|turn| mixed(rung.min(greatest), None, turn)));
+        }
+        // The corpus's greatest cases, in order of worth but for the one that overflows sums.
+        let mut worst = self.corpus_shapes(&self.hints());
+        worst.retain(|one| one.tier == Tier::Max);
+        worst.swap(0, 1);
+        let volume = self.analysis.volume.max(greatest);
+        let has_tests = self.dimensions().iter().any(|one| one.counts_tests);
+        let size = if volume > 5 * MEDIUM || greatest > MEDIUM || has_tests {
+            INFINITY
+        } else {
+            volume.min(MEDIUM)
+        };
+        for (turn, recipe) in worst
+            .iter()
+            .flat_map(|one| {
+                (0..if one.is_optional() { one.count } else { 1 }).map(|at| one.recipe_for(at))
+            })
+            .enumerate()
+        {
+            shapes.extend((turn % 4 == 0 && greatest > LARGE).then(|| mixed(LARGE, None, turn)));
+            shapes.push(shape(size, recipe));
+        }
+        let usual = USUAL_SIZES.into_iter().cycle().zip(0..176);
+        shapes.extend(usual.map(|(size, turn)| mixed(size.min(greatest), None, turn)));
+        shapes
     }
-    let rungs = [0].into_iter().chain(SIZES).tuple_windows().filter(|&(below, _)| below < greatest);
-    for (below, rung) in rungs {
-        let open = sizes.iter().filter(|one| one.most > below && rung > 8);
-        shapes.extend(open.map(|one| only(one, rung.min(one.most))));
-        let turns = shapes.len()..shapes.len() + 2;
-        shapes.extend(turns.map(|turn| mixed(rung.min(greatest), None, turn)));
-    }
-    // The corpus's greatest cases, in order of worth but for the one that overflows sums.
-    let mut worst = format.corpus_shapes(&format.hints());
-    worst.retain(|one| one.tier == Tier::Max);
-    worst.swap(0, 1);
-    let volume = format.analysis.volume.max(greatest);
-    let has_tests = format.dimensions().iter().any(|one| one.counts_tests);
-    let size = if volume > 5 * MEDIUM || greatest > MEDIUM || has_tests {
-        INFINITY
-    } else {
-        volume.min(MEDIUM)
-    };
-    for (turn, recipe) in worst
-        .iter()
-        .flat_map(|one| {
-            (0..if one.is_optional() { one.count } else { 1 }).map(|at| one.recipe_for(at))
-        })
-        .enumerate()
-    {
-        shapes.extend((turn % 4 == 0 && greatest > LARGE).then(|| mixed(LARGE, None, turn)));
-        shapes.push(shape(size, recipe));
-    }
-    let usual = USUAL_SIZES.into_iter().cycle().zip(0..176);
-    shapes.extend(usual.map(|(size, turn)| mixed(size.min(greatest), None, turn)));
-    shapes
 }
 
 fn mixed(size: i128, magnitude: Option<i128>, turn: usize) -> Shape {

@@ -9,10 +9,9 @@ use super::columns::Extent;
 use super::graphs::{self, Demands};
 use super::recipe::{Labels, Size, Style};
 use super::spans::Proposal;
-use super::styles::{self, Leanings};
+use super::styles;
 use crate::spec::column::Column;
 use crate::spec::document::Place;
-use crate::spec::facts::Table;
 use crate::spec::interval::Interval;
 use crate::spec::model::{AxisId, Expr, Fold, Rule, VarId};
 use crate::spec::solver::Domains;
@@ -122,13 +121,8 @@ impl<'a> Builder<'a> {
         let usual = [Style::Uniform, Style::Greatest, Style::Logarithmic];
         let style =
             if self.recipe.style.is_some() { Style::Greatest } else { self.dice.pick(&usual) };
-        let mut sizes = styles::numbers(
-            self.dice,
-            style,
-            Interval::new(range.low, most),
-            extent.count,
-            &Leanings::default(),
-        );
+        let mut sizes =
+            styles::plain(self.dice, style, Interval::new(range.low, most), extent.count);
         let pinned = self.recipe.pin.filter(|pin| pin.0 == size);
         if let Some((_, is_high)) = pinned {
             sizes[0] = if is_high { range.high } else { range.low };
@@ -212,10 +206,9 @@ impl<'a> Builder<'a> {
             for fact in
                 spec.early_facts(inner).filter(|fact| !lists.is_graph || fact.form.direction != 0)
             {
-                let table = Table::new(spec, &fact.vars, &mut lists.row, self.given(fact, domains));
-                table
-                    .into_iter()
-                    .for_each(|mut table| fact.claim.draw(&mut table, &self.recipe, self.dice));
+                if let Some(mut table) = self.table(fact, &mut lists.row, domains) {
+                    fact.claim.draw(&mut table, &self.recipe, self.dice);
+                }
             }
         }
         let document = &mut self.solver.document;
@@ -234,7 +227,7 @@ impl<'a> Builder<'a> {
         let mut holds = |rule: &&Rule| match spec.rows_of(rule.axis) == inner {
             true => span.clone().enumerate().all(|(position, row)| {
                 document.enter(spec, inner, Place { row, position });
-                !document.is_in(spec, rule.axis) || document.evaluate(spec, &rule.holds) == Some(1)
+                document.keeps(spec, rule)
             }),
             false => document.evaluate(spec, &rule.holds) == Some(1),
         };

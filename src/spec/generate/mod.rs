@@ -17,7 +17,7 @@ pub mod words;
 
 pub use builder::EDITION;
 pub use hints::Hints;
-pub use ladder::{Class, stress_shapes};
+pub use ladder::Class;
 pub use recipe::{GraphStyle, Labels, Lines, RangeStyle, Recipe, Size, Style, Tests};
 pub use rows::generate;
-pub use shapes::{Quest, Shape, Tier, answer_shapes, corpus_shapes, named_shapes};
+pub use shapes::{Quest, Shape, Tier};

@@ -11,7 +11,7 @@ use crate::spec::interval::Interval;
 use crate::spec::model::{AxisId, Expr, VarId};
 use crate::spec::solver::Domains;
 
-impl Builder<'_> {
+impl<'a> Builder<'a> {
     pub(super) fn relate(&mut self, extent: Extent, domains: &Domains, columns: &mut [Column]) {
         let (spec, axis, deadline) = (self.spec, extent.axis, self.deadline);
         if !self.lay_edges(axis, domains, columns) {
@@ -21,9 +21,7 @@ impl Builder<'_> {
         order_pairs(&pairs, domains, columns);
         let facts = || spec.early_facts(axis);
         for fact in facts().take_while(|_| !deadline.has_passed()) {
-            if let Some(mut table) =
-                Table::new(spec, &fact.vars, columns, self.given(fact, domains))
-            {
+            if let Some(mut table) = self.table(fact, columns, domains) {
                 fact.claim.draw(&mut table, &self.recipe, self.dice);
             }
         }
@@ -40,9 +38,7 @@ impl Builder<'_> {
         }
         for (a, b) in spec.rules.iter().filter_map(|rule| rule.holds.as_inequality()) {
             let (Expr::Var(a), Expr::Var(b)) = (a, b) else { continue };
-            let is_movable = |var| {
-                spec.is_distinct(var) && spec.facts_of(var).all(|fact| fact.form.direction == 0)
-            };
+            let is_movable = |var| spec.is_distinct(var) && !spec.is_ordered(var);
             let pair = [(*a, *b), (*b, *a)].into_iter().find(|pair| is_movable(pair.1));
             if let Some([fixed, moved]) = pair.and_then(|pair| both(columns, pair)) {
                 part(self.dice, &fixed.numbers, &mut moved.numbers);
@@ -52,16 +48,25 @@ impl Builder<'_> {
             self.solver.settle(column.var, &mut column.numbers, domains[column.var]);
         }
         for fact in facts().filter(|fact| fact.form.direction != 0) {
-            let table = Table::new(spec, &fact.vars, columns, self.given(fact, domains));
+            let table = self.table(fact, columns, domains);
             if let Some(mut table) = table.filter(|table| fact.claim.check(table).is_err()) {
                 fact.claim.repair(&mut table, self.dice);
             }
         }
     }
 
-    /// The numbers that a fact is given, where an open one is at its greatest.
-    pub(super) fn given(&self, fact: &Fact, domains: &Domains) -> Vec<i128> {
-        fact.form.given.iter().map(|expr| self.solver.range(expr, domains).high).collect()
+    /// The columns as a fact sees them. A number that it is given is at its greatest while it is open.
+    pub(super) fn table<'c>(
+        &self,
+        fact: &Fact,
+        columns: &'c mut [Column],
+        domains: &Domains,
+    ) -> Option<Table<'c>>
+    where
+        'a: 'c,
+    {
+        let given = fact.form.given.iter().map(|expr| self.solver.range(expr, domains).high);
+        Table::new(self.spec, &fact.vars, columns, given.collect())
     }
 
     /// Makes a graph of two columns that only look like edges. Returns whether the rows are edges.

@@ -6,9 +6,9 @@ use super::attacks;
 use super::graphs;
 use super::hints::Hints;
 use super::ladder::{self, Class};
-use super::recipe::Labels;
-use super::recipe::{GraphStyle, Lines, RangeStyle, Recipe, Size, Style, Tests};
+use super::recipe::{GraphStyle, Labels, Lines, RangeStyle, Recipe, Size, Style, Tests};
 use crate::spec::analysis::Analysis;
+use crate::spec::format::SpecFormat;
 use crate::spec::model::{Kind, ROOT, Spec, Var, VarId};
 
 /// Small cases cost little to judge, and expose the most.
@@ -110,78 +110,87 @@ fn slug(spec: &Spec, var: VarId) -> String {
     parts.filter(|part| !part.is_empty()).join("-")
 }
 
-pub fn corpus_shapes(spec: &Spec, analysis: &Analysis, hints: &Hints) -> Vec<Shape> {
-    let sizes = &open_sizes(spec, analysis);
-    let mut max = max_shapes(spec, analysis, sizes, hints);
-    let affordable = (MAX_CORPUS_BYTES / analysis.greatest_bytes.max(1)).clamp(12, 44) as usize;
-    while max.iter().map(|shape| shape.count).sum::<usize>() > affordable {
-        match max.iter_mut().rfind(|shape| shape.count > 1) {
-            Some(shape) => shape.count -= 1,
-            None => drop(max.pop()),
+impl SpecFormat {
+    pub fn corpus_shapes(&self, hints: &Hints) -> Vec<Shape> {
+        let Self { spec, analysis, .. } = self;
+        let sizes = &open_sizes(analysis);
+        let mut max = max_shapes(spec, analysis, sizes, hints);
+        let affordable = (MAX_CORPUS_BYTES / analysis.greatest_bytes.max(1)).clamp(12, 44) as usize;
+        while max.iter().map(|shape| shape.count).sum::<usize>() > affordable {
+            match max.iter_mut().rfind(|shape| shape.count > 1) {
+                Some(shape) => shape.count -= 1,
+                None => drop(max.pop()),
+            }
         }
+        let mut room = (MAX_ATTACK_BYTES / analysis.greatest_bytes.max(1)).max(6) as usize;
+        for mut attack in attacks::shapes(spec, analysis) {
+            attack.count = attack.count.min(room);
+            room -= attack.count;
+            max.push(attack);
+        }
+        let mut small = small_shapes(!sizes.is_empty(), if spec.hints.is_empty() { 2 } else { 8 });
+        // Where even the greatest input is tiny, as with a pack of cards, the sizes between matter too.
+        if !sizes.is_empty() && analysis.greatest_bytes <= TINY_BYTES {
+            small.push(Shape::new(
+                Tier::Small,
+                "middle",
+                12,
+                Recipe { size: Size::Middle, ..Recipe::default() },
+            ));
+        }
+        let mut shapes: Vec<Shape> = Vec::new();
+        for mut shape in [edge_shapes(spec, analysis, !sizes.is_empty()), small, max].concat() {
+            // Names that differ only in case would be one file on some systems.
+            let is_taken = |name: &str| {
+                shapes.iter().any(|one| {
+                    one.tier == shape.tier && one.name.to_lowercase() == name.to_lowercase()
+                })
+            };
+            while is_taken(&shape.name) {
+                shape.name.push('_');
+            }
+            shapes.extend((shape.count > 0).then_some(shape));
+        }
+        shapes
     }
-    let mut room = (MAX_ATTACK_BYTES / analysis.greatest_bytes.max(1)).max(6) as usize;
-    for mut attack in attacks::shapes(spec, analysis) {
-        attack.count = attack.count.min(room);
-        room -= attack.count;
-        max.push(attack);
+
+    /// Every family of the greatest size that suits the spec, whether or not its corpus has room for it.
+    pub fn named_shapes(&self) -> Vec<Shape> {
+        let Self { spec, analysis, .. } = self;
+        let styled = max_shapes(spec, analysis, &open_sizes(analysis), &self.hints());
+        [styled, attacks::shapes(spec, analysis)].concat()
     }
-    let mut small = small_shapes(!sizes.is_empty(), if spec.hints.is_empty() { 2 } else { 8 });
-    // Where even the greatest input is tiny, as with a pack of cards, the sizes between matter too.
-    if !sizes.is_empty() && analysis.greatest_bytes <= TINY_BYTES {
-        small.push(Shape::new(
-            Tier::Small,
-            "middle",
-            12,
-            Recipe { size: Size::Middle, ..Recipe::default() },
-        ));
-    }
-    let mut shapes: Vec<Shape> = Vec::new();
-    for mut shape in [edge_shapes(spec, analysis, !sizes.is_empty()), small, max].concat() {
-        // Names that differ only in case would be one file on some systems.
-        let is_taken = |name: &str| {
-            shapes
-                .iter()
-                .any(|one| one.tier == shape.tier && one.name.to_lowercase() == name.to_lowercase())
+
+    /// The families that are found by asking the reference.
+    pub fn answer_shapes(&self) -> Vec<Shape> {
+        // Growing a case costs as much as ten draws of it.
+        let is_sized = usize::from((200..=1_200_000).contains(&self.analysis.volume));
+        let all = [
+            (
+                Tier::Edge,
+                "answer-flips",
+                if self.analysis.volume < 200 { 20 } else { 8 },
+                Quest::Flip,
+            ),
+            (Tier::Small, "rare-answer", 48, Quest::Rare),
+            (Tier::Small, "greatest-answer", 1, Quest::Greatest),
+            (Tier::Small, "least-answer", 1, Quest::Least),
+            (Tier::Max, "rare-answer", 4 * is_sized, Quest::Rare),
+            (Tier::Max, "near-miss", 2 * is_sized, Quest::NearMiss),
+            (Tier::Max, "greatest-answer", is_sized, Quest::Greatest),
+            (Tier::Max, "least-answer", is_sized, Quest::Least),
+        ];
+        let shape = |(tier, name, count, quest)| Shape {
+            tier,
+            quest: Some(quest),
+            ..Shape::styled(name, count, Style::Uniform)
         };
-        while is_taken(&shape.name) {
-            shape.name.push('_');
-        }
-        shapes.extend((shape.count > 0).then_some(shape));
+        all.into_iter().filter(|one| one.2 > 0).map(shape).collect()
     }
-    shapes
 }
 
-fn open_sizes(spec: &Spec, analysis: &Analysis) -> Vec<VarId> {
-    spec.var_ids().filter(|&var| analysis.is_size[var] && analysis.bounds[var].size() > 1).collect()
-}
-
-/// Every family of the greatest size that suits the spec, whether or not its corpus has room for it.
-pub fn named_shapes(spec: &Spec, analysis: &Analysis, hints: &Hints) -> Vec<Shape> {
-    let styled = max_shapes(spec, analysis, &open_sizes(spec, analysis), hints);
-    [styled, attacks::shapes(spec, analysis)].concat()
-}
-
-/// The families that are found by asking the reference.
-pub fn answer_shapes(analysis: &Analysis) -> Vec<Shape> {
-    // Growing a case costs as much as ten draws of it.
-    let is_sized = usize::from((200..=1_200_000).contains(&analysis.volume));
-    let all = [
-        (Tier::Edge, "answer-flips", if analysis.volume < 200 { 20 } else { 8 }, Quest::Flip),
-        (Tier::Small, "rare-answer", 48, Quest::Rare),
-        (Tier::Small, "greatest-answer", 1, Quest::Greatest),
-        (Tier::Small, "least-answer", 1, Quest::Least),
-        (Tier::Max, "rare-answer", 4 * is_sized, Quest::Rare),
-        (Tier::Max, "near-miss", 2 * is_sized, Quest::NearMiss),
-        (Tier::Max, "greatest-answer", is_sized, Quest::Greatest),
-        (Tier::Max, "least-answer", is_sized, Quest::Least),
-    ];
-    let shape = |(tier, name, count, quest)| Shape {
-        tier,
-        quest: Some(quest),
-        ..Shape::styled(name, count, Style::Uniform)
-    };
-    all.into_iter().filter(|one| one.2 > 0).map(shape).collect()
+fn open_sizes(analysis: &Analysis) -> Vec<VarId> {
+    analysis.sizes().filter(|&var| analysis.bounds[var].size() > 1).collect()
 }
 
 fn edge_shapes(spec: &Spec, analysis: &Analysis, has_sizes: bool) -> Vec<Shape> {
@@ -199,12 +208,10 @@ fn edge_shapes(spec: &Spec, analysis: &Analysis, has_sizes: bool) -> Vec<Shape> 
     // The bounds of a value that a rule ties to another are not reached together with the rest.
     let is_tied = |&var: &VarId| {
         let tied = spec.rules.iter().map(|rule| rule.holds.vars()).filter(|all| all.contains(&var));
-        spec.is_number(var)
-            && !analysis.is_size[var]
-            && tied.flatten().any(|other| other != var && !analysis.is_size[other])
+        tied.flatten().any(|other| other != var && !analysis.is_size[other])
             && !analysis.is_array(spec, var)
     };
-    for var in spec.var_ids().filter(is_tied).take(12) {
+    for var in analysis.numbers(spec).filter(is_tied).take(12) {
         for (is_high, end) in [(false, "least"), (true, "greatest")] {
             let recipe = Recipe { pin: Some((var, is_high)), ..one_test(Size::UpTo(4), None) };
             shapes.push(Shape::new(Tier::Edge, &format!("{end}-{}", slug(spec, var)), 1, recipe));
@@ -258,7 +265,6 @@ fn max_shapes(spec: &Spec, analysis: &Analysis, sizes: &[VarId], hints: &Hints) 
     };
     let numbers = || values.iter().filter(is_column).copied();
     let is_main = |&var: &VarId| analysis.is_main(spec, var);
-    let has_order = |var: VarId| spec.facts_of(var).any(|fact| fact.form.direction != 0);
     let is_text = |var: &Var| matches!(var.kind, Kind::Char(_) | Kind::Word { .. });
     let is_grid = |var: &Var| {
         var.dimensions == 2
@@ -277,12 +283,12 @@ fn max_shapes(spec: &Spec, analysis: &Analysis, sizes: &[VarId], hints: &Hints) 
         has_letters,
         spec.vars.iter().any(is_grid),
         analysis.tests_axis(spec).is_some(),
-        axes().any(|axis| !spec.ordered_pairs(axis).is_empty()),
+        spec.range_pairs().next().is_some(),
         has_many && has_keys,
     ]
     .map(usize::from);
     let any = letters.max(numbers().next().is_some().into());
-    let unordered = usize::from(numbers().filter(is_main).any(|var| !has_order(var)));
+    let unordered = usize::from(numbers().filter(is_main).any(|var| !spec.is_ordered(var)));
     let repeating = usize::from(numbers().filter(is_main).any(|var| !spec.is_distinct(var)));
 
     let full = |style| one_test(Size::Greatest, style);

@@ -7,7 +7,7 @@ use super::columns::Extent;
 use super::styles;
 use crate::spec::column::Column;
 use crate::spec::document::Place;
-use crate::spec::facts::{Fact, Table};
+use crate::spec::facts::Fact;
 use crate::spec::interval::Interval;
 use crate::spec::model::{AxisId, Expr, Fold, Reference, Rule};
 use crate::spec::solver::Domains;
@@ -92,11 +92,7 @@ impl<'a> Builder<'a> {
 
     /// A rule that the row which was just written breaks.
     fn broken<'p>(&self, proposal: &Proposal<'p>) -> Option<&'p Rule> {
-        let (spec, document) = (self.spec, &self.solver.document);
-        let is_broken = |rule: &&Rule| {
-            document.is_in(spec, rule.axis) && document.evaluate(spec, &rule.holds) != Some(1)
-        };
-        proposal.live.iter().copied().find(is_broken)
+        proposal.live.iter().copied().find(|rule| !self.solver.document.keeps(self.spec, rule))
     }
 
     /// Moves values of a row by small steps until it keeps its rules, which costs far less than the
@@ -115,7 +111,7 @@ impl<'a> Builder<'a> {
             let is_free = |column: &&mut Column| {
                 vars.contains(&column.var)
                     && spec.is_number(column.var)
-                    && spec.facts.iter().all(|fact| !fact.vars.contains(&column.var))
+                    && spec.facts_with(column.var).next().is_none()
             };
             let Some(column) = proposal.columns.iter_mut().rfind(is_free) else { break };
             let Some(at) = column.pool.position(column.numbers[number]) else { break };
@@ -184,8 +180,7 @@ impl<'a> Builder<'a> {
         // Only these can be mended row by row.
         let is_tracked = |fact: &&Fact| fact.form.is_distinct || fact.form.direction != 0;
         let holds = |fact: &Fact| {
-            let table =
-                Table::new(spec, &fact.vars, &mut proposal.columns, self.given(fact, domains));
+            let table = self.table(fact, &mut proposal.columns, domains);
             spec.path(fact.home, fact.axis).len() == 1 + usize::from(extent.columns.is_some())
                 && table.is_some_and(|table| fact.claim.check(&table).is_ok())
         };
@@ -212,9 +207,7 @@ impl<'a> Builder<'a> {
         }
         let is_repeat =
             |builder: &Self| builder.is_repeat(|fact| builder.is_in_row(fact.axis, axis));
-        let is_key = |column: &Column| {
-            spec.facts.iter().any(|fact| fact.form.is_distinct && fact.vars.contains(&column.var))
-        };
+        let is_key = |column: &Column| spec.is_key(column.var);
         let (mut attempt, mut is_valid) =
             (0, self.write(proposal, number) || self.nudge(proposal, number));
         // A loop among distinct pairs is drawn again like a repeat, since the solver sees no repeats of pairs.

@@ -6,8 +6,7 @@ use super::attacks::hashes;
 use super::recipe::Style::{self, *};
 use crate::random::Dice;
 use crate::spec::interval::Interval;
-use crate::spec::numbers::most_divisible;
-use crate::spec::numbers::prime_at_most;
+use crate::spec::numbers::{most_divisible, prime_at_most};
 
 /// The styles that are drawn where a recipe names none, each as often as it stands here.
 #[rustfmt::skip]
@@ -156,6 +155,11 @@ pub fn numbers(
         (values[at], values[at + 1]) = *dice.choose(&[(low, high), (high, low)]);
     }
     values
+}
+
+/// As [`numbers`], with nothing to lean on.
+pub fn plain(dice: &mut Dice, style: Style, range: Interval, count: usize) -> Vec<i128> {
+    numbers(dice, style, range, count, &Leanings::default())
 }
 
 /// The styles in which the order of the values is the point.

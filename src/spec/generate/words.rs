@@ -4,7 +4,7 @@ use foldhash::{HashMap, HashSet};
 use itertools::Itertools;
 
 use super::recipe::Style::{self, *};
-use super::styles::{self, Leanings};
+use super::styles;
 use crate::random::Dice;
 use crate::spec::interval::Interval;
 use crate::spec::pattern::Pattern;
@@ -72,7 +72,7 @@ pub fn text(
         return text;
     }
     let all = Interval::new(0, solid.len() as i128 - 1);
-    let picks = styles::numbers(dice, style, all, length, &Leanings::default());
+    let picks = styles::plain(dice, style, all, length);
     text.extend(picks.into_iter().map(|at| solid[at as usize]));
     if has_spaces && !dice.one_in(6) {
         let odds = *dice.choose(&[1, 2, 4, 8]);

@@ -96,6 +96,7 @@ impl Loose {
     }
 }
 
+#[derive(Default)]
 struct Writer {
     seen: BTreeMap<Name, Seen>,
     /// In the order in which they were written.
@@ -120,14 +121,7 @@ impl Writer {
             .try_for_each(|lines| Cursor::new(lines).pass(layout, &mut Some(&mut visit)))?;
         let lines = inputs.iter().map(Vec::len).max()?;
         let growth = if lines <= 200 { 10 } else { 2 };
-        Some(Self {
-            seen,
-            names: Vec::new(),
-            counts: BTreeSet::new(),
-            rules: Vec::new(),
-            lines,
-            growth,
-        })
+        Some(Self { seen, lines, growth, ..Self::default() })
     }
 
     fn spec(mut self, layout: &[Item], slack: Slack) -> String {

@@ -70,14 +70,9 @@ pub fn observed(inputs: &[Vec<u8>]) -> Option<String> {
 /// Facts that may hold. Of each list, the first that does says the most.
 fn guesses(format: &SpecFormat, rows: &[usize]) -> Vec<Vec<String>> {
     let (spec, analysis) = (&format.spec, &format.analysis);
-    let is_column = |&var: &VarId| {
-        spec.is_number(var)
-            && spec.vars[var].axis != ROOT
-            && !analysis.is_size[var]
-            && rows[var] >= LEAST_ROWS
-    };
+    let is_column = |&var: &VarId| spec.vars[var].axis != ROOT && rows[var] >= LEAST_ROWS;
     let (columns, name) =
-        (spec.var_ids().filter(is_column).collect_vec(), |var: VarId| &spec.vars[var].name);
+        (analysis.numbers(spec).filter(is_column).collect_vec(), |var: VarId| &spec.vars[var].name);
     let mut all = Vec::new();
     for (&one, &other) in columns
         .iter()

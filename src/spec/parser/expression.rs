@@ -141,18 +141,9 @@ impl Parser<'_> {
             return Ok(None);
         }
         let is_repeated = |one: &Node| {
-            let mut found = false;
-            before
-                .iter()
-                .chain(left)
-                .for_each(|node| node.walk(&mut |seen| found |= seen.name() == one.name()));
-            found
+            before.iter().chain(left).any(|node| node.any(|seen| seen.name() == one.name()))
         };
-        let is_constant = |node: &Node| {
-            let mut has_name = false;
-            node.walk(&mut |part| has_name |= part.name().is_some());
-            !has_name
-        };
+        let is_constant = |node: &Node| !node.any(|part| part.name().is_some());
         if middle.iter().any(is_constant) {
             return Ok(Some(middle.split_off(1)));
         }

@@ -22,6 +22,7 @@ struct Edge {
     label: String,
 }
 
+#[derive(Default)]
 struct Outline<'a> {
     edges: &'a [Edge],
     has_arrows: bool,
@@ -33,7 +34,7 @@ struct Outline<'a> {
 
 /// The two ends of the edges, which are one name if that lists parents.
 pub fn ends(SpecFormat { spec, analysis, .. }: &SpecFormat) -> Option<(VarId, VarId)> {
-    let pairs = (1..spec.axes.len()).filter_map(|axis| analysis.edge_pair(spec, axis));
+    let pairs = analysis.edge_pairs(spec);
     let (by_fact, by_looks): (Vec<_>, Vec<_>) = pairs.partition(|pair| spec.is_laid(pair.0));
     let parents = spec.var_ids().filter(|&var| spec.lists_parents(var)).map(|var| (var, var));
     let by_looks = by_looks.into_iter().filter(|pair| {
@@ -81,13 +82,7 @@ pub fn draw(
         && graph.is_none_or(|graph| {
             graph.is_directed || !(graph.demands.is_forest || graph.demands.is_connected)
         });
-    let mut outline = Outline {
-        edges: &edges,
-        has_arrows,
-        waiting: BTreeMap::new(),
-        drawn: BTreeSet::new(),
-        lines: Vec::new(),
-    };
+    let mut outline = Outline { edges: &edges, has_arrows, ..Outline::default() };
     for (number, edge) in edges.iter().enumerate() {
         edge.ends
             .iter()

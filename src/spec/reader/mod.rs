@@ -5,9 +5,9 @@ mod values;
 use std::io::{Read, Write};
 use std::ops::Range;
 
-use super::checker::Checker;
+use super::checker::{Checker, QUOTED};
 use super::document::{Document, Place, put};
-use super::model::{AxisId, End, Expr, Field, Item, Kind, ROOT, Spec, VarId};
+use super::model::{AxisId, End, Expr, Field, Item, Kind, ROOT, Spec, VarId, tag};
 use super::plain_rows::{PlainRows, VALUE_BYTES};
 use super::scanner::Scanner;
 use super::schedule::Schedule;
@@ -210,7 +210,7 @@ impl Reader<'_, '_> {
             count.and_then(|count| usize::try_from(count).ok()).filter(|&count| count <= MAX_COUNT)
         else {
             let (text, count) = (
-                self.checker.quote(&definition.span),
+                self.spec.quote(&definition.span, QUOTED),
                 count.map_or("undefined".into(), |count| count.to_string()),
             );
             return Err(Invalid {
@@ -275,9 +275,6 @@ impl Reader<'_, '_> {
     }
 
     fn either(&mut self, selector: VarId, branches: &[(AxisId, Vec<Field>)]) -> Checked {
-        fn tag(fields: &[Field]) -> &str {
-            if let Field::Literal(word) = &fields[0] { word } else { "" }
-        }
         self.skip_blank_lines();
         let (place, word) = ((self.scanner.line, self.scanner.column), self.scanner.word(1000));
         let Some(chosen) = branches.iter().position(|(_, fields)| tag(fields).as_bytes() == word)

@@ -84,8 +84,7 @@ impl Reader<'_, '_> {
         let choices =
             if let Kind::Choice(words) = &self.spec.vars[var].kind { &words[..] } else { &[] };
         let pattern = self.spec.pattern_of(var);
-        let takes_line = pattern.is_some_and(|pattern| pattern.allows_spaces())
-            || choices.iter().any(|word| word.contains(' '));
+        let takes_line = self.spec.takes_line(var);
         let mut word =
             self.scanner.until(MAX_COUNT, |byte| byte < b' ' || (byte == b' ' && !takes_line));
         let value = |word: &[u8]| match pattern {

@@ -1,6 +1,6 @@
 //! Resolves the functions of the language.
 
-use super::expression::{Typed, any_of, rescaled};
+use super::expression::{Typed, aligned, any_of};
 use super::resolver::{Resolved, Resolver};
 use crate::spec::facts;
 use crate::spec::mistake::{Mistake, Span};
@@ -70,13 +70,9 @@ impl Resolver<'_> {
             ("popcount", [value]) => {
                 Typed::Number(self.integer(value)?.with(Op::Popcount, Expr::Const(0)), 0)
             }
-            ("bitand", [a, b]) => {
-                Typed::Number(self.integer(a)?.with(Op::BitAnd, self.integer(b)?), 0)
+            ("bitand" | "bitor" | "xor", [a, b]) => {
+                Typed::Number(self.integer(a)?.with(op_named(name), self.integer(b)?), 0)
             }
-            ("bitor", [a, b]) => {
-                Typed::Number(self.integer(a)?.with(Op::BitOr, self.integer(b)?), 0)
-            }
-            ("xor", [a, b]) => Typed::Number(self.integer(a)?.with(Op::Xor, self.integer(b)?), 0),
             ("abs", [value]) => {
                 let (value, scale) = self.number(value)?;
                 Typed::Number(
@@ -100,22 +96,16 @@ impl Resolver<'_> {
             },
             ("line", [tag]) => Typed::Condition(self.is_line(tag)?),
             ("len" | "digits", [value]) => Typed::Number(self.length(value)?, 0),
-            ("sum", [value]) => self.total(Fold::Sum, span, |resolver| resolver.number(value))?,
-            ("min", [value]) => self.total(Fold::Min, span, |resolver| resolver.number(value))?,
-            ("max", [value]) => self.total(Fold::Max, span, |resolver| resolver.number(value))?,
+            ("sum" | "min" | "max", [value]) => {
+                self.total(Fold::named(name), span, |resolver| resolver.number(value))?
+            }
             ("min" | "max" | "gcd", [first, rest @ ..]) if (1..20).contains(&rest.len()) => {
-                let op = [Op::Min, Op::Max, Op::Gcd]
-                    [["min", "max", "gcd"].iter().position(|one| *one == name).unwrap_or(0)];
-                let (mut all, mut scale) = self.number(first)?;
+                let mut all = self.number(first)?;
                 for other in rest {
-                    let (other, own) = self.number(other)?;
-                    let common = scale.max(own);
-                    (all, scale) = (
-                        rescaled(all, scale, common).with(op, rescaled(other, own, common)),
-                        common,
-                    );
+                    let (a, b, scale) = aligned(all, self.number(other)?);
+                    all = (a.with(op_named(name), b), scale);
                 }
-                Typed::Number(all, scale)
+                Typed::Number(all.0, all.1)
             }
             ("count", [tag @ Node { form: Form::Text(_) | Form::Number(..), .. }]) => {
                 self.total(Fold::Sum, span, |resolver| Ok((resolver.is_line(tag)?, 0)))?
@@ -182,12 +172,7 @@ impl Resolver<'_> {
     fn length(&mut self, node: &Node) -> Resolved<Expr> {
         match self.typed(node)? {
             Typed::Word(Word::Var(var, indices)) if self.spec.is_word(var) => {
-                let length = self.spec.length_of(var);
-                Ok(if indices.is_empty() {
-                    Expr::Var(length)
-                } else {
-                    Expr::Element(length, indices)
-                })
+                Ok(Expr::element(self.spec.length_of(var), indices))
             }
             Typed::Word(word) => Ok(Expr::OfWord(Measure::Length, word.into())),
             _ => {
@@ -260,6 +245,16 @@ impl Resolver<'_> {
         }
         let wanted = self.typed(wanted)?;
         self.compare("==", subject, wanted, span)
+    }
+}
+
+fn op_named(name: &str) -> Op {
+    match name {
+        "bitand" => Op::BitAnd,
+        "bitor" => Op::BitOr,
+        "xor" => Op::Xor,
+        "gcd" => Op::Gcd,
+        _ => Fold::named(name).op(),
     }
 }
 

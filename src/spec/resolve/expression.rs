@@ -31,8 +31,12 @@ impl Typed {
     }
 }
 
-pub fn rescaled(expr: Expr, from: u32, to: u32) -> Expr {
-    expr.with(Op::Mul, Expr::Const(10_i128.pow(to - from)))
+/// Two numbers at the finer of their scales, and that scale.
+pub fn aligned(a: (Expr, u32), b: (Expr, u32)) -> (Expr, Expr, u32) {
+    let common = a.1.max(b.1);
+    let [a, b] =
+        [a, b].map(|(expr, own)| expr.with(Op::Mul, Expr::Const(10_i128.pow(common - own))));
+    (a, b, common)
 }
 
 impl Resolver<'_> {
@@ -168,8 +172,7 @@ impl Resolver<'_> {
     }
 
     pub fn value(&self, var: VarId, indices: Vec<Expr>) -> Typed {
-        let expr =
-            if indices.is_empty() { Expr::Var(var) } else { Expr::Element(var, indices.clone()) };
+        let expr = Expr::element(var, indices.clone());
         match self.spec.vars[var].kind {
             Kind::Real { scale, .. } => Typed::Number(expr, scale),
             Kind::Char(_) => Typed::Char(expr),
@@ -228,11 +231,8 @@ impl Resolver<'_> {
             (Typed::Condition(a), Typed::Condition(b)) => Typed::Condition(condition.choose(a, b)),
             (Typed::Char(a), Typed::Char(b)) => Typed::Char(condition.choose(a, b)),
             (Typed::Number(a, first), Typed::Number(b, second)) => {
-                let scale = first.max(second);
-                Typed::Number(
-                    condition.choose(rescaled(a, first, scale), rescaled(b, second, scale)),
-                    scale,
-                )
+                let (a, b, scale) = aligned((a, first), (b, second));
+                Typed::Number(condition.choose(a, b), scale)
             }
             _ => {
                 return Err(Mistake::new(
@@ -246,17 +246,15 @@ impl Resolver<'_> {
 
     fn arithmetic(&mut self, operator: &str, a: &Node, b: &Node, span: &Span) -> Resolved<Typed> {
         let ((left, first), (right, second)) = (self.number(a)?, self.number(b)?);
-        let common = first.max(second);
-        let aligned = |op| {
-            rescaled(left.clone(), first, common).with(op, rescaled(right.clone(), second, common))
-        };
+        let (one, other, common) = aligned((left.clone(), first), (right.clone(), second));
+        let joined = |op| one.clone().with(op, other.clone());
         let (expr, scale) = match (operator, &left, &right) {
             ("/" | "%", _, Expr::Const(0)) => {
                 return Err(Mistake::new(span, "this divides by zero", "change the divisor"));
             }
-            ("+", ..) => (aligned(Op::Add), common),
-            ("-", ..) => (aligned(Op::Sub), common),
-            ("%", ..) => (aligned(Op::Mod), common),
+            ("+", ..) => (joined(Op::Add), common),
+            ("-", ..) => (joined(Op::Sub), common),
+            ("%", ..) => (joined(Op::Mod), common),
             ("/", Expr::Const(a), Expr::Const(b))
                 if common == 0 && (1..b.abs()).contains(&a.abs()) =>
             {
@@ -267,8 +265,8 @@ impl Resolver<'_> {
                 ));
             }
             ("/", ..) if common == 0 => {
-                self.has_rounded |= aligned(Op::Mod) != Expr::Const(0);
-                (aligned(Op::Div), 0)
+                self.has_rounded |= joined(Op::Mod) != Expr::Const(0);
+                (joined(Op::Div), 0)
             }
             ("/", ..) => {
                 return Err(Mistake::new(
@@ -316,10 +314,7 @@ impl Resolver<'_> {
     fn as_position(&self, word: &Word) -> Option<(Expr, &[String])> {
         let Word::Var(var, indices) = word else { return None };
         let Kind::Choice(words) = &self.spec.vars[*var].kind else { return None };
-        Some((
-            if indices.is_empty() { Expr::Var(*var) } else { Expr::Element(*var, indices.clone()) },
-            words,
-        ))
+        Some((Expr::element(*var, indices.clone()), words))
     }
 
     pub fn compare(&self, operator: &str, a: Typed, b: Typed, span: &Span) -> Resolved<Expr> {
@@ -346,7 +341,8 @@ impl Resolver<'_> {
                 ));
             }
             (Typed::Number(a, first), Typed::Number(b, second)) => {
-                (rescaled(a, first, first.max(second)), rescaled(b, second, first.max(second)))
+                let (a, b, _) = aligned((a, first), (b, second));
+                (a, b)
             }
             (Typed::Char(a), Typed::Char(b)) | (Typed::Condition(a), Typed::Condition(b)) => (a, b),
             (Typed::Char(a), Typed::Word(b)) => (a, as_char(&b)?),

@@ -4,10 +4,9 @@ use std::collections::HashMap;
 
 use super::resolver::{Resolved, Resolver};
 use crate::spec::mistake::{Mistake, Span};
-use crate::spec::model::{Axis, AxisId, End, Expr, Field, Item, Kind, Op, ROOT, Rule, VarId};
+use crate::spec::model::{Axis, AxisId, End, Expr, Field, Item, Kind, Op, ROOT, Rule, VarId, tag};
 use crate::spec::pattern::PRINTABLE;
-use crate::spec::syntax::Part;
-use crate::spec::syntax::{self, Layout, Node};
+use crate::spec::syntax::{self, Layout, Node, Part};
 
 type Kinds<'k> = HashMap<&'k str, Kind>;
 const MAX_DIMENSIONS: usize = 4;
@@ -275,11 +274,7 @@ impl Resolver<'_> {
 
     /// A word that may hold spaces takes the rest of its line, so nothing can follow it there.
     fn check_spaces(&self, var: VarId, is_last: bool, span: &Span) -> Resolved<()> {
-        let has_spaces = match &self.spec.vars[var].kind {
-            Kind::Choice(words) => words.iter().any(|word| word.contains(' ')),
-            _ => self.spec.pattern_of(var).is_some_and(|pattern| pattern.allows_spaces()),
-        };
-        if has_spaces && (!is_last || self.spec.vars[var].dimensions > 0) {
+        if self.spec.takes_line(var) && (!is_last || self.spec.vars[var].dimensions > 0) {
             let fix =
                 "put it last on its line, or leave the space out of its pattern, as in /[^ ]+/";
             return Err(Mistake::new(
@@ -336,14 +331,7 @@ impl Resolver<'_> {
                 span,
             );
             let fields = self.fields(fields, span, branch, kinds)?;
-            let tag = |fields: &[Field]| {
-                if let Some(Field::Literal(word)) = fields.first() {
-                    Some(word.clone())
-                } else {
-                    None
-                }
-            };
-            if tag(&fields).is_none()
+            if tag(&fields).is_empty()
                 || branches.iter().any(|(_, other)| tag(other) == tag(&fields))
             {
                 let fix = "start each with a different number or quoted word, as in 1 i x | 2 l r";
@@ -353,7 +341,7 @@ impl Resolver<'_> {
                     fix,
                 ));
             }
-            self.lines.extend(tag(&fields).map(|tag| (tag, branch)));
+            self.lines.push((tag(&fields).into(), branch));
             branches.push((branch, fields));
         }
         Ok(Item::Either { selector, branches })

@@ -4,6 +4,7 @@ mod calls;
 mod expression;
 mod layout;
 mod numerals;
+mod pairing;
 mod planting;
 mod resolver;
 mod statements;

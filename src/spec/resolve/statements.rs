@@ -28,14 +28,16 @@ pub struct Call<'n> {
 impl Call<'_> {
     /// Fails unless it has `count` different names. `example` shows them.
     pub fn expect(&self, count: usize, example: &str) -> Resolved<()> {
-        let Self { name, vars, span, .. } = self;
-        let (flaw, fix) =
-            (format!("`{name}` is not used like this"), format!("write {name}{example}"));
-        if vars.len() == count && vars.iter().all_unique() {
-            Ok(())
-        } else {
-            Err(Mistake::new(span, flaw, fix))
-        }
+        let is_right = self.vars.len() == count && self.vars.iter().all_unique();
+        if is_right { Ok(()) } else { self.misused(&format!("write {}{example}", self.name)) }
+    }
+
+    pub fn misused(&self, fix: &str) -> Resolved<()> {
+        self.refuse(&format!("`{}` is not used like this", self.name), fix)
+    }
+
+    pub fn refuse(&self, flaw: &str, fix: &str) -> Resolved<()> {
+        Err(Mistake::new(self.span, flaw, fix))
     }
 }
 
@@ -80,15 +82,14 @@ impl Resolver<'_> {
                 .var(&Node { form: Form::Name(name.to_owned()), span: node.span.clone() })
                 .map(drop);
         }
+        let is_value = |set: &Node| set.name().is_some_and(|name| !self.lets.contains_key(name));
         match &node.form {
-            Form::Binary("in", value, set)
-                if set.name().is_some_and(|name| !self.lets.contains_key(name)) =>
-            {
+            Form::Binary("in", value, set) if is_value(set) => {
                 return facts::declare_member(self, value, set, span);
             }
             Form::Not(inner) => {
                 if let Form::Binary("in", value, set) = &inner.form
-                    && set.name().is_some_and(|name| !self.lets.contains_key(name))
+                    && is_value(set)
                 {
                     return facts::declare_disjoint(self, value, set, span);
                 }

@@ -21,11 +21,7 @@ impl Resolver<'_> {
     ) -> Resolved<Typed> {
         let (kind, grid) =
             line_of(line).filter(|_| self.so_far.is_none()).ok_or_else(|| not_running(span))?;
-        let fold = match name {
-            "min" => Fold::Min,
-            "max" => Fold::Max,
-            _ => Fold::Sum,
-        };
+        let fold = Fold::named(name);
         let axis = self.axes_round(grid, 2)?[0];
         let (operand, scale) = match wanted {
             Some(wanted) => (self.equals_any(grid, wanted, span)?, 0),
@@ -33,10 +29,7 @@ impl Resolver<'_> {
         };
         if kind == "row" {
             let home = self.spec.axes[axis].parent;
-            return Ok(Typed::Number(
-                self.total_var(Kind::Total { fold, operand, over: axis }, home, span)?,
-                scale,
-            ));
+            return self.total_var(Kind::Total { fold, operand, over: axis }, home, scale, span);
         }
         let set = match if wanted.is_some() { any_of(vec![operand]) } else { operand } {
             Expr::Var(_) => None,
@@ -150,10 +143,7 @@ impl Resolver<'_> {
             if axis != over {
                 operand = spec.axes[over].count.clone().choose(operand, Expr::Const(fold.empty()));
             }
-            return Ok(Typed::Number(
-                self.total_var(Kind::SoFar { fold, operand, keys }, axis, span)?,
-                scale,
-            ));
+            return self.total_var(Kind::SoFar { fold, operand, keys }, axis, scale, span);
         }
         let dimensions = |reference| match reference {
             Reference::Var(var, 0) if self.spec.vars[var].axis == over => {
@@ -175,14 +165,15 @@ impl Resolver<'_> {
                 "use the value itself; a total runs over an array or a repeat",
             ));
         };
-        Ok(Typed::Number(self.total_var(Kind::Total { fold, operand, over }, home, span)?, scale))
+        self.total_var(Kind::Total { fold, operand, over }, home, scale, span)
     }
 
-    fn total_var(&mut self, kind: Kind, home: AxisId, span: &Span) -> Resolved<Expr> {
+    fn total_var(&mut self, kind: Kind, home: AxisId, scale: u32, span: &Span) -> Resolved<Typed> {
         let known = self.spec.vars.iter().position(|var| var.kind == kind && var.axis == home);
         let so_far = if matches!(kind, Kind::SoFar { .. }) { " so far" } else { "" };
         let name = crate::text::escape::clip(&self.spec.text[span.clone()], 40) + so_far;
-        known.map_or_else(|| self.add_var(name, span, home, 0, kind), Ok).map(Expr::Var)
+        let var = known.map_or_else(|| self.add_var(name, span, home, 0, kind), Ok)?;
+        Ok(Typed::Number(Expr::Var(var), scale))
     }
 
     /// `value`, with each total in it taken over the rows up to the current one.

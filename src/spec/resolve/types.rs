@@ -6,8 +6,7 @@ use super::numerals;
 use super::resolver::Resolved;
 use crate::spec::mistake::{Mistake, Span};
 use crate::spec::model::Kind;
-use crate::spec::pattern::NUMERAL;
-use crate::spec::pattern::{PRINTABLE, Pattern};
+use crate::spec::pattern::{NUMERAL, PRINTABLE, Pattern};
 use crate::spec::syntax::{Declared, Form, Node, Statement, unescaped};
 
 /// The functions that stand for a part of a grid.

@@ -16,10 +16,8 @@ const POLISH_UNTIL: usize = 340;
 /// Some values of one variable, by their rows.
 type Cells = Vec<(VarId, usize)>;
 
-fn columns(shrinker: &mut Shrinker) -> Vec<Cells> {
-    let (spec, is_size) = (shrinker.spec, &shrinker.analysis.is_size);
-    let vars =
-        spec.var_ids().filter(|&var| spec.is_value(var) && !spec.is_word(var) && !is_size[var]);
+fn columns(shrinker: &Shrinker) -> Vec<Cells> {
+    let vars = shrinker.analysis.values(shrinker.spec).filter(|&var| !shrinker.spec.is_word(var));
     vars.map(|var| shrinker.best.rows(var).into_iter().map(|row| (var, row)).collect()).collect()
 }
 

@@ -9,7 +9,7 @@ use super::document::Document;
 use super::facts::Fact;
 use super::interval::Interval;
 use super::mistake::Span;
-use super::model::{Axis, AxisId, Expr, Fold, Kind, ROOT, Reference, Spec, VarId};
+use super::model::{AxisId, Expr, Fold, Kind, ROOT, Reference, Spec, VarId};
 use super::pattern::MANY;
 
 const MAX_ROUNDS: usize = 12;
@@ -107,10 +107,7 @@ impl<'a> Solver<'a> {
                     other => Interval::from(other.map_or(0, |(least, _)| least as i128)),
                 }
             }
-            Kind::Selector => {
-                let is_branch = |axis: &&Axis| axis.is_branch && axis.count.vars() == [var];
-                Interval::new(0, spec.axes.iter().filter(is_branch).count() as i128 - 1)
-            }
+            Kind::Selector => Interval::new(0, spec.branches(var).count() as i128 - 1),
             Kind::Count => Interval::from(0),
             _ => Interval::ALL,
         };
@@ -156,6 +153,11 @@ impl<'a> Solver<'a> {
             .path(ROOT, axis)
             .iter()
             .all(|&above| self.narrow(&self.spec.axes[above].count, Interval::from(1), domains))
+    }
+
+    /// The same, and then all that follows from it.
+    pub fn allows_row(&self, axis: AxisId, domains: &mut Domains) -> bool {
+        self.assume_row(axis, domains) && self.propagate(domains)
     }
 
     fn within(&self, axis: AxisId, domains: &mut Domains) -> bool {

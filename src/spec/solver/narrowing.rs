@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::{Domains, Solver, Status};
 use crate::spec::interval::Interval;
-use crate::spec::model::{AxisId, Expr, INFINITY, Measure, Op, Reference, VarId};
+use crate::spec::model::{AxisId, Expr, Measure, Op, Reference, VarId};
 
 impl Solver<'_> {
     /// The range of an element, or `None` if it is the one that is being made.
@@ -18,8 +18,8 @@ impl Solver<'_> {
         else {
             return unknown;
         };
-        let axes: Vec<_> = spec.ancestors(axis).take(indices.len()).collect();
-        for (&number, &axis) in numbers.iter().zip(axes.iter().rev()) {
+        let axes = spec.innermost(axis, indices.len());
+        for (&number, &axis) in numbers.iter().zip(&axes) {
             let current = self.document.cursor[axis].position as i128 + 1;
             match self.status[axis] {
                 Status::Unopened => return unknown,
@@ -31,7 +31,7 @@ impl Solver<'_> {
                 .document
                 .element_row(spec, var, &numbers)
                 .and_then(|row| self.document.numbers[var].get(row));
-            return Some(value.map_or(Interval::new(1, 0), |&value| Interval::point(value)));
+            return Some(value.map_or(Interval::EMPTY, |&value| Interval::point(value)));
         }
         None
     }
@@ -40,7 +40,7 @@ impl Solver<'_> {
         match expr {
             Expr::Const(value) => Interval::point(*value),
             Expr::Var(var) => domains[*var],
-            Expr::Column { .. } => Interval::new(-INFINITY, INFINITY),
+            Expr::Column { .. } => Interval::ALL,
             Expr::Position(axis) => domains[self.position_slot(*axis)],
             Expr::Element(var, indices) => {
                 self.element(*var, indices, domains).unwrap_or(domains[*var])
@@ -49,7 +49,7 @@ impl Solver<'_> {
                 self.range(a, domains).apply(Op::Pow, Interval::point(2))
             }
             Expr::Binary(op, a, b) => match (self.range(a, domains), self.range(b, domains)) {
-                (a, b) if a.is_empty() || b.is_empty() => Interval::new(1, 0),
+                (a, b) if a.is_empty() || b.is_empty() => Interval::EMPTY,
                 (a, b) => a.apply(*op, b),
             },
             Expr::If(parts) => match self.range(&parts[0], domains) {
@@ -84,7 +84,7 @@ impl Solver<'_> {
                     _ if all_known => self
                         .document
                         .evaluate(self.spec, expr)
-                        .map_or(Interval::new(1, 0), Interval::point),
+                        .map_or(Interval::EMPTY, Interval::point),
                     Measure::Length | Measure::Count(_) => Interval::from(0),
                     Measure::CharAt(_) => Interval::new(b' '.into(), b'~'.into()),
                     Measure::Matches(_) => Interval::MAYBE,
@@ -133,12 +133,11 @@ impl Solver<'_> {
         match expr {
             _ if wanted.is_empty() => false,
             Expr::Element(var, indices) => {
-                let axes: Vec<_> =
-                    self.spec.ancestors(self.spec.vars[*var].axis).take(indices.len()).collect();
-                indices.iter().zip(axes.iter().rev()).all(|(index, &axis)| {
+                let axes = self.spec.innermost(self.spec.vars[*var].axis, indices.len());
+                indices.iter().zip(&axes).all(|(index, &axis)| {
                     let count = &self.spec.axes[axis].count;
                     self.narrow(index, Interval::new(1, self.range(count, domains).high), domains)
-                        && (axis != axes[axes.len() - 1]
+                        && (axis != axes[0]
                             || self.narrow(
                                 count,
                                 Interval::from(self.range(index, domains).low),
@@ -205,9 +204,7 @@ impl Solver<'_> {
             }
         }
     }
-}
 
-impl Solver<'_> {
     /// Moves each value of `var` to a near one in `range` that is prime or has enough ones, if a rule on
     /// it alone asks for that. They keep their order, and stay distinct if they must be.
     pub fn settle(&self, var: VarId, values: &mut [i128], range: Interval) {

@@ -8,7 +8,7 @@ use crate::random::Dice;
 use crate::spec::analysis::Analysis;
 use crate::spec::edit::Draft;
 use crate::spec::generate::Shape;
-use crate::spec::model::{Kind, Spec, VarId};
+use crate::spec::model::{Spec, VarId};
 
 /// Nothing is slow on fewer edges.
 const LEAST_EDGES: i128 = 200;
@@ -37,12 +37,9 @@ pub fn shapes(spec: &Spec, analysis: &Analysis) -> Vec<Shape> {
             .max()
             .unwrap_or(0);
         let size_of = |var: VarId| {
-            let is_end = spec.vars[var].kind == Kind::Integer
-                && spec.vars[var].dimensions == 0
-                && !analysis.is_size[var];
             analysis
-                .bounding_size(spec, var)
-                .filter(|&size| is_end && (30..=2_000_000).contains(&bounds[size].high))
+                .vertices_of(spec, var)
+                .filter(|&size| (30..=2_000_000).contains(&bounds[size].high))
         };
         if rows < LEAST_EDGES {
             continue;

@@ -6,7 +6,7 @@ use super::{Target, family};
 use crate::spec::analysis::Analysis;
 use crate::spec::edit::Draft;
 use crate::spec::generate::Shape;
-use crate::spec::interval::Interval;
+use crate::spec::interval::{Interval, bisect};
 use crate::spec::model::{Kind, Spec, VarId};
 use crate::spec::numbers::{is_prime, most_divisible, prime_at_most};
 
@@ -27,7 +27,7 @@ fn free_integers(spec: &Spec, analysis: &Analysis) -> Vec<VarId> {
             && high >= LEAST_BOUND.max(2 * low)
             && !analysis.is_size[var]
             && analysis.pointed_to(spec, var).is_none()
-            && spec.facts.iter().all(|fact| !fact.vars.contains(&var))
+            && spec.facts_with(var).next().is_none()
             && spec.sum_of(var).is_none()
             && spec.listed(var).is_none()
     };
@@ -35,9 +35,8 @@ fn free_integers(spec: &Spec, analysis: &Analysis) -> Vec<VarId> {
 }
 
 pub fn shapes(spec: &Spec, analysis: &Analysis) -> Vec<Shape> {
-    let has_edges = (1..spec.axes.len()).any(|axis| {
-        analysis.edge_pair(spec, axis).is_some() || !spec.ordered_pairs(axis).is_empty()
-    });
+    let has_edges =
+        analysis.edge_pairs(spec).next().is_some() || spec.range_pairs().next().is_some();
     let vars = free_integers(spec, analysis);
     let Some(&var) = vars
         .iter()
@@ -70,19 +69,13 @@ fn hard(range: Interval) -> Vec<i128> {
         let of = |k: i128| {
             multiples.iter().fold(1, |all: i128, times| all.saturating_mul(times * k + 1))
         };
-        let most =
-            (0..63).rev().fold(0, |k, bit| if of(k | 1 << bit) <= high { k | 1 << bit } else { k });
-        (1..=most)
+        (1..=bisect(0, 1 << 63, &mut |k| of(k) <= high))
             .rev()
             .find(|k| multiples.iter().all(|times| is_prime(times * k + 1) == Some(true)))
             .map(of)
     };
     let root = prime_at_most(high.isqrt());
-    let cube_root = prime_at_most(
-        (0..21)
-            .rev()
-            .fold(0, |k: i128, bit| if (k | 1 << bit).pow(3) <= high { k | 1 << bit } else { k }),
-    );
+    let cube_root = prime_at_most(bisect(0, 1 << 21, &mut |k| k.pow(3) <= high));
     let fibonacci = std::iter::successors(Some((1, 2)), |&(a, b)| Some((b, a + b)))
         .take_while(|pair| pair.1 <= high)
         .last();

@@ -10,11 +10,8 @@ use crate::spec::model::{Spec, VarId};
 
 pub fn shapes(spec: &Spec, analysis: &Analysis) -> Vec<Shape> {
     // A fact other than `distinct` places the points itself.
-    let is_free = |x: VarId| {
-        spec.facts.iter().all(|fact| {
-            !fact.vars.contains(&x) || fact.form.is_distinct && !fact.form.places_points
-        })
-    };
+    let is_free =
+        |x: VarId| spec.facts_with(x).all(|fact| fact.form.is_distinct && !fact.form.places_points);
     let Some((x, y)) = spec.point_pair().filter(|&(x, _)| is_free(x)) else { return Vec::new() };
     let (vars, side) = (&[x, y], analysis.bounds[x].size().min(analysis.bounds[y].size()));
     let purpose = "The points lie on a vertical line, a horizontal one and a diagonal, in turn";

@@ -12,14 +12,13 @@ use crate::spec::model::{Spec, VarId};
 const LEAST_LENGTH: i128 = 1000;
 
 pub fn shapes(spec: &Spec, analysis: &Analysis) -> Vec<Shape> {
-    let pairs = (1..spec.axes.len()).flat_map(|axis| spec.ordered_pairs(axis));
     let is_range = |&(first, last, _): &(VarId, VarId, i128)| {
         analysis.bounds[last].size() >= LEAST_LENGTH
             && !spec.is_laid(first)
             && !analysis.is_size[first]
             && !analysis.is_size[last]
     };
-    let pairs = pairs.filter(is_range).take(3).collect_vec();
+    let pairs = spec.range_pairs().filter(is_range).take(3).collect_vec();
     let mut shapes = Vec::new();
     for &(first, last, _) in pairs.iter().filter(|_| pairs.len() > 1) {
         let purpose =

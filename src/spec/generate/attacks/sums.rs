@@ -2,15 +2,13 @@
 
 use itertools::Itertools;
 
-use super::Lay;
-use super::{Target, family};
+use super::{Lay, Target, family};
 use crate::random::Dice;
 use crate::spec::analysis::Analysis;
 use crate::spec::column::Pool;
 use crate::spec::edit::Draft;
 use crate::spec::facts::{Fact, Graph};
-use crate::spec::generate::{GraphStyle, Labels};
-use crate::spec::generate::{Shape, Style, styles};
+use crate::spec::generate::{GraphStyle, Labels, Shape, Style, styles};
 use crate::spec::interval::Interval;
 use crate::spec::model::{Expr, Fold, Op, Spec, VarId};
 

@@ -7,8 +7,7 @@ use crate::spec::generate::builder::Builder;
 use crate::spec::generate::columns::Extent;
 use crate::spec::generate::recipe::{Size, Style, Tests};
 use crate::spec::generate::{styles, words};
-use crate::spec::interval::Interval;
-use crate::spec::interval::bisect;
+use crate::spec::interval::{Interval, bisect};
 use crate::spec::model::{Kind, ROOT, VarId};
 use crate::spec::solver::Domains;
 
@@ -46,7 +45,7 @@ impl Builder<'_> {
                 to.low + styles::share(to.high - to.low, value - from.low, from.high - from.low)
             }
             (0, _) => value,
-            (_, Some(_)) => pool.value(styles::uniform(self.dice, pool.range)),
+            (_, Some(_)) => pool.any(self.dice),
             (_, None) => styles::uniform(self.dice, range),
         };
         self.choose_in(pool, var, wanted, domains)
