@@ -4,7 +4,7 @@ use std::io::BufRead;
 
 use super::analysis::Analysis;
 use super::format::SpecFormat;
-use super::model::{AxisId, Expr, ROOT, Spec, VarId};
+use super::model::{AxisId, Expr, Spec, VarId};
 
 /// Any brute force must manage such sizes, and values so far from the least that they can be.
 pub const TINY_SIZE: i128 = 4;
@@ -24,12 +24,8 @@ pub struct Dimension {
 impl Analysis {
     /// The repeat whose rows are separate tests. Rows of plain values are so only under a count called `t`.
     pub(super) fn packed_axis(&self, spec: &Spec) -> Option<AxisId> {
-        let ([count], [axis]) = (&spec.members(ROOT)[..], &spec.inner_axes(ROOT)[..]) else {
-            return None;
-        };
-        let is_named = spec.counts_tests(*count);
-        self.tests_axis(spec)
-            .or((is_named && spec.axes[*axis].count == Expr::Var(*count)).then_some(*axis))
+        let (count, axis) = spec.sole_repeat()?;
+        self.tests_axis(spec).or(spec.counts_tests(count).then_some(axis))
     }
 
     /// Each size, and each number that can pass a tiny one and that no size bounds.

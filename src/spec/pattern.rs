@@ -13,12 +13,16 @@ use super::interval::Interval;
 /// That of a number which is held as a word.
 pub const NUMERAL: &str = "0|[1-9][0-9]*";
 /// Words are printable ASCII.
-pub const PRINTABLE: RangeInclusive<u8> = b' '..=b'~';
+const PRINTABLE: RangeInclusive<u8> = b' '..=b'~';
 const WIDTH: usize = 95;
 /// More words than any input holds.
 pub const MANY: i128 = 1 << 40;
 const MAX_STATES: usize = 2000;
 const MAX_TABLE_BYTES: usize = 4 << 20;
+
+pub fn is_printable(text: &str) -> bool {
+    text.bytes().all(|byte| PRINTABLE.contains(&byte))
+}
 
 pub struct Pattern {
     pub text: String,

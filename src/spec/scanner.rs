@@ -68,6 +68,10 @@ impl<'a> Scanner<'a> {
         &self.buffer[self.at..]
     }
 
+    pub fn place(&self) -> (usize, usize) {
+        (self.line, self.column)
+    }
+
     pub fn peek(&mut self) -> Option<u8> {
         self.ahead(1).first().copied()
     }
@@ -90,6 +94,10 @@ impl<'a> Scanner<'a> {
 
     pub fn word(&mut self, most: usize) -> &[u8] {
         self.until(most, |byte| byte <= b' ')
+    }
+
+    pub fn is_rest_blank(&mut self) -> bool {
+        self.until(256, |byte| byte == b'\n').trim_ascii().is_empty()
     }
 
     /// Moves past bytes of one line.
@@ -146,9 +154,6 @@ impl<'a> Scanner<'a> {
                 )
             ),
         };
-        Invalid {
-            place: Some((self.line, self.column)),
-            message: format!("expected {wanted}, found {found}"),
-        }
+        Invalid { place: Some(self.place()), message: format!("expected {wanted}, found {found}") }
     }
 }

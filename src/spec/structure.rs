@@ -27,6 +27,13 @@ impl Spec {
         self.vars_on(axis).filter(|&var| self.is_drawn(var)).collect()
     }
 
+    /// The count and the axis of an array or a repeat that is all that an input holds.
+    pub fn sole_repeat(&self) -> Option<(VarId, AxisId)> {
+        let count = self.members(ROOT).into_iter().exactly_one().ok()?;
+        let axis = self.inner_axes(ROOT).into_iter().exactly_one().ok()?;
+        (self.axes[axis].count == Expr::Var(count)).then_some((count, axis))
+    }
+
     /// Whether it has the name that statements give to the number of tests.
     pub fn counts_tests(&self, var: VarId) -> bool {
         self.vars[var].name.eq_ignore_ascii_case("t")
@@ -219,17 +226,15 @@ impl Analysis {
 
     /// The repeat of a multi-test input: all that the input holds, with sizes of its own in each row.
     pub fn tests_axis(&self, spec: &Spec) -> Option<AxisId> {
-        let ([count], [axis]) = (&spec.members(ROOT)[..], &spec.inner_axes(ROOT)[..]) else {
-            return None;
-        };
+        let (count, axis) = spec.sole_repeat()?;
         // Words alone are a list, unless their count is called `t`.
         let is_size = |&var: &VarId| {
-            self.is_size[var] && (spec.counts_tests(*count) || spec.word_of(var).is_none())
+            self.is_size[var] && (spec.counts_tests(count) || spec.word_of(var).is_none())
         };
-        let has_sizes = spec.members(*axis).iter().any(is_size);
-        let are_related = self.neighbours_in(spec, *axis).is_some()
-            || !spec.counts_tests(*count) && spec.facts.iter().any(|fact| fact.home == ROOT);
-        (spec.axes[*axis].count == Expr::Var(*count) && has_sizes && !are_related).then_some(*axis)
+        let has_sizes = spec.members(axis).iter().any(is_size);
+        let are_related = self.neighbours_in(spec, axis).is_some()
+            || !spec.counts_tests(count) && spec.facts.iter().any(|fact| fact.home == ROOT);
+        (has_sizes && !are_related).then_some(axis)
     }
 
     /// The size and the axis of the array in each row of `axis`, if the rows hold only that and single values.

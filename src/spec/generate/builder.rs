@@ -56,6 +56,7 @@ impl<'a> Builder<'a> {
         hints: &'a Hints,
         recipe: Recipe,
         dice: &'a mut Dice,
+        deadline: Deadline,
     ) -> Self {
         let (spec, analysis, mut solver) = (&format.spec, &format.analysis, format.solver());
         solver.is_drawing = true;
@@ -69,7 +70,6 @@ impl<'a> Builder<'a> {
         let first_like = |range| bounds.iter().position(|other| other == range).unwrap_or(0);
         let stretch = bounds.iter().map(|range| drawn[first_like(range)]).collect();
         let scales = ladder::scales(format, &recipe, dice);
-        let (deadline, dead_ends) = (Deadline::NEVER, 5000);
         Self {
             spec,
             analysis,
@@ -78,7 +78,7 @@ impl<'a> Builder<'a> {
             dice,
             solver,
             deadline,
-            dead_ends,
+            dead_ends: 5000,
             stretch,
             scales,
             recent,

@@ -103,11 +103,7 @@ impl Reader<'_, '_> {
         for &total in &self.schedule.fresh_totals[axis] {
             if let Kind::Total { fold, .. } = spec.vars[total].kind {
                 self.document.set(spec, total, fold.empty());
-                self.checker.note_place(
-                    &self.document,
-                    total,
-                    (self.scanner.line, self.scanner.column),
-                );
+                self.checker.note_place(&self.document, total, self.scanner.place());
             }
         }
         read(self)?;
@@ -214,7 +210,7 @@ impl Reader<'_, '_> {
                 count.map_or("undefined".into(), |count| count.to_string()),
             );
             return Err(Invalid {
-                place: Some((self.scanner.line, self.scanner.column)),
+                place: Some(self.scanner.place()),
                 message: format!("the count in {text} is {count}"),
             });
         };
@@ -276,7 +272,7 @@ impl Reader<'_, '_> {
 
     fn either(&mut self, selector: VarId, branches: &[(AxisId, Vec<Field>)]) -> Checked {
         self.skip_blank_lines();
-        let (place, word) = ((self.scanner.line, self.scanner.column), self.scanner.word(1000));
+        let (place, word) = (self.scanner.place(), self.scanner.word(1000));
         let Some(chosen) = branches.iter().position(|(_, fields)| tag(fields).as_bytes() == word)
         else {
             let tags: Vec<_> =
@@ -332,7 +328,7 @@ impl Reader<'_, '_> {
             if !self.scanner.take(b'\n') && self.scanner.peek().is_some() {
                 return Err(self.scanner.unexpected("the end of the line"));
             }
-        } else if self.scanner.until(256, |byte| byte == b'\n').trim_ascii().is_empty() {
+        } else if self.scanner.is_rest_blank() {
             self.scanner.skip_blanks();
             self.scanner.take(b'\n');
         }

@@ -50,7 +50,7 @@ impl Reader<'_, '_> {
             Kind::Word { pattern } if is_at_line_end && spec.patterns[*pattern].matches(b"") => {}
             _ => self.separator(&wanted)?,
         }
-        let place = (self.scanner.line, self.scanner.column);
+        let place = self.scanner.place();
         let (value, length) = match &own.kind {
             Kind::Char(set) => {
                 (self.scanner.peek().filter(|byte| set.contains(byte)).map(i128::from), 1)
@@ -115,14 +115,12 @@ impl Reader<'_, '_> {
     }
 
     pub(super) fn open_array(&mut self, var: VarId) -> Checked {
-        let (own, place) = (&self.spec.vars[var], (self.scanner.line, self.scanner.column));
+        let (own, place) = (&self.spec.vars[var], self.scanner.place());
         let is_over = |reader: &mut Self, count: usize| match &own.kind {
             Kind::Char(set) if count > 0 => {
                 reader.scanner.peek().is_none_or(|next| next <= b' ' && !set.contains(&next))
             }
-            _ if reader.options.is_lenient => {
-                reader.scanner.until(256, |byte| byte == b'\n').trim_ascii().is_empty()
-            }
+            _ if reader.options.is_lenient => reader.scanner.is_rest_blank(),
             _ => reader.scanner.peek().is_none_or(|next| next == b'\n'),
         };
         let count = self.rows(own.axis, &is_over, &|reader| reader.value(var), None)?;
@@ -143,7 +141,7 @@ impl Reader<'_, '_> {
         let (length, Some(values)) = (word.len(), split(word, parts)) else {
             return Err(self.scanner.unexpected(&wanted()));
         };
-        let (line, column) = (self.scanner.line, self.scanner.column);
+        let (line, column) = self.scanner.place();
         self.consume(length)?;
         values
             .into_iter()

@@ -115,11 +115,8 @@ impl Resolver<'_> {
                         "give it a `matches` rule of its own, with no `if`",
                     ));
                 };
-                self.spec.patterns.push(types::compile(text, span)?);
-                Typed::Condition(Expr::OfWord(
-                    Measure::Matches(self.spec.patterns.len() - 1),
-                    word.into(),
-                ))
+                let pattern = types::add_pattern(&mut self.spec.patterns, text, span)?;
+                Typed::Condition(Expr::OfWord(Measure::Matches(pattern), word.into()))
             }
             Form::If(condition, then, other) => {
                 self.conditional(condition, then, other.as_deref(), span)?

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::resolver::{Resolved, Resolver};
 use crate::spec::mistake::{Mistake, Span};
 use crate::spec::model::{Axis, AxisId, End, Expr, Field, Item, Kind, Op, ROOT, Rule, VarId, tag};
-use crate::spec::pattern::PRINTABLE;
+use crate::spec::pattern::is_printable;
 use crate::spec::syntax::{self, Layout, Node, Part};
 
 type Kinds<'k> = HashMap<&'k str, Kind>;
@@ -159,8 +159,7 @@ impl Resolver<'_> {
         for (at, field) in fields.iter().enumerate() {
             match field {
                 syntax::Field::Literal(text) => {
-                    if text.trim().is_empty() || !text.bytes().all(|byte| PRINTABLE.contains(&byte))
-                    {
+                    if text.trim().is_empty() || !is_printable(text) {
                         if text.is_empty() && fields.len() == 1 {
                             continue;
                         }

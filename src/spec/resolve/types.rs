@@ -1,16 +1,16 @@
 //! Finds what kind of value each name is, from the rules that say so.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::numerals;
 use super::resolver::Resolved;
 use crate::spec::mistake::{Mistake, Span};
 use crate::spec::model::Kind;
-use crate::spec::pattern::{NUMERAL, PRINTABLE, Pattern};
+use crate::spec::pattern::{NUMERAL, Pattern, is_printable};
 use crate::spec::syntax::{Declared, Form, Node, Statement, unescaped};
 
 /// The functions that stand for a part of a grid.
-pub const PARTS: [&str; 3] = ["border", "inner", "diagonal"];
+const PARTS: [&str; 3] = ["border", "inner", "diagonal"];
 const MAX_DECIMALS: i128 = 18;
 
 /// The kinds of the names that are not integers.
@@ -23,8 +23,11 @@ pub fn declared<'a>(
         .iter()
         .filter_map(|one| if let Statement::Rule(node) = one { Some(node) } else { None });
     let mut kinds: HashMap<&str, Kind> = HashMap::new();
-    let mut decimals: HashMap<&str, (i128, Option<i128>, &Span)> = HashMap::new();
+    let mut decimals: BTreeMap<&str, (i128, Option<i128>, &Span)> = BTreeMap::new();
     let mut members = Vec::new();
+    let mut word_of = |text: &str, span: &Span| {
+        add_pattern(patterns, text, span).map(|pattern| Kind::Word { pattern })
+    };
     for node in rules.clone().flat_map(Node::conjuncts) {
         match &node.form {
             Form::Matches(word, text) => {
@@ -32,8 +35,7 @@ pub fn declared<'a>(
                 if let Some(name) =
                     word.name().filter(|name| !matches!(kinds.get(name), Some(Kind::Word { .. })))
                 {
-                    patterns.push(compile(text, &node.span)?);
-                    kinds.insert(name, Kind::Word { pattern: patterns.len() - 1 });
+                    kinds.insert(name, word_of(text, &node.span)?);
                 }
             }
             Form::Binary("in", value, set) => match (value.name(), set.name()) {
@@ -53,9 +55,7 @@ pub fn declared<'a>(
             }
         }
     }
-    for (name, (least, most, span)) in
-        decimals.into_iter().collect::<std::collections::BTreeMap<_, _>>()
-    {
+    for (name, (least, most, span)) in decimals {
         let scale = most.filter(|most| (least..=MAX_DECIMALS).contains(most)).ok_or_else(|| {
             Mistake::new(
                 span,
@@ -68,8 +68,7 @@ pub fn declared<'a>(
 
     for name in numerals::names(statements) {
         if !kinds.contains_key(name) {
-            patterns.push(compile(NUMERAL, &(0..0))?);
-            kinds.insert(name, Kind::Word { pattern: patterns.len() - 1 });
+            kinds.insert(name, word_of(NUMERAL, &(0..0))?);
         }
     }
     // What is balanced holds round brackets, unless a rule says what it holds.
@@ -81,8 +80,7 @@ pub fn declared<'a>(
             let kind = if names.iter().any(|one| one.name == name && one.dimensions > 0) {
                 Kind::Char(b"()".into())
             } else {
-                patterns.push(compile("[()]+", &node.span)?);
-                Kind::Word { pattern: patterns.len() - 1 }
+                word_of("[()]+", &node.span)?
             };
             kinds.insert(name, kind);
         }
@@ -131,14 +129,12 @@ fn sorted<T: Ord>(items: Vec<T>) -> Vec<T> {
     BTreeSet::from_iter(items).into_iter().collect()
 }
 
-pub fn compile(text: &str, span: &Span) -> Resolved<Pattern> {
-    Pattern::new(text).map_err(|why| {
-        Mistake::new(
-            span,
-            format!("this pattern cannot be used: {why}"),
-            "write one such as /[a-z]+/",
-        )
-    })
+/// Returns its place among the `patterns`.
+pub fn add_pattern(patterns: &mut Vec<Pattern>, text: &str, span: &Span) -> Resolved<usize> {
+    let fix = "write one such as /[a-z]+/";
+    let refuse = |why| Mistake::new(span, format!("this pattern cannot be used: {why}"), fix);
+    patterns.push(Pattern::new(text).map_err(refuse)?);
+    Ok(patterns.len() - 1)
 }
 
 fn kind_of_set(set: &Node) -> Resolved<Option<Kind>> {
@@ -153,10 +149,7 @@ fn kind_of_set(set: &Node) -> Resolved<Option<Kind>> {
     for item in items {
         let Form::Text(text) = &item.form else { return Ok(None) };
         let word = unescaped(text);
-        if word.is_empty()
-            || word.trim() != word
-            || !word.bytes().all(|byte| PRINTABLE.contains(&byte))
-        {
+        if word.is_empty() || word.trim() != word || !is_printable(&word) {
             return Err(Mistake::new(
                 &item.span,
                 "a word is printable ASCII, with no space at either end",
@@ -170,7 +163,7 @@ fn kind_of_set(set: &Node) -> Resolved<Option<Kind>> {
 
 /// The bytes of a set such as "a-z_". A dash between two digits or two letters of one case is a range.
 pub fn characters(text: &str, span: &Span) -> Resolved<Vec<u8>> {
-    if text.is_empty() || !text.bytes().all(|byte| PRINTABLE.contains(&byte)) {
+    if text.is_empty() || !is_printable(text) {
         return Err(Mistake::new(
             span,
             "a set holds one or more printable ASCII characters",

@@ -41,7 +41,7 @@ pub fn generate(
             Some(dice.pick(&[Tests::One, Tests::UpTo(3), Tests::UpTo(20), Tests::UpTo(500)]));
     }
     recipe.tests = recipe.tests.filter(|_| analysis.tests_axis(spec).is_some());
-    let mut builder = Builder { deadline, ..Builder::new(format, hints, recipe, dice) };
+    let mut builder = Builder::new(format, hints, recipe, dice, deadline);
     let row =
         Row { axis: ROOT, size: recipe.size, budget, outer: &analysis.bounds, ..Row::default() };
     let mut domains = analysis.bounds.clone();
