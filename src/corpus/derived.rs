@@ -110,10 +110,16 @@ impl Pipeline<'_> {
         let key = || Ok(key()?.with(&record.purpose));
         let input =
             self.cached(worker, Step::input(draw.file_name, programs()), key, |worker| {
-                if let Some(input) = fresh { return Ok(Data::Bytes(input)); }
-let (again, input) = self.derive(worker, derived, seed, draw)?;
-ensure!(again == record, "the validator's verdicts or the reference's answers do not repeat; correct that, and delete the cache");
-Ok(Data::Bytes(input)) })?;
+                if let Some(input) = fresh {
+                    return Ok(Data::Bytes(input));
+                }
+                let (again, input) = self.derive(worker, derived, seed, draw)?;
+                ensure!(
+                    again == record,
+                    "the validator's verdicts or the reference's answers do not repeat; correct that, and delete the cache"
+                );
+                Ok(Data::Bytes(input))
+            })?;
         match self.answered(worker, input) {
             Err(error) if self.is_beyond_the_package(&error) => {
                 Ok(Made { case: None, record: Some(Record::missing(Some(first_line(&error)))) })

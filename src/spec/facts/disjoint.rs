@@ -2,12 +2,11 @@
 
 use foldhash::HashSet;
 
-use super::{Breach, Claim, Fact, Form, Table, member};
+use super::{Breach, Claim, Fact, Form, NO_LIMIT, Table, member};
 use crate::random::Dice;
 use crate::spec::column::Pool;
 use crate::spec::mistake::{Mistake, Span};
 use crate::spec::model::{AxisId, Expr, Kind, Op, Spec, VarId};
-use crate::spec::pattern::MANY;
 use crate::spec::resolve::{Resolved, Resolver};
 use crate::spec::syntax::Node;
 
@@ -60,7 +59,7 @@ impl Claim for Disjoint {
                 Expr::Const(if is_branch {
                     0
                 } else if spec.is_distinct(var) {
-                    MANY
+                    NO_LIMIT
                 } else {
                     1
                 }),

@@ -2,12 +2,11 @@
 
 use foldhash::HashMap;
 
-use super::{Breach, Claim, Fact, Form, Table};
+use super::{Breach, Claim, Fact, Form, NO_LIMIT, Table};
 use crate::random::Dice;
 use crate::spec::column::Pool;
 use crate::spec::interval::Interval;
 use crate::spec::model::{Expr, Kind, Op, Spec};
-use crate::spec::pattern::MANY;
 use crate::spec::resolve::{Call, Resolved, Resolver};
 
 struct Frequency {
@@ -42,9 +41,9 @@ pub fn declare(resolver: &mut Resolver, call: &Call) -> Resolved<()> {
         (&fact.vars, fact.home) == (&call.vars, home) && fact.claim_as::<Frequency>().is_some()
     };
     let earlier = spec.facts.iter().position(is_same).map(|at| spec.facts.remove(at));
-    let [mut least, mut most] = earlier
-        .as_ref()
-        .map_or([0, MANY].map(Expr::Const), |fact| [0, 1].map(|at| fact.form.given[at].clone()));
+    let [mut least, mut most] = earlier.as_ref().map_or([0, NO_LIMIT].map(Expr::Const), |fact| {
+        [0, 1].map(|at| fact.form.given[at].clone())
+    });
     let gap = Expr::Const(["<", ">"].contains(&operator).into());
     if !operator.starts_with('<') {
         least = least.with(Op::Max, bound.clone().with(Op::Add, gap.clone()));
@@ -86,7 +85,7 @@ impl Claim for Frequency {
         let ((least, most, pool), counts, column) =
             (self.terms(table), counts(table), table.key(0));
         Breach::at(
-            column.numbers.iter().rposition(|value| most < MANY && counts[value] > most),
+            column.numbers.iter().rposition(|value| most < NO_LIMIT && counts[value] > most),
             "occurs too often",
         )?;
         let mut values = pool.values().take_while(|_| least > 0);

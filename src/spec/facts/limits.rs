@@ -3,13 +3,12 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::{Breach, Claim, Fact, Form, Graph, Table, graph, reach};
+use super::{Breach, Claim, Fact, Form, Graph, NO_LIMIT, Table, graph, reach};
 use crate::random::Dice;
 use crate::spec::generate::Recipe;
 use crate::spec::generate::graphs::{Components, Demands};
 use crate::spec::interval::Interval;
 use crate::spec::model::{Expr, Op, Spec};
-use crate::spec::pattern::MANY;
 use crate::spec::resolve::{Call, Resolved, Resolver};
 use crate::spec::solver::{Domains, Solver};
 
@@ -44,7 +43,7 @@ pub fn declare(resolver: &mut Resolver, call: &Call) -> Resolved<()> {
     } else if call.name == "depth" && !(demands.is_forest && demands.is_connected) {
         return refuse("is for a tree");
     }
-    let unlimited = [range.to_vec(), vec![Expr::Const(MANY); 2]].concat();
+    let unlimited = [range.to_vec(), vec![Expr::Const(NO_LIMIT); 2]].concat();
     let earlier =
         spec.facts.iter().position(|fact| own(fact) && fact.claim_as::<Limits>().is_some());
     let earlier = earlier.map(|at| spec.facts.remove(at));
@@ -127,7 +126,7 @@ impl Claim for Limits {
             "is an edge too many at one vertex",
         )?;
         let mut depths: HashMap<i128, i128> = HashMap::default();
-        let reached = if table.given[3] < MANY {
+        let reached = if table.given[3] < NO_LIMIT {
             reach::search(table, table.given[0], false)
         } else {
             Vec::new()
@@ -162,13 +161,13 @@ impl Claim for Limits {
     /// A tree has no more vertices than the full one of its degree and depth.
     fn narrow(&self, fact: &Fact, solver: &Solver, domains: &mut Domains) -> bool {
         let [degree, depth] =
-            [2, 3].map(|at| solver.range(&self.given[at], domains).high.clamp(0, MANY));
+            [2, 3].map(|at| solver.range(&self.given[at], domains).high.clamp(0, NO_LIMIT));
         let path = solver.spec.path(fact.home, fact.axis);
         let level = |at: i128| {
-            degree.saturating_mul((degree - 1).max(0).saturating_pow(at as u32)).min(MANY)
+            degree.saturating_mul((degree - 1).max(0).saturating_pow(at as u32)).min(NO_LIMIT)
         };
         let most = if degree == 2 { 2 * depth } else { (0..depth.min(41)).map(level).sum() };
-        depth == MANY
+        depth == NO_LIMIT
             || !solver.describes_all_of(path[0])
             || solver.narrow_rows(&path, Interval::new(0, most), domains)
     }

@@ -35,6 +35,9 @@ use super::resolve::{Call, Resolved, Resolver};
 use super::solver::{Domains, Solver};
 use crate::random::Dice;
 
+/// More than any input has values.
+const NO_LIMIT: i128 = 1 << 40;
+
 type Declare = fn(&mut Resolver, &Call) -> Resolved<()>;
 
 /// The words that state a fact, in the order in which they are resolved and drawn: a permutation
