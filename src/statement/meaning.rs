@@ -167,7 +167,8 @@ impl Reader<'_> {
             .into_iter()
             .for_each(|rule| self.model.add_rule(rule, self.clause.sentence, is_literal));
 
-        let has_rest = self.has_rest(&tokens, &subjects, self.claims.len() > claims);
+        let is_graph = self.claims[claims..].iter().any(|claim| !claim.0.contains('('));
+        let has_rest = self.has_rest(&tokens, &subjects, is_graph);
         let alarm = if !is_sentence {
             "@alarm"
         } else if is_doubtful || tokens.iter().any(|token| matches!(token, Token::Quoted(_))) {
