@@ -1,21 +1,19 @@
 //! The pipeline's steps for cases that follow from a spec: draw, and where the draws are rejected, grow.
 
-use std::ops::ControlFlow;
-
 use anyhow::{Error, Result, ensure};
+use foldhash::fast::RandomState;
 use itertools::Itertools;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::pipeline::{Caching, Draw, Evaluated, Made, Pipeline, Step};
-use super::search::{Goal, Proposal, Search, Source};
+use super::pipeline::{Caching, Draw, Made, Pipeline, Step};
 use crate::engine::Worker;
 use crate::format::Invalid;
 use crate::parallel::lock;
 use crate::problem::{CaseRules, Derived, Filing, Origin};
 use crate::problem::{Program, Shared};
 use crate::random::{Dice, case_seed};
-use crate::spec::{Draft, Growth, Recipe, Size, Tier};
+use crate::spec::{Draft, Growth, Recipe, Tier};
 use crate::store::Data;
 use crate::tools::Fault;
 
@@ -39,6 +37,8 @@ pub struct Record {
     pub sizes: String,
     /// How many values it holds.
     pub volume: i128,
+    /// The [`variety`] of a large case under a validator, and of the draw that it stands for.
+    pub variety: (usize, usize),
     /// The rule or the validator that kept it from being as planned.
     pub obstacle: Option<String>,
 }
@@ -144,11 +144,14 @@ impl Pipeline<'_> {
         let (Origin { spec, hints, .. }, recipe) =
             (&*derived.origin, &derived.shape.recipe_for(draw.index));
         let (mut dice, is_max) = (Dice::new(seed), derived.shape.tier == Tier::Max);
-        let (mut model, mut obstacle) = (None, None);
+        let (mut model, mut obstacle, mut drawn_variety) = (None, None, 0);
+        let is_filtered = is_max && !self.problem.validators_for(draw.rules).is_empty();
+        let variety = |input: &[u8]| if is_filtered { variety(input) } else { 0 };
         for _ in 0..OFFERS {
             let drawn = worker.runner.busy(|| spec.draw(recipe, hints, &mut dice, worker.deadline));
             worker.deadline.check()?;
             let Ok((mut draft, input)) = drawn.map_err(|why| obstacle = Some(why)) else { break };
+            drawn_variety = variety(&input);
             if let Some(why) = self.objection(worker, draw.rules, &input)? {
                 (model, obstacle) = (Some(draft), Some(why));
                 continue;
@@ -164,8 +167,11 @@ impl Pipeline<'_> {
                 Some(_) => Filing::AsPlanned,
                 None => Filing::Other,
             };
-            let obstacle = obstacle.or_else(|| (filing != Filing::AsPlanned).then(|| spec.ties()));
-            return Ok((Record::of(&draft, filing, &shown.unwrap_or_default(), obstacle), input));
+            let obstacle = obstacle.or_else(|| {
+                (filing != Filing::AsPlanned).then(|| spec.ties(filing == Filing::Other))
+            });
+            let record = Record::of(&draft, filing, &shown.unwrap_or_default(), obstacle);
+            return Ok((Record { variety: (drawn_variety, drawn_variety), ..record }, input));
         }
         // Without a draw to aim for, only the bounds tell how far to go.
         let seeds = (derived.grows(draw.index) && (is_max || model.is_some()))
@@ -174,47 +180,19 @@ impl Pipeline<'_> {
         let seeds = seeds.iter().filter_map(|seed| spec.open(seed.as_bytes()).ok()).collect_vec();
         let Some(growth) = Growth::new(&seeds, model, hints, (dice, derived.before.1 + draw.index))
         else {
-            return Ok((Record::missing(obstacle), Vec::new()));
+            return Ok((
+                Record { variety: (0, drawn_variety), ..Record::missing(obstacle) },
+                Vec::new(),
+            ));
         };
         let (mut draft, is_full) =
-            self.grow(worker, growth, STEPS[usize::from(is_max)], |worker, input| {
+            grow(worker, growth, STEPS[usize::from(is_max)], &mut |worker, input| {
                 Ok(self.objection(worker, draw.rules, input)?.is_none())
             })?;
         let filing = if is_full || !is_max { Filing::Grown } else { Filing::Partial };
-        Ok((Record::of(&draft, filing, "Grown by edits that stay valid", obstacle), draft.text()))
-    }
-
-    /// What `growth` comes to in so many steps, and whether that is full size.
-    pub(super) fn grow<'g>(
-        &'g self,
-        worker: &mut Worker,
-        growth: Growth<'g>,
-        steps: usize,
-        accepts: impl Fn(&mut Worker, &[u8]) -> Result<bool> + Sync,
-    ) -> Result<(Draft<'g>, bool)> {
-        let mut goal = Grow { growth, pipeline: self.passing(), steps };
-        self.follow(worker, &mut goal, accepts)?;
-        Ok(goal.growth.result())
-    }
-
-    /// One that hands each input on as it is, since it is the rules of the case that validators must apply.
-    pub(super) fn passing(&self) -> Self {
-        Self { skips_answers: true, skips_validators: true, is_fitted: true, ..*self }
-    }
-
-    /// Runs a goal that ends after a number of steps, one at a time, so that its bytes repeat.
-    pub(super) fn follow<'g, G: Goal<'g, Note = ()>>(
-        &'g self,
-        worker: &mut Worker,
-        goal: &mut G,
-        examine: impl Fn(&mut Worker, &[u8]) -> Result<G::Finding> + Sync,
-    ) -> Result<()> {
-        let (deadline, is_warm) = (worker.deadline, worker.runner.is_warm);
-        let search = Search { problem: self.problem, seed: 0, deadline, ahead: 1, is_warm };
-        search.run(std::slice::from_mut(worker), goal, |worker, (), data| {
-            examine(worker, &data.input.into_bytes()?)
-        })?;
-        worker.deadline.check()
+        let (record, input) =
+            (Record::of(&draft, filing, "Grown by edits that stay valid", obstacle), draft.text());
+        Ok((Record { variety: (variety(&input), drawn_variety), ..record }, input))
     }
 
     /// The programs that decide what an input is.
@@ -295,11 +273,7 @@ impl Pipeline<'_> {
             let samples =
                 samples.iter().filter_map(|sample| Some(spec.open(&sample[..]).ok()?.text()));
             let draws = (0..SEEDS.1).filter_map(|turn| {
-                let recipe = Recipe::tiny(
-                    Size::UpTo([4, 6, 3, 8, 5, 2, 4][turn % 7]),
-                    [Some(4), Some(2), None][turn % 3],
-                );
-                Some(spec.draw(&recipe, hints, dice, deadline).ok()?.1)
+                Some(spec.draw(&Recipe::tiny_in_turn(turn), hints, dice, deadline).ok()?.1)
             });
             let mut seeds = Vec::new();
             for input in samples.chain(draws).unique() {
@@ -313,6 +287,18 @@ impl Pipeline<'_> {
             Ok(seeds)
         })
     }
+}
+
+/// How many different lines or words an input has, whichever is more, up to 10,000.
+fn variety(input: &[u8]) -> usize {
+    let count = |marks: &[u8]| {
+        input
+            .split(|byte| marks.contains(byte))
+            .unique_with_hasher(RandomState::default())
+            .take(10_000)
+            .count()
+    };
+    count(b"\n").max(count(b" \n"))
 }
 
 fn first_line(error: &Error) -> String {
@@ -332,33 +318,23 @@ impl Record {
             purpose,
             sizes: draft.summary(true),
             volume: draft.volume(),
-
+            variety: (0, 0),
             obstacle,
         }
     }
 }
 
-struct Grow<'a> {
-    growth: Growth<'a>,
-    pipeline: Pipeline<'a>,
+/// What `growth` comes to in so many steps, and whether that is full size.
+pub(super) fn grow<'g>(
+    worker: &mut Worker,
+    mut growth: Growth<'g>,
     steps: usize,
-}
-
-impl<'a> Goal<'a> for Grow<'a> {
-    type Note = ();
-    /// Whether it is accepted.
-    type Finding = bool;
-
-    fn propose(&mut self, _: &mut Dice) -> Option<(Proposal<'a>, ())> {
-        self.steps = self.steps.checked_sub(1)?;
-        Some((
-            Proposal { source: Source::Input(self.growth.propose()?), pipeline: self.pipeline },
-            (),
-        ))
+    accepts: &mut dyn FnMut(&mut Worker, &[u8]) -> Result<bool>,
+) -> Result<(Draft<'g>, bool)> {
+    for _ in 0..steps {
+        let Some(input) = worker.runner.busy(|| growth.propose()) else { break };
+        worker.deadline.check()?;
+        growth.observe(accepts(worker, &input)?);
     }
-
-    fn observe(&mut self, (): &(), result: Evaluated<bool>) -> Result<ControlFlow<()>> {
-        self.growth.observe(matches!(result, Evaluated::Ready(true)));
-        Ok(ControlFlow::Continue(()))
-    }
+    Ok(growth.result())
 }

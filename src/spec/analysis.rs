@@ -5,7 +5,9 @@ use itertools::Itertools;
 
 use super::facts;
 use super::interval::Interval;
+use super::interval::bisect;
 use super::mistake::{Mistake, Span};
+use super::model::Reference;
 use super::model::{AxisId, Expr, INFINITY, Kind, Op, ROOT, Rule, Spec, Var, VarId};
 use super::solver::{Domains, Solver};
 
@@ -63,10 +65,12 @@ impl Analysis {
             check_bounded(spec, var, bounds[var])?;
         }
         solver.statics.clone_from(&bounds);
+        // An inexact rule may itself have cut a bound, just short of where it saturates.
+        let wider = bounds.iter().map(|range| range.plus(Interval::new(-1, 1))).collect();
         spec.rules
             .iter()
             .filter(|rule| !rule.is_implied)
-            .try_for_each(|rule| check_exact(&solver, rule, &bounds))?;
+            .try_for_each(|rule| check_exact(&solver, rule, &wider))?;
         let is_size = spec.var_ids().map(|var| is_size(spec, var, &bounds)).collect();
         let analysis = Self { is_size, bounds, budget: 0, volume: 0, greatest_bytes: 0 };
         let volume = analysis.check_size(&solver)?;
@@ -211,11 +215,7 @@ fn tightened(
             if is_possible(part(1)) {
                 break;
             }
-            let (mut gone, mut kept) = (1, range.size());
-            while kept - gone > 1 {
-                let middle = gone.midpoint(kept);
-                *(if is_possible(part(middle)) { &mut kept } else { &mut gone }) = middle;
-            }
+            let gone = bisect(1, range.size(), &mut |count| !is_possible(part(count)));
             range = if is_high {
                 Interval::new(low, high - gone)
             } else {
@@ -241,8 +241,9 @@ fn check_exact(solver: &Solver, rule: &Rule, bounds: &Domains) -> Result<(), Mis
     };
     let is_inexact = |part: &&Expr| match part {
         Expr::Binary(Op::Less | Op::Equal | Op::Sub, a, b) => saturates(a) && saturates(b),
-        Expr::Binary(Op::Mod | Op::Gcd | Op::BitAnd | Op::BitOr | Op::Xor | Op::Popcount, a, _) => {
-            saturates(a)
+        Expr::Binary(Op::Div | Op::Mod | Op::Popcount, a, _) => saturates(a),
+        Expr::Binary(Op::Gcd | Op::BitAnd | Op::BitOr | Op::Xor, a, b) => {
+            saturates(a) || saturates(b)
         }
         _ => false,
     };
@@ -289,14 +290,32 @@ fn statements(spec: &Spec) -> Vec<Span> {
     spans.cloned().sorted_by_key(|span| (span.start, span.end)).dedup().collect()
 }
 
-/// Those of them that say more than one value's bounds, and so may stand in a draw's way.
-pub fn ties(spec: &Spec) -> Vec<Span> {
-    let is_bound = |holds: &Expr| {
-        holds.as_order().is_some() && matches!(holds.vars()[..], [var] if spec.is_drawn(var))
+/// Those of them that say more than one value's bounds, and so may stand in a draw's way. They
+/// name some value that is `wanted`, or a total of it.
+pub fn ties(spec: &Spec, wanted: &dyn Fn(VarId) -> bool) -> Vec<Span> {
+    let is_tie = |rule: &&Rule| {
+        let own =
+            rule.holds.all_references().into_iter().filter(|&one| spec.home(one) == rule.axis);
+        let is_plain = |one| matches!(one, Reference::Var(var, 0) if spec.is_drawn(var));
+        !(rule.holds.as_order().is_some() && own.into_iter().all_equal_value().is_ok_and(is_plain))
     };
-    let rules = spec.rules.iter().filter(|rule| !is_bound(&rule.holds)).map(|rule| &rule.span);
-    let tied = rules.chain(spec.facts.iter().map(|fact| &fact.span)).collect_vec();
+    let rules = spec
+        .rules
+        .iter()
+        .filter(|rule| !rule.is_implied)
+        .filter(is_tie)
+        .map(|rule| (&rule.span, rule.holds.vars()));
+    let all = rules.chain(spec.facts.iter().map(|fact| (&fact.span, fact.vars.clone())));
+    let tied = all.filter(|one| names(spec, &one.1, wanted)).map(|one| one.0).collect_vec();
     statements(spec).into_iter().filter(|span| tied.contains(&span)).collect()
+}
+
+fn names(spec: &Spec, vars: &[VarId], wanted: &dyn Fn(VarId) -> bool) -> bool {
+    vars.iter().any(|&var| match &spec.vars[var].kind {
+        Kind::Total { operand, .. } => names(spec, &operand.vars(), wanted),
+        Kind::SoFar { .. } => true,
+        _ => wanted(var),
+    })
 }
 
 /// A set of statements that `fails` without the others, and from which none can be left out.

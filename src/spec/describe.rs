@@ -13,7 +13,7 @@ use super::generate::attacks::hashes;
 use super::generate::graphs::{self, Components};
 use super::generate::{GraphStyle, Lines, RangeStyle, Recipe, Style, Tests, styles};
 use super::interval::Interval;
-use super::model::{Kind, ROOT, VarId};
+use super::model::{Kind, VarId};
 
 /// The most names whose values are listed.
 const MAX_NAMES: usize = 8;
@@ -101,10 +101,7 @@ impl Draft<'_> {
                 || is_laid && pair.is_some_and(|(a, b)| var == a || var == b)
         };
         let is_value = |&var: &VarId| spec.is_value(var) && !analysis.is_size[var] && !is_end(var);
-        let is_array = |var: VarId| {
-            spec.is_word(var)
-                || ![Some(ROOT), analysis.tests_axis(spec)].contains(&Some(spec.vars[var].axis))
-        };
+        let is_array = |var: VarId| analysis.is_array(spec, var);
         let vars = spec
             .var_ids()
             .filter(is_value)
@@ -140,15 +137,14 @@ impl Draft<'_> {
     fn style_of(&mut self, var: VarId, style: Style) -> Option<String> {
         let (spec, axis, first) = (self.spec(), self.spec().vars[var].axis, self.first_row(var)?);
         let ranges = self.ranges(axis, first);
-        let (values, pool) = match spec.pattern_of(var) {
-            Some(pattern) => {
-                let [word, alphabet] = [&self.document.words[var][first], &pattern.alphabet];
-                let [word, alphabet] =
-                    [word, alphabet].map(|text| text.iter().map(|&one| one.into()).collect_vec());
-                (word.into(), Pool::of(alphabet))
-            }
-            None => (self.values(var), Pool::whole(spec, var, ranges[var])),
+        let (values, range) = match spec.is_word(var) {
+            true => (
+                self.document.words[var][first].iter().map(|&one| one.into()).collect(),
+                Interval::ALL,
+            ),
+            false => (self.values(var), ranges[var]),
         };
+        let pool = Pool::whole(spec, var, range);
         let common = Some(pool.without_scarce(spec, var, values.len(), &ranges))
             .filter(|one| !one.range.is_empty())?;
         let is_scarce =

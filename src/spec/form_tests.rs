@@ -49,6 +49,15 @@ fn a_broken_fact_is_told_how() {
             "p = 3 leads to no root",
         ),
         ("a b; digits(a), digits(b) <= 50", "a <= b", "10 9\n", "breaks"),
+        ("x[2]; 1 <= x <= 10^100", "x[1] <= x[2]", "10 9\n", "breaks"),
+        (
+            "t; repeat t { s }; t == 1; s matches /[a-z]{4}/",
+            "count(s, \"ab\") <= 1",
+            "1\naaab\n",
+            "= aaab",
+        ),
+        (grid, "sum(g[i]) == 1", "2\n0 0\n0 1\n", "= 0 breaks"),
+        ("k[2]; repeat 2 { a[k] }; 1 <= k, a <= 5", "a <= k", "1 2\n1\n1 3\n", "= 3 breaks"),
         ("a b; 0 <= a, b <= 99", "xor(a, b) == bitor(a, b) - bitand(a, 1)", "6 2\n", "breaks"),
     ] {
         assert_eq!(parsed(text).validate(&mut input.as_bytes()), Ok(()), "{text}");
@@ -80,6 +89,13 @@ fn what_cannot_be_read_rightly_is_refused_by_name() {
         ("hidden d; 1 <= d <= 9; n == 2 * d", "`hint`"),
         ("a^5 >= a^4 * n", "36 digits"),
         ("w; w matches /[a-z]{2}/; balanced(w)", "brackets"),
+        ("x; 1 <= x <= 1e18; a^4 / x^2 <= 100", "36 digits"),
+        ("x; 1 <= x <= 1e18; a^4 < x^4", "36 digits"),
+        ("x[n]; 1 <= x <= 10^100; sorted(x)", "ordered as words"),
+        ("repeat n { s }; s matches /[a-z]{2}/; s_i != \"z\"", "each of its letters"),
+        ("repeat { 1 x | 2 y }; 1 <= x, y <= 5; count(y) <= count(x) <= 9", "those of one kind"),
+        ("g[n][n]; 0 <= g <= 9; border(g) < inner(g)", "two parts"),
+        ("b; 1 <= a <= 10,100 <= b <= 999", "part two rules"),
         ("frequency(a) != 2", "`frequency`"),
         ("connected(a, 1)", "not a grid"),
         ("substring(a, n)", "two words"),
@@ -161,4 +177,60 @@ fn many_short_arrays_keep_their_own_rules_and_fill_their_sum() {
 
     let text = greatest(&spec, "uniform");
     assert_eq!(text.split_whitespace().count(), 2 + 2 * 900 + 3000);
+}
+
+#[test]
+fn blanks_that_belong_to_a_value_outlast_other_line_ends() {
+    for (text, saved, exact) in [
+        ("s; s matches /[ a-z]{1,9}/", "  ab\r\n", "  ab\n"),
+        ("repeat { s }; s matches /[a-z]{0,9}/; count(s) <= 5", "a\n\nb", "a\n\nb\n"),
+    ] {
+        let (format, mut copy) = (parsed(text), Vec::new());
+        format.normalise(&mut saved.as_bytes(), &mut copy).unwrap();
+        assert_eq!([copy, format.open(saved.as_bytes()).unwrap().text()], [exact.as_bytes(); 2]);
+    }
+}
+
+#[test]
+fn an_enumeration_that_ends_has_listed_every_input() {
+    for (text, inputs) in [
+        ("x; \"a\" | \"b\"; 1 <= x <= 30; if line(\"a\") then x >= 2", 59),
+        ("t; repeat t { n; a[n] }; 1 <= t, n <= 2; 0 <= a <= 1; sum(n) == 2", 8),
+    ] {
+        assert_eq!(super::Enumeration::new(&parsed(text), true).count(), inputs, "{text}");
+    }
+}
+
+#[test]
+fn as_many_different_words_are_drawn_as_their_total_length_holds() {
+    let spec =
+        parsed("n; w[n]; 1 <= n <= 1000; w matches /[a-z]+/; sum(len(w)) <= 1000; distinct(w)");
+    // 26 of one letter, and the rest of two.
+    assert!(greatest(&spec, "uniform").starts_with("513\n"));
+}
+
+#[test]
+fn lists_that_cannot_name_the_first_vertex_are_a_tree_below_it() {
+    let spec =
+        parsed("n; repeat n { k v[k] }; 2 <= n <= 300; 0 <= k < n; 2 <= v <= n; sum(k) == n - 1");
+    let text = greatest(&spec, "path-shuffled");
+    let (lines, mut at) = (text.lines().collect_vec(), 1);
+    for _ in 1..300 {
+        at = lines[at].strip_prefix("1 ").unwrap().parse().unwrap();
+    }
+    assert_eq!(lines[at], "0");
+}
+
+#[test]
+fn a_missing_style_is_blamed_only_on_rules_about_the_values_that_show_it() {
+    let spec = parsed("n k; a[n]; 1 <= k <= n <= 99; n % 2 == 0; 1 <= a <= 99; sum(a) <= 200");
+    assert_eq!(spec.ties(true), "no room was found under `sum(a) <= 200`");
+    assert!(spec.ties(false).contains("n % 2") && !spec.ties(false).contains("a <= 99"));
+}
+
+#[test]
+fn a_bar_that_starts_a_line_opens_an_alternative_or_an_absolute_value() {
+    let format = parsed("1 x\n| 2 y\n|x|, |y| <= 5");
+    let is_valid = |input: &str| format.validate(&mut input.as_bytes()).is_ok();
+    assert_eq!(["1 5\n", "2 -5\n", "2 -6\n"].map(is_valid), [true, true, false]);
 }

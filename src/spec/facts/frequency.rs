@@ -5,12 +5,10 @@ use foldhash::HashMap;
 use super::{Breach, Claim, Fact, Form, Table};
 use crate::random::Dice;
 use crate::spec::column::Pool;
-use crate::spec::generate::{Recipe, Shape};
 use crate::spec::interval::Interval;
 use crate::spec::mistake::Mistake;
 use crate::spec::model::{Expr, Kind, Op, Spec};
 use crate::spec::resolve::{Call, Resolved, Resolver};
-use crate::spec::solver::{Domains, Solver};
 
 /// More than any input has values.
 const NO_LIMIT: i128 = 1 << 40;
@@ -76,7 +74,8 @@ impl Frequency {
 }
 
 fn counts(table: &Table) -> HashMap<i128, i128> {
-    let mut counts = HashMap::default();
+    let mut counts =
+        HashMap::with_capacity_and_hasher(table.len().min(1 << 18), Default::default());
     table.key(0).numbers.iter().for_each(|&value| *counts.entry(value).or_default() += 1);
     counts
 }
@@ -93,7 +92,7 @@ impl Claim for Frequency {
         let ((least, most, pool), counts, column) =
             (self.terms(table), counts(table), table.key(0));
         Breach::at(
-            column.numbers.iter().rposition(|value| counts[value] > most),
+            column.numbers.iter().rposition(|value| most < NO_LIMIT && counts[value] > most),
             "occurs too often",
         )?;
         let mut values =
@@ -124,14 +123,6 @@ impl Claim for Frequency {
         vec![least.at_most(rows.clone()), rows.at_most(most)]
     }
 
-    fn narrow(&self, _: &Fact, _: &Solver, _: &mut Domains) -> bool {
-        true
-    }
-
-    fn draw(&self, table: &mut Table, _: &Recipe, dice: &mut Dice) {
-        self.repair(table, dice);
-    }
-
     /// Rows are changed in their order, or in any, so that some styles stay and the rest are mixed.
     fn repair(&self, table: &mut Table, dice: &mut Dice) {
         let ((least, most, pool), mut counts) = (self.terms(table), counts(table));
@@ -141,8 +132,9 @@ impl Claim for Frequency {
         }
         let values = &mut table.key_mut(0).numbers;
         // A row moves from a value with more than `kept` to the next with fewer than `wanted`.
-        for (kept, wanted) in
-            [(most, least), (least, least), (most, most)].into_iter().filter(|pair| pair.1 > 0)
+        for (kept, wanted) in [(most, least), (least, least), (most, most)]
+            .into_iter()
+            .filter(|pair| pair.1 > 0 && pair.0 < rows.len() as i128)
         {
             let mut others = (pool.range.low..=pool.range.high).map(|at| pool.value(at)).peekable();
             for &row in &rows {
@@ -154,9 +146,5 @@ impl Claim for Frequency {
                 }
             }
         }
-    }
-
-    fn shapes(&self) -> Vec<Shape> {
-        Vec::new()
     }
 }

@@ -137,7 +137,7 @@ impl<'a> Builder<'a> {
         let (spec, axis, document) = (self.spec, proposal.extent.axis, &self.solver.document);
         let after = (proposal.extent.count - number - 1) as i128;
         let is_allowed = |&Column { var, .. }: &Column| {
-            let var = if spec.is_word(var) { spec.length_of(var) } else { var };
+            let var = spec.measure(var);
             let value = document.number(spec, var).unwrap_or(0);
             !self.is_in_row(spec.vars[var].axis, axis)
                 || self.order_allows(var, domains[var], after).contains(value)
@@ -182,17 +182,14 @@ impl<'a> Builder<'a> {
             || !proposal.columns.iter().all(is_free)
             || !proposal.live.iter().all(|rule| holds_throughout(&proposal.columns, &rule.holds));
         // Only these can be mended row by row.
-        let is_tracked = |fact: &&Fact| {
-            spec.rows_of(fact.axis) == extent.axis
-                && (fact.form.is_distinct || fact.form.direction != 0)
-        };
+        let is_tracked = |fact: &&Fact| fact.form.is_distinct || fact.form.direction != 0;
         let holds = |fact: &Fact| {
             let table =
                 Table::new(spec, &fact.vars, &mut proposal.columns, self.given(fact, domains));
             spec.path(fact.home, fact.axis).len() == 1 + usize::from(extent.columns.is_some())
                 && table.is_some_and(|table| fact.claim.check(&table).is_ok())
         };
-        if is_bound || !spec.facts.iter().filter(is_tracked).all(holds) {
+        if is_bound || !spec.early_facts(extent.axis).filter(is_tracked).all(holds) {
             return false;
         }
         for column in &mut proposal.columns {
