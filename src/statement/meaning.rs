@@ -135,7 +135,8 @@ impl Reader<'_> {
             self.model.rules = before.rules;
             return false;
         }
-        is_strict |= is_sentence && !worded.is_empty();
+        let is_graph = self.claims[claims..].iter().any(|claim| !claim.0.contains('('));
+        is_strict |= is_sentence && (!worded.is_empty() || self.claims.len() > claims && !is_graph);
         let is_explaining = phrases::has("@explains", &tokens) && !is_strict;
         // An equation may only define something, unless all its names are values.
         let is_value = |leaf: &Term| matches!(leaf, Term::Name(stem, own) if self.model.latest(stem, own).is_some());
@@ -167,7 +168,6 @@ impl Reader<'_> {
             .into_iter()
             .for_each(|rule| self.model.add_rule(rule, self.clause.sentence, is_literal));
 
-        let is_graph = self.claims[claims..].iter().any(|claim| !claim.0.contains('('));
         let has_rest = self.has_rest(&tokens, &subjects, is_graph);
         let alarm = if !is_sentence {
             "@alarm"
