@@ -3,8 +3,10 @@
 use itertools::Itertools;
 
 use super::formula::{Formula, Term};
-use super::model::{Id, Model, is_index, slot, tag_of};
+use super::model::{Id, Model, is_index, tag_of};
 use super::relations::Met;
+use super::spelling::slot;
+use super::spelling::spelled;
 
 /// The letters that are indices where no value has them for a name.
 const INDICES: &str = "ijkle";
@@ -17,6 +19,8 @@ pub struct Binder<'a> {
     pub near: Option<Id>,
     /// The formula has been read before, for another line.
     pub is_again: bool,
+    /// Some name in it has subscripts.
+    has_indices: bool,
     pub met: Met,
     /// The values of the names that stood for several.
     several: Vec<Id>,
@@ -51,6 +55,16 @@ impl Model {
         found.unwrap_or_default()
     }
 
+    /// Whether `index` is the last one of a value, in one of the arrays and repeats round it.
+    fn ends_at(&self, value: &Term, index: &Term) -> bool {
+        let Term::Value(id) = *value else { return false };
+        let is_last = |(level, count): (usize, Option<Term>)| {
+            let last = count.map(|count| count.plus(self.values[id].first(level) - 1));
+            last.as_ref().and_then(spelled) == spelled(index)
+        };
+        self.place(id).counts.into_iter().enumerate().any(is_last)
+    }
+
     fn is_index(&self, term: &Term) -> bool {
         matches!(term, Term::Name(name, subscripts) if subscripts.is_empty()
             && (is_index(name) || name.chars().all(|c| INDICES.contains(c))) && self.values.iter().all(|value| value.stem != *name))
@@ -78,13 +92,25 @@ impl Model {
                     at > 0 || formula.lists[0] != *list || list.iter().all(Term::is_constant)
                 })
             && leaves().all(|leaf| {
-                !matches!(leaf, Term::Name(_, subscripts) if !subscripts.is_empty())
+                !leaf.has_subscripts()
                     || formula
                         .lists
                         .last()
                         .is_some_and(|last| last.iter().any(|term| term.leaves().contains(&leaf)))
             })
-            && !matches!(formula.lists.last().map(|last| &last[..]), Some([last]) if self.is_index(last) && leaves().any(|leaf| matches!(leaf, Term::Name(_, subscripts) if !subscripts.is_empty())))
+            && !matches!(formula.lists.last().map(|last| &last[..]), Some([last]) if self.is_index(last) && leaves().any(Term::has_subscripts))
+    }
+
+    /// Whether a formula only says which kinds of query there are.
+    pub fn lists_kinds(&self, formula: &Formula) -> bool {
+        let own = self.selector.map(|id| &*self.values[id].stem);
+        let terms = formula.terms().flat_map(|term| [vec![term], term.parts()].concat());
+        let numbers = terms.filter_map(Term::constant).minmax().into_option();
+        let is_kind = |lead: i128| {
+            self.layout.iter().any(|item| item.kind_led_by(&lead.to_string()).is_some())
+        };
+        formula.terms().all(|term| term.is_constant() || own.is_some() && stem(term) == own)
+            && numbers.is_some_and(|(low, high)| (low..=high).all(is_kind))
     }
 
     /// The rules that a formula states, for the indices that `quantifiers` give.
@@ -95,6 +121,7 @@ impl Model {
         sentence: usize,
     ) -> Option<Vec<String>> {
         let mut binder = self.binder(sentence);
+        binder.has_indices = formula.terms().flat_map(Term::leaves).any(Term::has_subscripts);
         let mut rules = binder.rules(formula, quantifiers)?;
         for id in std::mem::take(&mut binder.several).into_iter().unique() {
             (binder.near, binder.is_again) = (Some(id), true);
@@ -109,6 +136,7 @@ impl Model {
             sentence,
             near: None,
             is_again: false,
+            has_indices: false,
             met: Vec::new(),
             several: Vec::new(),
         }
@@ -141,22 +169,19 @@ pub fn each_of(term: &Term) -> Option<Term> {
 
 impl Binder<'_> {
     fn value(&mut self, stem: &str, subscripts: &[Term]) -> Option<Id> {
-        let all = self.model.candidates(stem, subscripts, self.sentence);
+        let mut all = self.model.candidates(stem, subscripts, self.sentence);
+        // Until a line brings a value called `i`, the `i` of `a_i < i` is an index.
+        let is_index = self.has_indices && is_index(stem);
+        all.retain(|&id| !is_index || self.model.values[id].sentence <= self.sentence);
         if all.len() > 1 {
             self.near = self.near.or(Some(all[0]));
             self.several.extend(all.iter().skip(1));
         }
         let model = &*self.model;
         let is_near = |id: &Id| self.near.is_some_and(|near| model.place(near).line.contains(id));
-        let is_twin = |id: &Id| {
-            is_near(id)
-                && self.near.is_some_and(|near| model.values[near].tag == model.values[*id].tag)
-        };
-        all.iter()
-            .copied()
-            .find(is_twin)
-            .or(all.iter().copied().find(is_near))
-            .or(all.first().copied())
+        let tag = self.near.and_then(|near| model.values[near].tag.as_ref());
+        let is_twin = |id: &Id| tag.is_some() && model.values[*id].tag.as_ref() == tag;
+        all.into_iter().min_by_key(|id| (!is_twin(id), !is_near(id)))
     }
 
     /// What a name that no value has may be: another case of one, a product, or the name of a value that has none.
@@ -243,7 +268,7 @@ impl Binder<'_> {
             return Some(name.clone()).filter(|name| *name != Term::Dots);
         };
         let Some(id) = self.value(stem, subscripts) else {
-            return if self.model.is_index(name) {
+            return if self.model.is_index(name) || self.has_indices && is_index(stem) {
                 Some(name.clone())
             } else {
                 self.unknown(stem, subscripts)
@@ -291,10 +316,20 @@ impl Binder<'_> {
                 let first = std::iter::successors(Some(term), |sum| {
                     if let Term::Binary('+', left, _) = sum { Some(&**left) } else { None }
                 });
-                self.term(&Term::Call("sum".into(), vec![each_of(first.last()?)?]))
+                let Term::Name(_, subscripts) = term.leaves().pop()? else { return None };
+                let parts = vec![each_of(first.last()?)?, subscripts.last()?.clone()];
+                self.term(&Term::Call("sum".into(), parts))
             }
             Term::Call(name, parts) if name == "sum" => {
                 let (met, inner) = (self.met.len(), self.term(&parts[0])?);
+                if let Some(upper) = parts.get(1) {
+                    let upper = self.term(upper)?;
+                    inner
+                        .leaves()
+                        .into_iter()
+                        .any(|leaf| self.model.ends_at(leaf, &upper))
+                        .then_some(())?;
+                }
                 self.met.truncate(met);
                 Some(Term::Call("sum".into(), vec![inner]))
             }

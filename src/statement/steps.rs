@@ -1,16 +1,29 @@
 //! Carries out what a phrase means. english.txt lists the steps.
 
-use super::contents::count_at;
-use super::contents::literal;
-use super::formula::Term;
+use itertools::Itertools;
+
+use super::contents::{count_at, literal, nouns};
+use super::formula::{Formula, Term};
 use super::meaning::{Reader, Sort};
-use super::model::quoted;
-use super::model::{Id, Type, slot, spelled};
+use super::model::{Id, Type};
 use super::page::Section;
 use super::phrases::{self, Match};
+use super::spelling::{quoted, slot, spelled};
 use super::tokens::Token;
 use super::{letters, regex};
-use itertools::Itertools;
+
+/// The steps, by what they are about.
+pub const STEPS: [(&str, Option<Sort>); 6] = [
+    ("text letters length alike total", Some(Sort::Text)),
+    ("integer real number", Some(Sort::Number)),
+    ("many order", Some(Sort::Many)),
+    ("size", Some(Sort::Size)),
+    ("values distinct", Some(Sort::Any)),
+    (
+        "rule claim rows define indices kind given doubt nothing unless remark explanation description",
+        None,
+    ),
+];
 
 impl Reader<'_> {
     /// Carries out the meaning of a phrase. Returns the values that it was about, or `None` if it does not apply.
@@ -23,41 +36,26 @@ impl Reader<'_> {
         let (before, mut about) = (self.model.clone(), Vec::new());
         for step in found.meaning.split(';').map(str::trim) {
             let (word, rest) = step.split_once(' ').unwrap_or((step, ""));
-            let sort = match word {
-                "text" | "letters" | "length" => Sort::Text,
-                "integer" | "real" | "number" => Sort::Number,
-                "many" | "order" => Sort::Many,
-                "size" => Sort::Size,
-                _ => Sort::Any,
-            };
-            let subject = match found.get("it") {
+            let sort = STEPS
+                .iter()
+                .find(|step| step.0.split(' ').contains(&word))
+                .expect("the step is known")
+                .1;
+            let start = found.range.start;
+            let mut subject = sort.map_or(Vec::new(), |sort| match found.get("it") {
                 Some(range) => self.named(&tokens[range], sort),
-                None if aside.is_some()
-                    && found.range.start > 0
-                    && tokens[found.range.start - 1].is_names() =>
-                {
-                    self.named(&tokens[found.range.start - 1..found.range.start], sort)
-                }
-                None if [
-                    "rule",
-                    "claim",
-                    "define",
-                    "indices",
-                    "nothing",
-                    "remark",
-                    "description",
-                    "kind",
-                    "given",
-                ]
-                .contains(&word) =>
-                {
-                    Vec::new()
+                None if aside.is_some() && start > 0 && tokens[start - 1].is_names() => {
+                    self.named(&tokens[start - 1..start], sort)
                 }
                 None => self.subject(
-                    aside.or(found.get("what").map(|range| range.end)).unwrap_or(found.range.start),
+                    aside.or(found.get("what").map(|range| range.end)).unwrap_or(start),
                     sort,
                 ),
-            };
+            });
+            if word == "real" && subject.is_empty() {
+                let is_real = |&id: &Id| self.model.values[id].kind == Type::Real;
+                subject.extend(self.model.ids().into_iter().filter(is_real).exactly_one().ok());
+            }
             if self.step((word, rest), &subject, found, tokens).is_none() {
                 *self.model = before;
                 return None;
@@ -122,6 +120,7 @@ impl Reader<'_> {
                     };
                     let depth =
                         term.leaves().into_iter().map(depth).max().filter(|&depth| depth > 0)?;
+                    (over != "only" || depth == 1).then_some(())?;
                     let depth = if over == "all" { depth } else { 1 };
                     (0..depth).fold(term, |inner, _| Term::Call("sum".into(), vec![inner]))
                 }
@@ -146,6 +145,13 @@ impl Reader<'_> {
         let sentence = self.clause.sentence;
         match word {
             "nothing" => return Some(()),
+            "unless" => {
+                let is_meant =
+                    |id| self.model.depth(id) > 0 && self.model.is_described_as(id, rest);
+                let is_meant =
+                    phrases::has(rest, tokens) || self.model.ids().into_iter().any(is_meant);
+                return (!is_meant).then_some(());
+            }
             "given" => {
                 let formula = tokens[found.get("x")?.start]
                     .formula()
@@ -170,6 +176,18 @@ impl Reader<'_> {
                 return Some(());
             }
             "remark" => return (!phrases::has("@guarantees", &self.clause.original)).then_some(()),
+            "explanation" => {
+                let is_told = self.section == Section::Input
+                    && !phrases::has("@guarantees", &self.clause.original);
+                return is_told.then_some(());
+            }
+            "doubt" => {
+                self.model.doubts.push(rest.into());
+                return Some(());
+            }
+            "rows" => {
+                return self.rows_differ(&tokens[found.get("what")?], found.get("place").is_some());
+            }
             "description" => return self.clause.is_layout.then_some(()),
             "indices" => {
                 return self
@@ -199,6 +217,18 @@ impl Reader<'_> {
                 return is_free.then(|| {
                     self.model.aliases.push((name.clone(), Term::Call(rest.into(), vec![term])))
                 });
+            }
+            "total" => {
+                let each = |&id: &Id| self.filled("{all length}", Some(id), found, tokens);
+                let each = subject.iter().map(each).collect::<Option<Vec<_>>>()?;
+                let bound = self.filled(rest, None, found, tokens).filter(|_| !each.is_empty())?;
+                subject.iter().for_each(|&id| self.model.values[id].kind = Type::Text);
+                self.model.add_rule(format!("{} {bound}", each.join(" + ")), sentence, false);
+                return Some(());
+            }
+            "alike" => {
+                let lengths = subject.iter().map(|&id| format!("len({})", slot(id))).join(" == ");
+                return (subject.len() > 1).then(|| self.model.add_rule(lengths, sentence, false));
             }
             "distinct" => {
                 return self.distinct(subject, found.get("it").map_or(&[], |range| &tokens[range]));
@@ -237,7 +267,10 @@ impl Reader<'_> {
                                 .push((name, Term::Call("len".into(), vec![Term::Value(id)])));
                         }
                         _ => {
-                            self.model.values[id].length = Some(self.captured("n", found, tokens)?)
+                            let length = self.captured("n", found, tokens)?;
+                            // Another length is that of some part.
+                            let own = self.model.values[id].length.get_or_insert(length.clone());
+                            (spelled(own) == spelled(&length)).then_some(())?;
                         }
                     }
                     continue;
@@ -262,11 +295,59 @@ impl Reader<'_> {
         Some(())
     }
 
+    /// That the things which one repeat or array counts differ, as a whole or in their places.
+    fn rows_differ(&mut self, thing: &[Token], in_place: bool) -> Option<()> {
+        let (model, noun) = (&*self.model, nouns(thing).pop()?);
+        let is_about = |id: Id| model.values[id].words.contains(&noun);
+        let is_counted =
+            |id: Id| matches!(model.place(id).counts[0], Some(Term::Value(size)) if is_about(size));
+        let is_place = |&id: &Id| in_place && model.is_described_as(id, "@place");
+        let is_meant = |&id: &Id| {
+            let is_whole = in_place || model.place(id).line.len() == 1;
+            model.depth(id) == 1 && (is_counted(id) || is_whole && is_about(id))
+        };
+        let rows = model
+            .ids()
+            .into_iter()
+            .filter(is_meant)
+            .max_set_by_key(|id| (is_place(id), is_about(*id)));
+        let lines = rows.into_iter().map(|id| model.place(id));
+        let place = lines.dedup_by(|one, other| one.line == other.line).exactly_one().ok()?;
+        let is_axis = |&id: &Id| regex!("(?i)^[xyz]$").is_match(&model.values[id].stem);
+        let axes = place.line.iter().copied().filter(is_axis).collect_vec();
+
+        let ids = match in_place {
+            true if !axes.is_empty() => axes,
+            true => Some(place.line).filter(|line| line.len() < 3 && line.iter().all(is_place))?,
+            false => place.line,
+        };
+        let rule = format!("distinct({})", ids.into_iter().map(slot).join(", "));
+        (!place.is_branch).then(|| self.model.add_rule(rule, self.clause.sentence, false))
+    }
+
+    /// That each two of `(a, b)`, `(c, d)` and so on differ, unless they stand for all the rows.
+    fn tuples_differ(&mut self, tuples: &[&Term]) -> Option<()> {
+        let is_single = |leaf: &Term| matches!(self.model.count(leaf), Some(Term::Value(id)) if self.model.depth(id) == 0 || self.model.values[id].tag.is_some());
+        tuples.iter().flat_map(|tuple| tuple.leaves()).all(is_single).then_some(())?;
+        for pair in tuples.iter().array_combinations::<2>() {
+            let lists = pair.map(|&tuple| vec![tuple.clone()]).into();
+            let formula = Formula { lists, relations: vec!["!="] };
+            for rule in self.model.rules_of(&formula, &[], self.clause.sentence)? {
+                self.model.add_rule(rule, self.clause.sentence, false);
+            }
+        }
+        Some(())
+    }
+
     /// That the values of an array differ, or those of a row, or the rows themselves if they are written as a tuple.
     fn distinct(&mut self, subject: &[Id], written: &[Token]) -> Option<()> {
+        let terms = written.iter().filter_map(Token::formula).flat_map(Formula::terms);
+        let tuples = terms.filter(|term| matches!(term, Term::List('(', _))).collect_vec();
+        if tuples.len() > 1 {
+            return self.tuples_differ(&tuples);
+        }
         let (model, first) = (&*self.model, *subject.first()?);
-        let is_tuple = written.iter().any(|token| matches!(token.term(), Some(Term::List('(', _))))
-            || phrases::has("@rows-differ", &self.clause.original);
+        let is_tuple = !tuples.is_empty() || phrases::has("@rows-differ", &self.clause.original);
         let is_row = subject.iter().all(|id| model.place(first).line.contains(id));
         let names = subject.iter().copied().map(slot).collect_vec();
         let rules = match subject.len() {
@@ -286,6 +367,7 @@ impl Reader<'_> {
             // "The numbers of two distinct students" is not about a third value.
             3.. if phrases::has("@two-distinct", &self.clause.original) => return None,
             _ if subject.iter().all(|&id| model.depth(id) == 0)
+                && (self.clause.is_layout || !written.is_empty() || subject.len() == 2)
                 || is_row && self.clause.is_layout && !model.place(first).is_array =>
             {
                 names
