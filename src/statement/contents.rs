@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use itertools::Itertools;
 
-use super::formula::Term;
-use super::lines::Clause;
-use super::model::{Field, Id, Model, Type, Value, is_index, tag_of};
+use super::clause::Clause;
+use super::formula::{Formula, Term};
+use super::model::{Field, Id, Model, Type, Value, ids_of, is_index, tag_of};
 use super::names::stem;
 use super::phrases::Match;
 use super::tokens::Token;
@@ -139,7 +139,7 @@ pub fn read(model: &mut Model, clause: &Clause, head: &Match, reach: Reach) -> O
     let start = head.range.end;
     let (mut tokens, mut groups) = (clause.tokens.clone(), Vec::<Group>::new());
     let (mut at, mut is_describing, mut announced) = (start, false, start);
-    let formulas = || clause.asides.iter().flat_map(|aside| &aside.1).filter_map(Token::formula);
+    let formulas = || clause.set_aside().filter_map(Token::formula);
     // Several names that get a range here are new, even if an earlier line has them too.
     let ranges =
         formulas().filter(|formula| formula.lists.len() == 3 && formula.lists[1].len() > 1);
@@ -179,11 +179,9 @@ pub fn read(model: &mut Model, clause: &Clause, head: &Match, reach: Reach) -> O
         });
         if let Some(found) = quantity {
             let count = found.get("n").and_then(|range| count_at(&tokens, range.start));
-            found
-                .get("n")
-                .into_iter()
-                .chain(found.get("noun"))
-                .for_each(|range| tokens[range].fill(Token::Used));
+            for range in ["n", "noun"].into_iter().filter_map(|name| found.get(name)) {
+                tokens[range].fill(Token::Used);
+            }
             // "Two integers, numbers a and b" and "an array of n integers" are one group each.
             let goes_on = |last: &&mut Group| {
                 last.noun == "array" && last.count.is_none()
@@ -243,7 +241,7 @@ pub fn read(model: &mut Model, clause: &Clause, head: &Match, reach: Reach) -> O
         at += 1;
     }
     // Names that only the bounds give.
-    let bounded = formulas().flat_map(|formula| formula.terms().flat_map(Term::leaves));
+    let bounded = formulas().flat_map(Formula::leaves);
     let is_spare = |name: &&Term| {
         !is_known(name)
             && stem(name).is_some()
@@ -277,7 +275,7 @@ pub fn read(model: &mut Model, clause: &Clause, head: &Match, reach: Reach) -> O
             .collect();
         let fields =
             fields(model, &group, &Value { sentence: clause.sentence, words, ..Value::default() })?;
-        contents.groups.push((group.start, fields.iter().flat_map(Field::ids).copied().collect()));
+        contents.groups.push((group.start, ids_of(&fields)));
         contents.fields.extend(fields);
     }
     Some(contents)
@@ -368,9 +366,7 @@ fn fields(model: &mut Model, group: &Group, usual: &Value) -> Option<Vec<Field>>
     if group.noun == "letter" {
         let id = model.add(Value { length: known.clone(), ..element(stems[0]) })?;
         let alias = stem(&count).filter(|_| known.is_none());
-        model.aliases.extend(
-            alias.map(|name| (name.into(), Term::Call("len".into(), vec![Term::Value(id)]))),
-        );
+        model.aliases.extend(alias.map(|name| (name.into(), Term::of("len", id))));
         return Some(vec![Field::One(id)]);
     }
     let ids = stems.into_iter().map(|name| model.add(element(name))).collect::<Option<Vec<_>>>()?;

@@ -5,7 +5,7 @@ use itertools::Itertools;
 
 use super::Sample;
 use super::formula::Term;
-use super::model::{Field, Id, Item, Model, Seen, Type};
+use super::model::{Field, Id, Item, Model, Seen, Type, lead_of};
 use super::spelling::slot;
 
 /// How often the layout may be changed, and how many distinct words are kept of a value.
@@ -91,6 +91,12 @@ pub fn fit<'a>(model: &mut Model, samples: &'a [Sample]) -> Result<(), Misfit<'a
     outcome
 }
 
+/// So many lines, each with one of each value.
+fn in_rows(ids: &[Id], count: &Term) -> Vec<Item> {
+    let line = Item::line(ids.iter().copied().map(Field::One).collect());
+    vec![Item::Repeat(Some(count.clone()), vec![line])]
+}
+
 impl Walk<'_> {
     fn count(&self, count: &Term) -> Option<usize> {
         count.evaluate(&|id| *self.numbers.get(id)?)?.try_into().ok()
@@ -122,7 +128,9 @@ impl Walk<'_> {
                     vec![Item::line(Vec::new()), Item::Line(kinds.clone())]
                 }
                 Item::Line(kinds) => {
-                    let is_taken = |kind: &Vec<Field>| matches!(kind.first(), Some(Field::Literal(word)) if self.words().first() == Some(&&**word));
+                    let is_taken = |kind: &Vec<Field>| {
+                        lead_of(kind).is_some_and(|word| self.words().first() == Some(&word))
+                    };
                     let kind = if kinds.len() == 1 {
                         0
                     } else {
@@ -179,10 +187,7 @@ impl Walk<'_> {
                                 && self.words().len() == ids.len()
                                 && self.words()[0].len() != rows =>
                         {
-                            vec![Item::Repeat(
-                                Some(count.clone()),
-                                vec![Item::line(ids.into_iter().map(Field::One).collect())],
-                            )]
+                            in_rows(&ids, count)
                         }
                         _ => {
                             (0..rows).try_for_each(|_| self.items(body))?;
@@ -258,10 +263,7 @@ impl Walk<'_> {
                 with_last(Field::One(ids[0]))
             }
             Field::Many(ids, count) if before.is_empty() && words == ids.len() => {
-                Some(vec![Item::Repeat(
-                    Some(count.clone()),
-                    vec![Item::line(ids.iter().copied().map(Field::One).collect())],
-                )])
+                Some(in_rows(ids, count))
             }
             Field::One(id)
                 if are_single && words > fields.len() && self.model.values[*id].is_text() =>

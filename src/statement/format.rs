@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::formula::{Formula, Term};
-use super::model::{Field, Item, Model, Type, Value, tag_of};
+use super::model::{Field, Item, Model, Type, Value, ids_of};
 use super::regex;
 use super::symbols::{Symbol, symbols};
 
@@ -119,10 +119,7 @@ fn part_subscripts(lines: &mut [Shape]) {
             *subscripts = digits.chars().map(|digit| Term::Number(digit.into())).collect()
         }
         [Term::Name(name, inner)] if name.len() == 2 => {
-            *subscripts = vec![
-                Term::Name(name[..1].into(), Vec::new()),
-                Term::Name(name[1..].into(), inner.clone()),
-            ]
+            *subscripts = vec![Term::name(&name[..1]), Term::Name(name[1..].into(), inner.clone())]
         }
         _ => {}
     };
@@ -224,8 +221,8 @@ pub fn read(model: &mut Model, formats: &[Vec<String>]) -> Result<(), Unread> {
     let mut reader = Reader { model, others };
     let mut layout = reader.items(&shapes(first)?, &[]).ok_or_else(|| first.join(" / "))?;
     // The number of tests may be shown by itself, and then one test.
-    if let ([next, ..], [_]) = (reader.others, &reader.model.values[..])
-        && reader.model.values[0].stem.eq_ignore_ascii_case("t")
+    if let [next, ..] = reader.others
+        && reader.has_only_tests()
         && layout.len() == 1
     {
         reader.model.tests = Some(0);
@@ -239,11 +236,16 @@ pub fn read(model: &mut Model, formats: &[Vec<String>]) -> Result<(), Unread> {
 }
 
 impl Reader<'_> {
+    /// Whether the one value so far is called `t`.
+    fn has_only_tests(&self) -> bool {
+        matches!(&self.model.values[..], [only] if only.stem.eq_ignore_ascii_case("t"))
+    }
+
     /// The count of a run, and the first indices of what it holds.
     fn count(&self, ends: Option<&[Term; 2]>, firsts: &[i128]) -> Option<(Term, Vec<i128>)> {
         let (first, last) = match ends {
             Some([first, last]) => (first.constant()?, self.model.count(last)?),
-            None => (1, Term::Value(self.model.values.len().checked_sub(1).map(|_| 0)?)),
+            None => (1, (!self.model.values.is_empty()).then_some(Term::Value(0))?),
         };
         Some((last.plus(1 - first), [&[first], firsts].concat()))
     }
@@ -264,7 +266,7 @@ impl Reader<'_> {
                 }
                 Shape::Run { body, ends } => {
                     let (count, firsts) = self.count(ends.as_ref(), firsts)?;
-                    let is_tests = matches!(&count, Term::Value(0) if self.model.values.len() == 1 && self.model.values[0].stem.eq_ignore_ascii_case("t"));
+                    let is_tests = count == Term::Value(0) && self.has_only_tests();
                     self.model.tests = self.model.tests.or(is_tests.then_some(0));
                     items.push(Item::Repeat(Some(count), self.items(body, &firsts)?));
                 }
@@ -314,21 +316,15 @@ impl Reader<'_> {
         for shape in shapes {
             fields.push(match shape {
                 Shape::Atom(Term::Number(text) | Term::Text(text)) => Field::Literal(text.clone()),
-                Shape::Atom(name @ Term::Name(_, subscripts)) => {
+                Shape::Atom(name @ Term::Name(..)) => {
                     let mut value = Value { firsts: firsts.into(), ..Value::named(name, 0) };
                     value.is_indexed |=
                         !firsts.is_empty() && self.model.tests.is_none_or(|_| firsts.len() > 1);
-                    value.tag = Some(tag_of(subscripts)).filter(|tag| !tag.is_empty());
                     Field::One(self.model.add(value)?)
                 }
                 Shape::Run { body, ends } => {
                     let (count, firsts) = self.count(Some(ends.as_ref()?), firsts)?;
-                    let ids = self
-                        .fields(body, &firsts, false)?
-                        .iter()
-                        .flat_map(Field::ids)
-                        .copied()
-                        .collect_vec();
+                    let ids = ids_of(&self.fields(body, &firsts, false)?);
                     ids.iter().for_each(|&id| self.model.values[id].is_indexed = true);
                     match ids[..] {
                         [id] if is_joined => {

@@ -1,5 +1,7 @@
 //! The formulas of a statement, as trees.
 
+use itertools::Itertools;
+
 use super::model::Id;
 use super::symbols::Symbol::{self, Sign};
 
@@ -37,6 +39,21 @@ pub struct Formula {
 impl Term {
     pub fn number(value: i128) -> Self {
         Self::Number(value.to_string())
+    }
+
+    /// A name with no subscripts.
+    pub fn name(name: &str) -> Self {
+        Self::Name(name.into(), Vec::new())
+    }
+
+    /// A function of one value, such as `len`.
+    pub fn of(function: &str, id: Id) -> Self {
+        Self::Call(function.into(), vec![Self::Value(id)])
+    }
+
+    /// The value that it is, if it is one.
+    pub fn id(&self) -> Option<Id> {
+        if let Self::Value(id) = *self { Some(id) } else { None }
     }
 
     pub fn with(self, sign: char, other: Self) -> Self {
@@ -142,6 +159,10 @@ impl Term {
 }
 
 impl Formula {
+    pub fn relating(one: Vec<Term>, relation: &'static str, other: Vec<Term>) -> Self {
+        Self { lists: vec![one, other], relations: vec![relation] }
+    }
+
     pub fn parse(symbols: &[Symbol]) -> Option<Self> {
         let mut parser = Parser {
             rest: Some(symbols).filter(|all| all.len() <= MAX_SYMBOLS)?,
@@ -156,15 +177,13 @@ impl Formula {
         self.lists.iter().flatten()
     }
 
+    pub fn leaves(&self) -> impl Iterator<Item = &Term> {
+        self.terms().flat_map(Term::leaves)
+    }
+
     /// Its one term.
     pub fn term(&self) -> Option<&Term> {
-        if let [list] = &self.lists[..]
-            && let [term] = &list[..]
-        {
-            Some(term)
-        } else {
-            None
-        }
+        self.terms().exactly_one().ok()
     }
 
     /// Parts it at the commas that end one chain and start another, as in `1 <= n <= 5, 1 <= m`.
@@ -331,7 +350,7 @@ impl Parser<'_> {
                     self.closed(")⟩")?,
                 )
             }
-            Symbol::Name(name) => Term::Name(name.clone(), Vec::new()),
+            Symbol::Name(name) => Term::name(name),
             Sign('…') => Term::Dots,
             Sign(sign @ ('(' | '{')) => match self.closed(")}")? {
                 list if list.len() == 1 => single(list)?,

@@ -56,10 +56,7 @@ impl Model {
     /// A count with no lower bound may be 0 in a spec, which statements seldom mean.
     pub fn fill_floors(&mut self) {
         for id in self
-            .ids()
-            .into_iter()
-            .filter(|&id| self.is_count(id) && self.values[id].seen_numbers().all(|one| one > 0))
-            .collect_vec()
+            .ids_where(|id| self.is_count(id) && self.values[id].seen_numbers().all(|one| one > 0))
         {
             let has_floor = |rule: &Rule| {
                 rule.text.rsplit_once(&slot(id)).is_some_and(|(before, after)| {
@@ -75,28 +72,28 @@ impl Model {
             if !self.rules.iter().any(|rule| has_floor(rule) || is_tied(rule))
                 && self.rules.iter().any(|rule| rule.text.starts_with(&slot(id)))
             {
-                self.doubts.push(format!(
-                    "{} has no lower bound in the statement, and is taken to be at least 1",
-                    slot(id)
-                ));
-                self.add_rule(format!("1 <= {}", slot(id)), GUESSED, false);
+                let rule = self.assumed_floor(id, 1);
+                self.add_rule(rule, GUESSED, false);
             }
         }
+    }
+
+    /// The rule for a lower bound that the statement lacks, which is noted as a doubt.
+    fn assumed_floor(&mut self, id: Id, floor: i128) -> String {
+        let name = slot(id);
+        self.doubts.push(format!(
+            "{name} has no lower bound in the statement, and is taken to be at least {floor}"
+        ));
+        format!("{floor} <= {name}")
     }
 
     /// Gives a value the bounds of another with the same name, as queries take those of edges.
     fn copy_bounds(&mut self, id: Id) -> bool {
         let is_bound = |rule: &&Rule| rule.text.contains('<') && !rule.text.contains(['(', '[']);
         let (count, line) = (self.rules.len(), self.place(id).line);
-        for twin in self
-            .ids()
-            .into_iter()
-            .filter(|&twin| {
-                twin != id
-                    && self.values[twin].stem == self.values[id].stem
-                    && !self.values[id].stem.is_empty()
-            })
-            .collect_vec()
+        let stem = self.values[id].stem.clone();
+        for twin in
+            self.ids_where(|twin| twin != id && self.values[twin].stem == stem && !stem.is_empty())
         {
             for rule in self
                 .rules
@@ -153,8 +150,7 @@ impl Model {
     }
 
     fn fill_length(&mut self, id: Id) {
-        let is_bounded =
-            self.rules.iter().any(|rule| rule.text.contains(&format!("len({})", slot(id))));
+        let is_bounded = self.has_rule_with(&format!("len({})", slot(id)));
         let rows = self.place(id).counts.first().cloned().flatten();
         let value = &self.values[id];
         let sizes = value
@@ -166,8 +162,7 @@ impl Model {
         // A grid that is square in the samples need not be.
         let size = sizes.copied().max_by_key(|&size| Some(Term::Value(size)) != rows);
         if value.length.is_none() && !is_bounded && !value.has_spaces {
-            let is_single =
-                !value.seen.words.is_empty() && value.seen.words.iter().all(|word| word.len() == 1);
+            let is_single = value.is_seen_as_letter();
             let Some(length) = size.map(Term::Value).or(is_single.then(|| Term::number(1))) else {
                 return;
             };
@@ -218,10 +213,11 @@ impl Model {
             .sorted()
             .dedup()
             .join("");
-        let letters = offer.as_ref().map_or(
-            if guess.is_empty() { Set::of("a-z").0.iter().join("") } else { guess },
-            |set| set.iter().join(""),
-        );
+        let letters = match &offer {
+            Some(set) => set.iter().join(""),
+            None if guess.is_empty() => String::from_iter('a'..='z'),
+            None => guess,
+        };
         match offer {
             Some(_) => self.doubts.push(format!("{} is taken to hold the characters {}, which the statement mentions", slot(id), letters::written(&letters, ""))),
             None => self.guesses.push(format!("The statement does not plainly say which characters {} holds; these are like those of the samples.", slot(id))),
@@ -231,19 +227,11 @@ impl Model {
 
     /// A permutation starts at 0 if it does so in the samples.
     pub fn fill_permutations(&mut self) {
-        for id in self
-            .ids()
-            .into_iter()
-            .filter(|&id| self.values[id].seen_numbers().min() == Some(0))
-            .collect_vec()
-        {
-            let fact = self
-                .rules
-                .iter()
-                .find(|rule| rule.text == format!("permutation({})", slot(id)))
-                .map(|rule| rule.sentence);
-            fact.into_iter()
-                .for_each(|sentence| self.add_rule(format!("0 <= {}", slot(id)), sentence, false));
+        for id in self.ids_where(|id| self.values[id].seen_numbers().min() == Some(0)) {
+            let text = format!("permutation({})", slot(id));
+            if let Some(fact) = self.rules.iter().find(|rule| rule.text == text) {
+                self.add_rule(format!("0 <= {}", slot(id)), fact.sentence, false);
+            }
         }
     }
 
@@ -259,7 +247,7 @@ impl Model {
             self.values[id].words.iter().any(|word| ["indice", "index", "id"].contains(&&**word))
                 || self.states(&["distinct"], id)
                 || self.edges().is_some();
-        let size = self.ids().into_iter().find(|&size| Some(size) != self.tests)?;
+        let size = self.first_size()?;
         (is_named
             && self.depth(id) > 0
             && self.values[size].words.iter().any(|word| places.contains(&word)))
@@ -318,10 +306,7 @@ impl Model {
             if floor < 0 {
                 return false;
             }
-            self.doubts.push(format!(
-                "{name} has no lower bound in the statement, and is taken to be at least {floor}"
-            ));
-            format!("{floor} <= {name}")
+            self.assumed_floor(id, floor)
         };
         let count = self.rules.len();
         self.add_rule(rule, value.sentence, false);

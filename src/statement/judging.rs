@@ -35,11 +35,9 @@ impl Page {
                     .and_then(|range| real(tokens[range.start].term()?))
                     .filter(|x| *x > 0.0 && *x < 1e9);
                 match (found.meaning, number) {
-                    ("seconds", Some(x)) => {
-                        judging.time = judging.time.or(Duration::try_from_secs_f64(x).ok())
-                    }
-                    ("milliseconds", Some(x)) => {
-                        judging.time = judging.time.or(Duration::try_from_secs_f64(x / 1e3).ok())
+                    (unit @ ("seconds" | "milliseconds"), Some(x)) => {
+                        let seconds = if unit == "seconds" { x } else { x / 1e3 };
+                        judging.time = judging.time.or(Duration::try_from_secs_f64(seconds).ok())
                     }
                     ("megabytes", Some(x)) => {
                         judging.memory = judging.memory.or(Some((x * f64::from(1 << 20)) as u64))
@@ -65,7 +63,7 @@ impl Page {
 fn real(term: &Term) -> Option<f64> {
     match term {
         Term::Number(digits) => digits.parse().ok(),
-        Term::Row(parts) if parts[1..] == [Term::Name("s".into(), Vec::new())] => real(&parts[0]),
+        Term::Row(parts) if parts[1..] == [Term::name("s")] => real(&parts[0]),
         Term::Binary('^', base, exponent) if base.constant() == Some(10) => {
             format!("1e{}", exponent.constant()?).parse().ok()
         }

@@ -2,9 +2,10 @@
 
 use itertools::Itertools;
 
+use super::clause::{self, Clause};
 use super::contents::Reach;
 use super::fit::{self, Misfit};
-use super::lines::{self, Clause, Teller};
+use super::lines::Teller;
 use super::model::{Field, Item, Model};
 use super::page::{MAX_TOKENS, Page, STORY, Section};
 use super::{Sample, format, phrases, tokens};
@@ -44,10 +45,8 @@ pub fn read(page: &Page, samples: &[Sample]) -> Reading {
     if first.obstacle.is_none() {
         return first;
     }
-    let suspects = first.clauses.iter().positions(|clause| {
-        clause.is_layout
-            && !clause.asides.iter().flat_map(|aside| &aside.1).any(tokens::Token::is_relation)
-    });
+    let suspects =
+        first.clauses.iter().positions(|clause| clause.is_layout && !clause.has_bounds_aside());
     let others = suspects
         .take(MAX_LEFT_OUT)
         .cartesian_product([Reach::Usual, Reach::Near])
@@ -93,7 +92,7 @@ fn read_with(page: &Page, samples: &[Sample], leaning: Leaning) -> Reading {
             || may_guarantee && phrases::has("@guarantees-elsewhere", &sentence.tokens)
         {
             match sentence.tokens.len() <= MAX_TOKENS {
-                true => clauses.extend(lines::clauses(number, sentence)),
+                true => clauses.extend(clause::clauses(number, sentence)),
                 false => drop(model.promises.insert(number)),
             }
         }
@@ -113,7 +112,7 @@ fn read_with(page: &Page, samples: &[Sample], leaning: Leaning) -> Reading {
     if teller.awaits_kinds(shown.is_some()) {
         let items = page.prose(STORY).filter(|one| page.sentences[one.0].1.is_item);
         let firsts = items
-            .map(|(number, _)| lines::clauses(number, &page.sentences[number].1).swap_remove(0));
+            .map(|(number, _)| clause::clauses(number, &page.sentences[number].1).swap_remove(0));
         clauses.extend(
             firsts
                 .filter_map(|mut clause| teller.kinds_of_line(&mut clause, true).then_some(clause))

@@ -76,7 +76,7 @@ impl Set {
         }
         if are_single {
             let seen = value.seen.words.iter().flat_map(|word| word.chars());
-            let mut letters = Self::of("");
+            let mut letters = Self::default();
             // A later sentence may only narrow what an earlier one gave.
             if value.lettered_by.is_some_and(|earlier| earlier != sentence) {
                 (all.len() > 1 && all.iter().all(|one| value.letters.contains(one)))
@@ -88,10 +88,7 @@ impl Set {
             // A phrase that the samples refute was about something else.
             seen.map(String::from).all(|letter| letters.0.contains(&letter)).then_some(())?;
             value.letters = letters.0.iter().join("");
-            let is_single = !is_alphabet
-                && value.length.is_none()
-                && !value.seen.words.is_empty()
-                && value.seen.words.iter().all(|word| word.len() == 1);
+            let is_single = !is_alphabet && value.is_seen_as_letter();
             value.length = value.length.take().or(is_single.then(|| Term::number(1)));
         } else {
             value.seen.words.is_subset(all).then_some(())?;

@@ -2,106 +2,12 @@
 
 use itertools::Itertools;
 
+use super::clause::Clause;
 use super::contents::{self, Contents, Reach};
-use super::format;
-use super::formula::{Formula, Term};
-use super::model::{Field, Id, Item, Model, Type, Value};
+use super::formula::Term;
+use super::model::{Field, Id, Item, Model, Type, Value, ids_of, lead_of};
 use super::phrases;
-use super::tokens::{Sentence, Token};
-
-/// A sentence of the Input or Constraints section, as far as the layout has used it.
-#[derive(Clone, Default)]
-pub struct Clause {
-    pub sentence: usize,
-    /// Without what stands in brackets.
-    pub tokens: Vec<Token>,
-    /// The same, before any were used.
-    pub original: Vec<Token>,
-    /// What stood in brackets, each with its place among the tokens.
-    pub asides: Vec<(usize, Vec<Token>)>,
-    /// It says what a line holds. Each group of values that it brings has the place at which it starts.
-    pub is_layout: bool,
-    pub groups: Vec<(usize, Vec<Id>)>,
-}
-
-impl Clause {
-    /// Of a sentence in the legend, only the bounds in brackets count.
-    pub fn only_asides(mut self) -> Self {
-        self.tokens.fill(Token::Used);
-        self.asides.retain(|aside| aside.1.iter().any(Token::is_relation));
-        self
-    }
-}
-
-/// In `lines of the form "u v", where u and v are`, the quotation is a list of names.
-fn with_names_unquoted(sentence: &Sentence) -> Sentence {
-    let formulas = sentence.tokens.iter().filter_map(Token::formula);
-    let names = formulas.flat_map(Formula::terms).flat_map(Term::leaves).collect_vec();
-    let unquoted = |token: &Token| {
-        let Token::Quoted(text) = token else { return None };
-        let atoms = format::atoms(text)
-            .filter(|atoms| atoms.len() > 1 && atoms.iter().all(|atom| names.contains(&atom)))?;
-        Some(Token::Math(Formula { lists: vec![atoms], relations: Vec::new() }))
-    };
-    Sentence {
-        tokens: sentence
-            .tokens
-            .iter()
-            .map(|token| unquoted(token).unwrap_or_else(|| token.clone()))
-            .collect(),
-        ..sentence.clone()
-    }
-}
-
-/// "For each i from 1 to n" says what `1 <= i <= n` does.
-fn fold_ranges(tokens: &mut Vec<Token>) {
-    for found in phrases::all("ranges", tokens).into_iter().rev() {
-        let term = |name| Some(vec![tokens[found.get(name)?.start].term()?.clone()]);
-        let lists = ["low", "it", "high"].into_iter().filter_map(term).collect();
-        tokens.splice(found.range, [Token::Math(Formula { lists, relations: vec!["<="; 2] })]);
-    }
-}
-
-/// The clauses of a sentence, each of which speaks of at most one line.
-pub fn clauses(number: usize, sentence: &Sentence) -> Vec<Clause> {
-    let mut sentence = with_names_unquoted(sentence);
-    fold_ranges(&mut sentence.tokens);
-    let breaks = phrases::all("breaks", &sentence.tokens)
-        .into_iter()
-        .map(|found| found.range.start)
-        .collect_vec();
-    let (mut all, mut depth) = (vec![Clause { sentence: number, ..Clause::default() }], 0_usize);
-    // In "free (.) or reserved (*)", the brackets set nothing aside.
-    let glosses = phrases::all("glosses", &sentence.tokens);
-    let is_gloss = |at: usize| {
-        glosses.iter().any(|found| at == found.range.start || at + 1 == found.range.end)
-    };
-    for (at, token) in sentence.tokens.iter().enumerate().filter(|one| !is_gloss(one.0)) {
-        all.extend(
-            (depth == 0 && at > 0 && breaks.contains(&at))
-                .then(|| Clause { sentence: number, ..Clause::default() }),
-        );
-        let clause = all.last_mut().expect("there is one");
-        match (token.word(), depth) {
-            (Some("("), 0) => clause.asides.push((clause.tokens.len(), Vec::new())),
-            (Some(")"), ..=1) => {}
-            (_, 0) => clause.tokens.push(token.clone()),
-            _ => clause.asides.last_mut().into_iter().for_each(|aside| aside.1.push(token.clone())),
-        }
-        depth = (depth + usize::from(token.is("("))).saturating_sub(token.is(")").into());
-    }
-    for clause in &mut all {
-        clause.original.clone_from(&clause.tokens);
-        // Bounds hold whatever is made of the words after them.
-        let parted = |(at, aside): &(usize, Vec<Token>)| {
-            let cut = phrases::at("bounds first", aside, 0).map_or(0, |found| found.range.end);
-            [&aside[..cut], &aside[cut..]].map(|part| (*at, part.to_vec()))
-        };
-        clause.asides =
-            clause.asides.iter().flat_map(parted).filter(|aside| !aside.1.is_empty()).collect();
-    }
-    all
-}
+use super::tokens::Token;
 
 pub struct Teller<'a> {
     model: &'a mut Model,
@@ -151,7 +57,7 @@ impl<'a> Teller<'a> {
     /// The single value that counts what `clause` calls "each", while nothing but single values has come.
     fn counter(&self, nouns: &[String]) -> Option<Id> {
         let [Item::Line(kinds)] = &self.model.layout[..] else { return None };
-        let ids = kinds[0].iter().flat_map(Field::ids).copied().collect_vec();
+        let ids = ids_of(&kinds[0]);
         let counts = |id: &Id| self.model.values[*id].words.iter().any(|word| nouns.contains(word));
         ids.iter().copied().exactly_one().ok().or_else(|| ids.iter().copied().rfind(counts))
     }
@@ -162,12 +68,7 @@ impl<'a> Teller<'a> {
     }
 
     pub fn tell(&mut self, clause: &mut Clause, is_item: bool) {
-        clause
-            .original
-            .iter()
-            .chain(clause.asides.iter().flat_map(|aside| &aside.1))
-            .filter_map(Token::formula)
-            .for_each(|formula| self.model.define(formula));
+        clause.formulas().for_each(|formula| self.model.define(formula));
         if self.typed_line(clause).is_some() || self.kinds_of_line(clause, is_item) {
             return;
         }
@@ -184,13 +85,9 @@ impl<'a> Teller<'a> {
             return self.describe_last(clause);
         }
         let nouns = contents::nouns(&clause.tokens[..head.range.end]);
-        head.get("n")
-            .and_then(|range| contents::count_at(&clause.tokens, range.start))
-            .inspect(|count| self.model.name_count(count));
-        let count = head.get("n").map(|range| {
-            contents::count_at(&clause.tokens, range.start)
-                .and_then(|count| self.model.count(&count))
-        });
+        let written = head.get("n").map(|range| contents::count_at(&clause.tokens, range.start));
+        written.iter().flatten().for_each(|count| self.model.name_count(count));
+        let count = written.map(|count| self.model.count(&count?));
         let is_each = phrases::has("@each", &clause.tokens[..head.range.end]);
         let is_tests = count
             .iter()
@@ -224,9 +121,9 @@ impl<'a> Teller<'a> {
                 if count.constant() == Some(fields.len() as i128)
                     && fields.len() > 1
                     && !is_each
-                    && fields.iter().flat_map(Field::ids).map(|&id| &trial.values[id]).all(
-                        |value| (value.is_text() || self.reach == Reach::Far) && !value.is_indexed,
-                    ) =>
+                    && ids_of(&fields).into_iter().map(|id| &trial.values[id]).all(|value| {
+                        (value.is_text() || self.reach == Reach::Far) && !value.is_indexed
+                    }) =>
             {
                 self.end_rows()
             }
@@ -349,7 +246,7 @@ impl<'a> Teller<'a> {
     }
 
     fn add_line(&mut self, fields: Vec<Field>, clause: &Clause) {
-        let ids = fields.iter().flat_map(Field::ids).copied().collect_vec();
+        let ids = ids_of(&fields);
         if self.wanted.is_some() {
             ids.iter().for_each(|&id| self.model.values[id].words.extend(self.words.clone()));
         }
@@ -382,12 +279,11 @@ impl<'a> Teller<'a> {
 
     /// Takes the forms of query that a clause shows, as in "1 l r", for the lines of the last repeat.
     pub fn kinds_of_line(&mut self, clause: &mut Clause, is_item: bool) -> bool {
-        let is_query = self.words.is_empty()
-            || phrases::has("@query", &self.words.iter().cloned().map(Token::Word).collect_vec());
+        let is_query = self.words.is_empty() || phrases::has_word("@query", &self.words);
         let mut forms = contents::forms(&clause.tokens, is_item && is_query);
         let model = &mut *self.model;
         let is_open = |item: &Item| {
-            matches!(item, Item::Line(kinds) if matches!(kinds[0].first(), Some(Field::Literal(_))))
+            matches!(item, Item::Line(kinds) if lead_of(&kinds[0]).is_some())
                 || item.ids().iter().all(|&id| {
                     model.values[id].stem.is_empty() && model.values[id].length.is_none()
                 })
@@ -409,7 +305,7 @@ impl<'a> Teller<'a> {
             return false;
         };
         let mut kinds = match body.pop() {
-            Some(Item::Line(kinds)) if matches!(kinds[0].first(), Some(Field::Literal(_))) => kinds,
+            Some(Item::Line(kinds)) if lead_of(&kinds[0]).is_some() => kinds,
             _ => Vec::new(),
         };
         for (range, atoms) in forms.drain(..) {
@@ -423,9 +319,7 @@ impl<'a> Teller<'a> {
                 };
                 let fields =
                     [lead].into_iter().chain(atoms[1..].iter().filter_map(field)).collect_vec();
-                clause
-                    .groups
-                    .push((range.start, fields.iter().flat_map(Field::ids).copied().collect()));
+                clause.groups.push((range.start, ids_of(&fields)));
                 kinds.push(fields);
             }
             clause.tokens[range].fill(Token::Used);
@@ -439,9 +333,8 @@ impl<'a> Teller<'a> {
 
     /// Whether the last repeat is one of queries, and still has no lines.
     pub fn awaits_kinds(&mut self, is_shown: bool) -> bool {
-        let words = self.words.iter().cloned().map(Token::Word).collect_vec();
         last_body(&mut self.model.layout).is_some_and(|body| body.is_empty())
-            && (is_shown || phrases::has("@query", &words))
+            && (is_shown || phrases::has_word("@query", &self.words))
     }
 
     /// Gives each repeat whose rows were only named one text, which the samples may show to be more.
@@ -449,12 +342,9 @@ impl<'a> Teller<'a> {
         fn fill(items: &mut [Item], add: &mut dyn FnMut() -> Option<Id>) {
             for item in items {
                 if let Item::Repeat(_, body) = item {
-                    body.extend(
-                        body.is_empty()
-                            .then(&mut *add)
-                            .flatten()
-                            .map(|id| Item::line(vec![Field::One(id)])),
-                    );
+                    if body.is_empty() {
+                        body.extend(add().map(|id| Item::line(vec![Field::One(id)])));
+                    }
                     fill(body, add);
                 }
             }
@@ -480,7 +370,7 @@ fn lines_for_each(count: &Term) -> Option<(usize, Id)> {
 }
 
 /// The body of the innermost repeat that the layout's last one ends with.
-pub fn last_body(items: &mut [Item]) -> Option<&mut Vec<Item>> {
+fn last_body(items: &mut [Item]) -> Option<&mut Vec<Item>> {
     let body = items
         .iter_mut()
         .rev()

@@ -6,12 +6,12 @@ use std::ops::Range;
 
 use itertools::Itertools;
 
+use super::clause::Clause;
 use super::contents::nouns;
 use super::formula::{Formula, Term};
-use super::lines::Clause;
 use super::model::{Id, Model, Rule, Type, is_index};
 use super::page::Section;
-use super::phrases::{self};
+use super::phrases;
 use super::spelling::slot;
 use super::tokens::Token;
 use super::{letters, regex};
@@ -140,9 +140,8 @@ impl Reader<'_> {
         let is_explaining = phrases::has("@explains", &tokens) && !is_strict;
         // An equation may only define something, unless all its names are values.
         let is_value = |leaf: &Term| matches!(leaf, Term::Name(stem, own) if self.model.latest(stem, own).is_some());
-        let is_equation = |formula: &Formula| {
-            formula.relations == ["=="] && formula.terms().flat_map(Term::leaves).all(is_value)
-        };
+        let is_equation =
+            |formula: &Formula| formula.relations == ["=="] && formula.leaves().all(is_value);
         let is_equating = is_sentence
             && !is_strict
             && !is_explaining
@@ -199,10 +198,9 @@ impl Reader<'_> {
 
     /// The rules of the formulas among `tokens`, which are then used. An equation may only define something.
     fn formulas(&mut self, tokens: &mut [Token], are_definitions: bool) -> Vec<String> {
-        let all =
-            self.clause.original.iter().chain(self.clause.asides.iter().flat_map(|aside| &aside.1));
-        let quantifiers = all
-            .filter_map(Token::formula)
+        let quantifiers = self
+            .clause
+            .formulas()
             .filter(|formula| self.model.is_quantifier(formula))
             .collect_vec();
         let mut rules = Vec::new();
@@ -356,7 +354,7 @@ impl Reader<'_> {
                 });
             // "A number that consists of n digits" is a text.
             if let ([id], Sort::Text) = (&ids[..], sort)
-                && !self.clause.asides.iter().flat_map(|aside| &aside.1).any(Token::is_relation)
+                && !self.clause.has_bounds_aside()
                 && !model.is_count(*id)
                 && model.depth(*id) == 0
                 && phrases::is_at("@of-digits", original, place)
@@ -370,13 +368,12 @@ impl Reader<'_> {
         if self.section > Section::Constraints || self.clause.is_layout {
             return Vec::new();
         }
-        let earlier = model
-            .ids()
-            .into_iter()
-            .filter(|&id| model.values[id].sentence <= *sentence || self.section != Section::Input);
+        let earlier = model.ids_where(|id| {
+            model.values[id].sentence <= *sentence || self.section != Section::Input
+        });
         // An alphabet may be told before its text.
         let later = || of_sort(model.ids()).filter(|_| sort == Sort::Text);
-        let earlier = of_sort(earlier.collect()).or_else(later).unwrap_or_default();
+        let earlier = of_sort(earlier).or_else(later).unwrap_or_default();
         let words = nouns(&original[..place.min(original.len())]);
         let is_described = |&id: &Id| {
             model.values[id].words.iter().any(|word| words.contains(word))

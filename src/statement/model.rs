@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use itertools::Itertools;
 
-use super::formula::{Formula, Term};
+use super::formula::Term;
 use super::spelling::slot;
 
 pub type Id = usize;
@@ -127,6 +127,15 @@ impl Field {
     }
 }
 
+pub fn ids_of(fields: &[Field]) -> Vec<Id> {
+    fields.iter().flat_map(Field::ids).copied().collect()
+}
+
+/// The literal that starts a line.
+pub fn lead_of(fields: &[Field]) -> Option<&str> {
+    if let [Field::Literal(word), ..] = fields { Some(word) } else { None }
+}
+
 impl Item {
     pub fn line(fields: Vec<Field>) -> Self {
         Self::Line(vec![fields])
@@ -142,10 +151,9 @@ impl Item {
     /// The values of the kind of line that starts with this literal.
     pub fn kind_led_by(&self, lead: &str) -> Option<Vec<Id>> {
         match self {
-            Self::Line(kinds) => kinds
-                .iter()
-                .find(|kind| matches!(kind.first(), Some(Field::Literal(word)) if word == lead))
-                .map(|kind| kind.iter().flat_map(Field::ids).copied().collect()),
+            Self::Line(kinds) => {
+                kinds.iter().find(|kind| lead_of(kind) == Some(lead)).map(|kind| ids_of(kind))
+            }
             Self::Repeat(_, body) => body.iter().find_map(|item| item.kind_led_by(lead)),
         }
     }
@@ -157,7 +165,7 @@ impl Item {
                     Field::Many(_, count) => Some(Some(count.clone())),
                     _ => None,
                 };
-                let line = fields.iter().flat_map(Field::ids).copied().collect();
+                let line = ids_of(fields);
                 Some(Place {
                     is_array: count.is_some(),
                     counts: Vec::from_iter(count),
@@ -192,6 +200,16 @@ impl Value {
 
     pub fn is_text(&self) -> bool {
         self.kind == Type::Text
+    }
+
+    /// Whether the samples hold it, and only ever as one character.
+    pub fn is_seen_as_letter(&self) -> bool {
+        !self.seen.words.is_empty() && self.seen.words.iter().all(|word| word.len() == 1)
+    }
+
+    /// Its length, unless that is one character.
+    pub fn long_length(&self) -> Option<&Term> {
+        self.length.as_ref().filter(|length| length.constant() != Some(1))
     }
 
     pub fn first(&self, level: usize) -> i128 {
@@ -230,6 +248,15 @@ impl Model {
         self.layout.iter().flat_map(Item::ids).collect()
     }
 
+    pub fn ids_where(&self, holds: impl Fn(Id) -> bool) -> Vec<Id> {
+        self.ids().into_iter().filter(|&id| holds(id)).collect()
+    }
+
+    /// The first value of a test, which is most often its size.
+    pub fn first_size(&self) -> Option<Id> {
+        self.ids().into_iter().find(|&id| Some(id) != self.tests)
+    }
+
     pub fn place(&self, id: Id) -> Place {
         self.layout.iter().find_map(|item| item.place(id)).unwrap_or_default()
     }
@@ -244,31 +271,6 @@ impl Model {
     pub fn is_count(&self, id: Id) -> bool {
         let counts = self.ids().into_iter().flat_map(|other| self.place(other).counts).flatten();
         counts.into_iter().any(|count| count.leaves().contains(&&Term::Value(id)))
-    }
-
-    /// Notes what a formula such as `m = n * k` defines, if it does.
-    pub fn define(&mut self, formula: &Formula) {
-        if let ([left, right], ["=="]) = (&formula.lists[..], &formula.relations[..])
-            && let ([name @ Term::Name(stem, none)], [term]) = (&left[..], &right[..])
-            && none.is_empty()
-            && !is_index(stem)
-            && self.count(name).is_none()
-            && !term.is_constant()
-        {
-            self.aliases.extend(self.count(term).map(|term| (stem.clone(), term)));
-        }
-    }
-
-    /// Gives a name that counts something to the single value that has none.
-    pub fn name_count(&mut self, count: &Term) {
-        let unnamed = self.ids().into_iter().rfind(|&id| {
-            self.values[id].stem.is_empty() && !self.values[id].is_text() && self.depth(id) == 0
-        });
-        if let ([Term::Name(stem, _)], Some(id)) =
-            (&count.leaves()[..], unnamed.filter(|_| self.count(count).is_none()))
-        {
-            self.values[id].stem.clone_from(stem);
-        }
     }
 
     /// Drops "positive" and the like, where a formula gives the lower bound.
@@ -298,6 +300,10 @@ impl Model {
         });
     }
 
+    pub fn has_rule_with(&self, text: &str) -> bool {
+        self.rules.iter().any(|rule| rule.text.contains(text))
+    }
+
     /// Whether a rule states one of these facts of it, alone or with others.
     pub fn states(&self, facts: &[&str], id: Id) -> bool {
         let fact = |rule: &Rule| {
@@ -308,8 +314,30 @@ impl Model {
         self.rules.iter().any(fact)
     }
 
+    /// Whether it is written as `g[n][m]`, whose facts are about all its cells.
+    pub fn is_grid(&self, id: Id) -> bool {
+        let (value, place) = (&self.values[id], self.place(id));
+        let own = usize::from(place.is_array);
+        let length = if place.is_array { place.counts[0].as_ref() } else { value.long_length() };
+        let is_outside = |size: Id| self.place(size).counts.len() + own < place.counts.len();
+        let is_fixed =
+            |length: &Term| length.leaves().iter().all(|leaf| leaf.id().is_some_and(is_outside));
+        length.is_some_and(is_fixed)
+            && self.depth(id) > own
+            && self.is_alone(id)
+            && !(place.is_array && value.is_text() && value.long_length().is_some())
+    }
+
+    pub fn distinct_in_rows(&self, id: Id) -> String {
+        if self.is_grid(id) {
+            format!("distinct(row({}))", slot(id))
+        } else {
+            format!("distinct({})", slot(id))
+        }
+    }
+
     /// Whether it is all that some repeat holds.
-    pub fn is_alone(&self, id: Id) -> bool {
+    fn is_alone(&self, id: Id) -> bool {
         fn holds(item: &Item, id: Id) -> bool {
             matches!(item, Item::Repeat(count, body) if count.is_some() && matches!(&body[..], [line @ Item::Line(kinds)] if line.ids() == [id] && kinds.concat().len() == 1)
                 || body.iter().any(|inner| holds(inner, id)))
@@ -319,47 +347,6 @@ impl Model {
 
     fn is_tests(&self, count: Option<&Term>) -> bool {
         count.is_none_or(|count| Some(count) == self.tests.map(Term::Value).as_ref())
-    }
-
-    /// The latest value that is written exactly so, or failing that in another case.
-    pub fn latest(&self, stem: &str, subscripts: &[Term]) -> Option<Id> {
-        let tag = tag_of(subscripts);
-        let exact =
-            |value: &Value| value.stem == stem && value.tag.clone().unwrap_or_default() == tag;
-        let near =
-            |value: &Value| value.stem == stem && value.tag.is_none() && !subscripts.is_empty();
-        let cased = |value: &Value| {
-            value.stem.eq_ignore_ascii_case(stem) && !value.is_indexed && value.tag.is_none()
-        };
-        self.values
-            .iter()
-            .rposition(exact)
-            .or_else(|| self.values.iter().rposition(near))
-            .or_else(|| self.values.iter().rposition(cased))
-    }
-
-    /// A count with its names found among the values so far.
-    pub fn count(&self, term: &Term) -> Option<Term> {
-        term.mapped(&mut |leaf| match leaf {
-            Term::Name(stem, _)
-                if let Some(alias) = self
-                    .aliases
-                    .iter()
-                    .find(|alias| alias.0 == *stem && !matches!(alias.1, Term::Call(..))) =>
-            {
-                Some(alias.1.clone())
-            }
-            Term::Name(stem, subscripts) => {
-                self.latest(stem, subscripts).map(Term::Value).or_else(|| {
-                    let factors = stem
-                        .chars()
-                        .map(|letter| self.latest(&letter.to_string(), &[]).map(Term::Value));
-                    factors.collect::<Option<Vec<_>>>().filter(|all| all.len() == 2).map(Term::Row)
-                })
-            }
-            Term::Value(_) => Some(leaf.clone()),
-            _ => None,
-        })
     }
 
     pub fn add_rule(&mut self, text: String, sentence: usize, is_literal: bool) {

@@ -244,6 +244,11 @@ pub fn is_at(name: &str, tokens: &[Token], start: usize) -> bool {
     matcher.one(&ENGLISH.named[ENGLISH.names[name]], start, &|_, end| Some(end)).is_some()
 }
 
+/// Whether it matches among some words that describe a value.
+pub fn has_word(name: &str, words: &[String]) -> bool {
+    has(name, &words.iter().cloned().map(Token::Word).collect_vec())
+}
+
 /// Whether it matches anywhere.
 pub fn has(name: &str, tokens: &[Token]) -> bool {
     (0..tokens.len()).any(|start| is_at(name, tokens, start))

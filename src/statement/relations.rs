@@ -2,18 +2,15 @@
 
 use itertools::Itertools;
 
+use super::binder::{Binder, Met, each_of};
 use super::formula::{Formula, Term};
 use super::letters::Set;
-use super::model::{Id, Model};
-use super::names::{Binder, each_of, stem};
-use super::spelling::spelled_list;
-use super::spelling::{slot, spelled};
+use super::model::Id;
+use super::names::stem;
+use super::spelling::{slot, spelled, spelled_list};
 
 /// A bound past this power of ten is written as a number of digits.
 const MAX_POWER: i128 = 999;
-
-/// Each value that was met, with the indices that it was written with: a letter and an offset.
-pub type Met = Vec<(Id, Vec<(String, i128)>)>;
 
 /// Whether a division that does not round is in it, where rounding down would change a bound.
 fn has_fraction(term: &Term) -> bool {
@@ -42,7 +39,7 @@ impl Binder<'_> {
         {
             let lists = vec![low.clone(), [&one[..], other].concat(), high.clone()];
             rules = self.rules(&Formula { lists, relations: vec![above, below] }, quantifiers)?;
-            formula = Formula { lists: vec![one.clone(), other.clone()], relations: vec!["!="] };
+            formula = Formula::relating(one.clone(), "!=", other.clone());
         }
         // `t = 1, 2, 3` lists what t may be.
         if let ([_, choices], ["=="]) = (&mut formula.lists[..], &formula.relations[..])
@@ -68,16 +65,13 @@ impl Binder<'_> {
             let (first, last) = formula.lists.iter().positions(is_own).minmax().into_option()?;
             let relation = *formula.relations.get(first..last)?.iter().all_equal_value().ok()?;
             formula.lists[first..=last].iter().all(is_own).then_some(())?;
-            let Term::Value(id) = self.term(&each_of(&own)?)? else { return None };
+            let id = self.term(&each_of(&own)?)?.id()?;
             rules.push(order(id, relation)?);
             for (end, next) in [(first, first.wrapping_sub(1)), (last, last + 1)] {
                 if formula.relations.get(end.min(next)) == Some(&"==") && next < formula.lists.len()
                 {
-                    let equation = Formula {
-                        lists: vec![formula.lists[end].clone(), formula.lists[next].clone()],
-                        relations: vec!["=="],
-                    };
-                    rules.extend(self.rules(&equation, &[])?);
+                    let [one, other] = [end, next].map(|at| formula.lists[at].clone());
+                    rules.extend(self.rules(&Formula::relating(one, "==", other), &[])?);
                     formula.relations[end.min(next)] =
                         if relation.starts_with('<') { "<=" } else { ">=" };
                 }
@@ -95,9 +89,7 @@ impl Binder<'_> {
                 .map(|near| self.model.place(near).line)
                 .unwrap_or_default();
             let is_near = |term: &Term| {
-                term.leaves()
-                    .iter()
-                    .any(|leaf| matches!(leaf, Term::Value(id) if line.contains(id)))
+                term.leaves().into_iter().filter_map(Term::id).any(|id| line.contains(&id))
             };
             if own.iter().any(is_near) {
                 own.retain(is_near);
@@ -122,7 +114,7 @@ impl Binder<'_> {
                     place.counts.get(level..) == Some(&self.model.place(other).counts[..])
                 });
                 let id = if level == 0 { id } else { outer? };
-                let index = Term::Call("index".into(), vec![Term::Value(id)]);
+                let index = Term::of("index", id);
                 Some(index.plus(self.model.values[id].first(0) - 1))
             }
             other => Some(other.clone()),
@@ -136,13 +128,7 @@ impl Binder<'_> {
         if let ([texts, set], ["in"]) = (&lists[..], &formula.relations[..])
             && let Some(ids) = texts
                 .iter()
-                .map(|term| {
-                    if let Term::Value(id) = *term {
-                        self.model.values[id].is_text().then_some(id)
-                    } else {
-                        None
-                    }
-                })
+                .map(|term| term.id().filter(|&id| self.model.values[id].is_text()))
                 .collect::<Option<Vec<_>>>()
         {
             let set = Set::of_term(&set[0])?;
@@ -213,10 +199,8 @@ impl Binder<'_> {
                 [&Term::Value(id)] => Some(id),
                 _ => None,
             };
-            for term in &lists[at] {
-                if let Term::Value(id) = *term {
-                    self.model.values[id].ceiling = self.model.values[id].ceiling.or(ceiling);
-                }
+            for id in lists[at].iter().filter_map(Term::id) {
+                self.model.values[id].ceiling = self.model.values[id].ceiling.or(ceiling);
             }
         }
     }
@@ -226,14 +210,11 @@ impl Binder<'_> {
         if let Some((id, own)) =
             met.iter().find(|one| one.1.len() == 2 && self.model.is_grid(one.0))
         {
-            let [row, column] = [0, 1].map(|at| vec![Term::Name(own[at].0.clone(), Vec::new())]);
+            let [row, column] = [0, 1].map(|at| vec![Term::name(&own[at].0)]);
             let related = quantifiers.iter().find_map(|one| {
-                Some(
-                    one.relations[one
-                        .lists
-                        .windows(2)
-                        .position(|pair| pair[0] == row && pair[1] == column)?],
-                )
+                let at =
+                    one.lists.windows(2).position(|pair| pair[0] == row && pair[1] == column)?;
+                Some(one.relations[at])
             });
             let is_about_one = met.iter().all(|other| other.1 == *own);
             return Some(
@@ -243,24 +224,17 @@ impl Binder<'_> {
                     .unwrap_or_default(),
             );
         }
-        let Some((id, own)) = met
-            .iter()
-            .find(|one| one.1.len() == 1)
-            .filter(|_| met.iter().all(|one| one.1.iter().all(|index| index.1 == 0)))
-        else {
-            return Some(String::new());
-        };
-        let letter = [vec![Term::Name(own[0].0.clone(), Vec::new())]];
-        let Some(range) =
-            quantifiers.iter().find(|one| one.lists.len() == 3 && one.lists[1..2] == letter)
-        else {
-            return Some(String::new());
-        };
-        let Some(Some(count)) =
-            self.model.place(*id).counts.first().cloned().filter(|_| self.model.depth(*id) > 0)
-        else {
-            return Some(String::new());
-        };
+        let is_unshifted = met.iter().all(|one| one.1.iter().all(|index| index.1 == 0));
+        let ranged =
+            met.iter().find(|one| one.1.len() == 1 && is_unshifted).and_then(|(id, own)| {
+                let letter = [vec![Term::name(&own[0].0)]];
+                let range = quantifiers
+                    .iter()
+                    .find(|one| one.lists.len() == 3 && one.lists[1..2] == letter)?;
+                let count = self.model.place(*id).counts.first()?.clone()?;
+                (self.model.depth(*id) > 0).then_some((id, range, count))
+            });
+        let Some((id, range, count)) = ranged else { return Some(String::new()) };
         let strict = |at: usize| i128::from(range.relations[at] == "<");
         let low = self.term(&range.lists[0][0])?.plus(strict(0));
         let shift =
@@ -395,36 +369,4 @@ pub fn order(id: Id, relation: &str) -> Option<String> {
         ">=" => format!("if index({name}) > 1 then {name}[index({name}) - 1] >= {name}"),
         _ => return None,
     })
-}
-
-impl Model {
-    /// Whether it is written as `g[n][m]`, whose facts are about all its cells.
-    pub fn is_grid(&self, id: Id) -> bool {
-        let place = self.place(id);
-        let length = if place.is_array {
-            place.counts.first().cloned().flatten()
-        } else {
-            self.values[id].length.clone().filter(|length| length.constant() != Some(1))
-        };
-        let is_fixed = |length: Term| {
-            length.leaves().iter().all(|leaf| matches!(leaf, Term::Value(size) if self.place(*size).counts.len() + usize::from(place.is_array) < place.counts.len()))
-        };
-        length.is_some_and(is_fixed)
-            && self.depth(id) > usize::from(place.is_array)
-            && self.is_alone(id)
-            && !(place.is_array
-                && self.values[id].is_text()
-                && self.values[id]
-                    .length
-                    .as_ref()
-                    .is_some_and(|length| length.constant() != Some(1)))
-    }
-
-    pub fn distinct_in_rows(&self, id: Id) -> String {
-        if self.is_grid(id) {
-            format!("distinct(row({}))", slot(id))
-        } else {
-            format!("distinct({})", slot(id))
-        }
-    }
 }

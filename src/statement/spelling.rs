@@ -4,6 +4,7 @@ use itertools::Itertools;
 
 use super::formula::Term;
 use super::model::{Id, Model, Value};
+use super::regex;
 
 /// The words of the spec language, which a value cannot be called.
 const RESERVED: &str = "if in or and not let then else hint repeat matches min max sum len abs gcd row line count index \
@@ -43,6 +44,15 @@ impl Model {
                 [wanted[id].clone()].into_iter().chain(others).find(is_free).unwrap_or_default();
         }
         names
+    }
+
+    /// With each value's name in its place.
+    pub fn with_names(&self, text: &str) -> String {
+        let names = self.names();
+        let name = |found: &regex_lite::Captures| {
+            found[1].parse().ok().and_then(|id: Id| names.get(id)).cloned().unwrap_or_default()
+        };
+        regex!(r"‹(\d+)›").replace_all(text, name).into_owned()
     }
 }
 

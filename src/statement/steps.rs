@@ -53,8 +53,8 @@ impl Reader<'_> {
                 ),
             });
             if word == "real" && subject.is_empty() {
-                let is_real = |&id: &Id| self.model.values[id].kind == Type::Real;
-                subject.extend(self.model.ids().into_iter().filter(is_real).exactly_one().ok());
+                let reals = self.model.ids_where(|id| self.model.values[id].kind == Type::Real);
+                subject.extend(reals.into_iter().exactly_one().ok());
             }
             if self.step((word, rest), &subject, found, tokens).is_none() {
                 *self.model = before;
@@ -63,6 +63,11 @@ impl Reader<'_> {
             about.extend(subject);
         }
         Some(about)
+    }
+
+    /// Adds a rule that was read from words.
+    fn state(&mut self, rule: String) {
+        self.model.add_rule(rule, self.clause.sentence, false);
     }
 
     /// In "a binary string s", the name is no letter.
@@ -99,11 +104,8 @@ impl Reader<'_> {
             let term = match (&hole[1], &hole[2]) {
                 (name, "") => term(self, name)?,
                 (over, name) => {
-                    let term = if name == "length" {
-                        Term::Call("len".into(), vec![Term::Value(it?)])
-                    } else {
-                        term(self, name)?
-                    };
+                    let term =
+                        if name == "length" { Term::of("len", it?) } else { term(self, name)? };
                     let term = if let Term::Call(name, parts) = &term
                         && name == "sum"
                     {
@@ -111,13 +113,8 @@ impl Reader<'_> {
                     } else {
                         term
                     };
-                    let depth = |leaf: &Term| {
-                        if let Term::Value(id) = *leaf {
-                            self.model.place(id).counts.len()
-                        } else {
-                            0
-                        }
-                    };
+                    let depth =
+                        |leaf: &Term| leaf.id().map_or(0, |id| self.model.place(id).counts.len());
                     let depth =
                         term.leaves().into_iter().map(depth).max().filter(|&depth| depth > 0)?;
                     (over != "only" || depth == 1).then_some(())?;
@@ -171,7 +168,7 @@ impl Reader<'_> {
                     self.model.layout.iter().find_map(|item| item.kind_led_by(&lead))?;
                 let lead = if lead.parse::<u32>().is_ok() { lead } else { quoted(&lead) };
                 if !rest.is_empty() {
-                    self.model.add_rule(rest.replace("{x}", &lead), sentence, false);
+                    self.state(rest.replace("{x}", &lead));
                 }
                 return Some(());
             }
@@ -200,9 +197,7 @@ impl Reader<'_> {
                 return Some(());
             }
             "rule" => {
-                return self
-                    .filled(rest, None, found, tokens)
-                    .map(|rule| self.model.add_rule(rule, sentence, false));
+                return self.filled(rest, None, found, tokens).map(|rule| self.state(rule));
             }
             "define" => {
                 let Term::Name(name, _) = tokens[found.get("name")?.start].term()? else {
@@ -223,12 +218,12 @@ impl Reader<'_> {
                 let each = subject.iter().map(each).collect::<Option<Vec<_>>>()?;
                 let bound = self.filled(rest, None, found, tokens).filter(|_| !each.is_empty())?;
                 subject.iter().for_each(|&id| self.model.values[id].kind = Type::Text);
-                self.model.add_rule(format!("{} {bound}", each.join(" + ")), sentence, false);
+                self.state(format!("{} {bound}", each.join(" + ")));
                 return Some(());
             }
             "alike" => {
                 let lengths = subject.iter().map(|&id| format!("len({})", slot(id))).join(" == ");
-                return (subject.len() > 1).then(|| self.model.add_rule(lengths, sentence, false));
+                return (subject.len() > 1).then(|| self.state(lengths));
             }
             "distinct" => {
                 return self.distinct(subject, found.get("it").map_or(&[], |range| &tokens[range]));
@@ -262,9 +257,7 @@ impl Reader<'_> {
                                     .latest(&name, &[])
                                     .is_none_or(|other| other == id) =>
                         {
-                            self.model
-                                .aliases
-                                .push((name, Term::Call("len".into(), vec![Term::Value(id)])));
+                            self.model.aliases.push((name, Term::of("len", id)));
                         }
                         _ => {
                             let length = self.captured("n", found, tokens)?;
@@ -277,7 +270,7 @@ impl Reader<'_> {
                 }
                 "text" => self.model.values[id].kind = Type::Text,
                 "order" => {
-                    self.model.add_rule(super::relations::order(id, rest)?, sentence, false);
+                    self.state(super::relations::order(id, rest)?);
                     continue;
                 }
                 _ => {}
@@ -289,7 +282,7 @@ impl Reader<'_> {
                 if let Some([Term::Value(size)]) = ceiling.as_ref().map(Term::leaves).as_deref() {
                     self.model.values[id].ceiling = Some(*size);
                 }
-                self.model.add_rule(rule, sentence, false);
+                self.state(rule);
             }
         }
         Some(())
@@ -322,18 +315,17 @@ impl Reader<'_> {
             false => place.line,
         };
         let rule = format!("distinct({})", ids.into_iter().map(slot).join(", "));
-        (!place.is_branch).then(|| self.model.add_rule(rule, self.clause.sentence, false))
+        (!place.is_branch).then(|| self.state(rule))
     }
 
     /// That each two of `(a, b)`, `(c, d)` and so on differ, unless they stand for all the rows.
     fn tuples_differ(&mut self, tuples: &[&Term]) -> Option<()> {
         let is_single = |leaf: &Term| matches!(self.model.count(leaf), Some(Term::Value(id)) if self.model.depth(id) == 0 || self.model.values[id].tag.is_some());
         tuples.iter().flat_map(|tuple| tuple.leaves()).all(is_single).then_some(())?;
-        for pair in tuples.iter().array_combinations::<2>() {
-            let lists = pair.map(|&tuple| vec![tuple.clone()]).into();
-            let formula = Formula { lists, relations: vec!["!="] };
+        for [&one, &other] in tuples.iter().array_combinations() {
+            let formula = Formula::relating(vec![one.clone()], "!=", vec![other.clone()]);
             for rule in self.model.rules_of(&formula, &[], self.clause.sentence)? {
-                self.model.add_rule(rule, self.clause.sentence, false);
+                self.state(rule);
             }
         }
         Some(())
@@ -378,7 +370,7 @@ impl Reader<'_> {
             }
             _ => return None,
         };
-        rules.into_iter().for_each(|rule| self.model.add_rule(rule, self.clause.sentence, false));
+        rules.into_iter().for_each(|rule| self.state(rule));
         Some(())
     }
 }

@@ -58,8 +58,7 @@ impl Model {
 
     /// Arrays that the story calls a permutation or distinct. A sample may refute that.
     pub fn facts_of_story(&mut self, page: &Page) {
-        let is_array = |&id: &Id| self.depth(id) == 1 && !self.values[id].is_text();
-        let arrays = self.ids().into_iter().filter(is_array).collect_vec();
+        let arrays = self.ids_where(|id| self.depth(id) == 1 && !self.values[id].is_text());
         for (number, tokens) in page.givens() {
             for found in phrases::all("legend facts", tokens) {
                 let names = found.get("it").map(|range| tokens[range.start].listed());
@@ -97,8 +96,7 @@ impl Model {
                 let is_stated = ids.iter().any(|&id| match found.meaning {
                     "differ" => self.states(&DIFFERING, id),
                     "divides" => {
-                        self.states(&["prime"], id)
-                            || self.rules.iter().any(|rule| rule.text.contains(&(slot(id) + " %")))
+                        self.states(&["prime"], id) || self.has_rule_with(&(slot(id) + " %"))
                     }
                     _ => false,
                 });

@@ -8,11 +8,10 @@ use super::model::{GUESSED, Id, Model};
 use super::page::Page;
 use super::phrases;
 use super::spelling::slot;
-use super::tokens::Token;
 
 impl Model {
     pub fn is_described_as(&self, id: Id, name: &str) -> bool {
-        phrases::has(name, &self.values[id].words.iter().cloned().map(Token::Word).collect_vec())
+        phrases::has_word(name, &self.values[id].words)
     }
 
     /// Each two numbers that follow each other in a row.
@@ -29,7 +28,7 @@ impl Model {
         let is_bounded = |id: Id| {
             self.rules.iter().any(|rule| rule.text.contains(&slot(id)) && rule.text.contains('<'))
         };
-        let first_size = self.ids().into_iter().find(|&id| Some(id) != self.tests);
+        let first_size = self.first_size();
         let ends = self.pairs().filter_map(|(from, to)| match self.values[from].ceiling {
             None if !is_bounded(from)
                 && !is_bounded(to)
@@ -64,7 +63,7 @@ impl Model {
     fn tree_of_parents(&self) -> Option<String> {
         let id = self.parents()?;
         // Parents that come before their children need no rule.
-        if self.rules.iter().any(|rule| rule.text.contains(&format!("index({})", slot(id)))) {
+        if self.has_rule_with(&format!("index({})", slot(id))) {
             return Some(String::new());
         }
         let mark = match self.place(id).counts[0] {
@@ -105,12 +104,11 @@ impl Model {
                 }
                 None => edges.and_then(|([from, to], size)| {
                     let (u, v, is_spanning) = (slot(from), slot(to), self.is_spanning(from, size));
-                    let is_ordered =
-                        self.rules.iter().any(|rule| rule.text.contains(&format!("{u} < {v}")));
+                    let is_ordered = self.has_rule_with(&format!("{u} < {v}"));
                     let has_no_loops = has("no loops")
                         || has("simple")
                         || is_ordered
-                        || self.rules.iter().any(|rule| rule.text.contains(&format!("{u} != {v}")));
+                        || self.has_rule_with(&format!("{u} != {v}"));
                     Some(match claim {
                         "tree" if is_directed && page.says("@rooted") => {
                             let from_root = if page.says("@first-is-root") {

@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 
+use super::formula::Term;
 use super::letters::written;
 use super::model::{Field, Id, Item, Model};
 use super::page::Page;
@@ -15,26 +16,16 @@ const MAX_PROMISE_COLUMNS: usize = 600;
 pub type Lines = Vec<(String, Option<usize>)>;
 
 impl Model {
-    /// With each value's name in its place.
-    pub fn with_names(&self, text: &str) -> String {
-        let names = self.names();
-        let name = |found: &regex_lite::Captures| {
-            found[1].parse().ok().and_then(|id: Id| names.get(id)).cloned().unwrap_or_default()
-        };
-        regex!(r"‹(\d+)›").replace_all(text, name).into_owned()
-    }
-
     /// The length of a text that is written as an array of characters.
     fn width(&self, id: Id) -> Option<String> {
         let (value, place) = (&self.values[id], self.place(id));
         // Only the characters of an array have codes.
-        let has_codes =
-            self.rules.iter().any(|rule| rule.text.contains(&format!("ord({})", slot(id))));
+        let has_codes = self.has_rule_with(&format!("ord({})", slot(id)));
         if has_codes && value.length.is_none() && !place.is_array {
             return Some(String::new());
         }
-        let is_earlier = |leaf: &&super::formula::Term| matches!(leaf, super::formula::Term::Value(size) if *size < id);
-        let length = value.length.as_ref().filter(|length| {
+        let is_earlier = |leaf: &&Term| leaf.id().is_some_and(|size| size < id);
+        let length = value.long_length().filter(|length| {
             value.is_text()
                 && value.choices.is_empty()
                 && !place.is_array
@@ -45,8 +36,7 @@ impl Model {
         let is_compared = self.rules.iter().any(|rule| {
             is_whole.find_iter(&rule.text).any(|found| found.as_str().contains(&slot(id)))
         });
-        spelled(length)
-            .filter(|_| length.constant() != Some(1) && !is_compared && !value.has_spaces)
+        spelled(length).filter(|_| !is_compared && !value.has_spaces)
     }
 
     fn field(&self, field: &Field) -> String {
@@ -138,9 +128,8 @@ impl Model {
     pub fn lines(&self, page: &Page) -> Lines {
         let layout = self.layout.iter().flat_map(|item| self.item(item)).chain([String::new()]);
         let texts = self
-            .ids()
+            .ids_where(|id| self.values[id].is_text())
             .into_iter()
-            .filter(|&id| self.values[id].is_text())
             .flat_map(|id| self.text_rules(id));
         let rules =
             self.rules.iter().enumerate().map(|(number, rule)| (rule.text.clone(), Some(number)));
