@@ -2,7 +2,7 @@
 
 use foldhash::HashSet;
 
-use super::{Breach, Claim, Fact, Form, Table, member};
+use super::{Breach, Claim, Fact, Form, NO_LIMIT, Table, member};
 use crate::random::Dice;
 use crate::spec::column::Pool;
 use crate::spec::mistake::{Mistake, Span};
@@ -59,7 +59,7 @@ impl Claim for Disjoint {
                 Expr::Const(if is_branch {
                     0
                 } else if spec.is_distinct(var) {
-                    1 << 40
+                    NO_LIMIT
                 } else {
                     1
                 }),

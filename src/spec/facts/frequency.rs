@@ -2,16 +2,12 @@
 
 use foldhash::HashMap;
 
-use super::{Breach, Claim, Fact, Form, Table};
+use super::{Breach, Claim, Fact, Form, NO_LIMIT, Table};
 use crate::random::Dice;
 use crate::spec::column::Pool;
 use crate::spec::interval::Interval;
-use crate::spec::mistake::Mistake;
 use crate::spec::model::{Expr, Kind, Op, Spec};
 use crate::spec::resolve::{Call, Resolved, Resolver};
-
-/// More than any input has values.
-const NO_LIMIT: i128 = 1 << 40;
 
 struct Frequency {
     least: Expr,
@@ -23,12 +19,9 @@ struct Frequency {
 
 /// All the bounds for one name make one fact.
 pub fn declare(resolver: &mut Resolver, call: &Call) -> Resolved<()> {
-    let misuse = |flaw: &str| {
-        let fix = "write 1 <= a <= n; frequency(a) == 2, or with <= or >=; a `validator` can check anything else";
-        Mistake::new(call.span, flaw, fix)
-    };
+    let fix = "write 1 <= a <= n; frequency(a) == 2, or with <= or >=; a `validator` can check anything else";
     let (Some((operator, bound)), &[var]) = (call.comparison, &call.vars[..]) else {
-        return Err(misuse("`frequency` is not used like this"));
+        return call.misused(fix);
     };
     let (bound, place) = (resolver.integer(bound)?, resolver.axes_of(call)?);
     let (spec, home) = (&mut resolver.spec, place.1);
@@ -40,10 +33,10 @@ pub fn declare(resolver: &mut Resolver, call: &Call) -> Resolved<()> {
         }
         _ => None,
     };
-    let range = range.filter(|_| spec.is_fixed_in(home, &bound));
-    let range = range.ok_or_else(|| {
-        misuse("`frequency` takes one range of integers or letters, and one bound for them all")
-    })?;
+    let Some(range) = range.filter(|_| spec.is_fixed_in(home, &bound)) else {
+        let flaw = "`frequency` takes one range of integers or letters, and one bound for them all";
+        return call.refuse(flaw, fix);
+    };
     let is_same = |fact: &Fact| {
         (&fact.vars, fact.home) == (&call.vars, home) && fact.claim_as::<Frequency>().is_some()
     };
@@ -95,8 +88,7 @@ impl Claim for Frequency {
             column.numbers.iter().rposition(|value| most < NO_LIMIT && counts[value] > most),
             "occurs too often",
         )?;
-        let mut values =
-            (pool.range.low..=pool.range.high).take_while(|_| least > 0).map(|at| pool.value(at));
+        let mut values = pool.values().take_while(|_| least > 0);
         values.find(|value| *counts.get(value).unwrap_or(&0) < least).map_or(Ok(()), |value| {
             Err(Breach::of_all(format!("{} occurs too seldom", table.spec.show(column.var, value))))
         })
@@ -111,9 +103,7 @@ impl Claim for Frequency {
     }
 
     fn implied(&self, fact: &Fact, spec: &Spec) -> Vec<Expr> {
-        let Some(rows) =
-            spec.row_count(fact.home, fact.axis).filter(|_| !spec.axes[fact.axis].is_branch)
-        else {
+        let Some(rows) = fact.row_count(spec) else {
             return Vec::new();
         };
         let [first, last] = self.range.clone();
@@ -136,7 +126,7 @@ impl Claim for Frequency {
             .into_iter()
             .filter(|pair| pair.1 > 0 && pair.0 < rows.len() as i128)
         {
-            let mut others = (pool.range.low..=pool.range.high).map(|at| pool.value(at)).peekable();
+            let mut others = pool.values().peekable();
             for &row in &rows {
                 while others.next_if(|value| *counts.get(value).unwrap_or(&0) >= wanted).is_some() {
                 }

@@ -3,19 +3,15 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::{Breach, Claim, Fact, Form, Graph, Table, graph, reach};
+use super::{Breach, Claim, Fact, Form, Graph, NO_LIMIT, Table, graph, reach};
 use crate::random::Dice;
-use crate::spec::generate::{
-    Recipe,
-    graphs::{Components, Demands},
-};
+use crate::spec::generate::Recipe;
+use crate::spec::generate::graphs::{Components, Demands};
 use crate::spec::interval::Interval;
-use crate::spec::mistake::Mistake;
 use crate::spec::model::{Expr, Op, Spec};
 use crate::spec::resolve::{Call, Resolved, Resolver};
 use crate::spec::solver::{Domains, Solver};
 
-const NO_LIMIT: i128 = 1 << 40;
 /// How often other ends are drawn for an edge.
 const TRIES: usize = 200;
 
@@ -29,7 +25,7 @@ struct Limits {
 pub fn declare(resolver: &mut Resolver, call: &Call) -> Resolved<()> {
     let refuse = |flaw: &str| {
         let fix = "write degree(u, v) <= 3, or tree(u, v); depth(u, v) <= 10; a `validator` can check anything else";
-        Err(Mistake::new(call.span, format!("`{}` {flaw}", call.name), fix))
+        call.refuse(&format!("`{}` {flaw}", call.name), fix)
     };
     let (Some((operator @ ("<" | "<="), bound)), [_, _]) = (call.comparison, &call.vars[..]) else {
         return refuse("takes the two ends of each edge, and an upper bound");
@@ -101,7 +97,7 @@ impl Limits {
             if self.demands.is_connected { reach::search(table, first, false) } else { Vec::new() };
         for (vertex, row) in reached.into_iter().filter_map(|(vertex, row)| Some((vertex, row?))) {
             let has_room = |one: i128| placed.degree(one) < degree && depths[&one] < depth;
-            let mut parent = table.row(row).sum::<i128>() - vertex;
+            let mut parent = table.beside(row, vertex);
             while !has_room(parent) && !open.is_empty() {
                 let at = dice.below(open.len());
                 parent = if has_room(open[at]) { open[at] } else { open.swap_remove(at) };
@@ -136,7 +132,7 @@ impl Claim for Limits {
             Vec::new()
         };
         let too_deep = reached.into_iter().find(|&(vertex, row)| {
-            let depth = row.map_or(0, |row| depths[&(table.row(row).sum::<i128>() - vertex)] + 1);
+            let depth = row.map_or(0, |row| depths[&table.beside(row, vertex)] + 1);
             depths.insert(vertex, depth);
             depth > table.given[3]
         });
@@ -158,8 +154,7 @@ impl Claim for Limits {
     fn implied(&self, fact: &Fact, spec: &Spec) -> Vec<Expr> {
         let [first, last, degree] = [0, 1, 2].map(|at| self.given[at].clone());
         let ends = last.with(Op::Sub, first).with(Op::Add, Expr::Const(1)).with(Op::Mul, degree);
-        let edges =
-            spec.row_count(fact.home, fact.axis).filter(|_| !spec.axes[fact.axis].is_branch);
+        let edges = fact.row_count(spec);
         Vec::from_iter(edges.map(|edges| edges.with(Op::Mul, Expr::Const(2)).at_most(ends)))
     }
 
@@ -206,10 +201,9 @@ impl Claim for Limits {
                     break;
                 }
                 // The last vertices with room may be joined already. Then they take over the ends of another edge.
-                if let (Some(&other), true) = (
-                    kept.get(dice.below(kept.len())),
-                    attempt > TRIES / 4 && !self.demands.is_forest,
-                ) {
+                if let (Some(&other), true) =
+                    (dice.any(&kept), attempt > TRIES / 4 && !self.demands.is_forest)
+                {
                     let ([a, b], [c, d]) = (edge, ends(table, other));
                     let has_room =
                         placed.degree(a) + i128::from(a == b) < degree && placed.degree(b) < degree;

@@ -7,18 +7,15 @@ use itertools::Itertools;
 use super::builder::Builder;
 use super::columns::Extent;
 use super::hints::Hints;
-use super::recipe::Style;
-use super::recipe::{Recipe, Size, Spread, Tests};
+use super::recipe::{Recipe, Size, Spread, Style, Tests};
 use crate::deadline::Deadline;
 use crate::random::Dice;
 use crate::spec::analysis::values_in;
 use crate::spec::column::Column;
 use crate::spec::document::Document;
 use crate::spec::format::SpecFormat;
-use crate::spec::interval::Interval;
-use crate::spec::interval::bisect;
-use crate::spec::model::INFINITY;
-use crate::spec::model::{AxisId, Expr, Fold, Kind, ROOT, VarId};
+use crate::spec::interval::{Interval, bisect};
+use crate::spec::model::{AxisId, Expr, Fold, INFINITY, Kind, ROOT, VarId};
 use crate::spec::solver::{Domains, Running, Status};
 
 const ROW_TRIES: usize = 25;
@@ -44,7 +41,7 @@ pub fn generate(
             Some(dice.pick(&[Tests::One, Tests::UpTo(3), Tests::UpTo(20), Tests::UpTo(500)]));
     }
     recipe.tests = recipe.tests.filter(|_| analysis.tests_axis(spec).is_some());
-    let mut builder = Builder { deadline, ..Builder::new(format, hints, recipe, dice) };
+    let mut builder = Builder::new(format, hints, recipe, dice, deadline);
     let row =
         Row { axis: ROOT, size: recipe.size, budget, outer: &analysis.bounds, ..Row::default() };
     let mut domains = analysis.bounds.clone();
