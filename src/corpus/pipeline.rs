@@ -18,6 +18,7 @@ use crate::problem::{
 };
 use crate::random::case_seed;
 use crate::store::Data;
+use crate::store::cache::this_build;
 use crate::store::hash::Key;
 use crate::tools::{self, Attempt, Fault, ReferenceFault, Tool};
 
@@ -314,7 +315,7 @@ impl<'a> Pipeline<'a> {
         if self.caching == Caching::Nothing || (self.caching == Caching::Programs && is_native) {
             return make(worker);
         }
-        let mut key = key()?.with(step.file_name);
+        let mut key = key()?.with(step.file_name).with(this_build());
         for program in step.programs {
             key = key.with(Tool::new(self.problem, program).identity(worker)?);
         }

@@ -13,6 +13,7 @@ use crate::engine::Worker;
 use crate::problem::{Grader, Program, Verdict};
 use crate::run::Limits;
 use crate::store::cache::Cache;
+use crate::store::cache::this_build;
 use crate::store::hash::Key;
 use crate::store::{Data, files};
 use crate::tools::Tool;
@@ -96,10 +97,8 @@ impl<'a> Memory<'a> {
         let (problem, limits) = (judge.problem, contestant.limits);
         let identity = Some(&contestant.executable.identity)
             .filter(|_| !contestant.executable.inherit_environment)?;
-        // Another build of hardcase may judge otherwise.
-        let own_size = std::env::current_exe().and_then(|path| path.metadata()).ok()?.len();
         let rules = (
-            (env!("CARGO_PKG_VERSION"), own_size, &problem.name),
+            (this_build(), &problem.name),
             (
                 limits,
                 judge.overrides.output,

@@ -86,12 +86,7 @@ impl Selection {
 /// Spacing and comments have no say.
 fn fingerprint(problem: &Problem) -> String {
     let of_groups = problem.group_rules().filter_map(|rules| rules.format.as_ref());
-    // A format's version starts with hardcase's own, which may change within an edition.
-    let texts = problem
-        .format
-        .iter()
-        .chain(of_groups)
-        .map(|format| format.version().replacen(env!("CARGO_PKG_VERSION"), "", 1));
+    let texts = problem.format.iter().chain(of_groups).map(|format| format.version());
     let bare = |line: &str| {
         let code =
             line.split_once('#').map(|(code, _)| code).filter(|code| !code.contains(['"', '\'']));

@@ -27,7 +27,7 @@ pub fn method_names() -> [&'static str; 4] {
 
 pub fn problem() -> Problem {
     // A test holds the generators to the manifest, so it changes whenever they do.
-    let version = format!("{} {}", env!("CARGO_PKG_VERSION"), hash::of_bytes(RELEASED_MANIFEST));
+    let version = hash::of_bytes(RELEASED_MANIFEST);
     let method = |(name, method): (&'static str, solve::Method)| {
         (name, solver(move |instance| solve::answer_text(method(instance))))
     };

@@ -111,7 +111,7 @@ impl SpecFormat {
 
 impl InputFormat for SpecFormat {
     fn version(&self) -> String {
-        format!("{} {}", env!("CARGO_PKG_VERSION"), self.spec.text)
+        self.spec.text.clone()
     }
 
     fn validate(&self, mut input: &mut dyn BufRead) -> Result<(), Invalid> {

@@ -7,6 +7,7 @@ use std::fs::{self, DirBuilder, File};
 use std::io::Write;
 use std::os::unix::fs::{DirBuilderExt, MetadataExt};
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, SystemTime};
@@ -297,6 +298,15 @@ pub fn user_folder(xdg_variable: &str, in_home: &str) -> Option<PathBuf> {
 
 pub fn variable(name: &str) -> Option<PathBuf> {
     env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from)
+}
+
+/// Tells builds of hardcase apart, since another may draw, record or judge otherwise.
+pub fn this_build() -> &'static str {
+    static STAMP: LazyLock<String> = LazyLock::new(|| {
+        let size = std::env::current_exe().and_then(fs::metadata).map(|file| file.len());
+        format!("{} {}", env!("CARGO_PKG_VERSION"), size.unwrap_or_else(|_| rand::random()))
+    });
+    &STAMP
 }
 
 #[cfg(test)]
