@@ -9,7 +9,7 @@ use super::column::Pool;
 use super::document::{Document, Place};
 use super::format::SpecFormat;
 use super::interval::Interval;
-use super::model::{AxisId, Expr, Kind, ROOT, Reference, Spec, VarId};
+use super::model::{AxisId, Expr, Fold, Kind, ROOT, Reference, Spec, VarId};
 use super::printer;
 use super::schedule::Step;
 use crate::format::InputFormat;
@@ -51,10 +51,14 @@ impl<'a> Enumeration<'a> {
             spec.home(one) == ROOT
                 || matches!(one, Reference::Position(axis) if spec.axes[axis].parent == ROOT)
         };
-        // So does a rule on a total of the tests, but for an upper bound.
+        // So does a rule on a total of the tests, but for an upper bound on one that only grows.
         let is_total = |expr: &Expr| expr.vars().iter().any(|&var| !spec.is_drawn(var));
-        let is_cap =
-            |holds: &Expr| matches!(holds.as_order(), Some((Expr::Var(_), Expr::Const(_), _)));
+        let only_grows = |var: VarId| match spec.vars[var].kind {
+            Kind::Total { fold: Fold::Min, .. } => false,
+            Kind::Total { fold: Fold::Sum, .. } => analysis.bounds[var].low >= 0,
+            _ => true,
+        };
+        let is_cap = |holds: &Expr| matches!(holds.as_order(), Some((&Expr::Var(var), Expr::Const(_), _)) if only_grows(var));
         let inner = spec
             .rules
             .iter()
@@ -298,6 +302,8 @@ mod tests {
             ("x; 0 <= x <= 1; decimals(x) == 1", 11),
             ("n; 1 <= n <= 1000; n % 100 == 1", 10),
             ("t; repeat t { x }; 1 <= t <= 3; 1 <= x <= t", 1 + 4 + 27),
+            ("t; repeat t { x }; 1 <= t <= 2; 1 <= x <= 3; min(x) <= 1", 1 + 5),
+            ("t; repeat t { x }; 1 <= t <= 2; -1 <= x <= 1; sum(x) <= 0", 2 + 6),
         ] {
             let all = listed(text);
             assert_eq!(

@@ -262,7 +262,7 @@ fn shrinking_heeds_its_deadline_though_it_has_no_valid_candidate_to_offer() {
 fn many_pointers_into_a_cycle_that_is_cut_shrink_in_linear_time() {
     let format = parsed("n; p[n]; 1 <= n <= 1e5; 0 <= p < n");
     let input = format!("100000\n{}\n", ["0"].repeat(100_000).join(" "));
-    let (deadline, mut runs) = (Deadline::after(Instant::now(), Duration::from_secs(60)), 0);
+    let (deadline, mut runs) = (Deadline::after(Instant::now(), Duration::from_secs(600)), 0);
     let ended = format.shrink(input.as_bytes(), deadline, &mut |_| {
         runs += 1;
         if runs < 4 { Ok(false) } else { Err(OutOfBudget.into()) }

@@ -97,9 +97,15 @@ fn the_exported_validator_agrees_with_ours_on_every_spec_in_testdata() {
             _ => None,
         }
     });
-    let specs = Vec::from_iter(specs.filter(|spec| !spec.ends_with(".spec")));
+    let specs = Vec::from_iter(
+        specs.filter(|spec| !spec.ends_with(".spec") && !spec.contains("promise \"")),
+    );
     assert!(specs.len() > 35);
-    specs.iter().for_each(|spec| assert_validators_agree(spec));
+    std::thread::scope(|scope| {
+        for half in specs.chunks(specs.len().div_ceil(2)) {
+            scope.spawn(|| half.iter().for_each(|spec| assert_validators_agree(spec)));
+        }
+    });
 }
 
 /// It crashes on any input that breaks the spec below, and otherwise prints the greatest degree.

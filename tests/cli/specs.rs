@@ -92,8 +92,9 @@ fn a_validator_filters_what_the_spec_makes() {
     let here = greatest();
     here.script("rare.sh", "read n; [ $((n % 7)) = 3 ]").script("none.sh", "exit 1");
     here.run("generate --spec in.spec --reference right.sh --validator rare.sh")
-        .exits(0)
-        .says("too small: the validator `rare.sh`");
+        .exits(3)
+        .says("too small: the validator `rare.sh`")
+        .says("the corpus is not complete");
     here.run("validate corpus --validator rare.sh").exits(0);
     here.run("stress wrong.sh --spec in.spec --brute right.sh --validator none.sh --iterations 2")
         .exits(3)

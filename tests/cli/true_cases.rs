@@ -111,12 +111,12 @@ fn a_corpus_whose_large_cases_only_repeat_a_few_values_is_not_complete() {
 }
 
 /// Three different cases must reach nine tenths of `most`, in the word that the benchmark reads.
-fn assert_grows(name: &str, (word, most): (usize, i64)) {
+fn assert_grows(name: &str, (word, most): (usize, i64), code: i32) {
     let here = Workspace::with_own_cache();
     here.copy(&format!("strength/{name}"), ".").script("zero.sh", "echo 0");
     let run = |flags: &str| here.run(&format!("check zero.sh --reference zero.sh {flags}"));
-    let report = run("--only max --json -").exits(0).json();
-    here.run("generate --reference zero.sh").exits(0);
+    let report = run("--only max --json -").exits(code).json();
+    here.run("generate --reference zero.sh").exits(code);
     let cases = cases(&here);
     let full = cases.iter().filter(|case| 10 * numbers(&case.input)[word] >= 9 * most);
     assert!(full.filter(|case| case.name.starts_with("max/grown")).count() >= 3, "{name}");
@@ -146,9 +146,10 @@ fn cases_grow_under_a_validator_and_their_bytes_repeat() {
 fn five_kinds_of_promise_grow_to_their_greatest_size() {
     needs!("python3");
     for (name, word) in [("brackets", 0), ("stack", 0), ("set", 0), ("reach", 1)] {
-        assert_grows(name, (word, 200_000));
+        assert_grows(name, (word, 200_000), 0);
     }
-    assert_grows("land", (1, 450));
+    // Its grids reach their size, but by repeating rows, so the corpus is called incomplete.
+    assert_grows("land", (1, 450), 3);
 }
 
 #[test]
