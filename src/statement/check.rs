@@ -47,21 +47,21 @@ impl Statement {
                             *sides,
                         ))
                     });
+                    if let Some((id, sides)) = lacking
+                        && !model.values[id].is_text()
+                        && model.fill_bound(id, sides, &self.page)
+                    {
+                        continue;
+                    }
+                    if let Some(number) = self.picture()
+                        && (lacking.is_some() || mistake.lines(&text).is_empty())
+                    {
+                        return Err(format!(
+                            "a bound is missing, and {} has a formula in a picture, which is not read",
+                            self.page.quote(number)
+                        ));
+                    }
                     match lacking {
-                        Some((id, sides))
-                            if !model.values[id].is_text()
-                                && model.fill_bound(id, sides, &self.page) =>
-                        {
-                            continue;
-                        }
-                        _ if let Some(number) = self.picture()
-                            && (lacking.is_some() || mistake.lines(&text).is_empty()) =>
-                        {
-                            return Err(format!(
-                                "a bound is missing, and {} has a formula in a picture, which is not read",
-                                self.page.quote(number)
-                            ));
-                        }
                         Some((id, _)) => {
                             let from = self.page.formats.is_empty().then(|| {
                                 format!(

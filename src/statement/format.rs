@@ -256,8 +256,8 @@ impl Reader<'_> {
             match shape {
                 Shape::Line { shapes, .. }
                     if !firsts.is_empty()
-                        && let [Shape::Atom(Term::Name(stem, _))] = &shapes[..]
-                        && (is_placeholder(stem) || stem == "op" && !self.others.is_empty()) =>
+                        && matches!(&shapes[..], [Shape::Atom(Term::Name(stem, _))]
+                            if is_placeholder(stem) || stem == "op" && !self.others.is_empty()) =>
                 {
                     items.extend(self.placeholder(firsts)?);
                 }

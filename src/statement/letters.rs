@@ -113,13 +113,13 @@ pub fn read(tokens: &[Token]) -> Option<Set> {
     for found in phrases::all("letters", tokens) {
         let own = |name: &str| {
             let (mut own, at) = (Set::default(), found.get(name)?.start);
+            if let Token::Quoted(text) = &tokens[at]
+                && let [first, last] = text.split(['-', '–']).collect_vec()[..]
+                && let Some(range) = range(first, last)
+            {
+                return Some(range);
+            }
             match &tokens[at] {
-                Token::Quoted(text)
-                    if let [first, last] = text.split(['-', '–']).collect_vec()[..]
-                        && let Some(range) = range(first, last) =>
-                {
-                    own = range
-                }
                 Token::Quoted(text) | Token::Word(text) => {
                     own.0 = [text
                         .strip_prefix('\\')

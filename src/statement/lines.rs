@@ -182,8 +182,8 @@ impl<'a> Teller<'a> {
                 self.end_rows()
             }
             _ if is_waiting || is_tests || is_empty && self.depth > 0 => {}
-            ("row" | "line" | "loose", _) if is_each && let Some(id) = self.counter(&nouns) => {
-                self.begin_tests(id)
+            ("row" | "line" | "loose", _) if is_each && self.counter(&nouns).is_some() => {
+                self.counter(&nouns).into_iter().for_each(|id| self.begin_tests(id))
             }
             // An earlier sentence only counted the values that this one names.
             _ if is_each && self.wanted.is_some() && is_new && last.iter().all(is_unnamed) => {

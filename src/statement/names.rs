@@ -29,16 +29,11 @@ impl Model {
     /// A count with its names found among the values so far.
     pub fn count(&self, term: &Term) -> Option<Term> {
         term.mapped(&mut |leaf| match leaf {
-            Term::Name(stem, _)
-                if let Some(alias) = self
-                    .aliases
-                    .iter()
-                    .find(|alias| alias.0 == *stem && !matches!(alias.1, Term::Call(..))) =>
-            {
-                Some(alias.1.clone())
-            }
             Term::Name(stem, subscripts) => {
-                self.latest(stem, subscripts).map(Term::Value).or_else(|| {
+                let mut aliases =
+                    self.aliases.iter().filter(|alias| !matches!(alias.1, Term::Call(..)));
+                let alias = aliases.find(|alias| alias.0 == *stem).map(|alias| alias.1.clone());
+                alias.or_else(|| self.latest(stem, subscripts).map(Term::Value)).or_else(|| {
                     let factors = stem
                         .chars()
                         .map(|letter| self.latest(&letter.to_string(), &[]).map(Term::Value));

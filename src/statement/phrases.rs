@@ -133,7 +133,7 @@ impl Language {
             _ if part.starts_with('@') => Node::Named(
                 *self.names.get(part).unwrap_or_else(|| panic!("{part} is not defined")),
             ),
-            _ if let Some(word) = part.strip_suffix('~') => Node::Near(word),
+            _ if part.ends_with('~') => Node::Near(&part[..part.len() - 1]),
             _ if part.starts_with('<') => Node::Class(Token::class(part)),
             _ => {
                 let word = if part.starts_with('\'') { &part[1..part.len() - 1] } else { part };

@@ -317,9 +317,8 @@ impl Binder<'_> {
             }
             _ if is_crossed && left.len() + right.len() == 2 => return None,
             ([one], _, [other])
-                if let Some(((id, before), (same, after))) = offset(0).zip(offset(1))
-                    && id == same
-                    && after - before == 1
+                if matches!(offset(0).zip(offset(1)), Some(((id, before), (same, after)))
+                    if id == same && after - before == 1)
                     && [one, other].iter().all(|side| {
                         matches!(side, Term::Value(_))
                             || matches!(side, Term::Call(name, _) if name == "[")
@@ -327,7 +326,7 @@ impl Binder<'_> {
                     && relation != "!="
                     && relation != "==" =>
             {
-                order(id, relation)?
+                order(offset(0)?.0, relation)?
             }
             (&[Term::Value(id)], "<", [Term::Binary('^', base, power)])
                 if base.constant() == Some(10) && power.constant() > Some(MAX_POWER) =>

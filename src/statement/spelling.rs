@@ -84,10 +84,10 @@ fn spelled_within(term: &Term, least: u8) -> Option<String> {
             (format!("{}^{}", spelled_within(base, 5)?, spelled_within(exponent, 5)?), 4)
         }
         Term::Binary(sign @ ('+' | '-'), left, right)
-            if let (Term::Binary('+' | '-', _, inner), Some(offset)) =
-                (&**left, right.constant())
-                && inner.constant().is_some() =>
+            if matches!(&**left, Term::Binary('+' | '-', _, inner) if inner.constant().is_some())
+                && right.constant().is_some() =>
         {
+            let offset = right.constant()?;
             return spelled_within(
                 &left.clone().plus(if *sign == '+' { offset } else { -offset }),
                 least,

@@ -26,7 +26,7 @@ fn a_header_without_an_extension_is_found_beside_the_source_and_an_edit_rebuilds
     here.run("check s --tests t")
         .exits(0)
         .prints("2 solutions on 1 case: 2 AC")
-        .omits("passed over");
+        .omits("a.cpp.desc");
     here.edit("s/kit/answer.hpp", "7", "8").run("check s --tests t").exits(1).prints("2 WA");
 }
 

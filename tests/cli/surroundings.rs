@@ -1,6 +1,6 @@
 //! A solution is neither blamed nor spared for its machine, its files' encoding or its checker.
 
-use crate::support::{Output, Workspace, assert_holds, binary, column};
+use crate::support::{Output, Workspace, assert_holds, column};
 
 #[cfg(target_os = "linux")]
 #[test]
@@ -41,7 +41,9 @@ fn an_inherited_limit_is_named_and_gives_no_verdict() {
 fn a_starved_judge_does_not_panic() {
     let here = Workspace::new().built_in();
     // The program itself must fit.
-    let room = |more: u64| format!("-v {}", binary().metadata().unwrap().len() / 1024 + more);
+    let room = |more: u64| {
+        format!("-v {}", crate::support::binary().metadata().unwrap().len() / 1024 + more)
+    };
     for limit in ["-u 2", &room(15_000), &room(35_000), "-n 12", "-f 1"] {
         let run = here
             .run_after(&format!("ulimit {limit}"), "check --only edge -j8 -- echo 1")
