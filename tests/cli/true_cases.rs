@@ -172,10 +172,11 @@ fn tight_rules_generate_at_every_size() {
 fn a_search_ends_on_time_while_it_draws_or_validates() {
     let here = with_spec("n; p[n]; q[n]; 2 <= n <= 1e6; permutation(p); permutation(q); p != q");
     here.script("slow.sh", "read n; [ $n -lt 50 ] || while :; do :; done");
-    for flags in ["", "--validator slow.sh", "--slowest"] {
+    // The last also times its best input again, and saves its 13 MiB.
+    for (flags, seconds) in [("", 9), ("--validator slow.sh", 9), ("--slowest", 25)] {
         let started = Instant::now();
         here.run(&format!("stress ./zero.sh --brute zero.sh --spec in.spec --duration 2s {flags}"));
-        assert!(started.elapsed() < Duration::from_secs(9), "{flags}");
+        assert!(started.elapsed() < Duration::from_secs(seconds), "{flags}");
     }
 }
 
