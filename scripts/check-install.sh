@@ -37,7 +37,7 @@ for way in "${@:-none}"; do
     grep 'WA on counterexample-01' stress.log
     hardcase check package/submissions --problem package --expect
     hardcase generate --problem rectangle-escape
-    hardcase check --tests corpus -- hardcase solve
+    hardcase check --tests corpus -- hardcase solve --problem rectangle-escape
     hardcase export --problem rectangle-escape --format icpc --out escape.zip
     hardcase export --problems round --format icpc --out packages
     hardcase verify --problems packages
