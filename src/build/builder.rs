@@ -117,23 +117,34 @@ impl Builder {
         if let Some(project) = &source.project {
             return self.build_in_project(runner, source, project);
         }
-        let built = self.build_in_any_standard(runner, source)?;
-        let may_mend =
-            matches!(&built, Built::Rejected(message) if !diagnostics::is_typo(source, message));
-        if !may_mend || source.guessed_units.is_empty() {
-            return Ok(built);
-        }
-        Ok(match self.build_in_any_standard(runner, &source.without_guesses())? {
-            Built::Rejected(_) => built,
-            ready => ready,
-        })
+        Ok(self.build_with_guesses(runner, source)?.0)
     }
 
     /// `source` with only the files that it builds with here.
     pub fn as_built(&self, runner: &mut Runner, source: Source) -> Result<Source> {
-        let is_whole = source.guessed_units.is_empty()
-            || matches!(self.build_in_any_standard(runner, &source)?, Built::Ready(_));
-        Ok(if is_whole { source } else { source.without_guesses() })
+        if source.guessed_units.is_empty() {
+            return Ok(source);
+        }
+        Ok(self.build_with_guesses(runner, &source)?.1.unwrap_or(source))
+    }
+
+    /// Where it builds only without the units that were guessed, that smaller source is given too.
+    fn build_with_guesses(
+        &self,
+        runner: &mut Runner,
+        source: &Source,
+    ) -> Result<(Built, Option<Source>)> {
+        let built = self.build_in_any_standard(runner, source)?;
+        let may_mend =
+            matches!(&built, Built::Rejected(message) if !diagnostics::is_typo(source, message));
+        if !may_mend || source.guessed_units.is_empty() {
+            return Ok((built, None));
+        }
+        let smaller = source.without_guesses();
+        Ok(match self.build_in_any_standard(runner, &smaller)? {
+            Built::Rejected(_) => (built, None),
+            ready => (ready, Some(smaller)),
+        })
     }
 
     pub(super) fn build_in_any_standard(

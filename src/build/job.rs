@@ -64,7 +64,7 @@ impl Job<'_> {
                 command.extend(["-idirafter", compiler::FALLBACK_FOLDER].map(Into::into));
             }
         }
-        if language.build.iter().any(|word| word == csharp::COMPILER) {
+        if language.uses_sdk() {
             csharp::write_project(self.toolchain.resolve(csharp::COMPILER).as_ref(), self.folder)?;
         }
         confinement

@@ -80,6 +80,11 @@ impl Language {
         self.build.first().or(self.run.first()).is_some_and(|program| which::which(program).is_ok())
     }
 
+    /// Whether its build calls the .NET SDK's compiler, which only hardcase knows where to find.
+    pub fn uses_sdk(&self) -> bool {
+        self.build.iter().any(|word| word == super::csharp::COMPILER)
+    }
+
     pub fn has_probe(&self) -> bool {
         self.probe.is_some()
     }

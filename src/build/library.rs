@@ -109,12 +109,9 @@ impl Includes<'_> {
 
     /// Whether the program in the folder `home` may have the file at this real path.
     pub(super) fn allows(&self, file: &Path, home: &Path) -> bool {
-        let is_rust_program = || {
-            files::extension(file) == "rs"
-                && read(file).is_ok_and(|text| entry::starts("rs", &text))
-        };
+        // `mod` takes in another solution as `#include` does.
         self.allows_from(file, home, entry::is_code(file), false)
-            && !(self.is_contestants() && is_rust_program())
+            && !(self.is_contestants() && files::extension(file) == "rs" && is_program(file))
     }
 
     /// The same for a file that C or C++ includes, which may also come from its header path.
@@ -146,13 +143,10 @@ impl Includes<'_> {
                 let is_near =
                     is_code && !is_closed && (is_reached || is_in(home) || is_in(Path::new(".")));
                 // Another solution is no header. Under a grader it has no `main` to tell it by.
-                let extension = files::extension(file);
-                let is_a_solution = || match entry::C_SOURCES.contains(&&*extension) {
-                    true => has_main(file) || !is_shared && !self.library.graders.is_empty(),
-                    false => {
-                        setter.has_solution(file)
-                            && read(file).is_ok_and(|text| entry::starts(&extension, &text))
-                    }
+                let is_c = entry::C_SOURCES.contains(&&*files::extension(file));
+                let is_a_solution = || {
+                    is_c && !is_shared && !self.library.graders.is_empty()
+                        || (is_c || setter.has_solution(file)) && is_program(file)
                 };
                 (is_near || is_shared && (is_code || file.extension().is_none()))
                     && !is_a_solution()
@@ -169,14 +163,14 @@ impl Includes<'_> {
     }
 }
 
-/// Whether a C source has a `main`, or includes a template that has.
-fn has_main(path: &Path) -> bool {
-    let text = read(path).unwrap_or_default();
+/// Whether a source can be started, or includes a template that can.
+fn is_program(path: &Path) -> bool {
+    let (extension, text) = (files::extension(path), read(path).unwrap_or_default());
     let included =
         text.lines().filter_map(tokens::included).map(|(name, _)| files::parent(path).join(name));
     let mut headers =
         included.filter(|header| header.is_file()).filter_map(|header| read(&header).ok());
-    entry::starts("c", &text) || headers.any(|text| entry::starts("c", &text))
+    entry::starts(&extension, &text) || headers.any(|text| entry::starts(&extension, &text))
 }
 
 pub(super) fn read(path: &Path) -> Result<String> {

@@ -53,7 +53,7 @@ impl Materials<'_> {
     /// A validator, checker or interactor, which the package must build by itself.
     pub(super) fn tool(&self, program: &Program) -> Result<Source> {
         let source = self.portable(Tool::new(self.problem, program).source(self.languages)?)?;
-        source.filter(|source| source.extension() != "cs").ok_or_else(|| {
+        source.filter(|source| !source.language.as_ref().is_some_and(|one| one.uses_sdk())).ok_or_else(|| {
             usage!(
                 "a package cannot build {}, which is in C# or needs crates; write it in C++ or Python",
                 escape::path(&program.path)

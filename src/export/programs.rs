@@ -66,7 +66,8 @@ pub fn add_submissions(
             }
             _ => None,
         };
-        match folder.filter(|_| is_portable).zip(materials.portable(source)?) {
+        let folder = folder.filter(|_| is_portable);
+        match folder.zip(folder.map_or(Ok(None), |_| materials.portable(source))?) {
             Some((folder, source)) => {
                 let name = add(contents, folder, &files::stem(path), &source);
                 declarations.note(&problem.submissions, path, folder, &name, version);
