@@ -3,45 +3,54 @@
 use foldhash::HashMap;
 
 use super::document::Document;
-use super::model::{AxisId, Expr, INFINITY, Kind, Spec, VarId};
+use super::model::{AxisId, Expr, Fold, INFINITY, Kind, Spec, VarId};
 
-/// One running total before the current row, for each value of its keys.
-pub struct State {
-    var: VarId,
-    /// For each key, the repeat or the branch of it whose rows have that key.
-    key_axes: Vec<AxisId>,
-    /// The first is that of the rows with no key.
+/// Running totals with the same keys before the current row, for each value of those keys.
+pub struct State<'a> {
+    sums: Vec<(VarId, Fold, &'a Expr)>,
+    /// Each key, with the repeat or the branch of it whose rows have it.
+    keys: Vec<(&'a Expr, AxisId)>,
+    /// Those of one place stand together. The first place is that of the rows with no key.
     totals: Vec<i128>,
-    /// For the place of some keys among `totals`, and one more key, the place of them all.
-    places: HashMap<(usize, i128), usize>,
+    /// For the place of some keys, and one more key, the place of them all. Bytes need no padding.
+    places: HashMap<(u32, [u8; 16]), u32>,
     /// A number for each word, which no other key has.
     words: HashMap<Vec<u8>, i128>,
-    /// The place of the row that was last written.
-    place: usize,
+    /// The place of the row that was last written, as far as it has one, and its keys beyond that.
+    place: u32,
+    unplaced: Vec<[u8; 16]>,
 }
 
-impl State {
-    pub fn new(spec: &Spec, var: VarId) -> Self {
-        let Kind::SoFar { fold, keys, .. } = &spec.vars[var].kind else {
-            unreachable!("it is a running total")
-        };
-        let (key_axes, totals) =
-            (keys.iter().map(|key| axis_of(spec, key)).collect(), vec![fold.empty()]);
-        Self {
-            var,
-            key_axes,
-            totals,
-            places: HashMap::default(),
-            words: HashMap::default(),
-            place: 0,
+impl<'a> State<'a> {
+    /// One for each list of keys that the running totals among `vars` have.
+    pub fn all(spec: &'a Spec, vars: impl Iterator<Item = VarId>) -> Vec<Self> {
+        let mut all: Vec<Self> = Vec::new();
+        for var in vars {
+            let Kind::SoFar { fold, operand, keys } = &spec.vars[var].kind else { continue };
+            let known = all.iter().position(|one| one.keys.iter().map(|key| key.0).eq(keys));
+            let at = known.unwrap_or_else(|| {
+                all.push(Self {
+                    sums: Vec::new(),
+                    keys: keys.iter().map(|key| (key, axis_of(spec, key))).collect(),
+                    totals: Vec::new(),
+                    places: HashMap::default(),
+                    words: HashMap::default(),
+                    place: 0,
+                    unplaced: Vec::new(),
+                });
+                all.len() - 1
+            });
+            all[at].sums.push((var, *fold, operand));
+            all[at].totals.push(fold.empty());
         }
+        all
     }
 
-    /// Writes the total with the current row to the document. `None` if that is undefined.
+    /// Writes the totals with the current row to the document. `None` if one is undefined.
     pub fn write(&mut self, spec: &Spec, document: &mut Document) -> Option<()> {
-        let Kind::SoFar { fold, operand, keys } = &spec.vars[self.var].kind else { return None };
         self.place = 0;
-        for (key, _) in keys.iter().zip(&self.key_axes).filter(|key| document.is_in(spec, *key.1)) {
+        self.unplaced.clear();
+        for &(key, _) in self.keys.iter().filter(|key| document.is_in(spec, key.1)) {
             let key = match *key {
                 Expr::Var(word) if spec.is_word(word) => {
                     let next = INFINITY + 1 + self.words.len() as i128;
@@ -52,19 +61,32 @@ impl State {
                 }
                 _ => document.evaluate(spec, key)?,
             };
-            self.place = *self.places.entry((self.place, key)).or_insert_with(|| {
-                self.totals.push(fold.empty());
-                self.totals.len() - 1
-            });
+            // A row that is only tried gets no place, which keeps the table small.
+            let (key, is_placed) = (key.to_le_bytes(), self.unplaced.is_empty());
+            match is_placed.then(|| self.places.get(&(self.place, key))).flatten() {
+                Some(&place) => self.place = place,
+                None => self.unplaced.push(key),
+            }
         }
-        let total = fold.add(self.totals[self.place], document.evaluate(spec, operand)?);
-        document.set(spec, self.var, total);
+        let first = self.place as usize * self.sums.len();
+        for (&(var, fold, operand), &total) in self.sums.iter().zip(&self.totals[first..]) {
+            let before = if self.unplaced.is_empty() { total } else { fold.empty() };
+            document.set(spec, var, fold.add(before, document.evaluate(spec, operand)?));
+        }
         Some(())
     }
 
     /// Counts the row that was last written.
     pub fn commit(&mut self, spec: &Spec, document: &Document) {
-        self.totals[self.place] = document.number(spec, self.var).unwrap_or(0);
+        for key in self.unplaced.drain(..) {
+            let next = self.places.len() as u32 + 1;
+            self.places.insert((std::mem::replace(&mut self.place, next), key), next);
+            self.totals.extend(self.sums.iter().map(|sum| sum.1.empty()));
+        }
+        let first = self.place as usize * self.sums.len();
+        for (sum, total) in self.sums.iter().zip(&mut self.totals[first..]) {
+            *total = document.number(spec, sum.0).unwrap_or(0);
+        }
     }
 }
 
@@ -77,7 +99,7 @@ pub fn axis_of(spec: &Spec, key: &Expr) -> AxisId {
 pub fn compute(spec: &Spec, document: &mut Document, var: VarId, outer: AxisId) -> Option<()> {
     let axis = spec.vars[var].axis;
     let spans = document.each(spec, &spec.path(outer, spec.axes[axis].parent), &mut |document| {
-        let mut state = State::new(spec, var);
+        let mut state = State::all(spec, [var].into_iter()).pop().ok_or(())?;
         document.each(spec, &[axis], &mut |row| {
             state.write(spec, row).map(|()| state.commit(spec, row)).ok_or(())
         })

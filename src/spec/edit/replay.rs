@@ -21,7 +21,7 @@ struct Replay<'a> {
     spec: &'a Spec,
     axis: AxisId,
     rules: Vec<&'a Rule>,
-    states: Vec<State>,
+    states: Vec<State<'a>>,
     /// The names that the rules depend on, by what they stand for.
     keys: Vec<VarId>,
     kinds: Vec<VarId>,
@@ -75,10 +75,9 @@ impl<'a> Replay<'a> {
         };
         let rules = spec.rules.iter().filter(is_own).collect_vec();
         let mut read = rules.iter().flat_map(|rule| rule.holds.vars()).collect_vec();
-        let (mut states, mut all_keys) = (Vec::new(), Vec::new());
+        let (states, mut all_keys) = (State::all(spec, spec.vars_on(axis)), Vec::new());
         for var in spec.vars_on(axis) {
             if let Kind::SoFar { operand, keys, .. } = &spec.vars[var].kind {
-                states.push(State::new(spec, var));
                 read.extend(operand.vars());
                 all_keys.extend(keys.iter().flat_map(Expr::vars).filter(|&key| spec.is_value(key)));
             }
