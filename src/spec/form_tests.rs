@@ -68,6 +68,16 @@ fn a_broken_fact_is_told_how() {
 }
 
 #[test]
+fn a_chain_bounds_a_size_whose_rows_are_absent() {
+    let takes_none = |rules: &str| {
+        parsed(&format!("n; repeat n {{ l r }}; {rules}")).validate(&mut &b"0\n"[..]).is_ok()
+    };
+    assert!(!takes_none("1 <= l <= r <= n <= 9"));
+    assert!(takes_none("1 <= l <= r <= n <= 9; 0 <= n"));
+    assert!(takes_none("1 <= l <= r <= n; n <= 9"));
+}
+
+#[test]
 fn bounds_mean_what_they_do_in_a_statement() {
     let layout = "N M; A[N]; g[N][M]; repeat M { S }; S matches /[a-z]+/";
     let plain = "1 <= N <= 200000; 1 <= M <= 9; abs(A) <= 1000000; A[1] != 7; A[N] != 8; g in [0, 100]; len(S) <= 10";

@@ -63,6 +63,9 @@ impl Resolver<'_> {
                 Statement::Let(.., value) => self.typed(value).map(|_| self.guards.clear())?,
             }
         }
+        for (var, floor, span) in self.chained_floors() {
+            self.add_rule(Expr::Const(floor).at_most(Expr::Var(var)), &span, false)?;
+        }
         for (word, declare) in facts::WORDS {
             for call in calls.iter().filter(|call| call.name == word) {
                 declare(self, &self.resolved(call)?)?;
@@ -74,6 +77,37 @@ impl Resolver<'_> {
             rules.into_iter().try_for_each(|rule| self.add_rule(rule, &span, true))?;
         }
         Ok(())
+    }
+
+    /// The lower bounds that only a chain gives: `1 <= a <= n <= 9` bounds `n` even if there is no `a`.
+    fn chained_floors(&self) -> Vec<(VarId, i128, Span)> {
+        let (spec, mut found) = (&self.spec, Vec::new());
+        let has_floor = |var: VarId| {
+            let own = spec
+                .rules
+                .iter()
+                .filter(|rule| !rule.is_implied && rule.axis == spec.vars[var].axis);
+            own.filter_map(|rule| rule.holds.as_order()).any(|order| *order.1 == Expr::Var(var))
+        };
+        for chain in spec.rules.chunk_by(|one, other| one.span == other.span) {
+            let links = chain.iter().filter_map(|rule| Some((rule.holds.as_order()?, rule.axis)));
+            let mut floors: Vec<(&Expr, i128)> = Vec::new();
+            for ((low, high, gap), axis) in links.clone() {
+                let floor = match low {
+                    Expr::Const(floor) => Some(floor + gap),
+                    _ => floors.iter().find(|one| one.0 == low).map(|one| one.1),
+                };
+                floors.extend(floor.map(|floor| (high, floor)));
+                if let (Some(floor), &Expr::Var(var)) = (floor, high)
+                    && spec.vars[var].axis != axis
+                    && links.clone().any(|((next, ..), _)| next == high)
+                    && !has_floor(var)
+                {
+                    found.push((var, floor, chain[0].span.clone()));
+                }
+            }
+        }
+        found
     }
 
     fn rule(&mut self, node: &Node, span: &Span) -> Resolved<()> {
