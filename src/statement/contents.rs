@@ -149,7 +149,7 @@ pub fn read(model: &mut Model, clause: &Clause, head: &Match, reach: Reach) -> O
         let is_same =
             |value: &Value| value.stem == *stem && value.is_indexed != subscripts.is_empty();
         model.values.iter().any(is_same) && !(head.meaning == "awaited" && ranged.contains(&name))
-            || subscripts.is_empty() && is_index(stem)
+            || subscripts.is_empty() && is_index(stem) && head.meaning != "typed"
     };
     while at < tokens.len() {
         if reach == Reach::Near && is_describing && groups.iter().all(|group| group.lacks() == 0) {

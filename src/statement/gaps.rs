@@ -142,7 +142,7 @@ impl Model {
                     "The statement does not say how many decimals {} has.",
                     slot(id)
                 ));
-            } else if value.is_text() && value.choices.is_empty() {
+            } else if value.is_text() && value.choices.is_empty() && !self.has_pattern(id) {
                 self.fill_length(id);
                 self.fill_letters(id, page);
             }

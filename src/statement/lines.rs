@@ -80,7 +80,17 @@ impl<'a> Teller<'a> {
         }
         let is_waiting = self.wanted.is_some_and(|wanted| wanted > 0);
         let awaited = || phrases::at("awaited lines", &clause.tokens, 0).filter(|_| is_waiting);
-        let Some(head) = phrases::at("lines", &clause.tokens, 0).or_else(awaited) else { return };
+        let Some(mut head) = phrases::at("lines", &clause.tokens, 0).or_else(awaited) else {
+            return;
+        };
+        // "This is followed by an integer" may go on with the same row.
+        if self.reach == Reach::Near
+            && self.wanted == Some(0)
+            && head.meaning == "line"
+            && !phrases::has("@line", &clause.tokens[..head.range.end])
+        {
+            head.meaning = "more";
+        }
         if head.meaning == "about" {
             return self.describe_last(clause);
         }
@@ -95,8 +105,8 @@ impl<'a> Teller<'a> {
             .zip(self.model.tests)
             .any(|(count, tests)| count.leaves() == [&Term::Value(tests)]);
         let mut trial = self.model.clone();
-        let has_contents =
-            head.meaning != "block" && (head.meaning != "rows later" || self.reach == Reach::Far);
+        let has_contents = !["block", "open"].contains(&head.meaning)
+            && (head.meaning != "rows later" || self.reach == Reach::Far);
         let read = has_contents.then(|| contents::read(&mut trial, clause, &head, self.reach));
         let Contents { fields, tokens, groups, is_new } = read.flatten().unwrap_or_default();
         let is_empty = self.open().is_empty();
@@ -108,6 +118,15 @@ impl<'a> Teller<'a> {
         };
         match (head.meaning, count) {
             (_, Some(None)) => return,
+            // All the lines that follow belong to each row.
+            ("open", Some(Some(count))) => {
+                self.end_rows();
+                self.begin(Some(count), None);
+            }
+            ("open", None) => match self.counter(&nouns) {
+                Some(id) => self.begin(Some(Term::Value(id)), Some(1)),
+                None => return,
+            },
             ("block", Some(Some(lines))) => {
                 self.counted = Some(lines.clone()).filter(Term::is_constant);
                 let lines = lines.constant().map(|lines| lines as usize);
@@ -157,7 +176,10 @@ impl<'a> Teller<'a> {
                     return self.repeat_again(count, clause);
                 }
                 if !is_again {
-                    self.end_rows();
+                    // "Each image consists of h lines" tells what the awaited rows are.
+                    if !(is_waiting && phrases::is_at("@each-thing", &clause.tokens, 0)) {
+                        self.end_rows();
+                    }
                     self.begin(Some(count), Some(1));
                     self.words = contents::nouns(&clause.tokens);
                 }
@@ -176,7 +198,7 @@ impl<'a> Teller<'a> {
             _ if is_waiting
                 && head.meaning == "line"
                 && !is_each
-                && phrases::has("@goes-on", &clause.tokens)
+                && phrases::has("@goes-on", &clause.tokens[..head.range.end])
                 && !phrases::has("@of-rows", &clause.tokens) =>
             {
                 self.end_rows()

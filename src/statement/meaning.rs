@@ -9,7 +9,7 @@ use itertools::Itertools;
 use super::clause::Clause;
 use super::contents::nouns;
 use super::formula::{Formula, Term};
-use super::model::{Id, Model, Rule, Type, is_index};
+use super::model::{Id, Model, Rule, Type, Value, is_index};
 use super::page::Section;
 use super::phrases;
 use super::spelling::slot;
@@ -49,8 +49,12 @@ impl Reader<'_> {
         if !clause.is_layout && phrases::has("@is-no-rule", &clause.original) {
             return true;
         }
+        let adds_promise = phrases::is_at("@moreover", &clause.original, 0)
+            && self.model.promises.contains(&clause.sentence.wrapping_sub(1));
         let is_strict = !clause.is_layout
-            && (self.section != Section::Input || phrases::has("@guarantees", &clause.original));
+            && (self.section != Section::Input
+                || adds_promise
+                || phrases::has("@guarantees", &clause.original));
         let is_conditional = !clause.is_layout && phrases::has("@condition", &clause.original);
         let follows_rule = phrases::is_at("@restates", &clause.original, 0)
             && self.has_stated(clause.sentence.wrapping_sub(1));
@@ -124,6 +128,18 @@ impl Reader<'_> {
                     subjects.extend(about);
                 }
             }
+        }
+        // An alphabet or a length cannot be made conditional.
+        let is_changed = |(old, new): (&Value, &Value)| {
+            (&old.letters, &old.choices, &old.length) != (&new.letters, &new.choices, &new.length)
+        };
+        if is_sentence
+            && (self.condition.is_some() || phrases::is_at("@supposes", &original, 0))
+            && before.values.iter().zip(&self.model.values).any(is_changed)
+        {
+            (*self.model, self.condition) = (before, None);
+            self.claims.truncate(claims);
+            return false;
         }
         // A phrase may be about something else than it seems, so then all the rest must be known too.
         let worded = before.rules.len()..self.model.rules.len();
@@ -364,6 +380,12 @@ impl Reader<'_> {
             if is_far || sort != Sort::Text || ids.iter().any(|&id| self.is_of(id, sort)) {
                 return of_sort(ids.clone()).filter(|_| !is_far).unwrap_or_default();
             }
+        }
+        // Rows that were only named hold one text.
+        if self.clause.is_layout && groups.is_empty() {
+            let is_own =
+                |id: Id| model.values[id].sentence == *sentence && model.values[id].is_text();
+            return of_sort(model.ids_where(is_own)).unwrap_or_default();
         }
         if self.section > Section::Constraints || self.clause.is_layout {
             return Vec::new();

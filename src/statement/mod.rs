@@ -27,6 +27,7 @@ mod spelling;
 mod steps;
 mod story;
 mod structures;
+mod subtasks;
 mod symbols;
 #[cfg(test)]
 mod tests;
@@ -112,17 +113,21 @@ impl Statement {
         model.admit_tree(&self.page);
         let unchecked =
             samples.is_empty().then(|| "there is no sample to check the layout with".to_owned());
+        let lines = model.lines(&self.page).into_iter().map(|line| line.0).collect_vec();
+        let is_used = |doubt: &&String| {
+            doubt.rsplit(' ').next().is_some_and(|read| lines.iter().any(|one| one.contains(read)))
+        };
         let doubts = self
             .page
             .doubts
             .iter()
+            .chain(self.page.far_doubts.iter().filter(is_used))
             .cloned()
             .chain(model.doubts.iter().map(|doubt| model.with_names(doubt)))
             .chain(unchecked);
         let doubts = doubts.map(|doubt| escape::inert(&doubt)).unique().collect_vec();
         let comments = doubts.iter().map(|doubt| format!("# In doubt: {doubt}."));
-        let text =
-            model.lines(&self.page).into_iter().map(|line| line.0).chain(comments).join("\n");
+        let text = lines.into_iter().chain(comments).join("\n");
         let has_promises = !model.promises.is_empty() || !model.guesses.is_empty();
         Inferred { text: text.trim().to_owned() + "\n", has_promises, obstacle }
     }
@@ -145,6 +150,7 @@ impl Statement {
         }
         model.rules.sort_by_key(|rule| (rule.sentence, !rule.text.contains('<')));
         model.drop_repeated_bounds();
+        model.bound_by_subtasks(&self.page);
         model.claims_of_story(&mut claims, &self.page);
         model.settle(&claims, &self.page);
         model.facts_of_story(&self.page);

@@ -105,6 +105,8 @@ pub struct Model {
     pub focus: Vec<Id>,
     /// Some sentence speaks of the graph, so some rows are edges.
     pub has_claims: bool,
+    /// The ends of the route that the edges are said to have, if it names them.
+    pub route: Option<String>,
     pub rules: Vec<Rule>,
     /// Those that a sample broke, or that a spec cannot have.
     pub dropped: Vec<Rule>,
@@ -302,6 +304,11 @@ impl Model {
 
     pub fn has_rule_with(&self, text: &str) -> bool {
         self.rules.iter().any(|rule| rule.text.contains(text))
+    }
+
+    /// Whether a rule gives the whole form of a text.
+    pub fn has_pattern(&self, id: Id) -> bool {
+        self.has_rule_with(&format!("{} matches", slot(id)))
     }
 
     /// Whether a rule states one of these facts of it, alone or with others.

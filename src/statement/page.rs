@@ -40,7 +40,11 @@ pub struct Page {
     /// The blocks of the Input section that show a format, each as its lines.
     pub formats: Vec<Vec<String>>,
     pub samples: Vec<Sample>,
+    /// The rows of its table of subtasks.
+    pub subtasks: Vec<Vec<Token>>,
     pub doubts: Vec<String>,
+    /// Those about other sections than Input and Constraints, which matter only if they were used.
+    pub far_doubts: Vec<String>,
 }
 
 fn heading(block: &Block) -> Option<&'static str> {
@@ -160,6 +164,11 @@ impl Page {
         let (mut section, mut in_samples, mut is_interactive) = (Section::Legend, false, false);
         let (mut awaited, mut inputs, mut outputs) = (VecDeque::new(), Vec::new(), Vec::new());
         for block in blocks {
+            if block.kind == Kind::Subtask {
+                let tokens = sentences(&block.text).into_iter().flat_map(|one| one.tokens);
+                self.subtasks.push(tokens.collect());
+                continue;
+            }
             if let Some(found) = heading(block) {
                 in_samples |= found.starts_with("sample") && self.has(Section::Input);
                 is_interactive |= found == "interaction";
@@ -223,7 +232,7 @@ impl Page {
                     let doubts = if section <= Section::Constraints {
                         &mut self.doubts
                     } else {
-                        &mut Vec::new()
+                        &mut self.far_doubts
                     };
                     let text = damage.mend(&block.text, doubts);
                     self.add(section, &text, block.kind == Kind::Item);

@@ -20,7 +20,7 @@ pub const STEPS: [(&str, Option<Sort>); 6] = [
     ("size", Some(Sort::Size)),
     ("values distinct", Some(Sort::Any)),
     (
-        "rule claim rows define indices kind given doubt nothing unless remark explanation description",
+        "rule claim route spells rows define indices kind given doubt nothing unless remark explanation description",
         None,
     ),
 ];
@@ -54,7 +54,9 @@ impl Reader<'_> {
             });
             if word == "real" && subject.is_empty() {
                 let reals = self.model.ids_where(|id| self.model.values[id].kind == Type::Real);
-                subject.extend(reals.into_iter().exactly_one().ok());
+                let is_meant =
+                    reals.len() == 1 || phrases::has("@all-reals", &self.clause.original);
+                subject.extend(reals.into_iter().filter(|_| is_meant));
             }
             if self.step((word, rest), &subject, found, tokens).is_none() {
                 *self.model = before;
@@ -183,7 +185,8 @@ impl Reader<'_> {
                 return Some(());
             }
             "rows" => {
-                return self.rows_differ(&tokens[found.get("what")?], found.get("place").is_some());
+                let (thing, in_place) = (&tokens[found.get("what")?], found.get("place").is_some());
+                return self.rows_differ(thing, in_place, found.get("listed").is_some());
             }
             "description" => return self.clause.is_layout.then_some(()),
             "indices" => {
@@ -195,6 +198,15 @@ impl Reader<'_> {
             "claim" => {
                 self.claims.push((rest, sentence));
                 return Some(());
+            }
+            "route" => {
+                self.model.route = Some(self.filled("{x}, {y}", None, found, tokens)?);
+                self.claims.push(("route", sentence));
+                return Some(());
+            }
+            "spells" => {
+                let text = literal(&self.captured("x", found, tokens)?);
+                return text.eq_ignore_ascii_case(rest).then_some(());
             }
             "rule" => {
                 return self.filled(rest, None, found, tokens).map(|rule| self.state(rule));
@@ -289,8 +301,16 @@ impl Reader<'_> {
     }
 
     /// That the things which one repeat or array counts differ, as a whole or in their places.
-    fn rows_differ(&mut self, thing: &[Token], in_place: bool) -> Option<()> {
-        let (model, noun) = (&*self.model, nouns(thing).pop()?);
+    fn rows_differ(&mut self, thing: &[Token], in_place: bool, is_listed: bool) -> Option<()> {
+        let model = &*self.model;
+        let texts = model.ids_where(|id| model.values[id].is_text() && model.depth(id) == 1);
+        if let [id] = texts[..]
+            && phrases::has("@texts", thing)
+        {
+            self.state(format!("distinct({})", slot(id)));
+            return Some(());
+        }
+        let noun = nouns(thing).pop()?;
         let is_about = |id: Id| model.values[id].words.contains(&noun);
         let is_counted =
             |id: Id| matches!(model.place(id).counts[0], Some(Term::Value(size)) if is_about(size));
@@ -312,6 +332,10 @@ impl Reader<'_> {
         let ids = match in_place {
             true if !axes.is_empty() => axes,
             true => Some(place.line).filter(|line| line.len() < 3 && line.iter().all(is_place))?,
+            // What a row lists may be only one of its values.
+            false if is_listed && place.line.len() > 1 && !phrases::has("@whole-row", thing) => {
+                return None;
+            }
             false => place.line,
         };
         let rule = format!("distinct({})", ids.into_iter().map(slot).join(", "));

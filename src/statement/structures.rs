@@ -86,6 +86,17 @@ impl Model {
             .map(<[Id; 2]>::from)
     }
 
+    /// The rule for an input whose only points are two single ones.
+    fn two_points_differ(&self) -> Option<String> {
+        let [xs, ys] = ["x", "y"]
+            .map(|axis| self.ids_where(|id| self.values[id].stem.eq_ignore_ascii_case(axis)));
+        let differ = |ids: &[Id]| {
+            (ids.len() == 2 && ids.iter().all(|&id| self.depth(id) == 0))
+                .then(|| format!("{} != {}", slot(ids[0]), slot(ids[1])))
+        };
+        Some(format!("{} or {}", differ(&xs)?, differ(&ys)?))
+    }
+
     /// Adds the rules of the claims. One that has nothing to be about makes its sentence a promise.
     pub fn settle(&mut self, claims: &Claims, page: &Page) {
         let has = |claim: &str| claims.iter().any(|one| one.0 == claim && one.1 != GUESSED);
@@ -96,9 +107,23 @@ impl Model {
                 None if edges.is_none() && ["tree", "connected"].contains(&claim) => {
                     self.tree_of_parents()
                 }
-                Some(("polygon", _)) => self.points().map(|[x, y]| {
-                    format!("polygon({0}, {1}); either_way({0}, {1})", slot(x), slot(y))
+                Some((fact @ ("polygon" | "convex"), _)) => self.points().map(|ends| {
+                    let is_told = ["clockwise()", "counterclockwise()", "either_way()"].map(has);
+                    if !is_told.contains(&true) && page.says("@direction") {
+                        self.promises.insert(sentence);
+                    }
+                    let ends = ends.map(slot).join(", ");
+                    match (has("counterclockwise()"), has("clockwise()")) {
+                        (true, false) => format!("{fact}({ends})"),
+                        (false, true) => format!("{fact}({ends}); clockwise({ends})"),
+                        _ => format!("{fact}({ends}); either_way({ends})"),
+                    }
                 }),
+                // Only a polygon that is known to be simple has a direction.
+                Some(("clockwise" | "counterclockwise" | "either_way", _)) => {
+                    (has("polygon()") || has("convex()")).then(String::new)
+                }
+                Some(("distinct", _)) if self.points().is_none() => self.two_points_differ(),
                 Some((fact, _)) => {
                     self.points().map(|[x, y]| format!("{fact}({}, {})", slot(x), slot(y)))
                 }
@@ -140,7 +165,10 @@ impl Model {
                             format!("{}({u}, {v})", if is_directed { "acyclic" } else { "forest" })
                         }
                         "bipartite" => format!("bipartite({u}, {v})"),
-                        "route" if is_directed => format!("reaches({u}, {v}, 1, {})", slot(size)),
+                        "route" if is_directed => match &self.route {
+                            Some(ends) => format!("reaches({u}, {v}, {ends})"),
+                            None => format!("reaches({u}, {v}, 1, {})", slot(size)),
+                        },
                         _ => return None,
                     })
                 }),

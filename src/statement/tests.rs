@@ -90,6 +90,49 @@ fn the_limits_of_a_group_of_tests_are_not_rules() {
 }
 
 #[test]
+fn a_bound_that_only_the_subtasks_give_is_their_widest() {
+    let latex = |last: &str| {
+        inferred(&format!(
+            r"\section*{{\inputsection}} The line contains an integer $n$. \section*{{\constraints}}
+            \begin{{tabular}}{{ll}} \points & \limits \\ \hline 30 & $2 \le n < 10^5$ \\ 70 & {last} \\ \end{{tabular}}"
+        ))
+    };
+    let read = latex(r"$1 \le n \le 500$");
+    assert!(read.text.contains("1 <= n <= 99999\n"), "{}", read.text);
+    assert!(read.text.contains("In doubt: n is given the widest") && read.obstacle.is_none());
+    assert!(latex("No other limits").obstacle.unwrap().contains("`n` has no bounds"));
+    let table = "|Points|Limits|\n|-|-|\n|30|$n \\le 5$|\n|70|$n \\le 80$|";
+    let read = told(&format!("The line contains an integer $n \\ge 1$.\n\n{table}"), "7");
+    assert!(read.text.contains("n <= 80") && !read.has_promises, "{}", read.text);
+}
+
+#[test]
+fn macros_stand_for_their_bounds() {
+    let read = inferred(
+        r"\newcommand{\base}{10} \def\maxn{2 \cdot \base^{5}}
+        \begin{Input} One line with an integer $n$ ($1 \le n \le\maxn$). \end{Input}",
+    );
+    assert!(read.text.contains("1 <= n <= 2 * 10^5"), "{}", read.text);
+    let doubling = r"\def\a{\a\a}".repeat(60);
+    let read = inferred(&format!(
+        r"\def\a{{ab}}{doubling} \section{{Input}} The line contains $1 \le n \le 5$."
+    ));
+    assert!(read.text.contains("1 <= n <= 5"), "{}", read.text);
+}
+
+#[test]
+fn a_flat_power_in_the_story_is_in_doubt_if_it_is_used() {
+    let read = inferred(
+        "There are n crates (1 ≤ n ≤ 105) in room 107.\nInput\nThe line contains an integer n.\nOutput\nPrint it.",
+    );
+    assert!(
+        read.text.contains("105 is read as 10^5") && !read.text.contains("107"),
+        "{}",
+        read.text
+    );
+}
+
+#[test]
 fn each_phrase_has_known_steps() {
     let steps = phrases::section("rules").iter().flat_map(|phrase| phrase.meaning.split(';'));
     for word in steps.filter_map(|step| step.split_whitespace().next()) {

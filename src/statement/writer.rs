@@ -128,7 +128,7 @@ impl Model {
     pub fn lines(&self, page: &Page) -> Lines {
         let layout = self.layout.iter().flat_map(|item| self.item(item)).chain([String::new()]);
         let texts = self
-            .ids_where(|id| self.values[id].is_text())
+            .ids_where(|id| self.values[id].is_text() && !self.has_pattern(id))
             .into_iter()
             .flat_map(|id| self.text_rules(id));
         let rules =

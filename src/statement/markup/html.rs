@@ -1,8 +1,9 @@
 //! Reads the blocks of an HTML page.
 
 use html5gum::{DefaultEmitter, StartTag, Token, Tokenizer};
+use itertools::Itertools;
 
-use super::{Block, Kind};
+use super::{Block, Kind, subtasks};
 
 const VOID_TAGS: [&str; 9] = ["br", "hr", "img", "input", "meta", "link", "col", "wbr", "source"];
 const BLOCK_TAGS: [&str; 14] = [
@@ -55,6 +56,8 @@ struct Page {
     open: Vec<Open>,
     text: String,
     label: String,
+    /// The first block of each row of the current table.
+    rows: Vec<usize>,
 }
 
 pub fn blocks(page: &str) -> Vec<Block> {
@@ -147,6 +150,7 @@ impl Page {
         if is_block {
             self.part();
         }
+        self.rows.extend((tag == "tr").then_some(self.blocks.len()));
         if let Some(label) = classes.strip_prefix("language-") {
             self.label = label.into();
         }
@@ -170,6 +174,18 @@ impl Page {
                 self.part();
             }
             self.open.pop();
+        }
+        if tag == "table" {
+            self.end_table();
+        }
+    }
+
+    fn end_table(&mut self) {
+        let starts = std::mem::take(&mut self.rows);
+        let rows = starts.iter().copied().chain([self.blocks.len()]).tuple_windows();
+        let text = |(start, end)| self.blocks[start..end].iter().map(|cell| &cell.text).join(" ; ");
+        if let Some(subtasks) = subtasks(&rows.map(text).collect_vec()) {
+            self.blocks.splice(starts[0].., subtasks);
         }
     }
 }

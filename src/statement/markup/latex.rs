@@ -1,8 +1,11 @@
 //! Reads the blocks of a LaTeX statement, in the styles of problem packages and of Polygon.
 
+use std::collections::HashMap;
+
+use itertools::Itertools;
 use regex_lite::Captures;
 
-use super::{Block, Kind};
+use super::{Block, Kind, subtasks};
 use crate::statement::regex;
 
 /// The commands whose arguments are no part of the text, and how many they have.
@@ -41,15 +44,39 @@ const SIGNS: [(&str, &str); 9] = [
     ("textemdash", "—"),
 ];
 const MAX_DEPTH: usize = 20;
+/// The most bytes that macros may add.
+const MAX_EXPANDED: usize = 100_000;
 
 pub fn blocks(source: &str) -> Vec<Block> {
     let source = regex!(r"(?m)\\verb\S.*?$|\\.|%.*\n?").replace_all(source, |found: &Captures| {
         if found[0].starts_with('%') { String::new() } else { found[0].to_owned() }
     });
+    let source = expanded(&source, &mut HashMap::new(), &mut { MAX_EXPANDED });
     let mut blocks = vec![Block::new(Kind::Text, "")];
     read(&source.replace("\\(", "$").replace("\\)", "$").replace("$$", "$"), &mut blocks, 0);
     blocks.retain(|block| !block.text.trim().is_empty() || block.kind == Kind::Code);
     blocks
+}
+
+/// With each macro of no arguments in its place. Statements often keep their bounds in those.
+fn expanded(source: &str, macros: &mut HashMap<String, String>, room: &mut usize) -> String {
+    let pattern = regex!(
+        r"\\(?:(?:re)?newcommand\*?|def)\s*\{?(\\[a-zA-Z]+)\}?\s*\{((?:[^{}]|\{[^{}]*\})*)\}|\\[a-zA-Z]+|\\."
+    );
+    let expand = |found: &Captures| match (found.get(1), macros.get(&found[0])) {
+        (Some(name), _) => {
+            let body = expanded(&found[2], macros, room);
+            macros.insert(name.as_str().into(), body);
+            String::new()
+        }
+        (None, Some(body)) if body.len() <= *room => {
+            *room -= body.len();
+            // The space keeps it from running on from a command before it.
+            format!(" {body}")
+        }
+        _ => found[0].to_owned(),
+    };
+    pattern.replace_all(source, expand).into_owned()
 }
 
 /// Takes the next argument from `rest`, passing over an optional one.
@@ -121,9 +148,13 @@ fn command(rest: &mut &str, blocks: &mut Vec<Block>, depth: usize) {
         ..Block::new(Kind::Code, text.trim_matches('\n'))
     };
     match name {
-        "section" | "subsection" | "paragraph" | "problemname" => {
-            insert(blocks, Block::new(Kind::Heading, argument(rest)))
+        "section" | "subsection" | "paragraph" => {
+            // A macro from another file, such as \inputsection, is known by its name.
+            let title = regex!(r"^\\(sample)?([a-zA-Z]+?)(section|name|title)?(\{.*)?$")
+                .replace(argument(rest), "$1 $2");
+            insert(blocks, Block::new(Kind::Heading, &title))
         }
+        "problemname" => insert(blocks, Block::new(Kind::Heading, argument(rest))),
         "item" => blocks.push(Block::new(Kind::Item, "")),
         "[" => write(blocks, &format!("${}$", until(rest, "\\]"))),
         "verb" => {
@@ -146,9 +177,15 @@ fn command(rest: &mut &str, blocks: &mut Vec<Block>, depth: usize) {
             kind @ ("figure" | "wrapfigure" | "tikzpicture") => {
                 _ = until(rest, &format!("\\end{{{kind}}}"))
             }
-            // The limits of a group of tests are not those of the problem.
-            "tabular" if regex!(r"^(?s:.){0,150}\b(Points?|Score)\b").is_match(rest) => {
-                _ = until(rest, "\\end{tabular}")
+            "tabular" => {
+                let table = until(rest, "\\end{tabular}").replace("\\hline", "");
+                let rows = table.split("\\\\").map(|row| row.replace('&', " ; ")).collect_vec();
+                blocks.push(Block::new(Kind::Text, ""));
+                match subtasks(&rows) {
+                    Some(subtasks) => blocks.extend(subtasks),
+                    None => read(&table, blocks, depth + 1),
+                }
+                blocks.push(Block::new(Kind::Text, ""));
             }
             kind @ ("Input" | "Output" | "Interaction") => {
                 insert(blocks, Block::new(Kind::Heading, kind))

@@ -22,6 +22,8 @@ pub enum Kind {
     Item,
     /// Lines that keep their breaks.
     Code,
+    /// A row of a table of subtasks, whose limits are not those of the problem.
+    Subtask,
     /// One line of copied text, which may be any of those.
     Line,
 }
@@ -76,6 +78,15 @@ pub fn blocks(text: &str) -> Vec<Block> {
         }
     }
     blocks
+}
+
+/// The rows after the first, if that is the head of a table of subtasks.
+fn subtasks(rows: &[String]) -> Option<Vec<Block>> {
+    let (head, rest) = rows.split_first()?;
+    let rest = rest.iter().filter(|row| !row.trim().is_empty());
+    regex!(r"(?i)\b(points?|score)\b")
+        .is_match(head)
+        .then(|| rest.map(|row| Block::new(Kind::Subtask, row)).collect())
 }
 
 fn unescaped(text: &str) -> String {
