@@ -149,6 +149,21 @@ impl Model {
         }
     }
 
+    /// Two names in a row stand for things that other rows name too, by rules that only the story implies.
+    pub fn admit_names(&mut self) {
+        let names = self.ids_where(|id| {
+            let value = &self.values[id];
+            value.is_text() && self.depth(id) > 0 && self.is_described_as(id, "@name")
+        });
+        if let [one, other] = names[..]
+            && self.place(one).line.contains(&other)
+        {
+            let (one, other) = (slot(one), slot(other));
+            self.guesses
+                .push(format!("The names {one} and {other} may have to recur in other rows."));
+        }
+    }
+
     fn fill_length(&mut self, id: Id) {
         let is_bounded = self.has_rule_with(&format!("len({})", slot(id)));
         let rows = self.place(id).counts.first().cloned().flatten();

@@ -157,6 +157,7 @@ impl Statement {
         model.promises_of_story(&self.page);
         model.fill_permutations();
         model.fill_types(&self.page);
+        model.admit_names();
         model.fill_tests(&self.page);
         model.fill_floors();
     }

@@ -104,6 +104,8 @@ fn a_bound_that_only_the_subtasks_give_is_their_widest() {
     let table = "|Points|Limits|\n|-|-|\n|30|$n \\le 5$|\n|70|$n \\le 80$|";
     let read = told(&format!("The line contains an integer $n \\ge 1$.\n\n{table}"), "7");
     assert!(read.text.contains("n <= 80") && !read.has_promises, "{}", read.text);
+    let other = "|Point|Rule|\n|-|-|\n|First|It is guaranteed that it is free.|";
+    assert!(told(&format!("The line contains $1 \\le n \\le 9$.\n\n{other}"), "7").has_promises);
 }
 
 #[test]

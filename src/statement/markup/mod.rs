@@ -84,9 +84,11 @@ pub fn blocks(text: &str) -> Vec<Block> {
 fn subtasks(rows: &[String]) -> Option<Vec<Block>> {
     let (head, rest) = rows.split_first()?;
     let rest = rest.iter().filter(|row| !row.trim().is_empty());
-    regex!(r"(?i)\b(points?|score)\b")
-        .is_match(head)
-        .then(|| rest.map(|row| Block::new(Kind::Subtask, row)).collect())
+    // A page that is laid out as a table may speak of points too.
+    let is_head = head.len() < 200
+        && regex!(r"(?i)\b(points?|score)\b").is_match(head)
+        && regex!(r"(?i)group|subtask|batch|constraint|limit").is_match(head);
+    is_head.then(|| rest.map(|row| Block::new(Kind::Subtask, row)).collect())
 }
 
 fn unescaped(text: &str) -> String {
