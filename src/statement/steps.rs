@@ -200,7 +200,9 @@ impl Reader<'_> {
                 return Some(());
             }
             "route" => {
-                self.model.route = Some(self.filled("{x}, {y}", None, found, tokens)?);
+                let ends = self.filled("{x}, {y}", None, found, tokens)?;
+                // Only one route is kept, so another stays a promise.
+                (*self.model.route.get_or_insert_with(|| ends.clone()) == ends).then_some(())?;
                 self.claims.push(("route", sentence));
                 return Some(());
             }
