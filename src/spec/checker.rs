@@ -7,6 +7,7 @@ use super::facts::{Breach, Fact};
 use super::mistake::Span;
 use super::model::{AxisId, Expr, Kind, Reference, Rule, Spec, VarId};
 use super::schedule::Step;
+use super::state;
 use crate::format::Invalid;
 use crate::text::{escape, words};
 
@@ -106,6 +107,13 @@ impl<'a> Checker<'a> {
             Step::Total(var) => document
                 .compute_total(spec, var, axis)
                 .ok_or_else(|| self.broken(document, &Expr::Const(0), &spec.vars[var].span, true)),
+            Step::State(first, last) => match state::compute(spec, document, first..=last, axis) {
+                Some(()) => Ok(()),
+                // One by one, they show which of them is undefined.
+                None => {
+                    (first..=last).try_for_each(|var| self.take(document, Step::Total(var), axis))
+                }
+            },
             Step::Fact(fact) => {
                 let fact = &spec.facts[fact];
                 fact.check(spec, document).map_err(|breach| self.breached(document, fact, breach))

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use itertools::Itertools;
 
-use super::document::{Document, put};
+use super::document::{Document, Text, put};
 use super::interval::Interval;
 use super::model::{Expr, Op, Spec, VarId};
 use super::solver::Domains;
@@ -102,7 +102,7 @@ pub struct Column {
     pub var: VarId,
     /// For a word, its position in `words`, so that numbers compare as the words do.
     pub numbers: Vec<i128>,
-    pub words: Vec<Vec<u8>>,
+    pub words: Vec<Text>,
     /// Everything that a number may be.
     pub pool: Pool,
     /// The range that the numbers were drawn from, or the words' lengths.
@@ -123,7 +123,9 @@ impl Column {
     ) -> Self {
         // Most words differ in their first bytes, which compare the faster as a number.
         let key = |text: &[u8]| {
-            (0..16).fold(0, |key, at| key << 8 | u128::from(*text.get(at).unwrap_or(&0)))
+            let (mut start, length) = ([0; 16], text.len().min(16));
+            start[..length].copy_from_slice(&text[..length]);
+            u128::from_be_bytes(start)
         };
         let text = |at: usize| {
             texts.get(at).or_else(|| known?.get(at - texts.len())).map_or(&[][..], T::as_ref)
@@ -142,7 +144,7 @@ impl Column {
                     .iter()
                     .filter(|one| one.1 < texts.len())
                     .for_each(|one| numbers[one.1] = words.len() as i128);
-                words.push(text(equal[0].1).to_vec());
+                words.push(Text::from_slice(text(equal[0].1)));
             }
         }
         let pool = Pool::within(Interval::new(0, words.len() as i128 - 1));
@@ -188,7 +190,7 @@ impl Column {
         }
     }
 
-    pub fn word(&self, number: usize) -> Option<&Vec<u8>> {
+    pub fn word(&self, number: usize) -> Option<&Text> {
         self.words.get(self.numbers[number] as usize)
     }
 }

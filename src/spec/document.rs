@@ -2,14 +2,19 @@
 
 use std::ops::Range;
 
+use smallvec::SmallVec;
+
 use super::model::{AxisId, Expr, Kind, Measure, ROOT, Rule, Spec, VarId, Word};
 use super::state;
+
+/// The bytes of a word. An input may hold a million words, so a short one is not allocated.
+pub type Text = SmallVec<[u8; 16]>;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Document {
     /// For each variable, its value in each row of its axis. A branch has its parent's rows.
     pub numbers: Vec<Vec<i128>>,
-    pub words: Vec<Vec<Vec<u8>>>,
+    pub words: Vec<Vec<Text>>,
     /// For each axis, its rows within each row of its parent.
     pub spans: Vec<Vec<Range<usize>>>,
     /// For each axis, the row that expressions read.
@@ -67,11 +72,11 @@ impl Document {
     }
 
     /// Sets its length too.
-    pub fn set_word(&mut self, spec: &Spec, var: VarId, word: Vec<u8>) {
+    pub fn set_word(&mut self, spec: &Spec, var: VarId, word: Text) {
         self.put_word(spec, var, self.row(spec, var), word);
     }
 
-    pub fn put_word(&mut self, spec: &Spec, var: VarId, row: usize, word: Vec<u8>) {
+    pub fn put_word(&mut self, spec: &Spec, var: VarId, row: usize, word: Text) {
         put(&mut self.numbers[spec.length_of(var)], row, word.len() as i128);
         put(&mut self.words[var], row, word);
     }
@@ -186,7 +191,7 @@ impl Document {
     /// Computes a total afresh, in every row of its own axis that lies within the current `outer`.
     pub fn compute_total(&mut self, spec: &Spec, var: VarId, outer: AxisId) -> Option<()> {
         if let Kind::SoFar { .. } = spec.vars[var].kind {
-            return state::compute(spec, self, var, outer);
+            return state::compute(spec, self, var..=var, outer);
         }
         let (home, Kind::Total { fold, operand, over }) =
             (spec.vars[var].axis, &spec.vars[var].kind)
@@ -297,7 +302,7 @@ impl Document {
                     Kind::Choice(words) => {
                         Some(words.get(*self.numbers[*var].get(row)? as usize)?.as_bytes())
                     }
-                    _ => self.words[*var].get(row).map(Vec::as_slice),
+                    _ => self.words[*var].get(row).map(Text::as_slice),
                 }
             }
         }

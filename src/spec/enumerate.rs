@@ -272,7 +272,7 @@ impl Walk<'_> {
             state = pattern.step(state, letter);
             word.push(letter);
         }
-        self.document.set_word(spec, var, word);
+        self.document.set_word(spec, var, word.into());
         Some(())
     }
 }

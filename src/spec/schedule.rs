@@ -14,6 +14,8 @@ pub enum Step {
     Fold(VarId),
     /// Computes a total from rows that were kept.
     Total(VarId),
+    /// The same for the running totals from one to another, which have the same rows and keys.
+    State(VarId, VarId),
 }
 
 pub struct Schedule {
@@ -64,7 +66,16 @@ impl Schedule {
                 outside_shared(spec, due.filter(|&due| spec.is_within(home, due)).unwrap_or(home));
             schedule.keep(spec, due, over);
             schedule.keep_referenced(spec, operand, due);
-            schedule.after_row[due].push((Step::Total(var), Vec::new()));
+            let (steps, state) = (&mut schedule.after_row[due], state_of(spec, var));
+            match steps.last_mut() {
+                Some((Step::State(_, last), _))
+                    if *last + 1 == var && state_of(spec, *last) == state =>
+                {
+                    *last = var
+                }
+                _ if state.is_some() => steps.push((Step::State(var, var), Vec::new())),
+                _ => steps.push((Step::Total(var), Vec::new())),
+            }
         }
         for (number, rule) in spec.rules.iter().enumerate().filter(|(_, rule)| !rule.is_implied) {
             schedule.add(spec, Step::Rule(number), &rule.holds, rule.axis);
@@ -111,7 +122,11 @@ impl Schedule {
 
     fn computed_at(&self, total: VarId) -> Option<AxisId> {
         self.after_row.iter().position(|steps| {
-            steps.iter().any(|(step, _)| matches!(step, Step::Total(var) if *var == total))
+            steps.iter().any(|(step, _)| match *step {
+                Step::Total(var) => var == total,
+                Step::State(first, last) => (first..=last).contains(&total),
+                _ => false,
+            })
         })
     }
 
@@ -143,6 +158,12 @@ impl Schedule {
             }
         }
     }
+}
+
+/// The rows and the keys of a running total.
+fn state_of(spec: &Spec, var: VarId) -> Option<(AxisId, &[Expr])> {
+    let Kind::SoFar { keys, .. } = &spec.vars[var].kind else { return None };
+    Some((spec.vars[var].axis, keys))
 }
 
 fn is_read(spec: &Spec, var: VarId) -> bool {

@@ -1,8 +1,10 @@
 //! Running totals, which are the state that the rows so far have left.
 
+use std::ops::RangeInclusive;
+
 use foldhash::HashMap;
 
-use super::document::Document;
+use super::document::{Document, Text};
 use super::model::{AxisId, Expr, Fold, INFINITY, Kind, Spec, VarId};
 
 /// Running totals with the same keys before the current row, for each value of those keys.
@@ -15,7 +17,7 @@ pub struct State<'a> {
     /// For the place of some keys, and one more key, the place of them all. Bytes need no padding.
     places: HashMap<(u32, [u8; 16]), u32>,
     /// A number for each word, which no other key has.
-    words: HashMap<Vec<u8>, i128>,
+    words: HashMap<Text, i128>,
     /// The place of the row that was last written, as far as it has one, and its keys beyond that.
     place: u32,
     unplaced: Vec<[u8; 16]>,
@@ -95,13 +97,19 @@ pub fn axis_of(spec: &Spec, key: &Expr) -> AxisId {
     spec.home(key.all_references()[0])
 }
 
-/// Fills the column of a running total, within the current row of `outer`.
-pub fn compute(spec: &Spec, document: &mut Document, var: VarId, outer: AxisId) -> Option<()> {
-    let axis = spec.vars[var].axis;
+/// Fills the columns of running totals over the same rows, within the current row of `outer`.
+pub fn compute(
+    spec: &Spec,
+    document: &mut Document,
+    vars: RangeInclusive<VarId>,
+    outer: AxisId,
+) -> Option<()> {
+    let axis = spec.vars[*vars.start()].axis;
     let spans = document.each(spec, &spec.path(outer, spec.axes[axis].parent), &mut |document| {
-        let mut state = State::all(spec, [var].into_iter()).pop().ok_or(())?;
+        let mut states = State::all(spec, vars.clone());
         document.each(spec, &[axis], &mut |row| {
-            state.write(spec, row).map(|()| state.commit(spec, row)).ok_or(())
+            let take = |state: &mut State| state.write(spec, row).map(|()| state.commit(spec, row));
+            states.iter_mut().try_for_each(take).ok_or(())
         })
     });
     spans.ok()

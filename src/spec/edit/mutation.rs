@@ -166,7 +166,7 @@ impl Draft<'_> {
             for &row in rows {
                 let mut guide = self.document.words[var]
                     [if style == Echo { dice.pick(&all) } else { row }]
-                .clone();
+                .to_vec();
                 let changed = part(dice, guide.len() * usize::from(style != Echo), reach);
                 guide.splice(
                     changed.clone(),

@@ -1,6 +1,7 @@
 //! Goes through the rows in order, and changes each one that the state so far does not allow.
 
 use itertools::Itertools;
+use smallvec::SmallVec;
 
 use super::Draft;
 use crate::random::Dice;
@@ -17,6 +18,9 @@ const MAX_KINDS: i128 = 16;
 /// How often another kind is tried, an earlier key, and a smaller amount.
 const TRIES: [usize; 3] = [16, 64, 64];
 
+/// Some names of one row.
+type Names = SmallVec<[VarId; 2]>;
+
 struct Replay<'a> {
     spec: &'a Spec,
     axis: AxisId,
@@ -28,7 +32,7 @@ struct Replay<'a> {
     amounts: Vec<VarId>,
     ranges: Domains,
     /// The rows whose keys may still be of use, with the names that hold them there.
-    earlier: Vec<(usize, Vec<VarId>)>,
+    earlier: Vec<(usize, Names)>,
 }
 
 impl Draft<'_> {
@@ -107,7 +111,7 @@ impl<'a> Replay<'a> {
             }
         }
         self.states.iter_mut().for_each(|state| state.commit(spec, document));
-        let keys = in_row(spec, document, &self.keys).collect_vec();
+        let keys = in_row(spec, document, &self.keys);
         self.earlier.extend((!keys.is_empty()).then_some((document.cursor[self.axis].row, keys)));
         !was_allowed
     }
@@ -126,7 +130,7 @@ impl<'a> Replay<'a> {
     /// Tries keys that are likely to be new, and then those of earlier rows.
     fn try_keys(&mut self, document: &mut Document, dice: &mut Dice) -> bool {
         let (spec, Place { row, position }) = (self.spec, document.cursor[self.axis]);
-        let keys = in_row(spec, document, &self.keys).collect_vec();
+        let keys = in_row(spec, document, &self.keys);
         for reach in [position as i128 + 1, INFINITY, INFINITY] {
             for &key in &keys {
                 if let Some(pattern) = spec.pattern_of(key) {
@@ -164,7 +168,7 @@ impl<'a> Replay<'a> {
     /// Tries each amount with the other sign, and then ever nearer to zero.
     fn try_amounts(&mut self, document: &mut Document, dice: &mut Dice) -> bool {
         let (spec, row) = (self.spec, document.cursor[self.axis].row);
-        let mut amounts = in_row(spec, document, &self.amounts).collect_vec();
+        let mut amounts = in_row(spec, document, &self.amounts);
         for turn in 0..TRIES[2] {
             let Some(&var) = dice.any(&amounts) else { break };
             let (value, pivot) = (document.numbers[var][row], self.ranges[var].nearest(0));
@@ -176,7 +180,7 @@ impl<'a> Replay<'a> {
             if self.holds(document) {
                 return true;
             }
-            amounts.retain(|&var| document.numbers[var][row] != self.ranges[var].nearest(0));
+            amounts.retain(|&mut var| document.numbers[var][row] != self.ranges[var].nearest(0));
         }
         false
     }
@@ -184,7 +188,7 @@ impl<'a> Replay<'a> {
     /// `None` if the row cannot be of the kind that was drawn, since it lacks that kind's words or arrays.
     fn change_kind(&self, document: &mut Document, dice: &mut Dice) -> Option<()> {
         let (spec, row) = (self.spec, document.cursor[self.axis].row);
-        let kinds = in_row(spec, document, &self.kinds).collect_vec();
+        let kinds = in_row(spec, document, &self.kinds);
         let var = *dice.any(&kinds)?;
         let old = std::mem::replace(
             &mut document.numbers[var][row],
@@ -235,6 +239,6 @@ fn copy(spec: &Spec, document: &mut Document, from: (VarId, usize), to: (VarId, 
 }
 
 /// Those of `vars` that the current row has, given which of its alternative lines it is.
-fn in_row(spec: &Spec, document: &Document, vars: &[VarId]) -> impl Iterator<Item = VarId> {
-    vars.iter().copied().filter(|&var| document.is_in(spec, spec.vars[var].axis))
+fn in_row(spec: &Spec, document: &Document, vars: &[VarId]) -> Names {
+    vars.iter().copied().filter(|&var| document.is_in(spec, spec.vars[var].axis)).collect()
 }

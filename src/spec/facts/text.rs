@@ -142,7 +142,7 @@ impl Text {
 
 /// The word that the first must be part of, if there is one.
 fn whole<'t>(table: &'t Table, row: usize) -> &'t [u8] {
-    (table.keys.len() > 1).then(|| table.key(1).word(row)).flatten().map_or(&[], Vec::as_slice)
+    (table.keys.len() > 1).then(|| table.key(1).word(row)).flatten().map_or(&[], |word| word)
 }
 
 impl Claim for Text {

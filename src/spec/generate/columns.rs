@@ -7,6 +7,7 @@ use super::recipe::{Lines, Size, Style};
 use super::styles::{self, Leanings};
 use super::{graphs, words};
 use crate::spec::column::{Column, Pool};
+use crate::spec::document::Text;
 use crate::spec::interval::Interval;
 use crate::spec::model::{AxisId, Fold, INFINITY, Kind, VarId};
 use crate::spec::solver::Domains;
@@ -236,11 +237,11 @@ impl Builder<'_> {
         let takes_hints =
             style == Hinted && !hinted.is_empty() && matches!(extent.size, Size::UpTo(_));
         let is_summed = self.spec.sum_of(self.spec.length_of(word)).is_some();
-        let mut texts: Vec<Vec<u8>> = Vec::with_capacity(extent.count);
+        let mut texts: Vec<Text> = Vec::with_capacity(extent.count);
         for length in lengths {
             let mut guide = words::text(self.dice, style, &letters, length as usize, &hinted);
             if takes_hints && self.dice.one_in(3) {
-                guide = self.dice.choose(&hinted).to_vec();
+                guide = Text::from_slice(self.dice.pick(&hinted));
             } else if !texts.is_empty()
                 && self.recipe.style != Some(Uniform)
                 && self.dice.one_in(reuse)
@@ -270,7 +271,7 @@ impl Builder<'_> {
             for text in
                 wanted.into_iter().cycle().take(missing.clamp(0, texts.len() as i128) as usize)
             {
-                (texts[row], row) = (text.into(), (row + 1) % extent.count);
+                (texts[row], row) = (text.as_bytes().into(), (row + 1) % extent.count);
             }
         }
         Some(Column::of_words(word, &texts, None, range))

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::recipe::Style;
 use crate::build::Constants;
 use crate::spec::column::Pool;
-use crate::spec::document::Document;
+use crate::spec::document::{Document, Text};
 use crate::spec::model::{Kind, Spec, VarId};
 use crate::spec::scanner::parse_number;
 
@@ -55,7 +55,7 @@ impl Hints {
                     .get(span.clone())
                     .map(|row| row.iter().map(|&byte| byte as u8).collect())
             };
-            let words: Vec<Vec<u8>> = match own.kind {
+            let words: Vec<Text> = match own.kind {
                 Kind::Word { .. } => sample.words[var].clone(),
                 Kind::Char(_) if own.dimensions > 0 => {
                     sample.spans[own.axis].iter().filter_map(letters).collect()

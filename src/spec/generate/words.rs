@@ -6,6 +6,7 @@ use itertools::Itertools;
 use super::recipe::Style::{self, *};
 use super::styles;
 use crate::random::Dice;
+use crate::spec::document::Text;
 use crate::spec::interval::Interval;
 use crate::spec::pattern::Pattern;
 
@@ -44,10 +45,10 @@ pub fn text(
     letters: &[u8],
     length: usize,
     hinted: &[&[u8]],
-) -> Vec<u8> {
+) -> Text {
     let has_spaces = letters.first() == Some(&b' ') && letters.len() > 1;
     let solid = &letters[usize::from(has_spaces)..];
-    let mut text = Vec::with_capacity(length);
+    let mut text = Text::with_capacity(length);
     if solid.is_empty() {
         return text;
     }
@@ -59,9 +60,9 @@ pub fn text(
             match (dice.below(12) < whole, dice.below(4)) {
                 // What counts a word is often wrong where it comes twice running.
                 (true, 0) => text.extend(word.repeat(2)),
-                (true, _) => text.extend(word),
-                (_, 0) => text.extend(&word[..dice.below(word.len().max(1))]),
-                (_, 1) => text.extend(word.iter().skip(1 + dice.below(word.len().max(1)))),
+                (true, _) => text.extend_from_slice(word),
+                (_, 0) => text.extend_from_slice(&word[..dice.below(word.len().max(1))]),
+                (_, 1) => text.extend(word.iter().skip(1 + dice.below(word.len().max(1))).copied()),
                 _ => (0..dice.within(1..=3)).for_each(|_| text.push(*dice.choose(solid))),
             }
             if has_spaces && dice.one_in(spaces) && text.last().is_some_and(|&last| last != b' ') {
@@ -87,7 +88,7 @@ pub fn text(
 
 /// The word of `length` that matches `pattern` and follows `guide` wherever it can. The pattern
 /// must allow that length.
-pub fn matching(dice: &mut Dice, pattern: &Pattern, guide: &[u8], length: usize) -> Vec<u8> {
+pub fn matching(dice: &mut Dice, pattern: &Pattern, guide: &[u8], length: usize) -> Text {
     // An extreme guide should give an extreme word, such as 23:59.
     let is_extreme = guide.iter().all(|byte| Some(byte) == guide.first())
         && [pattern.alphabet.first(), pattern.alphabet.last()].contains(&guide.first());
@@ -118,7 +119,7 @@ pub fn nearest_length(pattern: &Pattern, range: Interval, wanted: i128) -> Optio
 
 /// Gives each repeat another ending. It keeps its length while that has words left, and is then
 /// made shorter if it can be, so that a bound on their sum still holds.
-pub fn make_distinct(dice: &mut Dice, pattern: &Pattern, lengths: Interval, texts: &mut [Vec<u8>]) {
+pub fn make_distinct(dice: &mut Dice, pattern: &Pattern, lengths: Interval, texts: &mut [Text]) {
     let mut seen = HashSet::with_capacity_and_hasher(texts.len(), Default::default());
     let repeats = texts.iter().positions(|text| !seen.insert(text.clone())).collect_vec();
     // For each length, how many words have it, and how many endings have been tried.

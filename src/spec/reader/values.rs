@@ -2,6 +2,7 @@
 
 use super::{Checked, MAX_COUNT, Reader};
 use crate::format::Invalid;
+use crate::spec::document::Text;
 use crate::spec::model::{Kind, VarId};
 use crate::spec::scanner::{MAX_DIGITS, parse_number};
 use crate::spec::syntax::Part;
@@ -80,7 +81,7 @@ impl Reader<'_, '_> {
     }
 
     /// The next word, or the rest of the line, with its value if `var` may hold it.
-    fn text(&mut self, var: VarId) -> (Option<i128>, Vec<u8>) {
+    fn text(&mut self, var: VarId) -> (Option<i128>, Text) {
         let choices =
             if let Kind::Choice(words) = &self.spec.vars[var].kind { &words[..] } else { &[] };
         let pattern = self.spec.pattern_of(var);
@@ -96,7 +97,7 @@ impl Reader<'_, '_> {
         if self.options.is_lenient && value(word).is_none() {
             word = word.trim_ascii_end();
         }
-        (value(word), word.to_vec())
+        (value(word), Text::from_slice(word))
     }
 
     fn note(&mut self, var: VarId, value: i128, place: (usize, usize)) {

@@ -106,7 +106,7 @@ fn rewrite(
     if draft.spec().is_word(var) {
         let rows = draft.rows(var);
         rows.iter().try_for_each(|&row| change(&mut draft.document.words[var][row]))?;
-        return Some(draft.document.words[var][*rows.first()?].clone());
+        return Some(draft.document.words[var][*rows.first()?].to_vec());
     }
     let target = Target::of(draft, var)?;
     let mut text =

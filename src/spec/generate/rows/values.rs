@@ -3,6 +3,7 @@
 use super::Row;
 use crate::spec::analysis::values_in;
 use crate::spec::column::Pool;
+use crate::spec::document::Text;
 use crate::spec::generate::builder::Builder;
 use crate::spec::generate::columns::Extent;
 use crate::spec::generate::recipe::{Size, Style, Tests};
@@ -155,7 +156,7 @@ impl Builder<'_> {
     }
 
     /// Changes a word that was refused: first its end, which keeps its style, then more and more.
-    fn vary(&mut self, guide: &mut Vec<u8>, alphabet: &[u8], attempt: usize) {
+    fn vary(&mut self, guide: &mut Text, alphabet: &[u8], attempt: usize) {
         if attempt % 4 == 3 {
             use Style::*;
             let style = self.dice.pick(&[Uniform, Spike, Two, Sparse, Periodic]);
