@@ -58,7 +58,7 @@ Exit codes: 0 passed, 1 failed, 2 wrong call or file, 3 could not judge, 130 int
 struct Cli {
     #[command(subcommand)]
     command: Command,
-    /// Log each program that is built or run, on standard error
+    /// Log each program that is built or run, and the words that `infer` did not read, on standard error
     #[arg(long, global = true, display_order = 900)]
     verbose: bool,
 }

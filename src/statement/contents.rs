@@ -105,7 +105,9 @@ pub fn forms(tokens: &[Token], is_item: bool) -> Vec<(Range<usize>, Vec<Term>)> 
     all.retain(|(range, atoms)| {
         atoms.len() > 1
             || is_item && range.start == 0
-            || has_names && matches!(tokens[range.start], Token::Quoted(_))
+            || has_names
+                && matches!(tokens[range.start], Token::Quoted(_))
+                && !phrases::has("@gives-values", &tokens[..range.end])
     });
     all
 }

@@ -116,6 +116,7 @@ impl<'a> Teller<'a> {
             Field::Many(_, Term::Value(size)) => last.contains(size),
             _ => false,
         };
+        let counter = self.counter(&nouns);
         match (head.meaning, count) {
             (_, Some(None)) => return,
             // All the lines that follow belong to each row.
@@ -123,14 +124,14 @@ impl<'a> Teller<'a> {
                 self.end_rows();
                 self.begin(Some(count), None);
             }
-            ("open", None) => match self.counter(&nouns) {
+            ("open", None) => match counter {
                 Some(id) => self.begin(Some(Term::Value(id)), Some(1)),
                 None => return,
             },
             ("block", Some(Some(lines))) => {
                 self.counted = Some(lines.clone()).filter(Term::is_constant);
                 let lines = lines.constant().map(|lines| lines as usize);
-                match self.counter(&nouns).filter(|_| !is_waiting && (is_each || lines.is_none())) {
+                match counter.filter(|_| !is_waiting && (is_each || lines.is_none())) {
                     Some(id) => self.begin_tests(id),
                     None => self.wanted = self.wanted.and(lines).or(self.wanted),
                 }
@@ -204,8 +205,8 @@ impl<'a> Teller<'a> {
                 self.end_rows()
             }
             _ if is_waiting || is_tests || is_empty && self.depth > 0 => {}
-            ("row" | "line" | "loose", _) if is_each && self.counter(&nouns).is_some() => {
-                self.counter(&nouns).into_iter().for_each(|id| self.begin_tests(id))
+            ("row" | "line" | "loose", _) if is_each && counter.is_some() => {
+                counter.into_iter().for_each(|id| self.begin_tests(id))
             }
             // An earlier sentence only counted the values that this one names.
             _ if is_each && self.wanted.is_some() && is_new && last.iter().all(is_unnamed) => {

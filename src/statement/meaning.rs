@@ -152,7 +152,7 @@ impl Reader<'_> {
             return false;
         }
         let is_graph = self.claims[claims..].iter().any(|claim| !claim.0.contains('('));
-        is_strict |= is_sentence && (!worded.is_empty() || self.claims.len() > claims && !is_graph);
+        is_strict |= is_sentence && (!worded.is_empty() || self.claims.len() > claims);
         let is_explaining = phrases::has("@explains", &tokens) && !is_strict;
         // An equation may only define something, unless all its names are values.
         let is_value = |leaf: &Term| matches!(leaf, Term::Name(stem, own) if self.model.latest(stem, own).is_some());
@@ -191,14 +191,19 @@ impl Reader<'_> {
         } else {
             "@alarm-in-sentence"
         };
-        let is_alarming =
-            phrases::has(alarm, &tokens) || tokens.iter().any(Token::is_relation) && !is_explaining;
+        let is_alarming = phrases::has(alarm, &tokens)
+            || tokens.iter().any(Token::is_relation) && !is_explaining
+            || is_sentence && !phrases::has("@describing", &tokens);
         let is_read = !has_rest || !(is_strict || is_alarming || is_doubtful && has_rules);
-        if (is_doubtful || is_equating) && has_rest || !is_read && phrases::has("@denies", &tokens)
-        {
-            self.model.rules = before.rules;
+        let is_undone =
+            phrases::has("@denies", &tokens) || is_graph && phrases::has("@narrows", &tokens);
+        if (is_doubtful || is_equating) && has_rest || !is_read && is_undone {
+            (self.model.rules, self.model.doubts) = (before.rules, before.doubts);
             self.claims.truncate(claims);
         } else if !is_read && is_sentence {
+            if !worded.is_empty() {
+                self.model.doubts = before.doubts;
+            }
             let is_range = |rule: &Rule| rule.text.matches("<=").count() == 2;
             self.model.rules.extract_if(worded, |rule| !is_range(rule)).for_each(drop);
         }
@@ -281,13 +286,20 @@ impl Reader<'_> {
     fn has_rest(&self, tokens: &[Token], subjects: &[Id], has_claims: bool) -> bool {
         let about = if has_claims { &self.model.ids() } else { subjects };
         let known = about.iter().flat_map(|&id| &self.model.values[id].words).collect_vec();
+        // In "b is a permutation of a", a phrase about b alone leaves a out.
+        let is_left_out = |at: usize| {
+            let mut named = self.named(&tokens[at..=at], Sort::Many).into_iter();
+            !self.clause.is_layout
+                && about.iter().any(|&id| self.is_of(id, Sort::Many))
+                && named.any(|id| !about.contains(&id))
+        };
         let is_spare = |at: usize| {
-            phrases::is_at("@spare", tokens, at)
-                || tokens[at].is_names()
+            let is_known = tokens[at].is_names() && !is_left_out(at)
                 || tokens[at] == Token::Used
+                || nouns(&tokens[at..=at]).first().is_some_and(|noun| known.contains(&noun));
+            phrases::is_at("@spare", tokens, at)
                 || has_claims && phrases::is_at("@graph-word", tokens, at)
-                || nouns(&tokens[at..=at]).first().is_some_and(|noun| known.contains(&noun))
-                    && !phrases::is_at("@alarm", tokens, at)
+                || is_known && !phrases::is_at("@alarm", tokens, at)
         };
         !(0..tokens.len()).all(is_spare)
     }
@@ -345,6 +357,11 @@ impl Reader<'_> {
             phrases::all("subjects", original).into_iter().filter_map(|found| found.get("it"));
         let (before, after): (Vec<_>, Vec<_>) =
             runs.partition(|run: &Range<usize>| run.start < place);
+        // In "the sum of a is odd and positive", nothing is said of a itself.
+        let is_summed = |run: &Range<usize>| phrases::has("@ends-in-total", &original[..run.start]);
+        if sort == Sort::Number && !self.clause.is_layout && before.last().is_some_and(is_summed) {
+            return Vec::new();
+        }
         let group = groups.iter().rfind(|group| group.0 <= place).or(groups.first());
         // In "a and b, where a is odd", the name is nearer than the group.
         let is_own = |run: &&Range<usize>| {
@@ -431,6 +448,7 @@ impl Reader<'_> {
             Sort::Number if described.iter().any(is_unbounded) => {
                 described.into_iter().filter(is_unbounded).collect()
             }
+            Sort::Many | Sort::Any if phrases::has("@several-arrays", original) => Vec::new(),
             _ if !described.is_empty() => latest(&described),
             _ if is_general && sort != Sort::Many && earlier.iter().any(is_unbounded) => {
                 earlier.into_iter().filter(is_unbounded).collect()

@@ -142,7 +142,15 @@ impl Reader<'_> {
         tokens: &[Token],
     ) -> Option<()> {
         let sentence = self.clause.sentence;
+        // What is said of neighbours does not make all the rows differ.
+        let is_of_neighbours =
+            || !self.clause.is_layout && phrases::has("@nearby", &self.clause.original);
         match word {
+            _ if matches!((word, rest), ("rows" | "distinct", _) | ("claim", "distinct()"))
+                && is_of_neighbours() =>
+            {
+                return None;
+            }
             "nothing" => return Some(()),
             "unless" => {
                 let is_meant =
@@ -152,9 +160,10 @@ impl Reader<'_> {
                 return (!is_meant).then_some(());
             }
             "given" => {
-                let formula = tokens[found.get("x")?.start]
-                    .formula()
-                    .filter(|_| self.section == Section::Constraints)?;
+                // In the Input section, "if" mostly leads to what a value means.
+                let is_rule = self.section == Section::Constraints
+                    || matches!(&tokens[found.range.end..], [only] if only.is_relation());
+                let formula = tokens[found.get("x")?.start].formula().filter(|_| is_rule)?;
                 let [condition] =
                     <[String; 1]>::try_from(self.model.rules_of(formula, &[], sentence)?).ok()?;
                 return (!condition.starts_with("if ") && self.condition.is_none())
@@ -238,6 +247,10 @@ impl Reader<'_> {
             "alike" => {
                 let lengths = subject.iter().map(|&id| format!("len({})", slot(id))).join(" == ");
                 return (subject.len() > 1).then(|| self.state(lengths));
+            }
+            // Rows of several values are not in order by each of them.
+            "order" if subject.len() > 1 && !self.clause.original.iter().any(Token::is_names) => {
+                return None;
             }
             "distinct" => {
                 return self.distinct(subject, found.get("it").map_or(&[], |range| &tokens[range]));
@@ -370,6 +383,13 @@ impl Reader<'_> {
         let names = subject.iter().copied().map(slot).collect_vec();
         let rules = match subject.len() {
             1 if model.depth(first) == 0 => return None,
+            // It is the letters of each word that differ, and not the words.
+            1 if model.values[first].is_text()
+                && !self.clause.is_layout
+                && phrases::has("@letter-word", &self.clause.original) =>
+            {
+                return None;
+            }
             1 if model.depth(first) > 1
                 && (phrases::has("@in-each", &self.clause.original)
                     || self.clause.is_layout

@@ -43,6 +43,12 @@ impl Model {
         })
     }
 
+    /// Whether the rows that hold `id`, or their count, are described so.
+    fn are_rows_called(&self, id: Id, name: &str) -> bool {
+        let count = self.place(id).counts.first().cloned().flatten().and_then(|count| count.id());
+        count.into_iter().chain([id]).any(|id| self.is_described_as(id, name))
+    }
+
     fn is_spanning(&self, end: Id, size: Id) -> bool {
         self.place(end).counts.first() == Some(&Some(Term::Value(size).plus(-1)))
     }
@@ -73,10 +79,14 @@ impl Model {
         Some(format!("tree({}{mark})", slot(id)))
     }
 
+    fn is_point(&self, (x, y): (Id, Id)) -> bool {
+        let is_named = |id: Id, letter: &str| self.values[id].stem.eq_ignore_ascii_case(letter);
+        is_named(x, "x") && is_named(y, "y")
+    }
+
     fn points(&self) -> Option<[Id; 2]> {
-        let starts = |id: Id, letter: &str| self.values[id].stem.eq_ignore_ascii_case(letter);
         self.pairs()
-            .find(|&(x, y)| starts(x, "x") && starts(y, "y"))
+            .find(|&pair| self.is_point(pair))
             .or_else(|| {
                 self.pairs()
                     .exactly_one()
@@ -99,10 +109,19 @@ impl Model {
 
     /// Adds the rules of the claims. One that has nothing to be about makes its sentence a promise.
     pub fn settle(&mut self, claims: &Claims, page: &Page) {
-        let has = |claim: &str| claims.iter().any(|one| one.0 == claim && one.1 != GUESSED);
         let edges = self.edges();
+        let [are_paths, are_named] = ["@way", "@edges"]
+            .map(|name| edges.is_some_and(|([from, _], _)| self.are_rows_called(from, name)));
+        let claims = Vec::from_iter(claims.iter().map(|&(claim, sentence)| match claim {
+            "one path" if are_paths => ("no repeats", sentence),
+            _ => (claim, sentence),
+        }));
+        let has = |claim: &str| claims.iter().any(|one| one.0 == claim && one.1 != GUESSED);
         let is_directed = page.says("@directed") && !page.says("@undirected");
-        for &(claim, sentence) in claims {
+        if is_directed && edges.is_some() && has("no repeats") {
+            self.doubts.push("two vertices are taken to allow an edge in each direction".into());
+        }
+        for &(claim, sentence) in &claims {
             let rule = match claim.split_once('(') {
                 None if edges.is_none() && ["tree", "connected"].contains(&claim) => {
                     self.tree_of_parents()
@@ -124,6 +143,8 @@ impl Model {
                     (has("polygon()") || has("convex()")).then(String::new)
                 }
                 Some(("distinct", _)) if self.points().is_none() => self.two_points_differ(),
+                // A fact of all the points cannot be stated of two pairs of names.
+                Some(_) if self.pairs().filter(|&pair| self.is_point(pair)).count() > 1 => None,
                 Some((fact, _)) => {
                     self.points().map(|[x, y]| format!("{fact}({}, {})", slot(x), slot(y)))
                 }
@@ -164,6 +185,7 @@ impl Model {
                         "acyclic" => {
                             format!("{}({u}, {v})", if is_directed { "acyclic" } else { "forest" })
                         }
+                        "one path" if are_named && !is_directed => format!("forest({u}, {v})"),
                         "bipartite" => format!("bipartite({u}, {v})"),
                         "route" if is_directed => match &self.route {
                             Some(ends) => format!("reaches({u}, {v}, {ends})"),
