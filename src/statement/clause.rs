@@ -37,10 +37,12 @@ impl Clause {
         self.original.iter().chain(self.set_aside()).filter_map(Token::formula)
     }
 
-    /// Of a sentence in the legend, only the bounds in brackets count.
+    /// Of a sentence in the legend, only the brackets that hold bounds count.
     pub fn only_asides(mut self) -> Self {
         self.tokens.fill(Token::Used);
-        self.asides.retain(|aside| aside.1.iter().any(Token::is_relation));
+        let with_bounds = self.asides.iter().filter(|aside| aside.1.iter().any(Token::is_relation));
+        let places = with_bounds.map(|aside| aside.0).collect_vec();
+        self.asides.retain(|aside| places.contains(&aside.0));
         self
     }
 }

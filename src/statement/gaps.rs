@@ -70,7 +70,8 @@ impl Model {
                 rule.text.contains(&format!("<= {}", slot(id))) && rule.text.starts_with('‹')
             };
             if !self.rules.iter().any(|rule| has_floor(rule) || is_tied(rule))
-                && self.rules.iter().any(|rule| rule.text.starts_with(&slot(id)))
+                && (self.tests == Some(id)
+                    || self.rules.iter().any(|rule| rule.text.starts_with(&slot(id))))
             {
                 let rule = self.assumed_floor(id, 1);
                 self.add_rule(rule, GUESSED, false);

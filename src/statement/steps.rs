@@ -248,6 +248,11 @@ impl Reader<'_> {
                 let lengths = subject.iter().map(|&id| format!("len({})", slot(id))).join(" == ");
                 return (subject.len() > 1).then(|| self.state(lengths));
             }
+            // After a text, "no leading zeros" is not about the numbers before it.
+            "number" if rest.is_empty() && !self.clause.original.iter().any(Token::is_names) => {
+                let last = self.model.values.iter().rfind(|value| value.sentence <= sentence)?;
+                return (!subject.is_empty() && !last.is_text()).then_some(());
+            }
             // Rows of several values are not in order by each of them.
             "order" if subject.len() > 1 && !self.clause.original.iter().any(Token::is_names) => {
                 return None;

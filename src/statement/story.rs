@@ -89,7 +89,8 @@ impl Model {
                     }
                     let is_thing = |word: &String| things.contains(word);
                     self.depth(id) > 0
-                        && (things.is_empty() && self.place(id).is_array
+                        && (found.meaning == "line"
+                            || things.is_empty() && self.place(id).is_array
                             || self.values[id].words.iter().any(is_thing))
                 };
                 let ids = self.ids().into_iter().filter(is_meant).collect_vec();
@@ -98,6 +99,7 @@ impl Model {
                     "divides" => {
                         self.states(&["prime"], id) || self.has_rule_with(&(slot(id) + " %"))
                     }
+                    "line" => self.states(&["no_three_collinear", "convex"], id),
                     _ => false,
                 });
                 if !ids.is_empty() && !is_stated {

@@ -69,7 +69,8 @@ impl Model {
     fn tree_of_parents(&self) -> Option<String> {
         let id = self.parents()?;
         // Parents that come before their children need no rule.
-        if self.has_rule_with(&format!("index({})", slot(id))) {
+        let index = format!("index({})", slot(id));
+        if self.rules.iter().any(|rule| rule.text.contains(&index) && rule.text.contains('<')) {
             return Some(String::new());
         }
         let mark = match self.place(id).counts[0] {
@@ -118,7 +119,7 @@ impl Model {
         }));
         let has = |claim: &str| claims.iter().any(|one| one.0 == claim && one.1 != GUESSED);
         let is_directed = page.says("@directed") && !page.says("@undirected");
-        if is_directed && edges.is_some() && has("no repeats") {
+        if is_directed && edges.is_some() && has("no repeats") && !has("acyclic") {
             self.doubts.push("two vertices are taken to allow an edge in each direction".into());
         }
         for &(claim, sentence) in &claims {
