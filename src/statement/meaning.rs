@@ -301,7 +301,7 @@ impl Reader<'_> {
                 || has_claims && phrases::is_at("@graph-word", tokens, at)
                 || is_known && !phrases::is_at("@alarm", tokens, at)
         };
-        !(0..tokens.len()).all(is_spare)
+        !(0..tokens.len()).all(is_spare) || self.clause.is_layout && phrases::has("@alarm", tokens)
     }
 
     fn is_of(&self, id: Id, sort: Sort) -> bool {
