@@ -434,6 +434,8 @@ impl Reader<'_> {
         };
         let latest =
             |ids: &[Id]| ids.iter().copied().max_set_by_key(|&id| model.values[id].sentence);
+        let first_of_many = earlier.iter().position(|&id| model.depth(id) > 0);
+        let ends_in_array = first_of_many.is_some_and(|at| at + 1 == earlier.len());
         match sort {
             Sort::Text if !described.is_empty() && !phrases::has("@plural-text", original) => {
                 latest(&described)
@@ -450,6 +452,10 @@ impl Reader<'_> {
             }
             Sort::Many | Sort::Any if phrases::has("@several-arrays", original) => Vec::new(),
             _ if !described.is_empty() => latest(&described),
+            // After the only array, "all numbers" are its own.
+            Sort::Any if is_general && self.section == Section::Input && ends_in_array => {
+                Vec::from_iter(earlier.last().copied())
+            }
             _ if is_general && sort != Sort::Many && earlier.iter().any(is_unbounded) => {
                 earlier.into_iter().filter(is_unbounded).collect()
             }

@@ -404,6 +404,7 @@ impl Reader<'_> {
             }
             1 if model.depth(first) > 1 && !model.is_grid(first) => return None,
             1 => vec![format!("distinct({})", names[0])],
+            _ if phrases::has("@within-rows", &self.clause.original) => return None,
             _ if is_tuple && is_row && model.depth(first) > 0 => {
                 vec![format!("distinct({})", names.join(", "))]
             }

@@ -17,9 +17,13 @@ const DIFFERING: [&str; 6] =
     ["permutation", "distinct", "increasing", "decreasing", "simple", "tree"];
 
 impl Page {
-    /// The sentences of the story that tell what is given, and not what is asked.
+    /// What the story's sentences tell of what is given, and not of what is asked.
     fn givens(&self) -> impl Iterator<Item = (usize, &[Token])> {
-        self.prose(STORY).filter(|one| !phrases::has("@asks", one.1))
+        self.prose(STORY).filter_map(|(number, tokens)| {
+            let premise = phrases::at("premises", tokens, 0);
+            let tokens = premise.map_or(tokens, |found| &tokens[found.range]);
+            (!phrases::has("@asks", tokens)).then_some((number, tokens))
+        })
     }
 }
 
@@ -88,10 +92,13 @@ impl Model {
                         return self.values[id].stem == name;
                     }
                     let is_thing = |word: &String| things.contains(word);
-                    self.depth(id) > 0
-                        && (found.meaning == "line"
-                            || things.is_empty() && self.place(id).is_array
-                            || self.values[id].words.iter().any(is_thing))
+                    match found.meaning {
+                        "alphabet" => self.values[id].is_text(),
+                        _ if self.depth(id) == 0 => false,
+                        "line" => true,
+                        _ if things.is_empty() => self.place(id).is_array,
+                        _ => self.values[id].words.iter().any(is_thing),
+                    }
                 };
                 let ids = self.ids().into_iter().filter(is_meant).collect_vec();
                 let is_stated = ids.iter().any(|&id| match found.meaning {
@@ -99,6 +106,7 @@ impl Model {
                     "divides" => {
                         self.states(&["prime"], id) || self.has_rule_with(&(slot(id) + " %"))
                     }
+                    "alphabet" => self.has_rule_with("ord("),
                     "line" => self.states(&["no_three_collinear", "convex"], id),
                     _ => false,
                 });

@@ -99,7 +99,7 @@ enum Piece<'a> {
 /// The pieces of `text`, each with the place at which it starts.
 fn pieces(text: &str) -> Vec<(Piece<'_>, usize)> {
     let pattern = regex!(
-        r#"["“”«](?<long>.[^"“”»]{0,90})["“”»]|['‘]?‹(?<code>.[^›]*)›(?:['’](?:s\b)?)?|\B['‘](?<short>.[^'’]{0,20})['’]\B|(?<math>\$[^$]*\$|\([a-z] ?\+ ?1\)|[ijkn\d])(?<th>[-'’:]?th|-?st|-?nd|-?rd)\b|\$(?<inner>[^$]*)\$(?:-s\b|(?<suffix>-[a-z]{3,}))?|(?<word>(?:Mrs?|Ms|Dr|Prof|St)\.|[Ii]\.(?:e\.?|[ \xA0]e\.)|e\.(?:g\.?|[ \xA0]g\.)|\d+-[a-z]{3,}|[A-Za-z]*(?:[À-ÖØ-öø-ɏЀ-ӿ][A-Za-z]*)+|[A-Za-z]{2,}(?:['’-][A-Za-z]+)*\b|[A-Za-z]-[a-z]{3,})|['’]s\b|-{2,}|\.{2,}|\d+(?:\.\d+)?(?:e\d+)?|[_^]\{[^}]*\}|\\?[A-Za-z]+|\S"#
+        r#"["“”«](?<long>.[^"“”»]{0,90})["“”»]|['‘]?‹(?<code>.[^›]*)›(?:['’](?:s\b)?)?|\B['‘](?<short>.[^'’]{0,20})['’]\B|(?<math>\$[^$]*\$|\([a-z] ?\+ ?1\)|[ijkn\d])(?<th>[-'’:]?th|-?st|-?nd|-?rd)\b|\$(?<inner>[^$]*)\$(?:-?s\b|(?<suffix>-[a-z]{3,}))?|(?<word>(?:Mrs?|Ms|Dr|Prof|St)\.|[Ii]\.(?:e\.?|[ \xA0]e\.)|e\.(?:g\.?|[ \xA0]g\.)|\d+-[a-z]{3,}|[A-Za-z]*(?:[À-ÖØ-öø-ɏЀ-ӿ][A-Za-z]*)+|[A-Za-z]{2,}(?:['’-][A-Za-z]+)*\b|[A-Za-z]-[a-z]{3,})|['’]s\b|-{2,}|\.{2,}|\d+(?:\.\d+)?(?:e\d+)?|[_^]\{[^}]*\}|\\?[A-Za-z]+|\S"#
     );
     let mut all = Vec::new();
     for found in pattern.captures_iter(text) {
