@@ -224,11 +224,14 @@ impl Reader<'_> {
             .formulas()
             .filter(|formula| self.model.is_quantifier(formula))
             .collect_vec();
+        // A formula that is all that is guaranteed does not range over indices.
+        let original = &self.clause.original;
+        let guaranteed = original.last().filter(|_| phrases::has("@guarantees-formula", original));
         let mut rules = Vec::new();
         for found in phrases::all("relations", tokens) {
             let mut read = |token: &Token| {
                 let formula = token.formula()?;
-                let is_idle = self.model.is_quantifier(formula)
+                let is_idle = self.model.is_quantifier(formula) && guaranteed != Some(token)
                     || self.model.lists_kinds(formula)
                     || are_definitions && formula.relations.iter().all(|one| *one == "==");
                 if is_idle {

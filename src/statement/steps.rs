@@ -45,7 +45,11 @@ impl Reader<'_> {
             let mut subject = sort.map_or(Vec::new(), |sort| match found.get("it") {
                 Some(range) => self.named(&tokens[range], sort),
                 None if aside.is_some() && start > 0 && tokens[start - 1].is_names() => {
-                    self.named(&tokens[start - 1..start], sort)
+                    let runs = phrases::all("subjects", &tokens[..start]);
+                    let run = runs.last().and_then(|last| last.get("it"));
+                    let first =
+                        run.filter(|run| run.end == start).map_or(start - 1, |run| run.start);
+                    self.named(&tokens[first..start], sort)
                 }
                 None => self.subject(
                     aside.or(found.get("what").map(|range| range.end)).unwrap_or(start),
