@@ -148,6 +148,16 @@ fn every_bound_is_reached() {
     assert_eq!(missed, Vec::<String>::new());
 }
 
+#[test]
+fn a_name_for_an_expression_changes_no_case() {
+    let lines = r#"q; repeat q { "add" x | "del" y }; 1 <= q <= 50; 1 <= x, y <= 9"#;
+    let held = r#"count("add") - count("del")"#;
+    let plain = parsed(&format!("{lines}; 0 <= sofar({held}, x, y) <= 1"));
+    let named = parsed(&format!("{lines}; let held = {held}; 0 <= sofar(held, x, y) <= 1"));
+    assert_eq!(named.spec.vars.len(), plain.spec.vars.len());
+    assert_eq!(corpus(&named, 1), corpus(&plain, 1));
+}
+
 /// If this changes, so must `EDITION`.
 #[test]
 fn an_edition_keeps_its_bytes() {

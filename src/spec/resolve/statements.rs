@@ -60,7 +60,13 @@ impl Resolver<'_> {
                 Statement::Promise(text) => self.spec.promises.push(text.clone()),
                 // A list or a text has a meaning only where it is used.
                 Statement::Let(.., Node { form: Form::List(_), .. }) => {}
-                Statement::Let(.., value) => self.typed(value).map(|_| self.guards.clear())?,
+                // This only looks for mistakes, so it leaves no totals for each input to compute.
+                Statement::Let(.., value) => {
+                    let count = self.spec.vars.len();
+                    self.typed(value)?;
+                    self.guards.clear();
+                    self.spec.vars.truncate(count);
+                }
             }
         }
         for (var, floor, span) in self.chained_floors() {
