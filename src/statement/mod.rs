@@ -27,6 +27,7 @@ mod spelling;
 mod steps;
 mod story;
 mod structures;
+mod subject;
 mod subtasks;
 mod symbols;
 #[cfg(test)]

@@ -4,11 +4,12 @@ use itertools::Itertools;
 
 use super::contents::{count_at, literal, nouns};
 use super::formula::{Formula, Term};
-use super::meaning::{Reader, Sort};
+use super::meaning::Reader;
 use super::model::{Id, Type};
 use super::page::Section;
 use super::phrases::{self, Match};
 use super::spelling::{quoted, slot, spelled};
+use super::subject::Sort;
 use super::tokens::Token;
 use super::{letters, regex};
 
