@@ -50,7 +50,9 @@ impl Args {
         let inputs = manifest.cases.iter().map(|case| (&*case.name, &*case.input_sha256));
         Repeats::of(inputs).warning(problem).iter().for_each(|warning| log::warn!("{warning}"));
         let rest = Some(manifest.cases_left_out).filter(|&number| number > 0);
-        let rest = rest.map(|number| format!(", and left out {number}")).unwrap_or_default();
+        let rest = rest
+            .map(|number| format!(", and left out {number} that were not chosen"))
+            .unwrap_or_default();
         console::print_line(&format!(
             "Wrote {cases} ({size}, seed {}) to {folder}{rest}",
             self.seed

@@ -71,6 +71,12 @@ impl Args {
             0 => format!("{} {all} of {name}", paint(GREEN.bold(), "valid:")),
             invalid => format!("{invalid} of {all} invalid for {name}"),
         })?;
+        for promise in problem.promises().iter().filter(|_| problem.validators.is_empty()) {
+            console::print_line(&format!(
+                "Not checked, since it needs a validator: {}",
+                escape::inert(promise)
+            ))?;
+        }
         Ok(Exit::failed_if(!faults.is_empty()))
     }
 

@@ -405,6 +405,10 @@ fn ranges_that_never_merge_and_nested_ones_are_slow() {
     );
 }
 
+fn cross(a: &[i128], b: &[i128], c: &[i128]) -> i128 {
+    (b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0])
+}
+
 #[test]
 fn sweeps_hulls_and_slopes_in_doubles_meet_their_worst_points() {
     let spec = "n; repeat n { x y }; 3 <= n <= 400; 0 <= x, y <= 1e9; distinct(x, y)";
@@ -419,9 +423,6 @@ fn sweeps_hulls_and_slopes_in_doubles_meet_their_worst_points() {
                 .sum()
         });
     }
-    let cross = |a: &[i128], b: &[i128], c: &[i128]| {
-        (b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0])
-    };
     assert_slows(spec, "points-on-a-circle", |lines| {
         let mut hull: Vec<&Vec<i128>> = Vec::new();
         for point in lines[1..].iter().sorted() {
@@ -448,4 +449,26 @@ fn sweeps_hulls_and_slopes_in_doubles_meet_their_worst_points() {
             .tuple_windows()
             .any(|(a, b)| slope(a) == slope(b) && cross(&points[0], a, b) != 0)
     );
+}
+
+#[test]
+fn segments_that_cross_have_slopes_within_a_usual_epsilon() {
+    let spec = "x1 y1; x2 y2; x3 y3; x4 y4; |x1|, |y1|, |x2|, |y2|, |x3|, |y3|, |x4|, |y4| <= 1e9";
+    let is_misjudged = |points: &Lines| {
+        let [a, b, c, d] = &points[..] else { panic!("{points:?}") };
+        let slope = |a: &[i128], b: &[i128]| (b[1] - a[1]) as f64 / (b[0] - a[0]) as f64;
+        cross(a, b, c) * cross(a, b, d) <= 0
+            && cross(c, d, a) * cross(c, d, b) <= 0
+            && cross(a, b, c) != cross(a, b, d)
+            && (slope(a, b) - slope(c, d)).abs() < 1e-12
+    };
+    assert!(numbers(spec, "points-sheared").iter().any(is_misjudged));
+    assert!(!numbers(spec, "uniform").iter().any(is_misjudged));
+}
+
+#[test]
+fn each_of_a_few_numbers_is_large_while_the_others_are_tiny() {
+    let cases = numbers("n k; 1 <= n <= 1e8; 1 <= k <= 1e4", "large-n-alone").concat();
+    assert!(cases.iter().all(|case| case[0] > 10_000 && case[1] <= 30), "{cases:?}");
+    assert!(cases.iter().map(|case| case[1]).unique().count() >= 3, "{cases:?}");
 }

@@ -155,10 +155,13 @@ impl<'a> Checker<'a> {
             })
             .collect();
         // A running total has no place but its row's.
+        let rows_of = |var: VarId| spec.rows_of(spec.vars[var].axis);
+        let state = values.first().filter(|_| spec.reads_state(expr));
+        let named =
+            values.iter().filter(|one| state.is_none_or(|own| rows_of(own.0) == rows_of(one.0)));
         let in_row = || {
-            let (var, row, _) = values.first().filter(|_| spec.reads_state(expr))?;
-            spec.vars_on(spec.rows_of(spec.vars[*var].axis))
-                .find_map(|other| self.place(other, *row))
+            let &(var, row, _) = state?;
+            spec.vars_on(rows_of(var)).find_map(|other| self.place(other, row))
         };
         let subject = shown.first().map_or("the input", String::as_str);
         let others = if shown.len() > 1 {
@@ -172,7 +175,7 @@ impl<'a> Checker<'a> {
             ""
         };
         Invalid {
-            place: values.iter().find_map(|(var, row, _)| self.place(*var, *row)).or_else(in_row),
+            place: { named }.find_map(|(var, row, _)| self.place(*var, *row)).or_else(in_row),
             message: format!(
                 "{subject} breaks the rule {}{others}{why}",
                 self.spec.quote(span, QUOTED)

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use smallvec::SmallVec;
 
-use super::model::{AxisId, Expr, Kind, Measure, ROOT, Rule, Spec, VarId, Word};
+use super::model::{AxisId, Expr, Kind, Measure, Op, ROOT, Rule, Spec, VarId, Word};
 use super::state;
 
 /// The bytes of a word. An input may hold a million words, so a short one is not allocated.
@@ -66,6 +66,7 @@ impl Document {
         self.numbers[var].get(self.row(spec, var)).copied()
     }
 
+    #[inline]
     pub fn set(&mut self, spec: &Spec, var: VarId, value: i128) {
         let row = self.row(spec, var);
         put(&mut self.numbers[var], row, value);
@@ -151,6 +152,7 @@ impl Document {
     }
 
     /// Whether the current row lies on `axis`, which it may not if that is a branch.
+    #[inline]
     pub fn is_in(&self, spec: &Spec, axis: AxisId) -> bool {
         !spec.axes[axis].is_branch || self.is_taken(spec, axis)
     }
@@ -239,6 +241,24 @@ impl Document {
     /// `None` if it divides by zero or reads past an end, which no valid input does.
     pub fn evaluate(&self, spec: &Spec, expr: &Expr) -> Option<i128> {
         match expr {
+            Expr::Binary(op, a, b) => op.apply(self.operand(spec, a)?, self.operand(spec, b)?),
+            Expr::If(parts) => {
+                let condition = match &parts[0] {
+                    Expr::Binary(Op::Less, a, b) => {
+                        self.operand(spec, a)? < self.operand(spec, b)?
+                    }
+                    other => self.evaluate(spec, other)? != 0,
+                };
+                self.operand(spec, &parts[if condition { 1 } else { 2 }])
+            }
+            _ => self.look_up(spec, expr),
+        }
+    }
+
+    /// What is not arithmetic. It stands apart so that arithmetic needs only a small frame.
+    #[inline(never)]
+    fn look_up(&self, spec: &Spec, expr: &Expr) -> Option<i128> {
+        match expr {
             Expr::Const(value) => Some(*value),
             Expr::Var(var) => self.number(spec, *var),
             Expr::Position(axis) => Some(self.cursor[*axis].position as i128 + 1),
@@ -259,10 +279,7 @@ impl Document {
                     )
                 })
             }
-            Expr::Binary(op, a, b) => op.apply(self.operand(spec, a)?, self.operand(spec, b)?),
-            Expr::If(parts) => {
-                self.operand(spec, &parts[if self.evaluate(spec, &parts[0])? != 0 { 1 } else { 2 }])
-            }
+            Expr::Binary(..) | Expr::If(_) => self.evaluate(spec, expr),
             Expr::InSet(value, set) => {
                 Some(set.binary_search(&self.evaluate(spec, value)?).is_ok().into())
             }
@@ -285,7 +302,7 @@ impl Document {
 
     /// As [`evaluate`](Self::evaluate), with no call for the leaves, which most operands are.
     #[inline(always)]
-    fn operand(&self, spec: &Spec, expr: &Expr) -> Option<i128> {
+    pub fn operand(&self, spec: &Spec, expr: &Expr) -> Option<i128> {
         match *expr {
             Expr::Const(value) => Some(value),
             Expr::Var(var) => self.number(spec, var),

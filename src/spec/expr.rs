@@ -241,6 +241,7 @@ pub const INFINITY: i128 = 10_i128.pow(37);
 
 impl Op {
     /// `None` where it is undefined, as for a division by zero or a negative exponent. Division rounds down.
+    #[inline]
     pub fn apply(self, a: i128, b: i128) -> Option<i128> {
         let value = match self {
             Self::Add => a + b,

@@ -232,6 +232,35 @@ const SPARSE: &[(&str, Check)] = &[
         "n; repeat n { w }; 1 <= n <= 1000; w matches /[ab]+/; sum(len(w)) <= 1000; distinct(w)",
         |lines| lines[1..].iter().all_unique() && lines[1..].concat().concat().len() <= 1000,
     ),
+    ("n; repeat n { l r }; 1 <= n <= 300; 1 <= l <= r <= 400; disjoint(l, r)", |lines| {
+        pairs(&lines[1..]).into_iter().flat_map(|(l, r)| l..=r).all_unique()
+    }),
+    (
+        "n m; repeat n { l r }; 1 <= n, m <= 300; 0 <= l < r <= m; no_overlap(l, r); sorted(l)",
+        |lines| pairs(&lines[1..]).into_iter().flat_map(|(l, r)| l..r).is_sorted_by(|a, b| a < b),
+    ),
+    (
+        "n m s t; repeat m { u v }; 2 <= n <= 300; 1 <= m <= 400; 1 <= u < v <= n; 1 <= s, t <= n; connected(u, v, s, t)",
+        |lines| {
+            let back = lines[1..].iter().map(|line| vec![line[1], line[0]]);
+            let both = lines.iter().cloned().chain(back).collect_vec();
+            reached(&both, lines[0][2].parse().unwrap()).contains(&lines[0][3].parse().unwrap())
+        },
+    ),
+    (
+        "n k; repeat n { x y }; 1 <= n <= 300; 0 <= x, y, k <= 1e4; distinct(abs(x - k) + y)",
+        |lines| {
+            let k: i128 = lines[0][1].parse().unwrap();
+            pairs(&lines[1..]).into_iter().map(|(x, y)| (x - k).abs() + y).all_unique()
+        },
+    ),
+    (
+        "n; repeat n { (x y)[2] }; 1 <= n <= 300; 0 <= x, y <= 99; distinct(all(x), all(y))",
+        |lines| lines[1..].iter().flat_map(|line| line.chunks(2)).all_unique(),
+    ),
+    ("n; repeat n { a[3] }; 1 <= n <= 300; 1 <= a <= n; frequency(all(a)) == 3", |lines| {
+        lines[1..].iter().flatten().counts().values().all(|&times| times == 3)
+    }),
     ("a b; 1 <= a <= b <= 10^300", |lines| {
         let [a, b] = [0, 1].map(|at| (lines[0][at].len(), lines[0][at]));
         a <= b && b <= (301, &format!("1{:0300}", 0)) && !a.1.starts_with('0')

@@ -41,6 +41,23 @@ fn a_broken_fact_is_told_how() {
         (edges, "tree(u, v); depth(u, v) <= 1", "3 2\n1 2\n3 2\n", "too deep"),
         (edges, "sofar(sum(u - v)) <= 0", "3 2\n1 2\n3 1\n", "line 3"),
         (points, "no_three_collinear(x, y)", "4\n0 0 4 2 1 1 2 1\n", "x = 2, y = 1 lies on a line"),
+        (
+            points,
+            "x <= y; disjoint(x, y)",
+            "3\n2 4 1 2 7 7\n",
+            "x = 1, y = 2 meets the segment from 2 to 4",
+        ),
+        (points, "x < y; no_overlap(x, y)", "3\n2 4 1 2 3 4\n", "x = 3, y = 4 meets"),
+        (points, "distinct(x + y)", "3\n0 3 0 0 1 2\n", "count of (x + y) so far = 2"),
+        ("n; a[n]; k; 1 <= n, a, k <= 9", "distinct(a % k)", "3\n1 2 4\n3\n", "line 2, column 5"),
+        ("n; a[n]; 1 <= n, a <= 9", "distinct(a % max(a) % 3)", "3\n1 5 3\n", "line 2, column 5"),
+        (
+            "n; s[]; 1 <= n, len(s) <= 9; s in \"LR\"",
+            "sofar(count(s, \"R\")) < n",
+            "2\nRLR\n",
+            "line 2, column 3",
+        ),
+        (edges, "connected(u, v, 1, n)", "3 2\n2 1\n3 3\n", "no route leads from 1 to 3"),
         (points, "not collinear(x, y)", "3\n0 0 4 2 2 1\n", "one line"),
         (
             "n; p[n]; 1 <= n <= 9; -1 <= p <= n",
@@ -243,4 +260,10 @@ fn a_bar_that_starts_a_line_opens_an_alternative_or_an_absolute_value() {
     let format = parsed("1 x\n| 2 y\n|x|, |y| <= 5");
     let is_valid = |input: &str| format.validate(&mut input.as_bytes()).is_ok();
     assert_eq!(["1 5\n", "2 -5\n", "2 -6\n"].map(is_valid), [true, true, false]);
+}
+
+#[test]
+fn a_text_with_spaces_is_quoted_whole() {
+    let invalid = parsed("s; s matches /a( b){1,3}/").validate(&mut &b"a  b\n"[..]).unwrap_err();
+    assert!(invalid.message.ends_with("found \"a  b\""), "{invalid}");
 }

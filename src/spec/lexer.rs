@@ -146,6 +146,9 @@ pub fn tokens(text: &str) -> Result<Vec<(Token, Span)>, Mistake> {
     Ok(tokens)
 }
 
+const FOR_DOTS: &str =
+    "write an array as a[n], a range as 1 <= x <= 9, and an order as increasing(a)";
+
 /// The token of a LaTeX command, if it has one, and its length.
 fn command(rest: &str, here: &Span) -> Result<(Option<Token>, usize), Mistake> {
     let letters = rest[1..].find(|c: char| !c.is_ascii_alphabetic()).unwrap_or(rest.len() - 1);
@@ -155,10 +158,10 @@ fn command(rest: &str, here: &Span) -> Result<(Option<Token>, usize), Mistake> {
         Some("in") => Some(Token::Name("in".into())),
         Some(symbol) => Some(Token::Symbol(symbol)),
         None => {
-            let fix = if name == "sum" {
-                "write sum(x)"
-            } else {
-                "write it in plain text, as in n / 2 or min(n, m)"
+            let fix = match name {
+                "sum" => "write sum(x)",
+                _ if name.ends_with("dots") => FOR_DOTS,
+                _ => "write it in plain text, as in n / 2 or min(n, m)",
             };
             return Err(Mistake::new(
                 &(here.start..here.end + name.len()),
@@ -181,7 +184,7 @@ fn fix_for(character: char, after: &str) -> &'static str {
         '÷' => "write /",
         '∈' => "write `in`, as in x in [1, 2]",
         '!' => "write `not`, or `!=`",
-        '.' | '…' => "write an array as a[n], and a range as 1 <= x <= 9",
+        '.' | '…' => FOR_DOTS,
         '∑' | 'Σ' => "write sum(x)",
         _ => "remove it, or put it in quotes if the input holds it",
     }

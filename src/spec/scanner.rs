@@ -128,6 +128,12 @@ impl<'a> Scanner<'a> {
     }
 
     pub fn unexpected(&mut self, wanted: &str) -> Invalid {
+        self.unexpected_text(wanted, false)
+    }
+
+    /// With `is_line`, it quotes the rest of the line, and not only the next word.
+    pub fn unexpected_text(&mut self, wanted: &str, is_line: bool) -> Invalid {
+        let ends: &[u8] = if is_line { b"\n\r" } else { b" \n\r\t" };
         let found = match self.peek() {
             None => "the end of the file".to_owned(),
             Some(b'\r') => "a carriage return (CRLF line ends)".to_owned(),
@@ -148,10 +154,7 @@ impl<'a> Scanner<'a> {
             Some(b'\t') => "a tab".to_owned(),
             Some(_) => format!(
                 "\"{}\"",
-                escape::clip(
-                    &escape::visible(self.until(200, |byte| b" \n\r\t".contains(&byte))),
-                    40
-                )
+                escape::clip(&escape::visible(self.until(200, |byte| ends.contains(&byte))), 40)
             ),
         };
         Invalid { place: Some(self.place()), message: format!("expected {wanted}, found {found}") }

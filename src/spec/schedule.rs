@@ -42,10 +42,15 @@ impl Schedule {
         };
         for (var, own) in spec.vars.iter().enumerate() {
             let (operand, over, home) = match &own.kind {
-                Kind::Total { operand, over, .. } => (operand, *over, own.axis),
-                Kind::SoFar { operand, .. } => (operand, own.axis, spec.axes[own.axis].parent),
+                Kind::Total { operand, over, .. } => (operand.clone(), *over, own.axis),
+                // It must wait for what its keys read too.
+                Kind::SoFar { operand, keys, .. } => {
+                    let all = keys.iter().cloned().fold(operand.clone(), Expr::and);
+                    (all, own.axis, spec.axes[own.axis].parent)
+                }
                 _ => continue,
             };
+            let operand = &operand;
             let due = schedule.due(spec, operand, over).map(|due| outside_shared(spec, due));
             if home == own.axis
                 && due.is_none_or(|due| !spec.is_within(home, due))

@@ -5,7 +5,10 @@ use std::ops::RangeInclusive;
 use foldhash::HashMap;
 
 use super::document::{Document, Text};
-use super::model::{AxisId, Expr, Fold, INFINITY, Kind, Spec, VarId};
+use super::model::{AxisId, Expr, Fold, INFINITY, Kind, ROOT, Spec, VarId};
+
+/// The halves of a number, which need less padding than the whole.
+type Key = (u64, u64);
 
 /// Running totals with the same keys before the current row, for each value of those keys.
 pub struct State<'a> {
@@ -14,13 +17,13 @@ pub struct State<'a> {
     keys: Vec<(&'a Expr, AxisId)>,
     /// Those of one place stand together. The first place is that of the rows with no key.
     totals: Vec<i128>,
-    /// For the place of some keys, and one more key, the place of them all. Bytes need no padding.
-    places: HashMap<(u32, [u8; 16]), u32>,
+    /// For the place of some keys, and one more key, the place of them all.
+    places: HashMap<(u32, Key), u32>,
     /// A number for each word, which no other key has.
     words: HashMap<Text, i128>,
     /// The place of the row that was last written, as far as it has one, and its keys beyond that.
     place: u32,
-    unplaced: Vec<[u8; 16]>,
+    unplaced: Vec<Key>,
 }
 
 impl<'a> State<'a> {
@@ -61,10 +64,10 @@ impl<'a> State<'a> {
                         .entry(document.words[word][document.row(spec, word)].clone())
                         .or_insert(next)
                 }
-                _ => document.evaluate(spec, key)?,
+                _ => document.operand(spec, key)?,
             };
             // A row that is only tried gets no place, which keeps the table small.
-            let (key, is_placed) = (key.to_le_bytes(), self.unplaced.is_empty());
+            let (key, is_placed) = ((key as u64, (key >> 64) as u64), self.unplaced.is_empty());
             match is_placed.then(|| self.places.get(&(self.place, key))).flatten() {
                 Some(&place) => self.place = place,
                 None => self.unplaced.push(key),
@@ -94,7 +97,8 @@ impl<'a> State<'a> {
 
 /// The repeat or the branch of it whose rows have this key.
 pub fn axis_of(spec: &Spec, key: &Expr) -> AxisId {
-    spec.home(key.all_references()[0])
+    let homes = key.all_references().into_iter().map(|one| spec.home(one));
+    homes.max_by_key(|&home| spec.ancestors(home).count()).unwrap_or(ROOT)
 }
 
 /// Fills the columns of running totals over the same rows, within the current row of `outer`.

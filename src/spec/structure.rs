@@ -123,24 +123,24 @@ impl Spec {
         self.facts_with(var).any(|fact| fact.form.is_graph || fact.form.unlisted.is_some())
     }
 
-    /// The coordinates of the first points in rows, by a fact or by the names x and y.
-    pub fn point_pair(&self) -> Option<(VarId, VarId)> {
-        let by_fact = self.facts.iter().find(|fact| fact.form.places_points);
+    /// The coordinates of all points, by a fact or by the names x and y.
+    pub fn point_pairs(&self) -> impl Iterator<Item = (VarId, VarId)> {
+        let by_fact = self.facts.iter().filter(|fact| fact.form.places_points);
         let is_named = |var: VarId, letter: char| {
             self.is_number(var) && self.vars[var].name.to_lowercase().starts_with(letter)
         };
-        let is_point = |&(x, y): &(VarId, VarId)| {
+        let is_point = move |&(x, y): &(VarId, VarId)| {
             let axis = self.vars[x].axis;
             let is_graph = self.is_laid(x) || !self.ordered_pairs(axis).is_empty();
-            is_named(x, 'x')
-                && is_named(y, 'y')
-                && axis == self.vars[y].axis
-                && axis != ROOT
-                && !is_graph
+            is_named(x, 'x') && is_named(y, 'y') && axis == self.vars[y].axis && !is_graph
         };
-        by_fact
-            .map(|fact| (fact.vars[0], fact.vars[1]))
-            .or_else(|| self.var_ids().tuple_windows().find(is_point))
+        let by_name = self.var_ids().tuple_windows().filter(is_point);
+        by_fact.map(|fact| (fact.vars[0], fact.vars[1])).chain(by_name).unique()
+    }
+
+    /// The first of them that lie in rows.
+    pub fn point_pair(&self) -> Option<(VarId, VarId)> {
+        self.point_pairs().find(|&(x, _)| self.vars[x].axis != ROOT)
     }
 
     /// The total that adds up `var`.

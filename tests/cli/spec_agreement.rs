@@ -80,6 +80,8 @@ fn the_exported_validator_agrees_on_every_other_form() {
          not collinear(u, v); b not in a",
         "n; repeat n { s[] a[] }; t[]; 1 <= n <= 2; s, t in \"x#1\"; distinct(s); len(a), len(t) <= 3; 0 <= a <= 2; ord(t) > 35",
         "n; repeat n { x y k a[k] }; 1 <= n, k <= 3; 0 <= x, y, a <= 3; y in x; distinct(all(a))",
+        "n; (l r)[n]; (s e)[2]; (u v)[n]; 1 <= n <= 3; 0 <= l <= r <= 5; 0 <= s < e <= 3; 1 <= u, v <= 3\n\
+         disjoint(l, r); no_overlap(s, e); connected(u, v, 1, 3); distinct(u * n + v)",
     ] {
         assert_validators_agree(spec);
     }

@@ -192,6 +192,11 @@ fn a_promise_is_shown_with_a_counterexample_and_needs_a_validator_for_a_corpus()
         .script("brute.sh", "read n; echo $n")
         .script("a.sh", "echo 1");
     here.run("stress a.sh").exits(1).prints("which nothing has checked: n is even.");
+    here.write("odd.in", "3\n")
+        .run("validate odd.in")
+        .exits(0)
+        .prints("Not checked")
+        .prints("n is even.");
     let flags = "--spec input.spec --reference brute.sh";
     for command in ["generate", "export --format icpc --out p", "check a.sh"] {
         here.run(&format!("{command} {flags}")).exits(2).says("its promise \"n is even.\"");

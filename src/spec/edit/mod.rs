@@ -57,12 +57,23 @@ impl<'a> Draft<'a> {
     /// The rows in which `var` has a value.
     pub(super) fn rows(&self, var: VarId) -> Vec<usize> {
         let (spec, Document { numbers, spans, .. }) = (self.spec(), &self.document);
-        let within = |rows: Vec<usize>, axis: AxisId| match spec.selection(axis) {
+        let within = |mut rows: Vec<usize>, axis: AxisId| match spec.selection(axis) {
             Some((selector, kind)) => {
-                rows.into_iter().filter(|&row| numbers[selector].get(row) == Some(&kind)).collect()
+                // Kinds are often random, and then a branch on each row would cost more than all else.
+                let mut kept = 0;
+                for at in 0..rows.len() {
+                    rows[kept] = rows[at];
+                    kept += usize::from(numbers[selector].get(rows[at]) == Some(&kind));
+                }
+                rows.truncate(kept);
+                rows
             }
             None => {
-                rows.into_iter().filter_map(|row| spans[axis].get(row).cloned()).flatten().collect()
+                let mut inner = Vec::new();
+                rows.into_iter()
+                    .filter_map(|row| spans[axis].get(row))
+                    .for_each(|span| inner.extend(span.clone()));
+                inner
             }
         };
         spec.path(ROOT, spec.vars[var].axis).into_iter().fold(vec![0], within)

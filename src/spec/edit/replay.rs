@@ -33,6 +33,8 @@ struct Replay<'a> {
     ranges: Domains,
     /// The rows whose keys may still be of use, with the names that hold them there.
     earlier: Vec<(usize, Names)>,
+    /// For each kind of row, whether an earlier key mended the last one, as it does a removal.
+    takes_earlier: [bool; MAX_KINDS as usize],
 }
 
 impl Draft<'_> {
@@ -83,7 +85,9 @@ impl<'a> Replay<'a> {
         for var in spec.vars_on(axis) {
             if let Kind::SoFar { operand, keys, .. } = &spec.vars[var].kind {
                 read.extend(operand.vars());
-                all_keys.extend(keys.iter().flat_map(Expr::vars).filter(|&key| spec.is_value(key)));
+                let is_own =
+                    |&key: &VarId| spec.is_value(key) && spec.rows_of(spec.vars[key].axis) == axis;
+                all_keys.extend(keys.iter().flat_map(Expr::vars).filter(is_own));
             }
         }
         let is_free = |var: &VarId| {
@@ -95,7 +99,8 @@ impl<'a> Replay<'a> {
         let (kinds, amounts) =
             free.partition(|&var| Pool::whole(spec, var, ranges[var]).range.size() <= MAX_KINDS);
         let keys = all_keys.into_iter().unique().collect();
-        Self { spec, axis, rules, states, keys, kinds, amounts, ranges, earlier: Vec::new() }
+        let (earlier, takes_earlier) = Default::default();
+        Self { spec, axis, rules, states, keys, kinds, amounts, ranges, earlier, takes_earlier }
     }
 
     /// Takes the current row. Returns whether it had to change.
@@ -111,8 +116,12 @@ impl<'a> Replay<'a> {
             }
         }
         self.states.iter_mut().for_each(|state| state.commit(spec, document));
-        let keys = in_row(spec, document, &self.keys);
-        self.earlier.extend((!keys.is_empty()).then_some((document.cursor[self.axis].row, keys)));
+        // A row that took its keys from an earlier one brings none of its own.
+        if was_allowed || !self.takes_earlier[self.kind(document)] {
+            let keys = in_row(spec, document, &self.keys);
+            self.earlier
+                .extend((!keys.is_empty()).then_some((document.cursor[self.axis].row, keys)));
+        }
         !was_allowed
     }
 
@@ -122,17 +131,37 @@ impl<'a> Replay<'a> {
             && self.rules.iter().all(|rule| document.keeps(spec, rule))
     }
 
+    /// A number below [`MAX_KINDS`] for the current row's kind of operation.
+    fn kind(&self, document: &Document) -> usize {
+        let kind = self.kinds.first().and_then(|&var| document.number(self.spec, var));
+        kind.unwrap_or(0).rem_euclid(MAX_KINDS) as usize
+    }
+
     fn any_value(&self, var: VarId, near: Interval, dice: &mut Dice) -> i128 {
         let range = Some(self.ranges[var].meet(near)).filter(|range| !range.is_empty());
         Pool::whole(self.spec, var, range.unwrap_or(self.ranges[var])).any(dice)
     }
 
-    /// Tries keys that are likely to be new, and then those of earlier rows.
+    /// Tries new keys and those of earlier rows, starting with what last mended such a row.
     fn try_keys(&mut self, document: &mut Document, dice: &mut Dice) -> bool {
+        let keys = in_row(self.spec, document, &self.keys);
+        if keys.is_empty() {
+            return false;
+        }
+        let kind = self.kind(document);
+        let first = self.takes_earlier[kind];
+        let mends = |&takes_earlier: &bool| match takes_earlier {
+            true => self.try_earlier_keys(&keys, document, dice),
+            false => self.try_new_keys(&keys, document, dice),
+        };
+        let way = [first, !first].into_iter().find(mends);
+        way.map(|way| self.takes_earlier[kind] = way).is_some()
+    }
+
+    fn try_new_keys(&mut self, keys: &[VarId], document: &mut Document, dice: &mut Dice) -> bool {
         let (spec, Place { row, position }) = (self.spec, document.cursor[self.axis]);
-        let keys = in_row(spec, document, &self.keys);
         for reach in [position as i128 + 1, INFINITY, INFINITY] {
-            for &key in &keys {
+            for &key in keys {
                 if let Some(pattern) = spec.pattern_of(key) {
                     let guide = document.words[key][row]
                         .iter()
@@ -146,11 +175,21 @@ impl<'a> Replay<'a> {
                     document.numbers[key][row] = self.any_value(key, near, dice);
                 }
             }
-            if !keys.is_empty() && self.holds(document) {
+            if self.holds(document) {
                 return true;
             }
         }
-        for _ in (0..TRIES[1]).take_while(|_| !keys.is_empty()) {
+        false
+    }
+
+    fn try_earlier_keys(
+        &mut self,
+        keys: &[VarId],
+        document: &mut Document,
+        dice: &mut Dice,
+    ) -> bool {
+        let (spec, row) = (self.spec, document.cursor[self.axis].row);
+        for _ in 0..TRIES[1] {
             let Some(last) = self.earlier.len().checked_sub(1) else { break };
             let at = if dice.one_in(3) { last } else { dice.within(0..=last) };
             let (source, names) = &self.earlier[at];

@@ -26,7 +26,7 @@ struct Spread {
 
 pub fn declare(resolver: &mut Resolver, call: &Call) -> Resolved<()> {
     polygon::expect_points(&resolver.spec, call)?;
-    let (is_general, (axis, home)) = (call.name == "no_three_collinear", resolver.axes_of(call)?);
+    let (is_general, axis) = (call.name == "no_three_collinear", resolver.axes_of(call)?.0);
     let spec = &resolver.spec;
     let bounds = spec.axes[axis].count.vars().into_iter().flat_map(|size| spec.upper_bounds(size));
     let most = bounds
@@ -36,8 +36,7 @@ pub fn declare(resolver: &mut Resolver, call: &Call) -> Resolved<()> {
         let flaw = format!("this can be checked for at most {MAX_POINTS} points");
         return call.refuse(&flaw, "lower the bound, or make it a `promise`");
     }
-    resolver.spec.facts.push(Fact::new(Spread { is_general }, &call.vars, (axis, home), call.span));
-    Ok(())
+    resolver.add_fact(Spread { is_general }, call)
 }
 
 /// A point that lies on a line with two earlier ones.

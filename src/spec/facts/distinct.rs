@@ -58,7 +58,9 @@ fn bound_lengths(resolver: &mut Resolver, call: &Call, var: VarId) -> Resolved<(
 pub fn declare_permutation(resolver: &mut Resolver, call: &Call) -> Resolved<()> {
     call.expect(1, "(a), with one name")?;
     let ((axis, home), span) = (resolver.axes_of(call)?, call.span);
-    let value = resolver.integer(&call.arguments[0])?;
+    let Typed::Number(value, 0) = resolver.value(call.vars[0], Vec::new()) else {
+        return call.refuse("a permutation is of integers", "write distinct(a) for other values");
+    };
     let first = resolver.spec.bound(call.vars[0], home, false).unwrap_or(Expr::Const(1));
     let unknown = || Mistake::new(span, "a permutation needs a known length", "lay it out as p[n]");
     let count = resolver.spec.row_count(home, axis).ok_or_else(unknown)?;
@@ -74,7 +76,11 @@ impl Claim for Distinct {
     }
 
     fn check(&self, table: &Table) -> Result<(), Breach> {
-        let first = &table.key(0).numbers;
+        let Column { var, numbers: first, words, .. } = table.key(0);
+        // A column with no source lists each of its own words once.
+        if words.len() == first.len() && !has_source(table.spec, *var) {
+            return Ok(());
+        }
         let is_repeat =
             |&(a, b): &(usize, usize)| first[a] == first[b] && table.compare(a, b).is_eq();
         let repeats = table.sorted_rows().tuple_windows().filter(is_repeat);
@@ -164,11 +170,14 @@ fn pairs(spec: &Spec, (a, b): (VarId, VarId), domains: &Domains) -> impl Iterato
     })
 }
 
+fn has_source(spec: &Spec, var: VarId) -> bool {
+    spec.facts_with(var).any(|fact| fact.form.source.is_some())
+}
+
 /// Moves the values of a column apart as little as it can, keeping their order.
 fn separate(spec: &Spec, column: &mut Column, dice: &mut Dice) {
     let (var, count) = (column.var, column.numbers.len());
-    let is_free = spec.facts_of(var).all(|fact| fact.form.source.is_none());
-    if let Some(pattern) = spec.pattern_of(var).filter(|_| is_free) {
+    if let Some(pattern) = spec.pattern_of(var).filter(|_| !has_source(spec, var)) {
         if column.words.len() < count {
             let mut texts = (0..count).filter_map(|row| column.word(row).cloned()).collect_vec();
             words::make_distinct(dice, pattern, column.drawn_from, &mut texts);

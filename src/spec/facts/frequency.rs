@@ -51,10 +51,9 @@ pub fn declare(resolver: &mut Resolver, call: &Call) -> Resolved<()> {
     if !operator.starts_with('>') {
         most = most.with(Op::Min, bound.with(Op::Sub, gap));
     }
-    spec.facts.push(
-        Fact::new(Frequency { least, most, range, list }, &call.vars, place, call.span)
-            .replacing(earlier),
-    );
+    let mut fact = Fact::new(Frequency { least, most, range, list }, &call.vars, place, call.span);
+    fact.form.is_late = call.is_across;
+    spec.facts.push(fact.replacing(earlier));
     Ok(())
 }
 

@@ -2,7 +2,7 @@
 
 use foldhash::HashSet;
 
-use super::{Breach, Claim, Fact, Form, Table, parents, region};
+use super::{Breach, Claim, Fact, Form, Table, parents};
 use crate::random::Dice;
 use crate::spec::column::Column;
 use crate::spec::generate::graphs::{self, Components, Demands, Edge, Sides};
@@ -28,9 +28,6 @@ pub struct Graph {
 
 /// All the words about one pair of names make one fact.
 pub fn declare(resolver: &mut Resolver, call: &Call) -> Resolved<()> {
-    if call.name == "connected" && region::is_meant(call) {
-        return region::declare(resolver, call);
-    }
     if ["tree", "forest"].contains(&call.name) && call.vars.len() == 1 {
         return parents::declare(resolver, call);
     }
@@ -46,8 +43,8 @@ pub fn declare(resolver: &mut Resolver, call: &Call) -> Resolved<()> {
     let Graph { is_directed, demands, .. } = resolver.shared_claim(call, is_same, made)?;
     demands.is_forest |= ["tree", "forest"].contains(&call.name);
     demands.is_simple |= demands.is_forest || call.name == "simple";
-    // A start that reaches every vertex connects them.
-    demands.is_connected |= ["tree", "connected"].contains(&call.name) || call.arguments.len() == 3;
+    demands.is_connected |=
+        matches!((call.name, call.arguments.len()), ("tree" | "connected", 2) | ("reaches", 3));
     demands.is_bipartite |= call.name == "bipartite";
     *is_directed |= ["acyclic", "reaches"].contains(&call.name);
     demands.is_acyclic |= call.name == "acyclic";

@@ -2,7 +2,6 @@
 //! [`Claim`] and its [`Form`].
 
 mod collinear;
-mod disjoint;
 mod distinct;
 mod frequency;
 mod graph;
@@ -13,6 +12,8 @@ mod parents;
 mod polygon;
 mod reach;
 mod region;
+mod segments;
+mod stranger;
 mod symmetric;
 mod text;
 
@@ -20,9 +21,9 @@ use std::any::Any;
 use std::cmp::Ordering;
 use std::mem::take;
 
-pub use self::disjoint::declare as declare_disjoint;
 pub use self::graph::Graph;
 pub use self::member::declare as declare_member;
+pub use self::stranger::declare as declare_stranger;
 use itertools::Itertools;
 
 use super::column::{Column, Pool};
@@ -42,7 +43,7 @@ type Declare = fn(&mut Resolver, &Call) -> Resolved<()>;
 
 /// The words that state a fact, in the order in which they are resolved and drawn: a permutation
 /// gives bounds that a graph may need, and an order is imposed last.
-pub const WORDS: [(&str, Declare); 26] = [
+pub const WORDS: [(&str, Declare); 28] = [
     ("permutation", distinct::declare_permutation),
     ("distinct", distinct::declare),
     ("frequency", frequency::declare),
@@ -50,11 +51,13 @@ pub const WORDS: [(&str, Declare); 26] = [
     ("forest", graph::declare),
     ("bipartite", graph::declare),
     ("simple", graph::declare),
-    ("connected", graph::declare),
+    ("connected", reach::declare),
     ("acyclic", graph::declare),
     ("reaches", reach::declare),
     ("degree", limits::declare),
     ("depth", limits::declare),
+    ("disjoint", segments::declare),
+    ("no_overlap", segments::declare),
     ("not collinear", collinear::declare),
     ("no_three_collinear", collinear::declare),
     ("convex", polygon::declare),

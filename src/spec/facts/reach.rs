@@ -1,4 +1,5 @@
 //! `reaches(u, v, s, t)`: the directed edges lead from s to t. Without t, they lead to every vertex.
+//! `connected(u, v, s, t)` is the same for undirected edges.
 
 use foldhash::{HashMap, HashSet};
 use itertools::Itertools;
@@ -15,6 +16,7 @@ const STARTS: usize = 4;
 struct Reach {
     /// The start and the goal, or else the start, the first vertex and the last.
     given: Vec<Expr>,
+    is_directed: bool,
     /// Turning an edge round breaks no other fact.
     may_turn: bool,
 }
@@ -23,24 +25,32 @@ pub fn declare(resolver: &mut Resolver, call: &Call) -> Resolved<()> {
     if region::is_meant(call) {
         return region::declare(resolver, call);
     }
-    if !(3..=4).contains(&call.arguments.len()) {
-        return call.misused("write reaches(u, v, 1, n), or reaches(u, v, 1) for every vertex");
+    let is_directed = call.name == "reaches";
+    match (is_directed, call.arguments.len()) {
+        (false, 2) => return graph::declare(resolver, call),
+        (true, 3) | (_, 4) => graph::declare(resolver, call)?,
+        (false, _) => {
+            return call
+                .misused("write connected(u, v), or connected(u, v, 1, n) for two vertices");
+        }
+        (true, _) => {
+            return call.misused("write reaches(u, v, 1, n), or reaches(u, v, 1) for every vertex");
+        }
     }
-    graph::declare(resolver, call)?;
     let mut given: Vec<_> =
         call.arguments[2..].iter().map(|end| resolver.integer(end)).try_collect()?;
     let (home, spec) = (resolver.axes_of(call)?.1, &resolver.spec);
     let (graph, range) = spec.graph_of(call.vars[0]).expect("it has been declared");
     if range.is_empty() || !given.iter().all(|end| spec.is_fixed_in(home, end)) {
         return call.refuse(
-            "`reaches` takes numbered vertices, and one start for all the edges",
+            "a route takes numbered vertices, and one start for all the edges",
             "check it with a `validator`",
         );
     }
     if given.len() == 1 {
         given.extend_from_slice(range);
     }
-    resolver.add_fact(Reach { given, may_turn: !graph.demands.is_acyclic }, call)
+    resolver.add_fact(Reach { given, is_directed, may_turn: !graph.demands.is_acyclic }, call)
 }
 
 /// The vertices that can be reached, nearest first, each with the row of the edge that leads to it.
@@ -91,7 +101,8 @@ impl Reach {
             starts.max_by_key(|&vertex| search(table, vertex, is_directed).len()).unwrap_or(start);
         swap(table, best, start);
         let reached = search(table, start, is_directed);
-        for (vertex, row) in reached.iter().filter_map(|&(vertex, row)| Some((vertex, row?))) {
+        let entries = reached.iter().filter_map(|&(vertex, row)| Some((vertex, row?)));
+        for (vertex, row) in entries.filter(|_| self.is_directed) {
             table.set_pair(row, (table.beside(row, vertex), vertex));
         }
         if let ([_, goal], [_, .., (farthest, _)]) = (&table.given[..], &reached[..])
@@ -126,9 +137,11 @@ impl Reach {
         if table.len() == 0 {
             return;
         }
-        if !pairs.iter().any(|pair| (pair.0, pair.1) == (from, to)) {
+        let is_rising = pairs.iter().any(|pair| (pair.0, pair.1) == (from, to));
+        if !is_rising || !self.is_directed {
             self.rearrange(table, is_far);
-        } else {
+        }
+        if is_rising {
             for row in 0..table.len() {
                 let ends = table.row(row).minmax().into_option().expect("an edge has ends");
                 table.set_pair(row, ends);
@@ -146,7 +159,7 @@ impl Claim for Reach {
     }
 
     fn check(&self, table: &Table) -> Result<(), Breach> {
-        let (start, reached) = (table.given[0], search(table, table.given[0], true));
+        let (start, reached) = (table.given[0], search(table, table.given[0], self.is_directed));
         let flaw = match table.given[1..] {
             [goal] if reached.iter().all(|one| one.0 != goal) => {
                 format!("no route leads from {start} to {goal}")
@@ -160,15 +173,19 @@ impl Claim for Reach {
     }
 
     fn cpp(&self) -> String {
-        "std::map<Int, vector<Int>> leaving;
-    for (const Row &row : rows) leaving[row[0].first].push_back(row[1].first);
+        format!("const bool is_directed = {};", self.is_directed)
+            + "
+    std::map<Int, vector<Int>> leaving;
+    for (const Row &row : rows) {
+        leaving[row[0].first].push_back(row[1].first);
+        if (!is_directed) leaving[row[1].first].push_back(row[0].first);
+    }
     vector<Int> order = {given[0]};
     std::set<Int> reached = {given[0]};
     for (size_t i = 0; i < order.size(); i++)
         for (const Int next : leaving[order[i]])
             if (reached.insert(next).second) order.push_back(next);
     require(given.size() == 2 ? reached.count(given[1]) > 0 : (Int)order.size() > given[2] - given[1]);"
-            .into()
     }
 
     fn implied(&self, fact: &Fact, spec: &Spec) -> Vec<Expr> {

@@ -10,7 +10,7 @@ use crate::spec::model::{AxisId, Expr, Kind, Op, Spec, VarId};
 use crate::spec::resolve::{Resolved, Resolver};
 use crate::spec::syntax::Node;
 
-struct Disjoint {
+struct Stranger {
     of: VarId,
     name: String,
     home: AxisId,
@@ -23,12 +23,12 @@ pub fn declare(resolver: &mut Resolver, value: &Node, set: &Node, span: &Span) -
         let flaw = "`not in` a name is for numbers or characters of one kind";
         return Err(Mistake::new(span, flaw, "check it with a `validator`"));
     }
-    let (claim, axis) = (Disjoint { of, name: other.name.clone(), home }, own.axis);
+    let (claim, axis) = (Stranger { of, name: other.name.clone(), home }, own.axis);
     resolver.spec.facts.push(Fact::new(claim, &[var], (axis, home), span));
     Ok(())
 }
 
-impl Claim for Disjoint {
+impl Claim for Stranger {
     fn form(&self) -> Form {
         Form {
             source: Some((self.of, self.home)),

@@ -274,6 +274,10 @@ impl Builder<'_> {
                 (texts[row], row) = (text.as_bytes().into(), (row + 1) % extent.count);
             }
         }
+        // The fact would part them too, but only after they had been sorted once for nothing.
+        if self.spec.is_distinct(word) {
+            words::make_distinct(self.dice, pattern, range, &mut texts);
+        }
         Some(Column::of_words(word, &texts, None, range))
     }
 

@@ -6,10 +6,10 @@ use super::attacks;
 use super::graphs;
 use super::hints::Hints;
 use super::ladder::{self, Class};
-use super::recipe::{GraphStyle, Labels, Lines, RangeStyle, Recipe, Size, Style, Tests};
+use super::recipe::{GraphStyle, Labels, Lines, RangeStyle, Recipe, Size, Spread, Style, Tests};
 use crate::spec::analysis::Analysis;
 use crate::spec::format::SpecFormat;
-use crate::spec::model::{Kind, ROOT, Spec, Var, VarId};
+use crate::spec::model::{INFINITY, Kind, ROOT, Spec, Var, VarId};
 
 /// Small cases cost little to judge, and expose the most.
 const SMALL_CASES: usize = 72;
@@ -123,12 +123,15 @@ impl SpecFormat {
             }
         }
         let mut room = (MAX_ATTACK_BYTES / analysis.greatest_bytes.max(1)).max(6) as usize;
-        for mut attack in attacks::shapes(spec, analysis) {
+        let (large_attacks, small_attacks): (Vec<_>, Vec<_>) =
+            attacks::shapes(spec, analysis).into_iter().partition(|one| one.tier == Tier::Max);
+        for mut attack in large_attacks {
             attack.count = attack.count.min(room);
             room -= attack.count;
             max.push(attack);
         }
         let mut small = small_shapes(!sizes.is_empty(), if spec.hints.is_empty() { 2 } else { 8 });
+        small.extend(small_attacks);
         // Where even the greatest input is tiny, as with a pack of cards, the sizes between matter too.
         if !sizes.is_empty() && analysis.greatest_bytes <= TINY_BYTES {
             small.push(Shape::new(
@@ -137,6 +140,9 @@ impl SpecFormat {
                 12,
                 Recipe { size: Size::Middle, ..Recipe::default() },
             ));
+        }
+        if sizes.is_empty() {
+            small.extend(lopsided_shapes(spec, analysis));
         }
         let mut shapes: Vec<Shape> = Vec::new();
         for mut shape in [edge_shapes(spec, analysis, !sizes.is_empty()), small, max].concat() {
@@ -158,7 +164,8 @@ impl SpecFormat {
     pub fn named_shapes(&self) -> Vec<Shape> {
         let Self { spec, analysis, .. } = self;
         let styled = max_shapes(spec, analysis, &open_sizes(analysis), &self.hints());
-        [styled, attacks::shapes(spec, analysis)].concat()
+        let attacks = attacks::shapes(spec, analysis).into_iter();
+        styled.into_iter().chain(attacks.filter(|one| one.tier == Tier::Max)).collect()
     }
 
     /// The families that are found by asking the reference.
@@ -218,6 +225,20 @@ fn edge_shapes(spec: &Spec, analysis: &Analysis, has_sizes: bool) -> Vec<Shape> 
         }
     }
     shapes
+}
+
+/// Where an input is a few numbers, each in turn is large and the others tiny, which mixed draws seldom are.
+fn lopsided_shapes(spec: &Spec, analysis: &Analysis) -> Vec<Shape> {
+    let is_wide = |&var: &VarId| analysis.bounds[var].size() > 100;
+    let wide = analysis.numbers(spec).filter(is_wide).collect_vec();
+    let count = if (2..=4).contains(&wide.len()) { 24 / wide.len() } else { 0 };
+    let shape = |var| {
+        let tiny = Recipe::tiny(Size::UpTo(3), Some(3));
+        let recipe =
+            Recipe { spread: Spread::Only(var, INFINITY), style: Some(Style::Uniform), ..tiny };
+        Shape::new(Tier::Small, &format!("large-{}-alone", slug(spec, var)), count, recipe)
+    };
+    wide.into_iter().map(shape).collect()
 }
 
 /// `suggested` is the weight of the shape that follows the samples and hints.

@@ -75,7 +75,9 @@ impl Reader<'_, '_> {
                 (parse_number(word, least, scale), word.len())
             }
         };
-        let Some(value) = value else { return Err(self.scanner.unexpected(&wanted(self))) };
+        let Some(value) = value else {
+            return Err(self.scanner.unexpected_text(&wanted(self), spec.takes_line(var)));
+        };
         self.consume(length)?;
         self.accept(var, value, place)
     }

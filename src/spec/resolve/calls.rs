@@ -121,7 +121,7 @@ impl Resolver<'_> {
                 return Err(Mistake::new(
                     span,
                     format!("`{name}` cannot be part of a condition"),
-                    "write it as a rule of its own",
+                    "write it as a rule of its own; if it holds only sometimes, or is to be counted, make it a `promise`",
                 ));
             }
             _ => {

@@ -58,7 +58,7 @@ impl Resolver<'_> {
             other => Err(Mistake::new(
                 &node.span,
                 format!("expected a number, found {}", other.noun()),
-                "use len(w) for a word's length, or count(s, \"a\") for its letters",
+                "use len(w) for a word's length, count(s, \"a\") for its letters, or ord(c) for a character",
             )),
         }
     }
@@ -434,8 +434,8 @@ impl Resolver<'_> {
             }
             _ => Err(Mistake::new(
                 &set.span,
-                "in a condition, `in` takes characters or a list",
-                "`x in name` must be a rule of its own",
+                "here `in` takes characters or a list",
+                "`x in name` must be a rule of its own, on two names from the layout",
             )),
         }
     }

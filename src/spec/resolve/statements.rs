@@ -11,6 +11,9 @@ use crate::spec::mistake::{Mistake, Span};
 use crate::spec::model::{AxisId, Expr, Op, Reference, VarId};
 use crate::spec::syntax::{Form, Node, Statement, unescaped};
 
+/// The facts that may be about the arrays of all the rows together.
+const ACROSS: [&str; 4] = ["distinct", "permutation", "frequency", "no_three_collinear"];
+
 /// A fact as it is written.
 pub struct Call<'n> {
     pub name: &'n str,
@@ -49,6 +52,10 @@ impl Resolver<'_> {
                 Statement::Rule(rule) => {
                     for node in rule.conjuncts() {
                         match as_fact(node) {
+                            Some(call) if self.has_formulas(&call) => {
+                                let holds = self.never_repeats(call.arguments, call.span)?;
+                                self.add_rule(holds, call.span, false)?
+                            }
                             Some(call) => calls.push(call),
                             None => self.rule(node, &rule.span)?,
                         }
@@ -83,6 +90,15 @@ impl Resolver<'_> {
             rules.into_iter().try_for_each(|rule| self.add_rule(rule, &span, true))?;
         }
         Ok(())
+    }
+
+    /// Whether it says that computed numbers are distinct, which is a rule on a state and no fact.
+    fn has_formulas(&self, call: &Call) -> bool {
+        let is_formula = |node: &Node| match node.name() {
+            Some(name) => self.lets.contains_key(name),
+            None => line_of(node).is_none() && within_all(node).is_none(),
+        };
+        call.name == "distinct" && call.arguments.iter().any(is_formula)
     }
 
     /// The lower bounds that only a chain gives: `1 <= a <= n <= 9` bounds `n` even if there is no `a`.
@@ -131,7 +147,7 @@ impl Resolver<'_> {
                 if let Form::Binary("in", value, set) = &inner.form
                     && is_value(set)
                 {
-                    return facts::declare_disjoint(self, value, set, span);
+                    return facts::declare_stranger(self, value, set, span);
                 }
             }
             // The reader holds a word to the pattern that gave it its kind.
@@ -216,20 +232,20 @@ impl Resolver<'_> {
             return Err(Mistake::new(span, flaw, "check it with a `validator`"));
         }
         let arguments = line.map_or(arguments, |(_, grid)| std::slice::from_ref(grid));
-        let (arguments, is_across) = match (name, arguments) {
-            ("distinct", [Node { form: Form::Call(word, inner), .. }]) if word == "all" => {
-                (&inner[..], true)
-            }
-            _ => (arguments, false),
-        };
+        let across = arguments.iter().filter_map(within_all).collect_vec();
+        let is_across = !across.is_empty();
+        if is_across && (across.len() < arguments.len() || !ACROSS.contains(&name)) {
+            let fix = format!("put it round each name, in one of {}", ACROSS.join(", "));
+            return Err(Mistake::new(span, "`all` is not used like this", fix));
+        }
         // The ends of a route may be any numbers, and a grid is followed by some of its values.
         let names = match (name, arguments.get(1).map(Node::name)) {
             ("connected" | "reaches" | "tree" | "forest", Some(None)) => 1,
-            ("reaches", _) => 2,
+            ("connected" | "reaches", _) => 2,
             _ => arguments.len(),
         };
-        let vars =
-            arguments.iter().take(names).map(|node| self.var(node)).collect::<Resolved<_>>()?;
+        let named = arguments.iter().take(names).map(|node| within_all(node).unwrap_or(node));
+        let vars = named.map(|node| self.var(node)).collect::<Resolved<_>>()?;
         Ok(Call { arguments, vars, is_by_row: line.is_some(), is_across, ..*call })
     }
 
@@ -260,6 +276,14 @@ impl Resolver<'_> {
         fact.form.is_late |= call.is_across;
         self.spec.facts.push(fact);
         Ok(())
+    }
+}
+
+/// The name in `all(a)`.
+fn within_all(node: &Node) -> Option<&Node> {
+    match &node.form {
+        Form::Call(word, inner) if word == "all" && inner.len() == 1 => inner.first(),
+        _ => None,
     }
 }
 

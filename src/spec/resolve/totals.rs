@@ -8,6 +8,7 @@ use super::resolver::{Resolved, Resolver};
 use super::types;
 use crate::spec::mistake::{Mistake, Span};
 use crate::spec::model::{AxisId, Expr, Fold, Kind, Measure, Op, ROOT, Reference, Word};
+use crate::spec::state;
 use crate::spec::syntax::{Form, Node, unescaped};
 
 impl Resolver<'_> {
@@ -134,8 +135,8 @@ impl Resolver<'_> {
         if let Some(keys) = self.so_far.clone() {
             let (spec, axis) = (&self.spec, self.spec.rows_of(over));
             let is_in_row = |key: &Expr| {
-                let mut homes = key.all_references().into_iter().map(|one| spec.home(one));
-                homes.all_equal_value().is_ok_and(|home| spec.rows_of(home) == axis)
+                let own = state::axis_of(spec, key);
+                spec.rows_of(own) == axis && spec.is_fixed_in(own, key)
             };
             if axis == ROOT || !keys.iter().all(is_in_row) {
                 return Err(not_running(span));
@@ -178,11 +179,7 @@ impl Resolver<'_> {
 
     /// `value`, with each total in it taken over the rows up to the current one.
     pub(super) fn so_far(&mut self, value: &Node, keys: &[Node], span: &Span) -> Resolved<Typed> {
-        let mut key = |key: &Node| match key.name().and_then(|name| self.names.get(name)) {
-            Some(&var) => Ok(Expr::Var(var)),
-            None => self.integer(key),
-        };
-        let keys = keys.iter().map(&mut key).try_collect()?;
+        let keys = self.keys(keys)?;
         let outer = self.so_far.replace(keys);
         let typed = self.typed(value)?;
         self.so_far = outer;
@@ -192,6 +189,43 @@ impl Resolver<'_> {
             }
             _ => Err(not_running(span)),
         }
+    }
+
+    /// What the rows of a running total are grouped by: names of any kind, or integers.
+    fn keys(&mut self, nodes: &[Node]) -> Resolved<Vec<Expr>> {
+        let mut key = |key: &Node| match key.name().and_then(|name| self.names.get(name)) {
+            Some(&var) => Ok(Expr::Var(var)),
+            None => self.integer(key),
+        };
+        nodes.iter().map(&mut key).try_collect()
+    }
+
+    /// The condition that no earlier row has the same values of these expressions.
+    pub(super) fn never_repeats(&mut self, nodes: &[Node], span: &Span) -> Resolved<Expr> {
+        let mut keys = self.keys(nodes)?;
+        let axes: Vec<_> = keys.iter_mut().map(|key| self.axis_of(key, span)).try_collect()?;
+        let (spec, axis) = (&self.spec, axes[0]);
+        let is_grid = keys.iter().flat_map(Expr::vars).any(|var| spec.vars[var].dimensions > 1);
+        if axis == ROOT || !axes.iter().all_equal() || is_grid || !self.guards.is_empty() {
+            let flaw = "`distinct` takes formulas in the values of one array or repeat";
+            return Err(Mistake::new(
+                span,
+                flaw,
+                "write != for single values; a `validator` can check a grid",
+            ));
+        }
+        let own = &spec.axes[axis];
+        let operand = if own.is_branch { own.count.clone() } else { Expr::Const(1) };
+        let (name, axis) = (
+            format!(
+                "the count of ({}) so far",
+                &spec.text[nodes[0].span.start..nodes[nodes.len() - 1].span.end]
+            ),
+            spec.rows_of(axis),
+        );
+        let count =
+            self.add_var(name, span, axis, 0, Kind::SoFar { fold: Fold::Sum, operand, keys })?;
+        Ok(Expr::Var(count).at_most(Expr::Const(1)))
     }
 
     /// The condition that a row is the alternative line which starts with `tag`.

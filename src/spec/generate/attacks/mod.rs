@@ -1,5 +1,5 @@
 //! Constructions that defeat usual wrong and slow solutions, one file for each family. Each is offered
-//! where a spec's form calls for it, and is laid over a draw of the greatest size.
+//! where a spec's form calls for it, and is laid over a draw, mostly of the greatest size.
 
 mod graphs;
 pub mod hashes;
@@ -45,6 +45,7 @@ pub fn shapes(spec: &Spec, analysis: &Analysis) -> Vec<Shape> {
         texts::shapes,
         sums::shapes,
         points::shapes,
+        points::slivers,
         ranges::shapes,
         integers::shapes,
     ];

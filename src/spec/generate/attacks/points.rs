@@ -1,11 +1,14 @@
 //! Points against sweeps, hulls and arithmetic in doubles.
 
+use itertools::Itertools;
+
 use super::{Target, family};
 use crate::random::Dice;
 use crate::spec::analysis::Analysis;
 use crate::spec::edit::Draft;
-use crate::spec::generate::Shape;
+use crate::spec::generate::{Recipe, Shape, Size, Tier};
 use crate::spec::geometry::Point;
+use crate::spec::interval::Interval;
 use crate::spec::model::{Spec, VarId};
 
 pub fn shapes(spec: &Spec, analysis: &Analysis) -> Vec<Shape> {
@@ -40,6 +43,49 @@ pub fn shapes(spec: &Spec, analysis: &Analysis) -> Vec<Shape> {
     ));
     shapes.retain(|_| side >= 20);
     shapes
+}
+
+/// Small figures that are as thin as the range allows, for any number of points.
+pub fn slivers(spec: &Spec, analysis: &Analysis) -> Vec<Shape> {
+    let is_wide = |&(x, _): &(VarId, VarId)| analysis.bounds[x].size() >= 10_000;
+    let Some((x, _)) = spec.point_pairs().find(is_wide) else { return Vec::new() };
+    let purpose = "A tiny figure is sheared over the whole range, so that its lines are nearly parallel and touch as before";
+    let shape = family("points-sheared", 18, purpose, &[x], |draft, _, _, dice| shear(draft, dice));
+    let recipe = Recipe { attack: shape.recipe.attack, ..Recipe::tiny(Size::UpTo(6), Some(2)) };
+    vec![Shape { tier: Tier::Small, recipe, ..shape }]
+}
+
+/// Maps all points by one large matrix of determinant 1, which changes no cross product.
+fn shear(draft: &mut Draft, dice: &mut Dice) -> Option<()> {
+    let (pairs, bounds) = (draft.spec().point_pairs(), &draft.format.analysis.bounds);
+    let places = pairs.flat_map(|pair| draft.rows(pair.0).into_iter().map(move |row| (pair, row)));
+    let (places, numbers) = (places.collect_vec(), &mut draft.document.numbers);
+    let room =
+        places.iter().flat_map(|&((x, y), _)| [bounds[x], bounds[y]]).reduce(Interval::meet)?;
+    let span = |values: &[i128]| values.iter().copied().map(Interval::point).reduce(Interval::hull);
+    let mut sides = [0, 1]
+        .map(|side| places.iter().map(|&((x, y), row)| numbers[[x, y][side]][row]).collect_vec());
+    // Each step adds one coordinate to the other, as in a continued fraction.
+    let mut steps = 0;
+    for (to, from) in [(0, 1), (1, 0)].into_iter().cycle().take(200) {
+        let (times, origin) = (dice.pick(&[1, 1, 1, 2]), sides[from][0]);
+        let moved = sides[to].iter().zip(&sides[from]).map(|(own, by)| own + times * (by - origin));
+        let moved = moved.collect_vec();
+        if span(&moved)?.size() > room.size() {
+            break;
+        }
+        (sides[to], steps) = (moved, steps + 1);
+    }
+    // It ends at once for a figure that is large already, and never for a single point.
+    (8..200).contains(&steps).then_some(())?;
+    for (side, values) in sides.iter().enumerate() {
+        let own = span(values)?;
+        let shift = dice.between(room.low - own.low, room.high - own.high);
+        for (&((x, y), row), value) in places.iter().zip(values) {
+            numbers[[x, y][side]][row] = value + shift;
+        }
+    }
+    Some(())
 }
 
 /// `build` gets the number of points, and the greatest coordinate of a square from 0.
