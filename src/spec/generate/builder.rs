@@ -3,6 +3,7 @@
 //! Styles only propose. Each proposal is moved to the nearest value that leaves the rest of the
 //! input possible, so inputs are valid by construction.
 
+use std::cell::OnceCell;
 use std::hash::{BuildHasher, Hash, Hasher};
 
 use foldhash::HashSet;
@@ -48,6 +49,8 @@ pub(super) struct Builder<'a> {
     pub recent: Vec<i128>,
     /// For each fact, the hashes of the rows so far, and the last value.
     pub seen: Vec<(HashSet<u64>, Option<i128>)>,
+    /// For each variable, whether it is chosen after the arrays of its row, once that has been asked.
+    pub is_late: Vec<OnceCell<bool>>,
 }
 
 impl<'a> Builder<'a> {
@@ -71,6 +74,7 @@ impl<'a> Builder<'a> {
         let stretch = bounds.iter().map(|range| drawn[first_like(range)]).collect();
         let scales = ladder::scales(format, &recipe, dice);
         Self {
+            is_late: vec![OnceCell::new(); spec.vars.len()],
             spec,
             analysis,
             hints,

@@ -146,7 +146,7 @@ impl Builder<'_> {
                     && Some(var) != pinned
                     && rules().flat_map(|rule| rule.holds.vars()).any(is_total)
         };
-        vars.into_iter().partition(|&var| !is_late(var))
+        vars.into_iter().partition(|&var| !*self.is_late[var].get_or_init(|| is_late(var)))
     }
 
     /// Narrows `domains` towards the recipe, where that is possible.
