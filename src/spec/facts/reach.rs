@@ -1,12 +1,16 @@
 //! `reaches(u, v, s, t)`: the directed edges lead from s to t. Without t, they lead to every vertex.
 //! `connected(u, v, s, t)` is the same for undirected edges.
 
-use foldhash::{HashMap, HashSet};
+use std::iter::successors;
+use std::mem::replace;
+
+use foldhash::HashSet;
 use itertools::Itertools;
 
 use super::{Breach, Claim, Fact, Form, Table, graph, region};
 use crate::random::Dice;
-use crate::spec::generate::Recipe;
+use crate::spec::generate::{Recipe, graphs};
+use crate::spec::interval::Interval;
 use crate::spec::model::{Expr, Op, Spec};
 use crate::spec::resolve::{Call, Resolved, Resolver};
 
@@ -57,21 +61,26 @@ pub fn declare(resolver: &mut Resolver, call: &Call) -> Resolved<()> {
 type Reached = Vec<(i128, Option<usize>)>;
 
 pub fn search(table: &Table, start: i128, is_directed: bool) -> Reached {
-    let (from, to) = (&table.key(0).numbers, &table.key(1).numbers);
-    let mut leaving: HashMap<i128, Vec<(i128, usize)>> = HashMap::default();
-    for (row, (&a, &b)) in from.iter().zip(to).enumerate() {
-        leaving.entry(a).or_default().push((b, row));
-        leaving.entry(b).or_default().extend((!is_directed).then_some((a, row)));
+    let ends = [0, 1].map(|end| &table.key(end).numbers[..]);
+    let span = ends[0].iter().chain(ends[1]).copied().map(Interval::point).reduce(Interval::hull);
+    let (edges, vertices) = graphs::numbered(ends, span.unwrap_or(Interval::TRUE));
+    // An end of an edge is numbered 2 * row + side. Those at one vertex are linked, in order.
+    let vertex_at = |end: u32| <[u32; 2]>::from(edges[end as usize / 2])[end as usize % 2] as usize;
+    let (mut first, mut next) = (vec![None; vertices], vec![None; 2 * edges.len()]);
+    let all = 0..2 * edges.len() as u32;
+    for end in all.clone().rev().filter(|end| !is_directed || end % 2 == 0) {
+        next[end as usize] = first[vertex_at(end)].replace(end);
     }
-    // A vertex leaves the map once it is reached.
-    let (mut reached, mut edges) =
-        (vec![(start, None)], vec![leaving.remove(&start).unwrap_or_default()]);
+    let value_at = |end: u32| ends[end as usize % 2][end as usize / 2];
+    let mut queue = Vec::from_iter({ all }.find(|&end| value_at(end) == start).map(vertex_at));
+    let (mut reached, mut is_reached) = (vec![(start, None)], vec![false; vertices]);
+    queue.iter().for_each(|&vertex| is_reached[vertex] = true);
     for at in 0.. {
-        let Some(own) = edges.get_mut(at).map(std::mem::take) else { break };
-        for (next, row) in own {
-            if let Some(further) = leaving.remove(&next) {
-                reached.push((next, Some(row)));
-                edges.push(further);
+        let Some(&vertex) = queue.get(at) else { break };
+        for far in successors(first[vertex], |&end| next[end as usize]).map(|end| end ^ 1) {
+            if !replace(&mut is_reached[vertex_at(far)], true) {
+                reached.push((value_at(far), Some(far as usize / 2)));
+                queue.push(vertex_at(far));
             }
         }
     }
