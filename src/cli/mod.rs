@@ -106,6 +106,7 @@ pub fn main() -> ExitCode {
             let cli = Cli::parse_from(arguments);
             console::start_logging(cli.verbose);
             run::raise_soft_limits();
+            run::keep_freed_memory();
             // A write past `ulimit -f` then fails with an error, instead of killing the process.
             let _ = signal_hook::flag::register(
                 signal_hook::consts::SIGXFSZ,

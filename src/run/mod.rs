@@ -27,7 +27,7 @@ pub use launcher::Launcher;
 pub use launcher::{Helpers, Wanted};
 pub use limits::{Allowance, Limits};
 pub use measurement::{Cutoff, Exit, Measurement};
-pub use os::{confinement_support, is_signal_ignored};
+pub use os::{confinement_support, is_signal_ignored, keep_freed_memory};
 pub use protocol::{Confinement, Cutoffs, Forking, HELPER_ARGUMENT, Request};
 pub use runner::{Machine, Runner, Seat};
 pub use sandbox::{Sandbox, SandboxMode, VIRTUAL_ENVIRONMENT_FILE};

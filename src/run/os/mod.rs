@@ -40,6 +40,18 @@ pub fn become_helper() -> Result<()> {
     Ok(platform::adopt_orphans()?)
 }
 
+/// Has glibc keep freed memory for the next case. Giving it back and faulting it in again costs a
+/// third of the time of making a corpus.
+pub fn keep_freed_memory() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    for (setting, bytes) in
+        [(libc::M_MMAP_THRESHOLD, 32 * MIB), (libc::M_TRIM_THRESHOLD, 256 * MIB)]
+    {
+        // SAFETY: mallopt has no safe wrapper. It takes two integers, and sets one of glibc's own.
+        unsafe { libc::mallopt(setting, bytes as i32) };
+    }
+}
+
 /// Whether this process was started with `signal` ignored, as `nohup` does.
 pub fn is_signal_ignored(signal: i32) -> bool {
     // SAFETY: sigaction has no safe wrapper. With no new action it only fills the local, which is
