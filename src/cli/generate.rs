@@ -43,7 +43,8 @@ impl Args {
         let made = |total| progress.made_case(total);
         let manifest = corpus::generate(engine, problem, self.seed, &self.filter, &self.out, &made);
         drop(progress);
-        let manifest = manifest.map_err(|error| context.explain(error))?;
+        let (manifest, fault) = manifest.map_err(|error| context.explain(error))?;
+        fault.into_iter().for_each(|fault| log::warn!("{:#}", context.explain(fault)));
         let cases = words::count(manifest.cases.len(), "case");
         let size = units::size(manifest.cases.iter().map(|case| case.input_bytes).sum());
         let folder = escape::path(&self.out);

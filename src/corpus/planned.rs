@@ -19,6 +19,7 @@ use crate::interrupt;
 use crate::parallel::lock;
 use crate::problem::{CasePlan, CaseSource, DEFAULT_SEED, Problem};
 use crate::remarks::{self, PassedOver, list_any};
+use crate::spec::Tier;
 use crate::text::{escape, words};
 use crate::tools::{self, ReferenceFault, Tool};
 
@@ -56,7 +57,7 @@ pub fn planned_among(
     progress: Progress,
 ) -> Result<Corpus> {
     let pipeline = Pipeline::new(problem, seed, Caching::Everything);
-    let AllMade { cases, shortfall, reference_fault } =
+    let AllMade { cases, shortfall, reference_fault, .. } =
         make_all(engine, &pipeline, plans, progress, |plan, listed, data| {
             let [input, answer] =
                 [data.input, data.answer].map(|data| data.path().expect("it is on disk").into());
@@ -81,6 +82,9 @@ pub(super) struct AllMade<T> {
     pub shortfall: Option<String>,
     /// The first failure of the reference. Such a case is left out.
     pub reference_fault: Option<Error>,
+    /// The cases that are left out, if the reference did no worse than pass a limit on large ones
+    /// that nobody asked for. Its other answers are then as good as any.
+    pub too_large: Option<String>,
 }
 
 /// Makes each case and hands it to `keep`, while its files last. Leaves out the derived cases that
@@ -175,8 +179,14 @@ pub(super) fn make_all<T: Send>(
         made.case
             .filter(|(listed, _)| seen.insert(listed.input_sha256.clone()) || !plan.is_derived())
     });
+    let is_too_large = |(plan, error): &(&&CasePlan, Error)| {
+        plan.derived().is_some_and(|(derived, _)| derived.shape.tier == Tier::Max)
+            && error.downcast_ref::<ReferenceFault>().is_some_and(|own| own.fault.is_cut_off)
+    };
+    let too_large = list_any(failed.iter().map(|(plan, _)| &plan.name), 5)
+        .filter(|_| failed.iter().all(is_too_large));
     let reference_fault = failed.into_iter().next().map(|(_, error)| error);
-    Ok(AllMade { cases: distinct.collect(), shortfall, reference_fault })
+    Ok(AllMade { cases: distinct.collect(), shortfall, reference_fault, too_large })
 }
 
 /// Fails if the reference prints nothing on any of the problem's cases, since every solution

@@ -8,7 +8,7 @@ use std::collections::{HashMap, HashSet};
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Error, Result};
 use itertools::Itertools;
 
 use super::Filter;
@@ -32,6 +32,7 @@ pub fn is_half_written(folder: &Path) -> bool {
 }
 
 /// Writes the corpus into a folder of the user's, touching only files that an earlier run wrote.
+/// If the reference is too slow for a few of the greatest cases, it writes the rest and returns that failure too.
 pub fn generate(
     engine: &Engine,
     problem: &Problem,
@@ -39,7 +40,7 @@ pub fn generate(
     filter: &Filter,
     folder: &Path,
     progress: Progress,
-) -> Result<Manifest> {
+) -> Result<(Manifest, Option<Error>)> {
     let wanted = Wanted::new(problem, seed, filter)?;
     let is_new = !folder.exists();
     files::create_folder(folder)?;
@@ -62,20 +63,30 @@ pub fn generate(
         data.answer.write_to(&answer)
     });
     let staged = made.and_then(|made| {
-        made.reference_fault.map_or(Ok(()), Err)?;
+        let lack = made.too_large.filter(|_| wanted.promised.is_empty()).map(|names| {
+            format!(
+                "the corpus is not complete, since the reference passes a limit on {names}\n\
+                 give a better reference, or add any bound that the spec lacks, such as one on a sum over the tests"
+            )
+        });
+        let fault = match made.reference_fault {
+            Some(fault) if lack.is_none() => return Err(fault),
+            fault => fault,
+        };
         let mut cases = Vec::from_iter(made.cases.into_iter().map(|one| one.0));
         let new = Manifest {
             version: VERSION,
             problem: problem.name.clone(),
             seed,
             generator_edition: problem.generator_edition,
-            shortfall: made.shortfall,
+            shortfall: lack.or(made.shortfall),
             cases_left_out: wanted.narrow(&mut cases, |case| case)?,
             cases,
         };
         // Again, in case a file has appeared meanwhile.
         refuse_to_overwrite(folder, old.as_ref(), problem)?;
-        output::write_whole(&staging.join(FILE_NAME), |out| json::write(out, &new)).map(|()| new)
+        output::write_whole(&staging.join(FILE_NAME), |out| json::write(out, &new))?;
+        Ok((new, fault))
     });
     if staged.is_ok() {
         commit(folder)?;

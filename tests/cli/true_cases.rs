@@ -215,6 +215,25 @@ fn a_case_on_which_the_reference_fails_is_shown_and_the_rest_are_judged() {
 }
 
 #[test]
+fn a_reference_that_is_too_slow_for_some_large_cases_leaves_the_rest_and_one_that_crashes_none() {
+    let here = with_spec("n; a[n]; 1 <= n <= 5000; 0 <= a <= 1000");
+    let generate = "generate --spec in.spec --only max/uniform --only max/greatest --reference";
+    let unless_greatest = |then: &str| {
+        format!("read n; read a b c rest; [ $n$a$b$c != 5000100010001000 ] || {then}; echo $n")
+    };
+    here.script("frail.sh", &unless_greatest("exit 4"));
+    here.run(&format!("{generate} frail.sh")).exits(3).says("exited with code 4");
+    assert!(!here.path("corpus").exists());
+
+    here.script("slow.sh", &unless_greatest("while :; do :; done"));
+    let run = here.run(&format!("{generate} slow.sh")).exits(3);
+    run.prints("Wrote 2 cases").says("the reference passes a limit on max/greatest-01");
+    here.script("right.sh", "read n; echo $n");
+    here.run("check zero.sh --spec in.spec --tests corpus").exits(1);
+    here.run("check right.sh --spec in.spec --tests corpus").exits(3).says("not complete");
+}
+
+#[test]
 fn with_no_spec_tests_and_their_rows_shrink_by_a_loose_one() {
     let here = Workspace::new();
     let valid = "exec awk 'NF != 2 - (NR == 1) || $1 < 1 || $NF < 1 { bad = 1 } NR == 1 { t = $1; next } \
