@@ -19,6 +19,8 @@ use crate::text::{escape, words};
 use crate::tools;
 
 /// Check inputs byte for byte against the format and the constraints
+///
+/// A `promise` in a spec is checked only by a validator. Without one, it is named as unchecked.
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  hardcase validate corpus extra.in")]
 pub struct Args {

@@ -472,3 +472,71 @@ fn each_of_a_few_numbers_is_large_while_the_others_are_tiny() {
     assert!(cases.iter().all(|case| case[0] > 10_000 && case[1] <= 30), "{cases:?}");
     assert!(cases.iter().map(|case| case[1]).unique().count() >= 3, "{cases:?}");
 }
+
+const ITEMS: &str = "n; repeat n { w v }; 1 <= n <= 2000; 1 <= w, v <= 1e9";
+
+#[test]
+fn work_on_the_items_that_nothing_beats_is_slow() {
+    let unbeaten = |lines: &Lines| {
+        let mut worths = lines[1..].iter().sorted().rev().map(|item| item[1]).collect_vec();
+        worths.dedup_by(|later, best| later <= best);
+        worths.len()
+    };
+    assert_slows(ITEMS, "pairs-opposed", unbeaten);
+    let apart = family("n; w[n]; v[n]; 1 <= n <= 50; 1 <= w, v <= 100", "pairs-opposed").remove(0);
+    let values = apart.split_whitespace().map(|word| word.parse::<i32>().unwrap()).collect_vec();
+    assert!((1..=50).all(|at| values[at] + values[at + 50] == 101), "{apart}");
+}
+
+#[test]
+fn a_knapsack_that_drops_beaten_subsets_keeps_them_all() {
+    assert_slows(ITEMS, "pairs-in-step", |lines| {
+        let mut kept = vec![(0, Reverse(0))];
+        for item in &lines[1..=12] {
+            let with = kept.iter().map(|&(w, Reverse(v))| (w + item[0], Reverse(v + item[1])));
+            kept = kept.iter().copied().chain(with).sorted().collect();
+            kept.dedup_by(|heavier, lighter| heavier.1 >= lighter.1);
+        }
+        kept.len()
+    });
+}
+
+#[test]
+fn a_scan_of_the_lines_on_an_envelope_is_slow() {
+    for side in [1, -1] {
+        assert_slows(ITEMS, "pairs-on-a-parabola", |lines| {
+            let mut hull: Vec<&Vec<i128>> = Vec::new();
+            for line in lines[1..].iter().sorted() {
+                while matches!(hull[..], [.., a, b] if side * cross(a, b, line) <= 0) {
+                    hull.pop();
+                }
+                hull.push(line);
+            }
+            hull.len()
+        });
+    }
+}
+
+#[test]
+fn a_structure_that_walks_between_its_versions_is_slow() {
+    let walk = |lines: &Lines| {
+        // Each version with those that it came from, the oldest first.
+        let (mut lineages, mut current, mut steps) = (vec![vec![0]], 0, 0);
+        for line in &lines[1..] {
+            let (from, to) = (&lineages[current], &lineages[line[1] as usize]);
+            let shared = from.iter().zip(to).filter(|(a, b)| a == b).count();
+            steps += from.len() + to.len() - 2 * shared;
+            let own = Some(lineages.len()).filter(|_| line[0] == 0);
+            current = lineages.len();
+            lineages.push(to.iter().copied().chain(own).collect());
+        }
+        steps
+    };
+    let rest = "1 <= q <= 1000; 0 <= k < index(k); 1 <= x <= 1e9";
+    for layout in [
+        "q; repeat q { t k x }; 0 <= t <= 1; if k > 0 then t[k] == 0",
+        "q; repeat q { 0 k x | 1 j }; 0 <= j < index(j)",
+    ] {
+        assert_slows(&format!("{layout}; {rest}"), "versions-far-apart", walk);
+    }
+}

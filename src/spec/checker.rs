@@ -91,14 +91,16 @@ impl<'a> Checker<'a> {
                     .evaluate(spec, operand)
                     .ok_or_else(|| self.broken(document, operand, &spec.vars[var].span, true))?;
                 let before = document.number(spec, var).unwrap_or(0);
+                if fold.add(before, value) == before {
+                    return Ok(());
+                }
                 document.set(spec, var, fold.add(before, value));
                 let mut source = None;
                 operand.references(&mut |one| {
                     source = if let Reference::Var(var, 0) = one { Some(var) } else { source }
                 });
-                if let Some(place) = source
-                    .and_then(|source| self.place(source, document.row(spec, source)))
-                    .filter(|_| fold.add(before, value) != before)
+                if let Some(place) =
+                    source.and_then(|source| self.place(source, document.row(spec, source)))
                 {
                     self.note_place(document, var, place);
                 }

@@ -5,6 +5,7 @@ use std::cmp::Ordering;
 use itertools::Itertools;
 
 use super::document::{Document, Text, put};
+use super::generate::styles::share;
 use super::interval::Interval;
 use super::model::{Expr, Op, Spec, VarId};
 use super::solver::Domains;
@@ -178,6 +179,16 @@ impl Column {
             Some(word) => document.put_word(spec, self.var, row, word.clone()),
             None => put(&mut document.numbers[self.var], row, self.numbers[number]),
         }
+    }
+
+    /// Its value `number`, which with `is_relative` keeps its place as its range narrows to `range`.
+    pub fn moved_to(&self, range: Interval, number: usize, is_relative: bool) -> i128 {
+        let (value, from) = (self.numbers[number], self.drawn_from);
+        if !is_relative || self.pool.list.is_some() || from.size() <= 1 {
+            return value;
+        }
+        let to = if from.meet(range).is_empty() { range } else { from.meet(range) };
+        to.low + share(to.high - to.low, value - from.low, from.high - from.low)
     }
 
     /// The positions to choose from: those that it was drawn from, if there are `count` of them.

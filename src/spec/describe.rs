@@ -35,7 +35,8 @@ impl Draft<'_> {
             .filter(is_shown)
             .sorted_by_key(|&var| !analysis.is_size[var])
             .filter_map(|var| {
-                let (name, (low, high)) = (&spec.vars[var].name, extremes(&self.values(var))?);
+                let Interval { low, high } = Interval::spanning(self.values(var).iter().copied())?;
+                let name = &spec.vars[var].name;
                 Some(match [low, high].map(|end| spec.show(var, end)) {
                     [_, high] if only_sizes => {
                         format!("{name} = {high} of {}", analysis.bounds[var].high)
@@ -219,17 +220,6 @@ impl Draft<'_> {
     }
 }
 
-fn extremes(values: &[i128]) -> Option<(i128, i128)> {
-    let (mut least, mut most) = values.first().map(|&first| (first, first))?;
-    // Nearly every value lies between those so far, which one test shows.
-    for &value in values {
-        if (value - least) as u128 > (most - least) as u128 {
-            (least, most) = (least.min(value), most.max(value));
-        }
-    }
-    Some((least, most))
-}
-
 fn graph_shown(style: GraphStyle, ends: [&[i128]; 2]) -> Option<&'static str> {
     let (edges, numbers) = graphs::numbered(ends, Interval::new(0, 4 * ends[0].len() as i128));
     let (mut degrees, mut components) = (vec![0_u32; numbers], Components::new(numbers));
@@ -290,8 +280,9 @@ fn shown(
             .collect_vec();
         values.iter().filter(|value| common.iter().all(|one| one.0 != *value)).count()
     };
-    let (first, spread) =
-        (*values.first()?, || extremes(values).map_or(0, |(least, most)| most - least));
+    let (first, spread) = (*values.first()?, || {
+        Interval::spanning(values.iter().copied()).map_or(0, |all| all.size() - 1)
+    });
     let (room, near) = (
         if is_distinct { count as i128 - 1 } else { 0 },
         (range.size() / 10 + 1).max(count.isqrt() as i128 + 10),

@@ -108,6 +108,21 @@ fn bounds_mean_what_they_do_in_a_statement() {
 }
 
 #[test]
+fn spaces_group_digits_only_in_a_bound() {
+    let format = parsed("1 100 x y; -1 000 000 <= x ≤ 200 000; 1 <= y <= 10\u{2009}000");
+    let bounds = format.analysis.bounds[..2].iter().map(|range| (range.low, range.high));
+    assert_eq!(bounds.collect_vec(), [(-1_000_000, 200_000), (1, 10_000)]);
+    assert!(format.open(&b"1 100 5 5\n"[..]).is_ok());
+}
+
+#[test]
+fn lists_of_neighbours_are_no_symmetric_matrix() {
+    let lists = "n; repeat n { k a[k] }; 1 <= n <= 9; 0 <= k <= n; 1 <= a <= n; symmetric(a)";
+    let refusal = SpecFormat::parse("spec", lists).err().unwrap().to_string();
+    assert!(refusal.contains("for a square matrix"), "{refusal}");
+}
+
+#[test]
 fn what_cannot_be_read_rightly_is_refused_by_name() {
     for (rule, blamed) in [
         ("a_i != a_j", "different places"),

@@ -2,7 +2,6 @@
 
 use std::cmp::Ordering;
 use std::collections::BTreeSet;
-use std::ops::Bound::{Excluded, Unbounded};
 
 use itertools::Itertools;
 
@@ -38,17 +37,24 @@ pub fn dent(points: &[Point], direction: Ordering) -> Option<usize> {
     corners().position(|[a, b, c]| turn(a, b, c) != direction).or_else(second_lap)
 }
 
-/// An edge from its lesser end, with the number of the vertex that it starts at.
+/// An edge from its lesser end, with the number of the vertex that it starts at. Its coordinates
+/// are narrow, since a sweep spends its time on their products.
 #[derive(Clone, Copy, PartialEq, Eq)]
-struct Edge(Point, Point, usize);
+struct Edge((i64, i64), (i64, i64), usize);
+
+impl Edge {
+    /// As [`turn`], from its ends to `point`.
+    fn side(&self, (x, y): (i64, i64)) -> Ordering {
+        let (Self(from, to, _), times) = (self, |a: i64, b: i64| i128::from(a) * i128::from(b));
+        times(to.0 - from.0, y - from.1).cmp(&times(to.1 - from.1, x - from.0))
+    }
+}
 
 /// From below to above, for edges that a sweep meets at once and that do not cross.
 impl Ord for Edge {
     fn cmp(&self, other: &Self) -> Ordering {
-        if self.0 < other.0 {
-            return other.cmp(self).reverse();
-        }
-        turn(other.0, other.1, self.0).then(turn(other.0, other.1, self.1))
+        let above = |a: &Self, b: &Self| b.side(a.0).then_with(|| b.side(a.1));
+        if self.0 < other.0 { above(other, self).reverse() } else { above(self, other) }
     }
 }
 
@@ -58,34 +64,48 @@ impl PartialOrd for Edge {
     }
 }
 
+/// The positions of the points, from the least to the greatest.
+pub fn sweep_order(points: &[Point]) -> Vec<usize> {
+    let keyed = points.iter().map(|&(x, y)| (x << 64) + y).zip(0..);
+    keyed.sorted_unstable().map(|(_, at)| at).collect()
+}
+
 /// A vertex whose edge touches another, by the sweep of Shamos and Hoey. The vertices must be distinct.
-pub fn crossing(points: &[Point]) -> Option<usize> {
+pub fn crossing(points: &[Point], order: &[usize]) -> Option<usize> {
     let count = points.len();
-    let edge = |at: usize| {
-        let (a, b) = (points[at], points[(at + 1) % count]);
-        Edge(a.min(b), a.max(b), at)
-    };
+    let ends = points.iter().map(|&(x, y)| (x as i64, y as i64)).circular_tuple_windows();
+    let edges = Vec::from_iter(ends.zip(0..).map(|((a, b), at)| Edge(a.min(b), a.max(b), at)));
     let touch = |a: &Edge, b: &Edge| {
-        let sides = |a: &Edge, b: &Edge| [b.0, b.1].map(|end| turn(a.0, a.1, end) as i8);
+        let sides = |a: &Edge, b: &Edge| (a.side(b.0) as i8, a.side(b.1) as i8);
         let are_neighbours = [1, count - 1].contains(&a.2.abs_diff(b.2));
         match (sides(a, b), sides(b, a)) {
-            ([0, 0], _) => a.0.max(b.0) < a.1.min(b.1),
-            ([p, q], [r, s]) => !are_neighbours && p * q <= 0 && r * s <= 0,
+            ((0, 0), _) => a.0.max(b.0) < a.1.min(b.1),
+            ((p, q), (r, s)) => !are_neighbours && p * q <= 0 && r * s <= 0,
         }
     };
-    let mut open = BTreeSet::new();
-    for at in (0..count).sorted_by_key(|&at| points[at]) {
+    // The open edges are also linked to those below and above, in a ring that `count` closes.
+    let (mut open, mut links) = (BTreeSet::new(), vec![(count, count); count + 1]);
+    for &at in order {
+        let (a, b) = (edges[at], edges[at.checked_sub(1).unwrap_or(count - 1)]);
+        let vertex = if a.0 == b.0 || a.0 == b.1 { a.0 } else { a.1 };
         // Those that end here go before those that start.
-        for own in [at, (at + count - 1) % count].map(edge).into_iter().sorted_by_key(|own| own.0) {
-            let is_start = own.0 == points[at];
+        for own in if a.0 <= b.0 { [a, b] } else { [b, a] } {
+            let is_start = own.0 == vertex;
             if !(if is_start { open.insert(own) } else { open.remove(&own) }) {
                 return Some(own.2);
             }
-            let (below, above) =
-                (open.range(..own).next_back(), open.range((Excluded(own), Unbounded)).next());
-            let column = below.into_iter().chain(is_start.then_some(&own)).chain(above);
-            if let Some((edge, _)) = column.tuple_windows().find(|(a, b)| touch(a, b)) {
-                return Some(edge.2);
+            let (below, above) = if is_start {
+                let above = open.range(own..).nth(1).map_or(count, |edge| edge.2);
+                (links[above].0, above)
+            } else {
+                links[own.2]
+            };
+            let column = itertools::chain!([below], is_start.then_some(own.2), [above]);
+            for (low, high) in column.tuple_windows() {
+                (links[low].1, links[high].0) = (high, low);
+                if low.max(high) < count && touch(&edges[low], &edges[high]) {
+                    return Some(low);
+                }
             }
         }
     }
@@ -212,6 +232,10 @@ mod tests {
         })
     }
 
+    fn sweep_passes(points: &[Point]) -> bool {
+        crossing(points, &sweep_order(points)).is_none()
+    }
+
     #[test]
     fn the_sweep_agrees_with_a_test_of_all_pairs_and_the_orders_are_simple() {
         let (dice, mut simple) = (&mut Dice::new([5; 32]), 0);
@@ -219,12 +243,12 @@ mod tests {
             let mut points = (0..3).cartesian_product(0..4).collect_vec();
             dice.shuffle(&mut points);
             points.truncate(dice.within(3..=7));
-            assert_eq!(crossing(&points).is_none(), is_simple(&points), "{points:?}");
-            simple += usize::from(crossing(&points).is_none());
+            assert_eq!(sweep_passes(&points), is_simple(&points), "{points:?}");
+            simple += usize::from(sweep_passes(&points));
             let is_flat = points.iter().all(|&point| turn(points[0], points[1], point).is_eq());
             for order in [chain, fan].into_iter().filter(|_| !is_flat) {
                 order(&mut points);
-                assert!(crossing(&points).is_none() && direction(&points).is_gt(), "{points:?}");
+                assert!(sweep_passes(&points) && direction(&points).is_gt(), "{points:?}");
             }
         }
         assert!((300..1200).contains(&simple), "{simple}");

@@ -33,6 +33,17 @@ impl Interval {
         Self::new(-INFINITY, high)
     }
 
+    /// From the least of `values` to the greatest, if there are any.
+    pub fn spanning(values: impl IntoIterator<Item = i128>) -> Option<Self> {
+        let mut values = values.into_iter();
+        let first = Self::point(values.next()?);
+        // Nearly every value lies between those so far, which one test shows.
+        Some(values.fold(first, |all, value| {
+            let is_inside = (value - all.low) as u128 <= (all.high - all.low) as u128;
+            if is_inside { all } else { all.hull(Self::point(value)) }
+        }))
+    }
+
     pub fn is_empty(self) -> bool {
         self.low > self.high
     }

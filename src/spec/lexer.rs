@@ -24,8 +24,8 @@ const COMMANDS: &[(&str, &str)] = &[
     ("bmod", "%"), ("lvert", "|"), ("rvert", "|"), ("vert", "|"), ("{", "["), ("}", "]"), ("lbrace", "["),
     ("rbrace", "]"), ("in", "in"), ("left", ""), ("right", ""), (",", ""), (";", ""), ("!", ""), (" ", ""),
 ];
-/// What may part the digits of a number into threes.
-const GROUPINGS: [&str; 3] = ["\\,", "{,}", ","];
+/// What may part the digits of a number into threes: anywhere, outside brackets, and in a bound.
+const GROUPINGS: [&[&str]; 3] = [&["\\,", "{,}", "\u{2009}", "\u{202f}"], &[","], &[" ", "\u{a0}"]];
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Token {
@@ -72,8 +72,17 @@ pub fn tokens(text: &str) -> Result<Vec<(Token, Span)>, Mistake> {
                 (Some(Token::Text(body.to_owned())), length)
             }
             '0'..='9' => {
-                // In a list or a call, a comma parts two numbers.
-                let (token, length) = number(rest, at, open.is_empty())?;
+                // In a list or a call a comma parts two numbers, and in a line of the input a space does.
+                let next = rest.trim_start_matches(|c: char| c.is_ascii_digit() || c == ' ');
+                let is_bound = next.starts_with(['<', '>', '≤', '≥'])
+                    || matches!(
+                        tokens.last(),
+                        Some((Token::Symbol("<" | "<=" | ">" | ">=" | "=="), _))
+                    );
+                let allowed = GROUPINGS.into_iter().zip([true, open.is_empty(), is_bound]);
+                let marks =
+                    Vec::from_iter(allowed.filter(|one| one.1).flat_map(|one| one.0).copied());
+                let (token, length) = number(rest, at, &marks)?;
                 (Some(token), length)
             }
             '\\' => command(rest, &here)?,
@@ -208,7 +217,7 @@ fn quoted<'a>(rest: &'a str, close: char, open: &Span) -> Result<(&'a str, usize
     ))
 }
 
-fn number(rest: &str, at: usize, may_have_commas: bool) -> Result<(Token, usize), Mistake> {
+fn number(rest: &str, at: usize, marks: &[&str]) -> Result<(Token, usize), Mistake> {
     let digits_from = |start: usize| {
         start
             + rest[start..]
@@ -217,7 +226,6 @@ fn number(rest: &str, at: usize, may_have_commas: bool) -> Result<(Token, usize)
     };
     let is_digit_at = |at: usize| rest.as_bytes().get(at).is_some_and(u8::is_ascii_digit);
     let mut whole_end = digits_from(0);
-    let marks = &GROUPINGS[..if may_have_commas { 3 } else { 2 }];
     let is_group = |end: usize, mark: &str| {
         rest[end..].starts_with(mark) && digits_from(end + mark.len()) == end + mark.len() + 3
     };

@@ -6,10 +6,7 @@ use super::interval::Interval;
 
 /// `None` from 2^64 on.
 pub fn is_prime(number: i128) -> Option<bool> {
-    const SMALL: [u64; 8] = [2, 3, 5, 7, 11, 13, 17, 19];
-    let number = u64::try_from(number.max(0)).ok()?;
-    let factor = SMALL.into_iter().find(|&factor| number.is_multiple_of(factor));
-    Some(factor.map_or_else(|| primal_check::miller_rabin(number), |factor| factor == number))
+    Some(machine_prime::is_prime(u64::try_from(number.max(0)).ok()?))
 }
 
 /// The greatest prime that is at most `most` and below 2^63, or 2.
@@ -69,6 +66,14 @@ mod tests {
             numbers.map(is_prime),
             [Some(false), Some(false), Some(false), Some(true), None]
         );
+    }
+
+    #[test]
+    fn primality_agrees_with_trial_division() {
+        for number in (0..3000).chain(530_000..533_000).chain((1 << 32) - 150..(1 << 32) + 150) {
+            let has_factor = (2..=i128::isqrt(number)).any(|factor| number % factor == 0);
+            assert_eq!(is_prime(number), Some(number > 1 && !has_factor), "{number}");
+        }
     }
 
     #[test]

@@ -1,6 +1,9 @@
 //! `distinct(a)`, `distinct(x, y)` and `permutation(p)`: no row repeats.
 
+use std::hash::{BuildHasher, Hash, Hasher};
+
 use foldhash::HashSet;
+use foldhash::quality::FixedState;
 use itertools::Itertools;
 
 use super::{Breach, Claim, Fact, Form, Table};
@@ -126,10 +129,10 @@ impl Claim for Distinct {
         if table.keys.len() == 1 {
             return separate(spec, table.key_mut(0), dice);
         }
-        let mut seen = HashSet::default();
+        let mut seen = HashSet::with_capacity_and_hasher(table.len(), Default::default());
         for row in 0..table.len() {
             for _ in 0..TRIES {
-                if seen.insert(table.row(row).collect_vec()) {
+                if seen.insert(hash_of(table.row(row))) {
                     break;
                 }
                 let column = table.key_mut(dice.below(table.keys.len()));
@@ -138,6 +141,13 @@ impl Claim for Distinct {
             }
         }
     }
+}
+
+/// Stands for a row among those that have been drawn. A collision only costs a draw.
+pub fn hash_of(row: impl IntoIterator<Item = impl Hash>) -> u64 {
+    let mut hasher = FixedState::default().build_hasher();
+    row.into_iter().for_each(|value| value.hash(&mut hasher));
+    hasher.finish()
 }
 
 /// How many different words fit in a bound on their total length, if there is one.

@@ -23,8 +23,8 @@ pub fn declare(resolver: &mut Resolver, call: &Call) -> Resolved<()> {
     let (Some((operator, bound)), &[var]) = (call.comparison, &call.vars[..]) else {
         return call.misused(fix);
     };
-    let (bound, place) = (resolver.integer(bound)?, resolver.axes_of(call)?);
-    let (spec, home) = (&mut resolver.spec, place.1);
+    let (bound, home) = (resolver.integer(bound)?, resolver.axes_of(call)?.1);
+    let spec = &mut resolver.spec;
     let list = Pool::whole(spec, var, Interval::ALL).list;
     let range = match (&list, &spec.vars[var].kind) {
         (Some(list), _) => Some([0, list.len() as i128 - 1].map(Expr::Const)),
@@ -51,10 +51,7 @@ pub fn declare(resolver: &mut Resolver, call: &Call) -> Resolved<()> {
     if !operator.starts_with('>') {
         most = most.with(Op::Min, bound.with(Op::Sub, gap));
     }
-    let mut fact = Fact::new(Frequency { least, most, range, list }, &call.vars, place, call.span);
-    fact.form.is_late = call.is_across;
-    spec.facts.push(fact.replacing(earlier));
-    Ok(())
+    resolver.replace_fact(earlier, Frequency { least, most, range, list }, call)
 }
 
 impl Frequency {

@@ -3,10 +3,11 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::{Breach, Claim, Fact, Form, Graph, NO_LIMIT, Table, graph, reach};
+use super::reach::Routes;
+use super::{Breach, Claim, Fact, Form, Graph, NO_LIMIT, Table, graph};
 use crate::random::Dice;
 use crate::spec::generate::Recipe;
-use crate::spec::generate::graphs::{Components, Demands};
+use crate::spec::generate::graphs::{self, Components, Demands};
 use crate::spec::interval::Interval;
 use crate::spec::model::{Expr, Op, Spec};
 use crate::spec::resolve::{Call, Resolved, Resolver};
@@ -32,7 +33,7 @@ pub fn declare(resolver: &mut Resolver, call: &Call) -> Resolved<()> {
     };
     graph::declare(resolver, call)?;
     let bound = resolver.integer(bound)?.with(Op::Sub, Expr::Const((operator == "<").into()));
-    let ((axis, home), spec) = (resolver.axes_of(call)?, &mut resolver.spec);
+    let (home, spec) = (resolver.axes_of(call)?.1, &mut resolver.spec);
     let own = |fact: &Fact| fact.vars.contains(&call.vars[0]);
     let edges = spec.graph_of(call.vars[0]);
     let (&Graph { is_directed, demands, .. }, range) = edges.expect("it has been declared");
@@ -50,11 +51,7 @@ pub fn declare(resolver: &mut Resolver, call: &Call) -> Resolved<()> {
     let mut given = earlier.as_ref().map_or(unlimited, |fact| fact.form.given.clone());
     let limit = &mut given[if call.name == "degree" { 2 } else { 3 }];
     *limit = limit.clone().with(Op::Min, bound);
-    spec.facts.push(
-        Fact::new(Limits { given, demands }, &call.vars, (axis, home), call.span)
-            .replacing(earlier),
-    );
-    Ok(())
+    resolver.replace_fact(earlier, Limits { given, demands }, call)
 }
 
 /// The edges that have been placed.
@@ -76,10 +73,14 @@ impl Placed {
     fn put(&mut self, table: &mut Table, row: usize, [a, b]: [i128; 2]) {
         [a, b].into_iter().for_each(|end| *self.degrees.entry(end).or_default() += 1);
         self.edges.insert([a.min(b), a.max(b)]);
-        let is_rising = table.key(0).numbers[row] <= table.key(1).numbers[row];
-        table.key_mut(usize::from(!is_rising)).numbers[row] = a.min(b);
-        table.key_mut(usize::from(is_rising)).numbers[row] = a.max(b);
+        set_ends(table, row, [a, b]);
     }
+}
+
+/// The lesser end stays in the column that held the lesser one.
+fn set_ends(table: &mut Table, row: usize, [a, b]: [i128; 2]) {
+    let [from, to] = ends(table, row);
+    table.set_pair(row, if (from <= to) == (a <= b) { (a, b) } else { (b, a) });
 }
 
 fn ends(table: &Table, row: usize) -> [i128; 2] {
@@ -88,26 +89,29 @@ fn ends(table: &Table, row: usize) -> [i128; 2] {
 
 impl Limits {
     /// Places a spanning tree from the first vertex down. A child whose parent has no room gets another.
-    /// Returns the other rows.
-    fn span(&self, table: &mut Table, placed: &mut Placed, dice: &mut Dice) -> Vec<usize> {
+    /// Returns its rows, and the others.
+    fn span(&self, table: &mut Table, dice: &mut Dice) -> (Vec<usize>, Vec<usize>) {
         let (first, degree, depth) = (table.given[0], table.given[2], table.given[3]);
         let mut is_left = vec![true; table.len()];
-        let (mut depths, mut open) = (HashMap::from_iter([(first, 0)]), vec![first]);
-        let reached =
-            if self.demands.is_connected { reach::search(table, first, false) } else { Vec::new() };
-        for (vertex, row) in reached.into_iter().filter_map(|(vertex, row)| Some((vertex, row?))) {
-            let has_room = |one: i128| placed.degree(one) < degree && depths[&one] < depth;
-            let mut parent = table.beside(row, vertex);
+        let reached = self.demands.is_connected.then(|| Routes::of(table, false).search(first));
+        let reached = reached.unwrap_or_default();
+        // For each visit, its depth and how many more edges it has room for.
+        let (mut places, mut open) = (vec![(0, degree)], vec![0]);
+        for visit in &reached {
+            let Some((row, before)) = visit.entry else { continue };
+            let has_room = |at: usize| places[at].0 < depth && places[at].1 > 0;
+            let mut parent = before as usize;
             while !has_room(parent) && !open.is_empty() {
                 let at = dice.below(open.len());
                 parent = if has_room(open[at]) { open[at] } else { open.swap_remove(at) };
             }
-            placed.put(table, row, [parent, vertex]);
-            depths.insert(vertex, depths[&parent] + 1);
-            open.push(vertex);
-            is_left[row] = false;
+            set_ends(table, row as usize, [reached[parent].vertex, visit.vertex]);
+            open.push(places.len());
+            places.push((places[parent].0 + 1, degree - 1));
+            places[parent].1 -= 1;
+            is_left[row as usize] = false;
         }
-        (0..table.len()).filter(|&row| is_left[row]).collect()
+        (0..table.len()).partition(|&row| !is_left[row])
     }
 }
 
@@ -117,26 +121,24 @@ impl Claim for Limits {
     }
 
     fn check(&self, table: &Table) -> Result<(), Breach> {
-        let mut degrees: HashMap<i128, i128> = HashMap::default();
-        let mut is_full = |end: i128| {
-            *degrees.entry(end).and_modify(|one| *one += 1).or_insert(1) > table.given[2]
+        let (first, last) = (table.given[0], table.given[1]);
+        let (degree, depth) = (table.given[2], table.given[3]);
+        let columns = [0, 1].map(|end| &table.key(end).numbers[..]);
+        let (edges, vertices) = graphs::numbered(columns, Interval::new(first, last));
+        let mut degrees = vec![0_u32; vertices];
+        let mut is_full = |end: u32| {
+            degrees[end as usize] += 1;
+            i128::from(degrees[end as usize]) > degree
         };
-        Breach::at(
-            (0..table.len()).find(|&row| table.row(row).any(&mut is_full)),
-            "is an edge too many at one vertex",
-        )?;
-        let mut depths: HashMap<i128, i128> = HashMap::default();
-        let reached = if table.given[3] < NO_LIMIT {
-            reach::search(table, table.given[0], false)
-        } else {
-            Vec::new()
-        };
-        let too_deep = reached.into_iter().find(|&(vertex, row)| {
-            let depth = row.map_or(0, |row| depths[&table.beside(row, vertex)] + 1);
-            depths.insert(vertex, depth);
-            depth > table.given[3]
+        let crowded = edges.iter().position(|&(a, b)| is_full(a) || is_full(b));
+        Breach::at(crowded, "is an edge too many at one vertex")?;
+        let reached = (depth < NO_LIMIT).then(|| Routes::of(table, false).search(first));
+        let mut depths = vec![0_u32];
+        let too_deep = reached.iter().flatten().filter_map(|visit| visit.entry).find(|entry| {
+            depths.push(depths[entry.1 as usize] + 1);
+            i128::from(depths[depths.len() - 1]) > depth
         });
-        Breach::at(too_deep.and_then(|one| one.1), "lies too deep")
+        Breach::at(too_deep.map(|entry| entry.0 as usize), "lies too deep")
     }
 
     fn cpp(&self) -> String {
@@ -181,8 +183,12 @@ impl Claim for Limits {
 
     fn repair(&self, table: &mut Table, dice: &mut Dice) {
         let (first, last, degree) = (table.given[0], table.given[1], table.given[2]);
+        let (spanning, rows) = self.span(table, dice);
+        if rows.is_empty() {
+            return;
+        }
         let mut placed = Placed::default();
-        let rows = self.span(table, &mut placed, dice);
+        spanning.into_iter().for_each(|row| placed.put(table, row, ends(table, row)));
         let mut open = Vec::from_iter((first..=last).take(2 * table.len() + 2));
         let (mut trees, count) = (Components::new(open.len()), open.len() as i128);
         let mut is_allowed = |placed: &Placed, edge: [i128; 2]| {

@@ -21,6 +21,7 @@ use std::any::Any;
 use std::cmp::Ordering;
 use std::mem::take;
 
+pub use self::distinct::{Distinct, hash_of};
 pub use self::graph::Graph;
 pub use self::member::declare as declare_member;
 pub use self::stranger::declare as declare_stranger;
@@ -185,13 +186,6 @@ impl Fact {
         spec.row_count(self.home, self.axis).filter(|_| !spec.axes[self.axis].is_branch)
     }
 
-    /// It takes the place of an `earlier` one, which said a part of it.
-    fn replacing(self, earlier: Option<Self>) -> Self {
-        let merged =
-            earlier.into_iter().flat_map(|fact| fact.merged.into_iter().chain([fact.span]));
-        Self { merged: merged.collect(), ..self }
-    }
-
     /// Its rows within the current row of its home, and the columns of `vars` there.
     pub fn read(
         &self,
@@ -248,6 +242,20 @@ impl Fact {
 }
 
 impl Resolver<'_> {
+    /// Adds a fact in the place of an `earlier` one, which said a part of it.
+    fn replace_fact(
+        &mut self,
+        earlier: Option<Fact>,
+        claim: impl Claim,
+        call: &Call,
+    ) -> Resolved<()> {
+        self.add_fact(claim, call)?;
+        let merged =
+            earlier.into_iter().flat_map(|fact| fact.merged.into_iter().chain([fact.span]));
+        self.spec.facts.last_mut().expect("it has been added").merged.extend(merged);
+        Ok(())
+    }
+
     /// The claim of the fact that `is_same`, for `call` to add to. If there is none, it is `made`.
     fn shared_claim<T: Claim>(
         &mut self,
@@ -308,11 +316,6 @@ impl<'a> Table<'a> {
 
     fn set_pair(&mut self, row: usize, pair: (i128, i128)) {
         (self.key_mut(0).numbers[row], self.key_mut(1).numbers[row]) = pair;
-    }
-
-    /// The other end of the edge in `row`.
-    fn beside(&self, row: usize, vertex: i128) -> i128 {
-        self.row(row).sum::<i128>() - vertex
     }
 
     /// The rows by their values, where equal ones keep their order.

@@ -54,9 +54,7 @@ pub fn check_near(points: &[Point]) -> Result<(), Breach> {
 
 /// The ranges that the points span.
 pub fn extents(points: &[Point]) -> [Interval; 2] {
-    let span = |of: fn(&Point) -> i128| {
-        points.iter().map(|point| Interval::point(of(point))).reduce(Interval::hull)
-    };
+    let span = |of: fn(&Point) -> i128| Interval::spanning(points.iter().map(of));
     [span(|point| point.0), span(|point| point.1)].map(|range| range.unwrap_or(Interval::point(0)))
 }
 
@@ -90,12 +88,10 @@ impl Polygon {
         if self.is_convex && geometry::dent(points, direction).is_none() {
             return Ok(());
         }
-        let order = (0..points.len()).sorted_by_key(|&at| points[at]);
-        Breach::at(
-            order.tuple_windows().find(|&(a, b)| points[a] == points[b]).map(|pair| pair.1),
-            "is a repeat",
-        )?;
-        Breach::at(geometry::crossing(points), "starts an edge that touches another")?;
+        let order = geometry::sweep_order(points);
+        let repeat = order.iter().tuple_windows().find(|&(&a, &b)| points[a] == points[b]);
+        Breach::at(repeat.map(|pair| *pair.1), "is a repeat")?;
+        Breach::at(geometry::crossing(points, &order), "starts an edge that touches another")?;
         if geometry::direction(points) != direction {
             let way = if direction.is_gt() { "clockwise" } else { "counter-clockwise" };
             return Err(Breach::of_all(format!("the vertices go {way}")));
@@ -119,20 +115,21 @@ impl Polygon {
         }
         let (mut points, count) = (points(table), table.len());
         let wanted = extents(&points);
-        let is_right = |points: &[Point]| {
-            points.len() == count && self.flaw(points, Ordering::Greater).is_ok()
+        let is_convex = |points: &[Point]| {
+            points.len() == count && geometry::dent(points, Ordering::Greater).is_none()
         };
         if may_vary && !self.is_convex && dice.one_in(2) {
             geometry::fan(&mut points);
         } else {
             geometry::chain(&mut points);
         }
-        if !is_right(&points) {
+        // Both orders are simple, unless the points lie on one line.
+        if geometry::direction(&points).is_le() || self.is_convex && !is_convex(&points) {
             let moved = |(x, y): Point| (x + wanted[0].low, y + wanted[1].low);
             points = geometry::from_steps(&points, dice).into_iter().map(moved).collect();
-        }
-        if !is_right(&points) {
-            points = rounded(count, wanted, allowed, dice);
+            if !is_convex(&points) {
+                points = rounded(count, wanted, allowed, dice);
+            }
         }
         if self.is_clockwise || self.is_either_way && may_vary && dice.one_in(2) {
             points.reverse();

@@ -1,7 +1,6 @@
 //! `reaches(u, v, s, t)`: the directed edges lead from s to t. Without t, they lead to every vertex.
 //! `connected(u, v, s, t)` is the same for undirected edges.
 
-use std::iter::successors;
 use std::mem::replace;
 
 use foldhash::HashSet;
@@ -9,7 +8,8 @@ use itertools::Itertools;
 
 use super::{Breach, Claim, Fact, Form, Table, graph, region};
 use crate::random::Dice;
-use crate::spec::generate::{Recipe, graphs};
+use crate::spec::generate::Recipe;
+use crate::spec::generate::graphs::{self, Edge};
 use crate::spec::interval::Interval;
 use crate::spec::model::{Expr, Op, Spec};
 use crate::spec::resolve::{Call, Resolved, Resolver};
@@ -57,44 +57,80 @@ pub fn declare(resolver: &mut Resolver, call: &Call) -> Resolved<()> {
     resolver.add_fact(Reach { given, is_directed, may_turn: !graph.demands.is_acyclic }, call)
 }
 
-/// The vertices that can be reached, nearest first, each with the row of the edge that leads to it.
-type Reached = Vec<(i128, Option<usize>)>;
+/// A vertex that a search has reached.
+#[derive(Clone, Copy)]
+pub struct Visit {
+    pub vertex: i128,
+    /// The row of the edge that leads to it, and where the vertex before it stands among the visits.
+    pub entry: Option<(u32, u32)>,
+}
 
-pub fn search(table: &Table, start: i128, is_directed: bool) -> Reached {
-    let ends = [0, 1].map(|end| &table.key(end).numbers[..]);
-    let span = ends[0].iter().chain(ends[1]).copied().map(Interval::point).reduce(Interval::hull);
-    let (edges, vertices) = graphs::numbered(ends, span.unwrap_or(Interval::TRUE));
-    // An end of an edge is numbered 2 * row + side. Those at one vertex are linked, in order.
-    let vertex_at = |end: u32| <[u32; 2]>::from(edges[end as usize / 2])[end as usize % 2] as usize;
-    let (mut first, mut next) = (vec![None; vertices], vec![None; 2 * edges.len()]);
-    let all = 0..2 * edges.len() as u32;
-    for end in all.clone().rev().filter(|end| !is_directed || end % 2 == 0) {
-        next[end as usize] = first[vertex_at(end)].replace(end);
+/// The edges of a table, by the vertices that they leave. An end of an edge is numbered 2 * row + side.
+pub struct Routes<'a> {
+    ends: [&'a [i128]; 2],
+    edges: Vec<Edge>,
+    /// Where each vertex's ways start. A way is the vertex that it leads to, and the end there.
+    starts: Vec<u32>,
+    ways: Vec<(u32, u32)>,
+}
+
+impl<'a> Routes<'a> {
+    pub fn of(table: &'a Table, is_directed: bool) -> Self {
+        let ends = [0, 1].map(|end| &table.key(end).numbers[..]);
+        let span = Interval::spanning(ends[0].iter().chain(ends[1]).copied());
+        let (edges, vertices) = graphs::numbered(ends, span.unwrap_or(Interval::TRUE));
+        let all = || {
+            let both = |(row, &(a, b)): (usize, &Edge)| {
+                let ways = [(a, (b, 2 * row as u32 + 1)), (b, (a, 2 * row as u32))];
+                ways.into_iter().take(2 - usize::from(is_directed))
+            };
+            edges.iter().enumerate().flat_map(both)
+        };
+        let mut starts = vec![0; vertices + 1];
+        all().for_each(|(from, _)| starts[from as usize] += 1);
+        (0..vertices).for_each(|vertex| starts[vertex + 1] += starts[vertex]);
+        let mut ways = vec![(0, 0); starts[vertices] as usize];
+        all().rev().for_each(|(from, way)| {
+            starts[from as usize] -= 1;
+            ways[starts[from as usize] as usize] = way;
+        });
+        Self { ends, edges, starts, ways }
     }
-    let value_at = |end: u32| ends[end as usize % 2][end as usize / 2];
-    let mut queue = Vec::from_iter({ all }.find(|&end| value_at(end) == start).map(vertex_at));
-    let (mut reached, mut is_reached) = (vec![(start, None)], vec![false; vertices]);
-    queue.iter().for_each(|&vertex| is_reached[vertex] = true);
-    for at in 0.. {
-        let Some(&vertex) = queue.get(at) else { break };
-        for far in successors(first[vertex], |&end| next[end as usize]).map(|end| end ^ 1) {
-            if !replace(&mut is_reached[vertex_at(far)], true) {
-                reached.push((value_at(far), Some(far as usize / 2)));
-                queue.push(vertex_at(far));
+
+    /// The vertices that can be reached from `start`, nearest first.
+    pub fn search(&self, start: i128) -> Vec<Visit> {
+        let [from, to] = self.ends.map(|ends| ends.iter().position(|&vertex| vertex == start));
+        let first = from.map(|row| self.edges[row].0).or(to.map(|row| self.edges[row].1));
+        let (mut queue, mut is_reached) = (Vec::from_iter(first), vec![false; self.starts.len()]);
+        queue.iter().for_each(|&vertex| is_reached[vertex as usize] = true);
+        let mut entries = Vec::new();
+        for at in 0.. {
+            let Some(&vertex) = queue.get(at as usize) else { break };
+            let [first, last] = [vertex, vertex + 1].map(|at| self.starts[at as usize] as usize);
+            for &(next, end) in &self.ways[first..last] {
+                if !replace(&mut is_reached[next as usize], true) {
+                    queue.push(next);
+                    entries.push((end, at));
+                }
             }
         }
+        let visits = entries.into_iter().map(|(end, before)| Visit {
+            vertex: self.ends[end as usize % 2][end as usize / 2],
+            entry: Some((end / 2, before)),
+        });
+        [Visit { vertex: start, entry: None }].into_iter().chain(visits).collect()
     }
-    reached
+}
+
+fn swapped(vertex: i128, one: i128, other: i128) -> i128 {
+    if vertex == one || vertex == other { one + other - vertex } else { vertex }
 }
 
 /// Exchanges the numbers of two vertices.
 fn swap(table: &mut Table, one: i128, other: i128) {
     for end in 0..2 {
-        for vertex in
-            table.key_mut(end).numbers.iter_mut().filter(|vertex| [one, other].contains(vertex))
-        {
-            *vertex = one + other - *vertex;
-        }
+        let vertices = table.key_mut(end).numbers.iter_mut();
+        vertices.for_each(|vertex| *vertex = swapped(*vertex, one, other));
     }
 }
 
@@ -106,20 +142,23 @@ impl Reach {
         let sources = table.key(0).numbers.iter().filter(|vertex| !heads.contains(vertex));
         let starts =
             sources.chain(&table.key(0).numbers).copied().unique().take(STARTS).chain([start]);
-        let best =
-            starts.max_by_key(|&vertex| search(table, vertex, is_directed).len()).unwrap_or(start);
-        swap(table, best, start);
-        let reached = search(table, start, is_directed);
-        let entries = reached.iter().filter_map(|&(vertex, row)| Some((vertex, row?)));
-        for (vertex, row) in entries.filter(|_| self.is_directed) {
-            table.set_pair(row, (table.beside(row, vertex), vertex));
+        let routes = Routes::of(table, is_directed);
+        let reached = starts.map(|vertex| routes.search(vertex)).max_by_key(Vec::len);
+        let reached = reached.expect("there is a start");
+        for visit in reached.iter().filter(|_| self.is_directed) {
+            if let Some((row, before)) = visit.entry {
+                table.set_pair(row as usize, (reached[before as usize].vertex, visit.vertex));
+            }
         }
-        if let ([_, goal], [_, .., (farthest, _)]) = (&table.given[..], &reached[..])
-            && *goal != start
-            && (is_far || reached.iter().all(|one| one.0 != *goal))
+        let best = reached[0].vertex;
+        swap(table, best, start);
+        let mut vertices = reached.iter().map(|visit| swapped(visit.vertex, best, start));
+        if let (&[_, goal], Some(farthest)) = (&table.given[..], vertices.clone().next_back())
+            && goal != start
+            && farthest != start
+            && (is_far || !vertices.contains(&goal))
         {
-            let ends = (*goal, *farthest);
-            swap(table, ends.0, ends.1);
+            swap(table, goal, farthest);
         }
     }
 
@@ -127,9 +166,9 @@ impl Reach {
     fn rewire(table: &mut Table, dice: &mut Dice) {
         let start = table.given[0];
         if let [_, goal] = table.given[..] {
-            let mut reached = search(table, start, true);
-            let row = reached.pop().and_then(|last| last.1).unwrap_or(0);
-            let from = reached.iter().map(|one| one.0).rfind(|&vertex| vertex < goal);
+            let mut reached = Routes::of(table, true).search(start);
+            let row = reached.pop().and_then(|last| last.entry).map_or(0, |entry| entry.0 as usize);
+            let from = reached.iter().map(|one| one.vertex).rfind(|&vertex| vertex < goal);
             return table.set_pair(row, (from.unwrap_or(start), goal));
         }
         let (mut entered, heads) = (HashSet::default(), &table.key(1).numbers);
@@ -168,9 +207,10 @@ impl Claim for Reach {
     }
 
     fn check(&self, table: &Table) -> Result<(), Breach> {
-        let (start, reached) = (table.given[0], search(table, table.given[0], self.is_directed));
+        let start = table.given[0];
+        let reached = Routes::of(table, self.is_directed).search(start);
         let flaw = match table.given[1..] {
-            [goal] if reached.iter().all(|one| one.0 != goal) => {
+            [goal] if reached.iter().all(|one| one.vertex != goal) => {
                 format!("no route leads from {start} to {goal}")
             }
             [first, last] if (reached.len() as i128) <= last - first => {

@@ -11,10 +11,15 @@ pub fn declare(resolver: &mut Resolver, call: &Call) -> Resolved<()> {
     call.expect(1, "(a), with one name")?;
     let axes = resolver.axes_round(&call.arguments[0], 2)?;
     let [columns, rows] = [0, 1].map(|at| resolver.spec.axes[axes[at]].count.clone());
+    let home = resolver.spec.axes[axes[1]].parent;
+    if !resolver.spec.is_fixed_in(home, &columns) {
+        let fix = "lay it out as g[n][n]; a `validator` can check that lists of neighbours agree";
+        return call.refuse("`symmetric` is for a square matrix, whose rows have one length", fix);
+    }
     if columns != rows {
         resolver.add_rule(columns.with(Op::Equal, rows), call.span, false)?;
     }
-    let place = (resolver.axes_of(call)?.0, resolver.spec.axes[axes[1]].parent);
+    let place = (resolver.axes_of(call)?.0, home);
     resolver.spec.facts.push(Fact::new(Symmetric, &call.vars, place, call.span));
     Ok(())
 }

@@ -4,10 +4,8 @@
 //! input possible, so inputs are valid by construction.
 
 use std::cell::OnceCell;
-use std::hash::{BuildHasher, Hash, Hasher};
 
 use foldhash::HashSet;
-use foldhash::quality::FixedState;
 
 use super::hints::Hints;
 use super::recipe::{Recipe, Size, Spread, Style};
@@ -16,7 +14,7 @@ use crate::deadline::Deadline;
 use crate::random::Dice;
 use crate::spec::analysis::Analysis;
 use crate::spec::document::Document;
-use crate::spec::facts::Fact;
+use crate::spec::facts::{Fact, hash_of};
 use crate::spec::format::SpecFormat;
 use crate::spec::interval::Interval;
 use crate::spec::model::{AxisId, Expr, Fold, Spec, VarId};
@@ -176,11 +174,8 @@ impl<'a> Builder<'a> {
     }
 
     fn hash_of_row(&self, fact: &Fact) -> u64 {
-        let (document, mut hasher) = (&self.solver.document, FixedState::default().build_hasher());
-        fact.vars.iter().for_each(|&var| {
-            document.value(self.spec, var, document.row(self.spec, var)).hash(&mut hasher)
-        });
-        hasher.finish()
+        let (spec, document) = (self.spec, &self.solver.document);
+        hash_of(fact.vars.iter().map(|&var| document.value(spec, var, document.row(spec, var))))
     }
 
     /// Whether the current row repeats an earlier one, where a fact that `applies` forbids it.

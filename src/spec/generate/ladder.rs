@@ -4,6 +4,7 @@
 
 use itertools::Itertools;
 
+use super::attacks;
 use super::recipe::{Recipe, Size, Spread, Style, Tests};
 use super::shapes::{Shape, Tier};
 use crate::random::Dice;
@@ -54,12 +55,12 @@ impl SpecFormat {
             let turns = shapes.len()..shapes.len() + 2;
             shapes.extend(turns.map(|turn| mixed(rung.min(greatest), None, turn)));
         }
-        let (mut worst, others): (Vec<_>, Vec<_>) =
-            self.corpus_shapes(&self.hints()).into_iter().partition(|one| one.tier == Tier::Max);
-        for attack in others.iter().filter(|one| one.is_optional()) {
+        for attack in attacks::small(&self.spec, &self.analysis) {
             shapes.extend((0..attack.count).map(|at| shape(SMALL, attack.recipe_for(at))));
         }
         // The corpus's greatest cases, in order of worth but for the one that overflows sums.
+        let mut worst = self.corpus_shapes(&self.hints());
+        worst.retain(|one| one.tier == Tier::Max);
         worst.swap(0, 1);
         let volume = self.analysis.volume.max(greatest);
         let has_tests = self.dimensions().iter().any(|one| one.counts_tests);

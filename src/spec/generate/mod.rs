@@ -13,6 +13,7 @@ mod rows;
 mod shapes;
 mod spans;
 pub mod styles;
+mod whole;
 pub mod words;
 
 pub use builder::EDITION;

@@ -123,15 +123,13 @@ impl SpecFormat {
             }
         }
         let mut room = (MAX_ATTACK_BYTES / analysis.greatest_bytes.max(1)).max(6) as usize;
-        let (large_attacks, small_attacks): (Vec<_>, Vec<_>) =
-            attacks::shapes(spec, analysis).into_iter().partition(|one| one.tier == Tier::Max);
-        for mut attack in large_attacks {
+        for mut attack in attacks::large(spec, analysis) {
             attack.count = attack.count.min(room);
             room -= attack.count;
             max.push(attack);
         }
         let mut small = small_shapes(!sizes.is_empty(), if spec.hints.is_empty() { 2 } else { 8 });
-        small.extend(small_attacks);
+        small.extend(attacks::small(spec, analysis));
         // Where even the greatest input is tiny, as with a pack of cards, the sizes between matter too.
         if !sizes.is_empty() && analysis.greatest_bytes <= TINY_BYTES {
             small.push(Shape::new(
@@ -164,8 +162,7 @@ impl SpecFormat {
     pub fn named_shapes(&self) -> Vec<Shape> {
         let Self { spec, analysis, .. } = self;
         let styled = max_shapes(spec, analysis, &open_sizes(analysis), &self.hints());
-        let attacks = attacks::shapes(spec, analysis).into_iter();
-        styled.into_iter().chain(attacks.filter(|one| one.tier == Tier::Max)).collect()
+        [styled, attacks::large(spec, analysis)].concat()
     }
 
     /// The families that are found by asking the reference.

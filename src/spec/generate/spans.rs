@@ -9,8 +9,8 @@ use crate::spec::column::Column;
 use crate::spec::document::Place;
 use crate::spec::facts::Fact;
 use crate::spec::interval::Interval;
-use crate::spec::model::{AxisId, Expr, Fold, Reference, Rule};
-use crate::spec::solver::Domains;
+use crate::spec::model::{AxisId, Expr, Fold, Reference, Rule, VarId};
+use crate::spec::solver::{Domains, Running};
 
 /// The rows of one span, with their proposed values and what those must be checked against.
 pub struct Proposal<'a> {
@@ -18,10 +18,14 @@ pub struct Proposal<'a> {
     pub columns: Vec<Column>,
     /// The rules that a value within its range could still break.
     pub live: Vec<&'a Rule>,
+    /// For each of them, the column that is moved to mend it.
+    movable: Vec<Option<usize>>,
     /// Whether every row needs the solver, since a rule reads something that is not made yet.
     pub needs_solver: bool,
     /// The rows that an outer rule names, as in a[1] == 0.
     pub named: Vec<usize>,
+    /// Whether a value keeps its place within a range that its row narrows.
+    pub is_relative: bool,
     /// How far the search for an unused combination of values has got.
     odometer: i128,
 }
@@ -46,11 +50,24 @@ impl<'a> Builder<'a> {
                 && !columns.iter().any(is_listed)
         };
         let live = spec.rules.iter().filter(is_live).collect_vec();
+        let movable = |rule: &&Rule| {
+            let (vars, order) = (rule.holds.vars(), rule.holds.as_order());
+            columns.iter().rposition(|&Column { var, .. }| {
+                vars.contains(&var)
+                    && order.is_none_or(|(a, b, _)| [a, b].contains(&&Expr::Var(var)))
+                    && spec.is_number(var)
+                    && spec.facts_with(var).next().is_none()
+            })
+        };
+        let movable = live.iter().map(movable).collect();
         let is_unknown = |reference: Reference| match reference {
             Reference::Var(var, 0) => {
                 !spec.is_within(spec.vars[var].axis, top) && domains[var].value().is_none()
             }
-            Reference::Var(var, _) => !self.solver.is_closed(spec.vars[var].axis),
+            // A rule on a later row of these is undefined as yet, which sends its row to the solver.
+            Reference::Var(var, _) => {
+                spec.vars[var].axis != axis && !self.solver.is_closed(spec.vars[var].axis)
+            }
             Reference::Position(_) => false,
         };
         let needs_solver = live.iter().flat_map(|rule| rule.holds.all_references()).any(is_unknown);
@@ -67,7 +84,17 @@ impl<'a> Builder<'a> {
                 }
             });
         }
-        Some(Proposal { extent, columns, live, needs_solver, named, odometer: 0 })
+        let is_relative = self.recipe.graph.is_none() && self.dice.below(3) > 0;
+        Some(Proposal {
+            extent,
+            columns,
+            live,
+            movable,
+            needs_solver,
+            named,
+            is_relative,
+            odometer: 0,
+        })
     }
 
     /// Moves to a row, given its number among all those of the proposal.
@@ -82,7 +109,7 @@ impl<'a> Builder<'a> {
     }
 
     /// Writes the proposed values of a row. Returns whether they keep the rules of the row itself.
-    fn write(&mut self, proposal: &Proposal, number: usize) -> bool {
+    pub(super) fn write(&mut self, proposal: &Proposal, number: usize) -> bool {
         let (spec, document) = (self.spec, &mut self.solver.document);
         for column in &proposal.columns {
             column.write(spec, number, document, document.row(spec, column.var));
@@ -95,27 +122,51 @@ impl<'a> Builder<'a> {
         proposal.live.iter().copied().find(|rule| !self.solver.document.keeps(self.spec, rule))
     }
 
-    /// Moves values of a row by small steps until it keeps its rules, which costs far less than the
-    /// solver. Returns whether it does, and otherwise leaves the row as it was.
-    fn nudge(&mut self, proposal: &mut Proposal, number: usize) -> bool {
+    /// What the rules that bound `var` leave for it, beside the other values of the row that was just
+    /// written. `None` if that is nothing, or if it shows no way to mend the row.
+    fn room_in_row(&self, rules: &[&Rule], var: VarId, domains: &Domains) -> Option<Interval> {
+        let (spec, document, mut room) = (self.spec, &self.solver.document, domains[var]);
+        let own = rules.iter().filter(|rule| document.is_in(spec, rule.axis));
+        for order in own.filter_map(|rule| rule.holds.as_order()) {
+            room = room.meet(match order {
+                (&Expr::Var(low), high, gap) if low == var => {
+                    Interval::up_to(document.evaluate(spec, high)? - gap)
+                }
+                (low, &Expr::Var(high), gap) if high == var => {
+                    Interval::from(document.evaluate(spec, low)? + gap)
+                }
+                _ => continue,
+            });
+        }
+        Some(room).filter(|room| {
+            !room.is_empty() && !room.contains(document.numbers[var][document.row(spec, var)])
+        })
+    }
+
+    /// Moves values of a row into their bounds, or by small steps, until it keeps its rules. That costs
+    /// far less than the solver. Returns whether it does, and otherwise leaves the row as it was.
+    fn nudge(&mut self, proposal: &mut Proposal, number: usize, domains: &Domains) -> bool {
         const STEPS: usize = 16;
         let spec = self.spec;
         let before = Vec::from_iter(proposal.columns.iter().map(|column| column.numbers[number]));
         for _ in 0..STEPS {
-            // The solver scales a value into its bounds, which keeps more of a style.
-            let Some(rule) = self.broken(proposal).filter(|rule| rule.holds.as_order().is_none())
+            let mut rules = proposal.live.iter().zip(&proposal.movable);
+            let Some((rule, &Some(at))) =
+                rules.find(|one| !self.solver.document.keeps(spec, one.0))
             else {
                 break;
             };
-            let vars = rule.holds.vars();
-            let is_free = |column: &&mut Column| {
-                vars.contains(&column.var)
-                    && spec.is_number(column.var)
-                    && spec.facts_with(column.var).next().is_none()
+            let column = &mut proposal.columns[at];
+            let value = match rule.holds.as_order() {
+                Some(_) => self.room_in_row(&proposal.live, column.var, domains).and_then(|room| {
+                    let value = room.nearest(column.moved_to(room, number, proposal.is_relative));
+                    column.pool.position(value).map(|_| value)
+                }),
+                None => (column.pool.position(column.numbers[number]))
+                    .map(|at| column.pool.value(at + self.dice.pick(&[-2, -1, 1, 2]))),
             };
-            let Some(column) = proposal.columns.iter_mut().rfind(is_free) else { break };
-            let Some(at) = column.pool.position(column.numbers[number]) else { break };
-            column.numbers[number] = column.pool.value(at + self.dice.pick(&[-2, -1, 1, 2]));
+            let Some(value) = value else { break };
+            column.numbers[number] = value;
             if self.write(proposal, number) {
                 return true;
             }
@@ -140,62 +191,29 @@ impl<'a> Builder<'a> {
         };
         let mut totals = spec.totals().filter(|total| spec.rows_of(total.3) == axis);
         proposal.columns.iter().all(is_allowed)
-            && totals.all(|total @ (var, fold, ..)| {
-                let so_far = self.total_with_row(total, axis).map(Interval::point);
-                let Some((running, so_far)) = self.solver.running[var].zip(so_far) else {
-                    return false;
-                };
-                let reachable = match fold {
-                    Fold::Sum => {
-                        so_far.plus(running.each.times(Interval::point(running.remaining - 1)))
-                    }
-                    _ => so_far.hull(so_far.apply(fold.op(), running.each)),
-                };
-                // The last row must meet any rule on the total, which only the solver knows.
-                running.remaining > 1 && !reachable.meet(domains[var]).is_empty()
+            && totals.all(|total| {
+                let so_far = self.total_with_row(total, axis);
+                so_far.is_some_and(|so_far| {
+                    self.is_on_course((total.0, total.1), (so_far, 1), domains)
+                })
             })
     }
 
-    /// Takes all the rows at once, if they keep every rule and fact as they are. Returns whether it did.
-    pub fn take_whole(
-        &mut self,
-        proposal: &mut Proposal,
-        first_row: usize,
+    /// Whether a total can still be met, if so many more `rows` bring it to `so_far`.
+    pub(super) fn is_on_course(
+        &self,
+        (var, fold): (VarId, Fold),
+        (so_far, rows): (i128, i128),
         domains: &Domains,
     ) -> bool {
-        let (spec, extent) = (self.spec, proposal.extent);
-        self.enter(extent, first_row, 0);
-        let start = self.solver.document.cursor[extent.axis].row;
-        let is_free = |column: &Column| {
-            spec.vars[column.var].axis == extent.axis
-                && self.solver.document.numbers[column.var].len() == start
-                && !spec.is_word(column.var)
-                && column.numbers.iter().all(|&value| domains[column.var].contains(value))
+        let Some(Running { remaining, each, .. }) = self.solver.running[var] else { return false };
+        let so_far = Interval::point(so_far);
+        let reachable = match fold {
+            Fold::Sum => so_far.plus(each.times(Interval::point(remaining - rows))),
+            _ => so_far.hull(so_far.apply(fold.op(), each)),
         };
-        let is_bound = proposal.needs_solver
-            || !proposal.named.is_empty()
-            || spec.totals().any(|total| spec.rows_of(total.3) == extent.axis)
-            || !proposal.columns.iter().all(is_free)
-            || !proposal.live.iter().all(|rule| holds_throughout(&proposal.columns, &rule.holds));
-        // Only these can be mended row by row.
-        let is_tracked = |fact: &&Fact| fact.form.is_distinct || fact.form.direction != 0;
-        let holds = |fact: &Fact| {
-            let table = self.table(fact, &mut proposal.columns, domains);
-            spec.path(fact.home, fact.axis).len() == 1 + usize::from(extent.columns.is_some())
-                && table.is_some_and(|table| fact.claim.check(&table).is_ok())
-        };
-        if is_bound || !spec.early_facts(extent.axis).filter(is_tracked).all(holds) {
-            return false;
-        }
-        for column in &mut proposal.columns {
-            match &mut self.solver.document.numbers[column.var] {
-                known if known.is_empty() => *known = std::mem::take(&mut column.numbers),
-                known => known.append(&mut column.numbers),
-            }
-        }
-        self.enter(extent, first_row, extent.count - 1);
-        self.allow_dead_ends(extent.count);
-        true
+        // The last row must meet any rule on the total, which only the solver knows.
+        remaining > rows && !reachable.meet(domains[var]).is_empty()
     }
 
     /// Takes a row as it was proposed, or with other values if it is a repeat. Returns whether it could.
@@ -209,7 +227,7 @@ impl<'a> Builder<'a> {
             |builder: &Self| builder.is_repeat(|fact| builder.is_in_row(fact.axis, axis));
         let is_key = |column: &Column| spec.is_key(column.var);
         let (mut attempt, mut is_valid) =
-            (0, self.write(proposal, number) || self.nudge(proposal, number));
+            (0, self.write(proposal, number) || self.nudge(proposal, number, domains));
         // A loop among distinct pairs is drawn again like a repeat, since the solver sees no repeats of pairs.
         let is_loop = |rule: &Rule| {
             let is_pair = |fact: &Fact| {
@@ -247,63 +265,6 @@ impl<'a> Builder<'a> {
         self.fits(proposal, number, domains) && self.commit(axis).is_some()
     }
 
-    /// Changes cells at random places until each count of some of their values is as it must be.
-    pub fn meet_counts(&mut self, proposal: &mut Proposal, first_row: usize, domains: &Domains) {
-        let (spec, extent) = (self.spec, proposal.extent);
-        let mut fixed = vec![false; extent.count];
-        let starts_at_an_end = self.dice.one_in(2);
-        let sums = spec.totals().filter(|total| total.1 == Fold::Sum && total.3 == extent.axis);
-        for (turn, (total, _, operand, _)) in sums.enumerate() {
-            // A plain sum was fitted as it was drawn.
-            let is_counted = |Column { var, pool, .. }: &Column| {
-                !spec.is_word(*var)
-                    && pool.range.size() <= 256
-                    && operand.vars().contains(var)
-                    && (*operand != Expr::Var(*var) || pool.list.is_some())
-            };
-            let Some(column) = proposal.columns.iter().position(is_counted) else { continue };
-            let pool = proposal.columns[column].pool.clone();
-            let contribution = |builder: &mut Self, proposal: &Proposal, number: usize| {
-                builder.enter(extent, first_row, number);
-                let is_allowed = builder.write(proposal, number) || proposal.needs_solver;
-                (builder.solver.document.evaluate(spec, operand).unwrap_or(0), is_allowed)
-            };
-            let mut sum: i128 =
-                (0..extent.count).map(|number| contribution(self, proposal, number).0).sum();
-            let range =
-                domains[total].meet(Interval::up_to(domains[total].low.max(extent.count as i128)));
-            let wanted = if sum == 0 && !range.is_empty() && !self.dice.one_in(4) {
-                styles::uniform(self.dice, range)
-            } else {
-                domains[total].nearest(sum)
-            };
-            let mut order: Vec<usize> = (0..if sum == wanted { 0 } else { extent.count }).collect();
-            self.dice.shuffle(&mut order);
-            // A start and a goal are then as far apart as they can be.
-            order.splice(0..0, Some(turn % 2 * (extent.count - 1)).filter(|_| starts_at_an_end));
-            for number in order.into_iter().filter(|number| !proposal.named.contains(number)) {
-                if sum == wanted {
-                    break;
-                }
-                let (original, before) = (
-                    proposal.columns[column].numbers[number],
-                    contribution(self, proposal, number).0,
-                );
-                let offset = styles::uniform(self.dice, pool.range) - pool.range.low;
-                for step in 0..if fixed[number] { 0 } else { pool.range.size() } {
-                    proposal.columns[column].numbers[number] =
-                        pool.value(pool.range.low + (offset + step) % pool.range.size());
-                    let (after, is_allowed) = contribution(self, proposal, number);
-                    if is_allowed && (sum + after - before - wanted).abs() < (sum - wanted).abs() {
-                        (sum, fixed[number]) = (sum + after - before, true);
-                        break;
-                    }
-                    proposal.columns[column].numbers[number] = original;
-                }
-            }
-        }
-    }
-
     /// Whether the rows of `axis` are only the rows of a grid, so that its cells are one span.
     pub fn grid_cells(&self, axis: AxisId) -> Option<AxisId> {
         let spec = self.spec;
@@ -320,18 +281,5 @@ impl<'a> Builder<'a> {
         self.spec
             .vars_on(axis)
             .any(|var| self.analysis.is_size[var] && self.spec.word_of(var).is_none())
-    }
-}
-
-/// Whether a rule compares two of the columns, and holds in every row of them.
-fn holds_throughout(columns: &[Column], holds: &Expr) -> bool {
-    let column = |expr: &Expr| columns.iter().find(|column| *expr == Expr::Var(column.var));
-    let rows = |a, b| Some(column(a)?.numbers.iter().zip(&column(b)?.numbers));
-    match (holds.as_order(), holds.as_inequality()) {
-        (Some((a, b, gap)), _) => {
-            rows(a, b).is_some_and(|mut rows| rows.all(|(a, b)| a + gap <= *b))
-        }
-        (_, Some((a, b))) => rows(a, b).is_some_and(|mut rows| rows.all(|(a, b)| a != b)),
-        _ => false,
     }
 }

@@ -1,12 +1,12 @@
 //! Texts in each style, and bending one until it matches a pattern.
 
 use foldhash::{HashMap, HashSet};
-use itertools::Itertools;
 
 use super::recipe::Style::{self, *};
 use super::styles;
 use crate::random::Dice;
 use crate::spec::document::Text;
+use crate::spec::facts::hash_of;
 use crate::spec::interval::Interval;
 use crate::spec::pattern::Pattern;
 
@@ -121,11 +121,17 @@ pub fn nearest_length(pattern: &Pattern, range: Interval, wanted: i128) -> Optio
 /// made shorter if it can be, so that a bound on their sum still holds.
 pub fn make_distinct(dice: &mut Dice, pattern: &Pattern, lengths: Interval, texts: &mut [Text]) {
     let mut seen = HashSet::with_capacity_and_hasher(texts.len(), Default::default());
-    let repeats = texts.iter().positions(|text| !seen.insert(text.clone())).collect_vec();
+    let mut is_new = |text: &Text| seen.insert(hash_of([text]));
     // For each length, how many words have it, and how many endings have been tried.
-    let mut used: HashMap<i128, (i128, usize)> = HashMap::default();
-    seen.iter().for_each(|text| used.entry(text.len() as i128).or_default().0 += 1);
+    let (mut used, mut repeats) = (HashMap::<i128, (i128, usize)>::default(), Vec::new());
+    for (row, text) in texts.iter().enumerate() {
+        match is_new(text) {
+            true => used.entry(text.len() as i128).or_default().0 += 1,
+            false => repeats.push(row),
+        }
+    }
     let (letters, mut tries) = (&pattern.alphabet, 30 * texts.len() + 500);
+    let mut last_with_room = HashMap::default();
     for row in repeats {
         let own = lengths.nearest(texts[row].len() as i128);
         let guide = &mut texts[row];
@@ -135,9 +141,10 @@ pub fn make_distinct(dice: &mut Dice, pattern: &Pattern, lengths: Interval, text
             .chain([Interval::new(own + 1, lengths.high)]);
         let has_room =
             |&(length, count): &(i128, i128)| used.get(&length).map_or(0, |one| one.0) < count;
-        let Some((length, _)) = order.flat_map(|part| pattern.counts(part)).find(has_room) else {
-            return;
-        };
+        let found = last_with_room.get(&own).copied().filter(has_room);
+        let found = found.or_else(|| order.flat_map(|part| pattern.counts(part)).find(has_room));
+        let Some(room @ (length, _)) = found else { return };
+        last_with_room.insert(own, room);
         let (held, endings) = used.entry(length).or_default();
         guide.resize(length as usize, guide.last().copied().unwrap_or(0));
         loop {
@@ -151,7 +158,7 @@ pub fn make_distinct(dice: &mut Dice, pattern: &Pattern, lengths: Interval, text
             if !pattern.matches(guide) {
                 *guide = matching(dice, pattern, guide, guide.len());
             }
-            if seen.insert(guide.clone()) {
+            if is_new(guide) {
                 break;
             }
         }

@@ -6,6 +6,7 @@ pub mod hashes;
 mod integers;
 mod points;
 mod ranges;
+mod rows;
 mod sums;
 mod texts;
 
@@ -38,18 +39,24 @@ impl Attack {
     }
 }
 
-/// The families that suit a spec, in order of worth.
-pub fn shapes(spec: &Spec, analysis: &Analysis) -> Vec<Shape> {
+/// The families of the greatest size that suit a spec, in order of worth.
+pub fn large(spec: &Spec, analysis: &Analysis) -> Vec<Shape> {
     let all = [
         graphs::shapes,
         texts::shapes,
         sums::shapes,
         points::shapes,
-        points::slivers,
         ranges::shapes,
         integers::shapes,
+        rows::versions,
+        rows::pairs,
     ];
     all.into_iter().flat_map(|shapes| shapes(spec, analysis)).collect_vec()
+}
+
+/// Those of small inputs.
+pub fn small(spec: &Spec, analysis: &Analysis) -> Vec<Shape> {
+    points::slivers(spec, analysis)
 }
 
 /// A family of `count` cases. The first of `vars` stand in for those that are left out.

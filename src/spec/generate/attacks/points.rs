@@ -62,7 +62,7 @@ fn shear(draft: &mut Draft, dice: &mut Dice) -> Option<()> {
     let (places, numbers) = (places.collect_vec(), &mut draft.document.numbers);
     let room =
         places.iter().flat_map(|&((x, y), _)| [bounds[x], bounds[y]]).reduce(Interval::meet)?;
-    let span = |values: &[i128]| values.iter().copied().map(Interval::point).reduce(Interval::hull);
+    let span = |values: &[i128]| Interval::spanning(values.iter().copied());
     let mut sides = [0, 1]
         .map(|side| places.iter().map(|&((x, y), row)| numbers[[x, y][side]][row]).collect_vec());
     // Each step adds one coordinate to the other, as in a continued fraction.

@@ -314,17 +314,17 @@ impl Builder<'_> {
         let is_nested = !spec.inner_axes(axis).is_empty() || self.has_sizes(axis);
         // Each test is drawn by itself, in styles of its own.
         let mut proposal = if is_tests { None } else { Some(self.propose(extent, domains)?) };
-        if let Some(flat) = proposal.as_mut().filter(|_| !is_nested) {
+        let taken = proposal.as_mut().filter(|_| !is_nested).map_or(0, |flat| {
             self.meet_counts(flat, first_row, domains);
-            if self.take_whole(flat, first_row, domains) {
-                return Some(());
-            }
+            self.take_whole(flat, first_row, domains)
+        });
+        if taken == extent.count {
+            return Some(());
         }
         let mut lists = proposal.as_ref().and_then(|rows| self.lists(rows, domains));
         let opened =
             spec.ancestors(axis).take(1 + usize::from(extent.columns.is_some())).collect_vec();
-        let is_relative = self.recipe.graph.is_none() && self.dice.below(3) > 0;
-        for number in 0..extent.count {
+        for number in taken..extent.count {
             (number % 4096 > 0 || self.deadline.check().is_ok()).then_some(())?;
             self.enter(extent, first_row, number);
             let flat = proposal.as_mut().filter(|_| !is_nested);
@@ -352,7 +352,7 @@ impl Builder<'_> {
                 budget: extent.budget / if is_first_of_few { 1 } else { extent.count as i128 },
                 outer: domains,
                 attempt: 0,
-                is_relative,
+                is_relative: proposal.as_ref().is_some_and(|proposal| proposal.is_relative),
             };
             let running = self.solver.running.clone();
             if is_tests {

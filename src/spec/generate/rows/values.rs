@@ -39,13 +39,9 @@ impl Builder<'_> {
             }
             return Some(());
         };
-        let (value, from, pool) = (column.numbers[row.number], column.drawn_from, &column.pool);
+        let pool = &column.pool;
         let wanted = match (row.attempt, &pool.list) {
-            (0, None) if row.is_relative && from.size() > 1 => {
-                let to = if from.meet(range).is_empty() { range } else { from.meet(range) };
-                to.low + styles::share(to.high - to.low, value - from.low, from.high - from.low)
-            }
-            (0, _) => value,
+            (0, _) => column.moved_to(range, row.number, row.is_relative),
             (_, Some(_)) => pool.any(self.dice),
             (_, None) => styles::uniform(self.dice, range),
         };
