@@ -226,7 +226,7 @@ impl Context {
         let mut cases = known.apply(all.cases, |case| &case.name)?;
         cases.retain(|case| !filter.skips(&case.name));
         corpus::recognise(&self.problem, &mut cases);
-        let shortfall = all.shortfall.filter(|_| filter.only.is_empty() && !filter.skips("max/"));
+        let shortfall = all.shortfall.filter(|_| filter.admits("max/"));
         Ok(Corpus { left_out: all.left_out + count - cases.len(), cases, shortfall, ..all })
     }
 

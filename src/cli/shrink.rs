@@ -10,9 +10,9 @@ use super::exit::Exit;
 use super::input::InputFile;
 use crate::corpus::{self, Caching, Pipeline};
 use crate::error::usage;
-use crate::search::{Counterexample, is_cut_off};
+use crate::search::Counterexample;
 use crate::store::{Data, files};
-use crate::tools;
+use crate::tools::{self, is_cut_off};
 
 /// Reduce an input on which a solution fails to a small one
 #[derive(clap::Args)]

@@ -14,7 +14,7 @@ use crate::problem::{CaseRules, Derived, Filing, Origin, Program, Shared};
 use crate::random::{Dice, case_seed};
 use crate::spec::{Draft, Growth, Recipe, Tier};
 use crate::store::Data;
-use crate::tools::Fault;
+use crate::tools::is_cut_off;
 
 /// How many draws a validator is offered for one case, and how many edits for a small case and a large.
 const OFFERS: usize = 2;
@@ -248,8 +248,7 @@ impl Pipeline<'_> {
             return Ok(None);
         };
         // A case that is built to be slow may be too slow for the validator.
-        let is_slow = error.downcast_ref::<Fault>().is_some_and(|fault| fault.is_cut_off);
-        if !(error.is::<Invalid>() || is_slow || self.is_beyond_the_package(&error)) {
+        if !(error.is::<Invalid>() || is_cut_off(&error) || self.is_beyond_the_package(&error)) {
             return Err(error);
         }
         log::debug!("rejected: {error:#}");

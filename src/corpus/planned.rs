@@ -181,7 +181,7 @@ pub(super) fn make_all<T: Send>(
     });
     let is_too_large = |(plan, error): &(&&CasePlan, Error)| {
         plan.derived().is_some_and(|(derived, _)| derived.shape.tier == Tier::Max)
-            && error.downcast_ref::<ReferenceFault>().is_some_and(|own| own.fault.is_cut_off)
+            && tools::is_cut_off(error)
     };
     let too_large = list_any(failed.iter().map(|(plan, _)| &plan.name), 5)
         .filter(|_| failed.iter().all(is_too_large));

@@ -24,7 +24,7 @@ impl Filter {
         self.skip.iter().any(|pattern| matches(pattern, name))
     }
 
-    fn admits(&self, name: &str) -> bool {
+    pub fn admits(&self, name: &str) -> bool {
         (self.only.is_empty() || self.only.iter().any(|one| matches(one, name)))
             && !self.skips(name)
     }

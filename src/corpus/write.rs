@@ -63,7 +63,9 @@ pub fn generate(
         data.answer.write_to(&answer)
     });
     let staged = made.and_then(|made| {
-        let lack = made.too_large.filter(|_| wanted.promised.is_empty()).map(|names| {
+        // A selection must be whole, and a corpus that is complete is worth more than one that is not.
+        let is_kept = old.as_ref().is_some_and(|old| old.shortfall.is_none());
+        let lack = made.too_large.filter(|_| wanted.promised.is_empty() && !is_kept).map(|names| {
             format!(
                 "the corpus is not complete, since the reference passes a limit on {names}\n\
                  give a better reference, or add any bound that the spec lacks, such as one on a sum over the tests"

@@ -12,4 +12,4 @@ pub mod stress;
 mod unjudged;
 
 pub use counterexample::{Counterexample, save_case};
-pub use reference::{explain_reference_fault, is_cut_off};
+pub use reference::explain_reference_fault;

@@ -66,9 +66,3 @@ fn smallest(worker: &mut Worker, problem: &Problem, found: &ReferenceFault) -> V
     }
     best
 }
-
-/// Whether a program of the setter's failed by passing a limit.
-pub fn is_cut_off(error: &Error) -> bool {
-    let own = error.downcast_ref::<ReferenceFault>().map(|found| &found.fault);
-    own.or(error.downcast_ref()).is_some_and(|fault| fault.is_cut_off)
-}

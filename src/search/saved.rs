@@ -80,7 +80,7 @@ fn answered(
     }
     let output = match tools::solve_within(worker, problem, &input, Some(problem.limits.time)) {
         Ok(output) => plain(output)?,
-        Err(error) if super::is_cut_off(&error) => {
+        Err(error) if tools::is_cut_off(&error) => {
             if given.is_none() {
                 log::info!(
                     "the reference is too slow to answer {}, so only a crash or a limit can fail there",

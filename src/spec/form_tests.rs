@@ -109,9 +109,9 @@ fn bounds_mean_what_they_do_in_a_statement() {
 
 #[test]
 fn spaces_group_digits_only_in_a_bound() {
-    let format = parsed("1 100 x y; -1 000 000 <= x ≤ 200 000; 1 <= y <= 10\u{2009}000");
+    let format = parsed("1 100 x y; -1 000 000 \\le x ≤ 200 000; y >= -1 000; 10\u{2009}000 ≧ y");
     let bounds = format.analysis.bounds[..2].iter().map(|range| (range.low, range.high));
-    assert_eq!(bounds.collect_vec(), [(-1_000_000, 200_000), (1, 10_000)]);
+    assert_eq!(bounds.collect_vec(), [(-1_000_000, 200_000), (-1000, 10_000)]);
     assert!(format.open(&b"1 100 5 5\n"[..]).is_ok());
 }
 

@@ -25,7 +25,7 @@ const COMMANDS: &[(&str, &str)] = &[
     ("rbrace", "]"), ("in", "in"), ("left", ""), ("right", ""), (",", ""), (";", ""), ("!", ""), (" ", ""),
 ];
 /// What may part the digits of a number into threes: anywhere, outside brackets, and in a bound.
-const GROUPINGS: [&[&str]; 3] = [&["\\,", "{,}", "\u{2009}", "\u{202f}"], &[","], &[" ", "\u{a0}"]];
+const GROUPINGS: [&[&str]; 3] = [&["\\,", "{,}"], &[","], &[" ", "\u{a0}", "\u{2009}", "\u{202f}"]];
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Token {
@@ -73,12 +73,7 @@ pub fn tokens(text: &str) -> Result<Vec<(Token, Span)>, Mistake> {
             }
             '0'..='9' => {
                 // In a list or a call a comma parts two numbers, and in a line of the input a space does.
-                let next = rest.trim_start_matches(|c: char| c.is_ascii_digit() || c == ' ');
-                let is_bound = next.starts_with(['<', '>', '≤', '≥'])
-                    || matches!(
-                        tokens.last(),
-                        Some((Token::Symbol("<" | "<=" | ">" | ">=" | "=="), _))
-                    );
+                let is_bound = is_compared(&tokens, rest);
                 let allowed = GROUPINGS.into_iter().zip([true, open.is_empty(), is_bound]);
                 let marks =
                     Vec::from_iter(allowed.filter(|one| one.1).flat_map(|one| one.0).copied());
@@ -215,6 +210,18 @@ fn quoted<'a>(rest: &'a str, close: char, open: &Span) -> Result<(&'a str, usize
         "this is never closed",
         format!("end it with {close} on the same line; a backslash is written \\\\"),
     ))
+}
+
+/// Whether a comparison comes just before the number that `rest` starts with, or just after it.
+fn is_compared(before: &[(Token, Span)], rest: &str) -> bool {
+    let compares = |symbol: &str| symbol.starts_with(['<', '>', '=', '!']);
+    let last = before.iter().rev().take(2).find(|token| token.0 != Token::Symbol("-"));
+    let next =
+        rest.trim_start_matches(|c: char| c.is_ascii_digit() || c.is_whitespace() && c != '\n');
+    let (spellings, next) =
+        next.strip_prefix('\\').map_or((SYMBOLS, next), |name| (COMMANDS, name));
+    matches!(last, Some((Token::Symbol(symbol), _)) if compares(symbol))
+        || spellings.iter().any(|(spelling, symbol)| next.starts_with(spelling) && compares(symbol))
 }
 
 fn number(rest: &str, at: usize, marks: &[&str]) -> Result<(Token, usize), Mistake> {

@@ -130,6 +130,12 @@ pub struct ReferenceFault {
     pub input: Vec<u8>,
 }
 
+/// Whether a program of the setter's failed by passing a limit.
+pub fn is_cut_off(error: &anyhow::Error) -> bool {
+    let own = error.downcast_ref::<ReferenceFault>().map(|found| &found.fault);
+    own.or(error.downcast_ref()).is_some_and(|fault| fault.is_cut_off)
+}
+
 /// The reference's answer to a valid input. It may fail with [`ReferenceFault`].
 pub fn solve(worker: &mut Worker, problem: &Problem, input: &Data) -> Result<Data> {
     solve_within(worker, problem, input, None)

@@ -90,7 +90,7 @@ fn a_reference_that_crashes_or_is_contradicted_is_shown_on_a_small_input() {
 #[test]
 fn a_validator_filters_what_the_spec_makes() {
     let here = greatest();
-    here.script("rare.sh", "read n; [ $((n % 7)) = 3 ]").script("none.sh", "exit 1");
+    here.script("rare.sh", "read n; [ $n = 3 ]").script("none.sh", "exit 1");
     here.run("generate --spec in.spec --reference right.sh --validator rare.sh")
         .exits(3)
         .says("too small: the validator `rare.sh`")

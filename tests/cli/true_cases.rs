@@ -230,7 +230,14 @@ fn a_reference_that_is_too_slow_for_some_large_cases_leaves_the_rest_and_one_tha
     run.prints("Wrote 2 cases").says("the reference passes a limit on max/greatest-01");
     here.script("right.sh", "read n; echo $n");
     here.run("check zero.sh --spec in.spec --tests corpus").exits(1);
-    here.run("check right.sh --spec in.spec --tests corpus").exits(3).says("not complete");
+    for only in ["", "--only max"] {
+        let check = format!("check right.sh --spec in.spec --tests corpus {only}");
+        here.run(check.trim_end()).exits(3).says("not complete");
+    }
+
+    here.run(&format!("{generate} right.sh")).exits(0);
+    here.run(&format!("{generate} slow.sh")).exits(3);
+    assert_eq!(cases(&here).len(), 3);
 }
 
 #[test]

@@ -179,9 +179,8 @@ impl Args {
         findings.extend(audit::answers(engine, problem, &mut corpus.cases, &known.solutions)?);
         let mut bounds = Bounds::new();
         findings.push(audit::bounds(engine, problem, &corpus, &mut bounds)?);
-        findings.extend(
-            corpus.shortfall.take().map(|why| Finding::new("there is no large case", [why])),
-        );
+        findings
+            .extend(corpus.shortfall.take().map(|why| Finding::new("cases are missing", [why])));
         let fault = reference_fault.as_ref().map(|error| [format!("{error:#}")]);
         findings
             .extend(fault.map(|fault| Finding::new("the reference fails on a valid input", fault)));

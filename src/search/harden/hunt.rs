@@ -17,11 +17,11 @@ use crate::judge::Failure;
 use crate::problem::{Family, Verdict};
 use crate::random::{Dice, case_seed};
 use crate::search::pool::Pool;
-use crate::search::{is_cut_off, reference};
+use crate::search::reference;
 use crate::spec::{Hints, Reach};
 use crate::store::Data;
 use crate::text::units::MIB;
-use crate::tools::ReferenceFault;
+use crate::tools::{ReferenceFault, is_cut_off};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Method {

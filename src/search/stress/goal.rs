@@ -16,10 +16,10 @@ use crate::corpus::{Caching, Evaluated, Pipeline, TestData};
 use crate::deadline::OutOfBudget;
 use crate::parallel::lock;
 use crate::random::{Dice, case_seed};
-use crate::search::is_cut_off;
 use crate::search::pool::Pool;
 use crate::spec::{Class, Covered, Enumeration, Reach};
 use crate::store::Data;
+use crate::tools::is_cut_off;
 
 /// How many more inputs are drawn in the hope of a shorter failure, where none can be shrunk.
 const EXTRA_TRIALS: usize = 200;

@@ -17,10 +17,10 @@ use crate::engine::Worker;
 use crate::format::Invalid;
 use crate::parallel::lock;
 use crate::random::Dice;
-use crate::search::{Counterexample, exhibit, is_cut_off};
+use crate::search::{Counterexample, exhibit};
 use crate::spec::Class;
 use crate::store::Data;
-use crate::tools::{self, Fault, ReferenceFault};
+use crate::tools::{self, Fault, ReferenceFault, is_cut_off};
 
 /// The reference's time on an input that is not tiny, besides twice that of the quickest input.
 /// A larger one gets a fifth of the search's time, within these bounds.

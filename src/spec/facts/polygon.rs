@@ -123,7 +123,7 @@ impl Polygon {
         } else {
             geometry::chain(&mut points);
         }
-        // Both orders are simple, unless the points lie on one line.
+        // Both orders are simple, unless the points lie on one line. Repeats are mended row by row.
         if geometry::direction(&points).is_le() || self.is_convex && !is_convex(&points) {
             let moved = |(x, y): Point| (x + wanted[0].low, y + wanted[1].low);
             points = geometry::from_steps(&points, dice).into_iter().map(moved).collect();

@@ -64,7 +64,7 @@ impl<'a> Builder<'a> {
             Reference::Var(var, 0) => {
                 !spec.is_within(spec.vars[var].axis, top) && domains[var].value().is_none()
             }
-            // A rule on a later row of these is undefined as yet, which sends its row to the solver.
+            // Earlier rows of these stand. The solver could not foresee later ones either.
             Reference::Var(var, _) => {
                 spec.vars[var].axis != axis && !self.solver.is_closed(spec.vars[var].axis)
             }
