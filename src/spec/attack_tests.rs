@@ -540,3 +540,44 @@ fn a_structure_that_walks_between_its_versions_is_slow() {
         assert_slows(&format!("{layout}; {rest}"), "versions-far-apart", walk);
     }
 }
+
+#[test]
+fn a_scan_of_all_that_a_stack_holds_is_slow() {
+    let spec =
+        "q; repeat q { 0 x | 1 | 2 }; 1 <= q <= 5000; 1 <= x <= 9; sofar(count(0) - count(1)) >= 0";
+    assert_slows(spec, "no-kind-2-lines", |lines| {
+        let step = |(held, steps), line: &Vec<i128>| match line[0] {
+            0 => (held + 1, steps),
+            1 => (held - 1, steps),
+            _ => (held, steps + held),
+        };
+        lines[1..].iter().fold((0, 0), step).1
+    });
+}
+
+#[test]
+fn a_majority_that_is_guessed_from_a_sample_is_missed() {
+    let is_missed = |lines: &Lines| {
+        let counts = lines[1].iter().counts();
+        let Some((&most, _)) = counts.iter().find(|one| 2 * one.1 > lines[1].len()) else {
+            return false;
+        };
+        lines[1].chunks_exact(12).any(|sample| {
+            let counts = sample.iter().counts();
+            counts.values().filter(|&count| count > counts.get(most).unwrap_or(&0)).count() >= 2
+        })
+    };
+    let spec = "n; a[n]; 1 <= n <= 20000; 0 <= a <= 1e9";
+    assert!(numbers(spec, "majority").iter().any(is_missed));
+    assert!(!numbers(spec, "two-values").iter().any(is_missed));
+}
+
+#[test]
+fn small_grids_have_open_ground_between_several_sources() {
+    let grids = family("r c; g[r][c]; 1 <= r, c <= 50; g in \".*XDS\"", "scattered");
+    let is_open = |grid: &&String| {
+        let count = |letter| grid.matches(letter).count();
+        grid.len() < 300 && count('*') >= 2 && 3 * count('.') >= 2 * grid.len()
+    };
+    assert!(grids.iter().filter(is_open).count() >= 3, "{grids:?}");
+}

@@ -72,14 +72,17 @@ impl Draft<'_> {
             let (end, word) = if is_high { (high, "greatest") } else { (low, "least") };
             return self.values(var).contains(&end).then(|| format!("{} at its {word}", name(var)));
         }
-        if let Some(Lines::Mostly(kind)) = recipe.lines {
+        if let Some(lines @ (Lines::Mostly(kind) | Lines::Without(kind))) = recipe.lines {
+            let is_most = lines == Lines::Mostly(kind);
             let mut selectors = spec.var_ids().filter(|&var| spec.vars[var].kind == Kind::Selector);
-            let is_mostly = |kinds: &[i128]| {
-                3 * kinds.iter().filter(|&&one| one == kind).count() >= 2 * kinds.len()
+            let is_shown = |kinds: &[i128]| {
+                let count = kinds.iter().filter(|&&one| one == kind).count();
+                if is_most { 3 * count >= 2 * kinds.len() } else { 50 * count <= kinds.len() }
             };
+            let share = if is_most { "Most" } else { "Hardly any" };
             return selectors
-                .any(|var| is_mostly(&self.values(var)))
-                .then(|| format!("Most lines are of kind {}", kind + 1));
+                .any(|var| is_shown(&self.values(var)))
+                .then(|| format!("{share} lines are of kind {}", kind + 1));
         }
         match (recipe.style, recipe.graph, recipe.ranges) {
             (Some(Style::Uniform), Some(style), _) => self.graph_trait(style),
@@ -333,6 +336,9 @@ fn shown(
         Two => (is_varied, "with only two values", beside_commonest(2)),
         Spike => (is_varied, "all equal but one", beside_commonest(1).saturating_sub(1)),
         Sparse => (5 * beside_commonest(1) <= 3 * count, "with one value in many places", 0),
+        Majority => {
+            (is_varied && 2 * beside_commonest(1) < count, "with one value in most places", 0)
+        }
         Narrow => (spread() <= count as i128 + 2, "from a narrow band", 0),
         Runs => (3 * steps(&|a, b| a == b) <= 2 * count, "in runs of one value", 0),
         Logarithmic => {

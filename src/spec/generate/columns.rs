@@ -124,7 +124,7 @@ impl Builder<'_> {
     ) -> Vec<i128> {
         let (mut liked, (count, columns)) =
             (self.hints.liked((self.spec, var), pool, style, &self.recent), extent);
-        if style == Style::Snake && self.dice.one_in(4) {
+        if matches!(style, Style::Snake | Style::Sparse) && self.dice.one_in(4) {
             liked.clear();
         }
         let mut values =
@@ -205,6 +205,13 @@ impl Builder<'_> {
             Mixed => {}
             Mostly(kind) => {
                 kinds[..count - count.isqrt().min(count.div_ceil(3))].fill(range.nearest(kind))
+            }
+            Without(kind) => {
+                let others = Interval::new(range.low, (range.high - 1).max(range.low));
+                kinds.fill_with(|| {
+                    let other = styles::uniform(self.dice, others);
+                    range.nearest(other + i128::from(other >= kind))
+                });
             }
             InTurn => kinds.sort_unstable(),
         }

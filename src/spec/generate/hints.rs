@@ -129,7 +129,7 @@ impl Hints {
                 values.into_iter().chain(letters).collect()
             }
             // What is most often the open ground of a grid.
-            Style::Snake => vec![b'.'.into(), b'0'.into(), 0],
+            Style::Snake | Style::Sparse => vec![b'.'.into(), b'0'.into(), 0],
             Style::Echo => recent.into(),
             _ => Vec::new(),
         };

@@ -111,6 +111,8 @@ pub enum Style {
     Walk,
     Spike,
     Sparse,
+    /// One value in just over half of the places, and two others in the rest.
+    Majority,
     Logarithmic,
     Zigzag,
     Mountain,
@@ -186,6 +188,8 @@ pub enum Lines {
     Mixed,
     /// All of this kind, but for a few at the end, whose answers show the others' effect.
     Mostly(i128),
+    /// Mixed, but with none of this kind, so that what it would undo builds up.
+    Without(i128),
     /// All of one kind, then all of the next.
     InTurn,
 }

@@ -130,6 +130,12 @@ impl SpecFormat {
         }
         let mut small = small_shapes(!sizes.is_empty(), if spec.hints.is_empty() { 2 } else { 8 });
         small.extend(attacks::small(spec, analysis));
+        // In a grid with each letter as common as the next, hardly any route goes far.
+        let open = Recipe {
+            tests: Some(Tests::UpTo(50)),
+            ..one_test(Size::UpTo(15), Some(Style::Sparse))
+        };
+        small.push(Shape::new(Tier::Small, "scattered", 24 * usize::from(has_grid(spec)), open));
         // Where even the greatest input is tiny, as with a pack of cards, the sizes between matter too.
         if !sizes.is_empty() && analysis.greatest_bytes <= TINY_BYTES {
             small.push(Shape::new(
@@ -191,6 +197,17 @@ impl SpecFormat {
         };
         all.into_iter().filter(|one| one.2 > 0).map(shape).collect()
     }
+}
+
+fn is_text(var: &Var) -> bool {
+    matches!(var.kind, Kind::Char(_) | Kind::Word { .. })
+}
+
+fn has_grid(spec: &Spec) -> bool {
+    spec.vars.iter().any(|var| {
+        var.dimensions == 2
+            || var.dimensions == 1 && is_text(var) && spec.path(ROOT, var.axis).len() > 1
+    })
 }
 
 fn open_sizes(analysis: &Analysis) -> Vec<VarId> {
@@ -283,11 +300,6 @@ fn max_shapes(spec: &Spec, analysis: &Analysis, sizes: &[VarId], hints: &Hints) 
     };
     let numbers = || values.iter().filter(is_column).copied();
     let is_main = |&var: &VarId| analysis.is_main(spec, var);
-    let is_text = |var: &Var| matches!(var.kind, Kind::Char(_) | Kind::Word { .. });
-    let is_grid = |var: &Var| {
-        var.dimensions == 2
-            || var.dimensions == 1 && is_text(var) && spec.path(ROOT, var.axis).len() > 1
-    };
     let has_letters = spec.vars.iter().any(is_text);
     let least_keys = if analysis.tests_axis(spec).is_some() { 2000 } else { 20_000 };
     let has_many = sizes.iter().any(|&var| analysis.bounds[var].high >= least_keys);
@@ -299,7 +311,7 @@ fn max_shapes(spec: &Spec, analysis: &Analysis, sizes: &[VarId], hints: &Hints) 
     let [rows, letters, grids, tests, ranges, keys] = [
         spec.axes.len() > 1 || has_letters,
         has_letters,
-        spec.vars.iter().any(is_grid),
+        has_grid(spec),
         analysis.tests_axis(spec).is_some(),
         spec.range_pairs().next().is_some(),
         has_many && has_keys,
@@ -356,9 +368,14 @@ fn max_shapes(spec: &Spec, analysis: &Analysis, sizes: &[VarId], hints: &Hints) 
     shapes.extend(particular.into_iter().unique_by(|shape| shape.name.clone()));
     shapes.push(shape("long-ranges", ranges, in_ranges(RangeStyle::Long)));
     let selectors = spec.var_ids().filter(|&var| spec.vars[var].kind == Kind::Selector);
-    for kind in (0..selectors.map(|var| analysis.bounds[var].size()).max().unwrap_or(0)).take(5) {
-        let recipe = Recipe { lines: Some(Lines::Mostly(kind)), ..in_ranges(RangeStyle::Long) };
-        shapes.push(shape(&format!("mostly-kind-{}-lines", kind + 1), 1, recipe));
+    let kinds = selectors.map(|var| analysis.bounds[var].size()).max().unwrap_or(0);
+    let in_lines = |lines| Recipe { lines: Some(lines), ..in_ranges(RangeStyle::Long) };
+    // Only a state lets one kind undo another.
+    let undoes = kinds > 2 && spec.vars.iter().any(|var| matches!(var.kind, Kind::SoFar { .. }));
+    for kind in (0..kinds).take(5) {
+        let name = |share: &str| format!("{share}-kind-{}-lines", kind + 1);
+        shapes.push(shape(&name("mostly"), 1, in_lines(Lines::Mostly(kind))));
+        shapes.push(shape(&name("no"), undoes.into(), in_lines(Lines::Without(kind))));
     }
     shapes.extend([
         styled("sorted", unordered.max(letters), Sorted),
@@ -369,6 +386,7 @@ fn max_shapes(spec: &Spec, analysis: &Analysis, sizes: &[VarId], hints: &Hints) 
             one_test(Size::NearGreatest, Some(NearTop)),
         ),
         styled("two-values", repeating.max(letters), Two),
+        styled("majority", repeating.max(letters), Majority),
         styled("snake", 2 * grids, Snake),
         styled("scattered", 2 * grids, Sparse),
         colliding("cpp-hash", CppHash),

@@ -14,7 +14,7 @@ pub const USUAL: &[Style] = &[
     Uniform, Uniform, Uniform, Uniform, Uniform, Uniform, Uniform, Uniform, Least, Greatest, Ends, Ends,
     NearTop, NearTop, NearBottom, NearBottom, Narrow, Few, Few, Two, Constant, Sorted, Reversed, NearlySorted,
     Progression, Walk, Spike, Sparse, Logarithmic, Logarithmic, Zigzag, Mountain, Periodic, Runs, Palindrome,
-    Multiples, Landmarks, Hinted, Hinted, Echo, Echo, Echo,
+    Multiples, Landmarks, Hinted, Hinted, Echo, Echo, Echo, Majority,
 ];
 
 /// What a style may lean on.
@@ -219,7 +219,12 @@ fn arranged(
         }
         Sparse => {
             let odds = *dice.choose(&[2, 3, 4, 8, 30]);
-            values.iter_mut().filter(|_| !dice.one_in(odds)).for_each(|value| *value = one);
+            let ground = leanings.liked.first().copied().unwrap_or(one);
+            values.iter_mut().filter(|_| !dice.one_in(odds)).for_each(|value| *value = ground);
+        }
+        Majority => {
+            let rivals = [other, values[count - 1]];
+            values.fill_with(|| if dice.below(20) < 11 { one } else { dice.pick(&rivals) });
         }
         Periodic => {
             let period = dice.within(2..=count.clamp(2, 7));
