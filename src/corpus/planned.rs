@@ -19,7 +19,6 @@ use crate::interrupt;
 use crate::parallel::lock;
 use crate::problem::{CasePlan, CaseSource, DEFAULT_SEED, Problem};
 use crate::remarks::{self, PassedOver, list_any};
-use crate::spec::Tier;
 use crate::text::{escape, words};
 use crate::tools::{self, ReferenceFault, Tool};
 
@@ -82,9 +81,8 @@ pub(super) struct AllMade<T> {
     pub shortfall: Option<String>,
     /// The first failure of the reference. Such a case is left out.
     pub reference_fault: Option<Error>,
-    /// The cases that are left out, if the reference did no worse than pass a limit on large ones
-    /// that nobody asked for. Its other answers are then as good as any.
-    pub too_large: Option<String>,
+    /// The names of those cases, if all follow from a spec, so that nobody asked for any one of them.
+    pub unanswered: Option<String>,
 }
 
 /// Makes each case and hands it to `keep`, while its files last. Leaves out the derived cases that
@@ -179,14 +177,10 @@ pub(super) fn make_all<T: Send>(
         made.case
             .filter(|(listed, _)| seen.insert(listed.input_sha256.clone()) || !plan.is_derived())
     });
-    let is_too_large = |(plan, error): &(&&CasePlan, Error)| {
-        plan.derived().is_some_and(|(derived, _)| derived.shape.tier == Tier::Max)
-            && tools::is_cut_off(error)
-    };
-    let too_large = list_any(failed.iter().map(|(plan, _)| &plan.name), 5)
-        .filter(|_| failed.iter().all(is_too_large));
+    let unanswered = list_any(failed.iter().map(|(plan, _)| &plan.name), 5)
+        .filter(|_| failed.iter().all(|(plan, _)| plan.is_derived()));
     let reference_fault = failed.into_iter().next().map(|(_, error)| error);
-    Ok(AllMade { cases: distinct.collect(), shortfall, reference_fault, too_large })
+    Ok(AllMade { cases: distinct.collect(), shortfall, reference_fault, unanswered })
 }
 
 /// Fails if the reference prints nothing on any of the problem's cases, since every solution

@@ -32,7 +32,7 @@ pub fn is_half_written(folder: &Path) -> bool {
 }
 
 /// Writes the corpus into a folder of the user's, touching only files that an earlier run wrote.
-/// If the reference is too slow for a few of the greatest cases, it writes the rest and returns that failure too.
+/// If the reference fails on a few of a spec's cases, it writes the rest and returns that failure too.
 pub fn generate(
     engine: &Engine,
     problem: &Problem,
@@ -65,12 +65,13 @@ pub fn generate(
     let staged = made.and_then(|made| {
         // A selection must be whole, and a corpus that is complete is worth more than one that is not.
         let is_kept = old.as_ref().is_some_and(|old| old.shortfall.is_none());
-        let lack = made.too_large.filter(|_| wanted.promised.is_empty() && !is_kept).map(|names| {
-            format!(
-                "the corpus is not complete, since the reference passes a limit on {names}\n\
-                 give a better reference, or add any bound that the spec lacks, such as one on a sum over the tests"
-            )
-        });
+        let lack =
+            made.unanswered.filter(|_| wanted.promised.is_empty() && !is_kept).map(|names| {
+                format!(
+                    "the corpus is not complete, since the reference fails on {names}\n\
+                 correct the reference, or add the rule that the spec lacks"
+                )
+            });
         let fault = match made.reference_fault {
             Some(fault) if lack.is_none() => return Err(fault),
             fault => fault,

@@ -215,19 +215,12 @@ fn a_case_on_which_the_reference_fails_is_shown_and_the_rest_are_judged() {
 }
 
 #[test]
-fn a_reference_that_is_too_slow_for_some_large_cases_leaves_the_rest_and_one_that_crashes_none() {
-    let here = with_spec("n; a[n]; 1 <= n <= 5000; 0 <= a <= 1000");
+fn a_reference_that_fails_on_some_cases_leaves_the_rest_as_a_corpus_that_is_not_complete() {
+    let here = with_spec("n; a[n]; 1 <= n <= 50; 0 <= a <= 1000");
     let generate = "generate --spec in.spec --only max/uniform --only max/greatest --reference";
-    let unless_greatest = |then: &str| {
-        format!("read n; read a b c rest; [ $n$a$b$c != 5000100010001000 ] || {then}; echo $n")
-    };
-    here.script("frail.sh", &unless_greatest("exit 4"));
-    here.run(&format!("{generate} frail.sh")).exits(3).says("exited with code 4");
-    assert!(!here.path("corpus").exists());
-
-    here.script("slow.sh", &unless_greatest("while :; do :; done"));
-    let run = here.run(&format!("{generate} slow.sh")).exits(3);
-    run.prints("Wrote 2 cases").says("the reference passes a limit on max/greatest-01");
+    here.script("frail.sh", "read n; read a b rest; [ $a$b != 10001000 ] || exit 4; echo $n");
+    let run = here.run(&format!("{generate} frail.sh")).exits(3).prints("Wrote 2 cases");
+    run.says("exited with code 4").says("the reference fails on max/greatest-01");
     here.script("right.sh", "read n; echo $n");
     here.run("check zero.sh --spec in.spec --tests corpus").exits(1);
     for only in ["", "--only max"] {
@@ -236,7 +229,7 @@ fn a_reference_that_is_too_slow_for_some_large_cases_leaves_the_rest_and_one_tha
     }
 
     here.run(&format!("{generate} right.sh")).exits(0);
-    here.run(&format!("{generate} slow.sh")).exits(3);
+    here.run(&format!("{generate} frail.sh")).exits(3);
     assert_eq!(cases(&here).len(), 3);
 }
 
