@@ -226,7 +226,9 @@ impl Context {
         let mut cases = known.apply(all.cases, |case| &case.name)?;
         cases.retain(|case| !filter.skips(&case.name));
         corpus::recognise(&self.problem, &mut cases);
-        let shortfall = all.shortfall.filter(|_| filter.admits("max/"));
+        let lacks_chosen =
+            filter.admits("max/") || all.unanswered.iter().any(|name| filter.admits(name));
+        let shortfall = all.shortfall.filter(|_| lacks_chosen);
         Ok(Corpus { left_out: all.left_out + count - cases.len(), cases, shortfall, ..all })
     }
 

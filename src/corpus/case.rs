@@ -22,6 +22,8 @@ pub struct Corpus {
     pub left_out: usize,
     /// Why it is not complete, if too few of its cases could be made.
     pub shortfall: Option<String>,
+    /// The cases that its manifests name as missing.
+    pub unanswered: Vec<String>,
     /// How the reference failed on a case, which is left out.
     pub reference_fault: Option<anyhow::Error>,
 }

@@ -29,6 +29,9 @@ pub struct Manifest {
     /// Why the corpus is not complete, if too few of its cases could be made.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub shortfall: Option<String>,
+    /// The cases that are missing since the reference fails on them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub unanswered: Vec<String>,
     /// How many more cases the problem has, which `--only` or `--skip` left out.
     #[serde(default, skip_serializing_if = "is_zero")]
     pub cases_left_out: usize,

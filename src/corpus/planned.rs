@@ -82,7 +82,7 @@ pub(super) struct AllMade<T> {
     /// The first failure of the reference. Such a case is left out.
     pub reference_fault: Option<Error>,
     /// The names of those cases, if all follow from a spec, so that nobody asked for any one of them.
-    pub unanswered: Option<String>,
+    pub unanswered: Vec<String>,
 }
 
 /// Makes each case and hands it to `keep`, while its files last. Leaves out the derived cases that
@@ -177,8 +177,9 @@ pub(super) fn make_all<T: Send>(
         made.case
             .filter(|(listed, _)| seen.insert(listed.input_sha256.clone()) || !plan.is_derived())
     });
-    let unanswered = list_any(failed.iter().map(|(plan, _)| &plan.name), 5)
-        .filter(|_| failed.iter().all(|(plan, _)| plan.is_derived()));
+    let are_derived = failed.iter().all(|(plan, _)| plan.is_derived());
+    let unanswered =
+        failed.iter().filter(|_| are_derived).map(|(plan, _)| plan.name.clone()).collect();
     let reference_fault = failed.into_iter().next().map(|(_, error)| error);
     Ok(AllMade { cases: distinct.collect(), shortfall, reference_fault, unanswered })
 }

@@ -24,7 +24,7 @@ impl Corpus {
         let mut all = Self::default();
         let (mut seen, mut names) = (HashSet::new(), HashSet::new());
         for folder in folders {
-            let Self { mut cases, seed, made_for, shortfall, left_out, .. } =
+            let Self { mut cases, seed, made_for, shortfall, unanswered, left_out, .. } =
                 Self::read(folder, needs_answers)?;
             let real = folder.canonicalize()?;
             let label = real.file_name().unwrap_or_default().to_string_lossy().into_owned();
@@ -39,6 +39,7 @@ impl Corpus {
             all.seed = all.seed.or(seed);
             all.made_for.extend(made_for);
             all.left_out += left_out;
+            all.unanswered.extend(unanswered);
             all.shortfall = all.shortfall.take().or(shortfall);
         }
         Ok(all)
@@ -60,6 +61,7 @@ impl Corpus {
         if let Some(manifest) = Manifest::read_if_ours(folder)? {
             (corpus.seed, corpus.made_for) = (Some(manifest.seed), vec![manifest.problem]);
             (corpus.left_out, corpus.shortfall) = (manifest.cases_left_out, manifest.shortfall);
+            corpus.unanswered = manifest.unanswered;
             for listed in manifest.cases {
                 let [(input, _), (answer, _)] = listed.files(folder);
                 cases.push(Case::from_manifest(listed, input, answer));

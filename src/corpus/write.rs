@@ -65,13 +65,13 @@ pub fn generate(
     let staged = made.and_then(|made| {
         // A selection must be whole, and a corpus that is complete is worth more than one that is not.
         let is_kept = old.as_ref().is_some_and(|old| old.shortfall.is_none());
-        let lack =
-            made.unanswered.filter(|_| wanted.promised.is_empty() && !is_kept).map(|names| {
-                format!(
-                    "the corpus is not complete, since the reference fails on {names}\n\
+        let may_lack = wanted.promised.is_empty() && !is_kept;
+        let lack = list_any(made.unanswered.iter(), 5).filter(|_| may_lack).map(|names| {
+            format!(
+                "the corpus is not complete, since the reference fails on {names}\n\
                  correct the reference, or add the rule that the spec lacks"
-                )
-            });
+            )
+        });
         let fault = match made.reference_fault {
             Some(fault) if lack.is_none() => return Err(fault),
             fault => fault,
@@ -83,6 +83,7 @@ pub fn generate(
             seed,
             generator_edition: problem.generator_edition,
             shortfall: lack.or(made.shortfall),
+            unanswered: made.unanswered,
             cases_left_out: wanted.narrow(&mut cases, |case| case)?,
             cases,
         };

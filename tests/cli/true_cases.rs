@@ -228,6 +228,12 @@ fn a_reference_that_fails_on_some_cases_leaves_the_rest_as_a_corpus_that_is_not_
         here.run(check.trim_end()).exits(3).says("not complete");
     }
 
+    here.script("no-one.sh", "read n; [ $n != 1 ] || exit 4; echo $n");
+    here.run("generate --spec in.spec --only edge --reference no-one.sh --out edges").exits(3);
+    let check = "check right.sh --spec in.spec --tests edges --only";
+    here.run(&format!("{check} edge")).exits(3).says("fails on edge/least-01");
+    here.run(&format!("{check} edge/greatest-values")).exits(0);
+
     here.run(&format!("{generate} right.sh")).exits(0);
     here.run(&format!("{generate} frail.sh")).exits(3);
     assert_eq!(cases(&here).len(), 3);
