@@ -573,6 +573,16 @@ fn a_majority_that_is_guessed_from_a_sample_is_missed() {
 }
 
 #[test]
+fn a_grid_of_numbers_has_no_letters_code_for_its_ground() {
+    let grids = family("r c; g[r][c]; 9 <= r, c <= 15; 1 <= g <= 1e9", "scattered");
+    let is_dot = |word: &&str| *word == "46";
+    assert!(
+        grids.iter().all(|grid| grid.split_whitespace().filter(is_dot).count() < 9),
+        "{grids:?}"
+    );
+}
+
+#[test]
 fn small_grids_have_open_ground_between_several_sources() {
     let grids = family("r c; g[r][c]; 1 <= r, c <= 50; g in \".*XDS\"", "scattered");
     let is_open = |grid: &&String| {

@@ -124,7 +124,8 @@ impl Builder<'_> {
     ) -> Vec<i128> {
         let (mut liked, (count, columns)) =
             (self.hints.liked((self.spec, var), pool, style, &self.recent), extent);
-        if matches!(style, Style::Snake | Style::Sparse) && self.dice.one_in(4) {
+        if matches!(style, Style::Snake | Style::Sparse) && !liked.is_empty() && self.dice.one_in(4)
+        {
             liked.clear();
         }
         let mut values =

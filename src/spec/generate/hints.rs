@@ -129,6 +129,7 @@ impl Hints {
                 values.into_iter().chain(letters).collect()
             }
             // What is most often the open ground of a grid.
+            Style::Snake | Style::Sparse if spec.is_number(var) => vec![0],
             Style::Snake | Style::Sparse => vec![b'.'.into(), b'0'.into(), 0],
             Style::Echo => recent.into(),
             _ => Vec::new(),

@@ -14,7 +14,7 @@ pub const USUAL: &[Style] = &[
     Uniform, Uniform, Uniform, Uniform, Uniform, Uniform, Uniform, Uniform, Least, Greatest, Ends, Ends,
     NearTop, NearTop, NearBottom, NearBottom, Narrow, Few, Few, Two, Constant, Sorted, Reversed, NearlySorted,
     Progression, Walk, Spike, Sparse, Logarithmic, Logarithmic, Zigzag, Mountain, Periodic, Runs, Palindrome,
-    Multiples, Landmarks, Hinted, Hinted, Echo, Echo, Echo, Majority,
+    Multiples, Landmarks, Hinted, Hinted, Echo, Echo, Echo,
 ];
 
 /// What a style may lean on.
